@@ -1,0 +1,160 @@
+//! From a board and a model to the next board.
+//!
+//! [`reference`](mod@reference) states the rule. The rest computes the same cells a vector at a time.
+
+mod in_place;
+mod kernel;
+mod lanes;
+mod pipeline;
+pub mod reference;
+mod synchronous;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::Level;
+
+use crate::error::{Error, Result};
+use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
+use crate::model::{Edges, Model, Update};
+use crate::words::thousands;
+use kernel::Kernel;
+use pipeline::Ends;
+
+/// A board with what is needed to advance it.
+#[derive(Debug)]
+pub struct Engine {
+    grid: Grid,
+    kernel: Kernel,
+    level: Level,
+    threads: usize,
+    /// On infinite edges, the iterations for which the live cells are sure to stay on the grid.
+    headroom: u64,
+    empty_row: Vec<u64>,
+}
+
+impl Engine {
+    pub fn new(model: Model, grid: Grid) -> Self {
+        Self::at_level(model, grid, Level::new())
+    }
+
+    fn at_level(model: Model, grid: Grid, level: Level) -> Self {
+        let (kernel, empty_row) = (Kernel::new(model, &grid, level), vec![0; grid.stride()]);
+        Self { grid, kernel, level, threads: 1, headroom: 0, empty_row }
+    }
+
+    /// Lets a large board use this many threads.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    pub fn model(&self) -> Model {
+        self.kernel.model
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn into_grid(self) -> Grid {
+        self.grid
+    }
+
+    /// Runs iterations in which every visited cell takes its new value, whatever the synchrony.
+    pub fn advance(&mut self, mut iterations: u64) -> Result<()> {
+        if self.model().edges() != Edges::Infinite {
+            return self.advance_within_frame(iterations);
+        }
+        while iterations > 0 {
+            if self.headroom == 0 {
+                self.make_headroom()?;
+            }
+            let stretch = iterations.min(self.headroom);
+            self.advance_within_frame(stretch)?;
+            self.headroom -= stretch;
+            iterations -= stretch;
+        }
+        Ok(())
+    }
+
+    /// Runs one iteration in which each cell takes its new value if `rand() < synchrony`.
+    pub fn step_randomly(&mut self, stream: &mut Stream) -> Result<()> {
+        let old = self.grid.try_clone()?;
+        self.advance(1)?;
+        let chosen = stream.grid(old.size(), Some(self.model().synchrony()))?;
+        for ((new, old), chosen) in self.grid.words_mut().iter_mut().zip(old.words()).zip(chosen.words()) {
+            *new = *new & chosen | old & !chosen;
+        }
+        Ok(())
+    }
+
+    /// Refits an infinite board around its live cells, which spread by one cell an iteration at most.
+    fn make_headroom(&mut self) -> Result<()> {
+        let Some(bounds) = self.grid.bounds() else {
+            self.headroom = u64::MAX;
+            return Ok(());
+        };
+        let roomy = (bounds.size.rows.min(bounds.size.cols) / 16).max(32);
+        let margin = (1..=roomy).rfind(|&margin| bounds.grown(margin).size.checked().is_ok()).ok_or_else(|| {
+            Error::TooLarge(format!(
+                "the pattern has spread to {}, and a board can grow to no more than {} cells, or {} on a side; \
+                 run fewer --iters, or bound it with --size and --edges torus or dead",
+                bounds.size,
+                thousands(MAX_CELLS),
+                thousands(MAX_SIDE as u64),
+            ))
+        })?;
+        let grown = Self::at_level(self.model(), self.grid.reframed(bounds.grown(margin))?, self.level);
+        *self = Self { threads: self.threads, headroom: margin as u64, ..grown };
+        Ok(())
+    }
+
+    fn advance_within_frame(&mut self, iterations: u64) -> Result<()> {
+        let (model, size, stride) = (self.model(), self.grid.size(), self.grid.stride());
+        let visited = model.edges().updated(size.rows);
+        if visited.is_empty() {
+            return Ok(());
+        }
+        if (model.edges(), model.update()) == (Edges::Torus, Update::InPlace) {
+            return self.advance_torus_in_place(iterations);
+        }
+        let (first_row, rest) = self.grid.words_mut().split_at_mut(visited.start * stride);
+        let (rows, last_row) = rest.split_at_mut(visited.len() * stride);
+        let ends = match model.edges() {
+            Edges::Skip => Ends::Fixed { top: first_row, bottom: last_row },
+            Edges::SkipLast => Ends::Fixed { top: last_row, bottom: last_row },
+            Edges::Dead | Edges::Infinite => Ends::Fixed { top: &self.empty_row, bottom: &self.empty_row },
+            Edges::Torus => Ends::Joined,
+        };
+        if let Some(band_words) = pipeline::band_words(rows, stride) {
+            return pipeline::advance(&self.kernel, ends, rows, band_words, iterations, self.threads);
+        }
+        for _ in 0..iterations {
+            match ends {
+                Ends::Fixed { top, bottom } => self.kernel.rewrite(top, rows, bottom),
+                Ends::Joined => {
+                    let (last, first) = (rows[rows.len() - stride..].to_vec(), rows[..stride].to_vec());
+                    self.kernel.rewrite(&last, rows, &first);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The first row waits for the last row of the iteration before, so iterations cannot overlap.
+    fn advance_torus_in_place(&mut self, iterations: u64) -> Result<()> {
+        let (size, stride) = (self.grid.size(), self.grid.stride());
+        if size.rows == 1 {
+            // The row is its own neighbour above and below, which the kernel cannot express.
+            let mut board = self.grid.to_array()?;
+            (0..iterations).for_each(|_| reference::step(&mut board, &self.kernel.model));
+            self.grid = Grid::from_array(&board)?;
+            return Ok(());
+        }
+        let (others, last) = self.grid.words_mut().split_at_mut((size.rows - 1) * stride);
+        for _ in 0..iterations {
+            self.kernel.rewrite(last, others, last);
+            self.kernel.rewrite(&others[others.len() - stride..], last, others);
+        }
+        Ok(())
+    }
+}

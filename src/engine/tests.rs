@@ -1,0 +1,150 @@
+//! The packed engine against the reference loop, cell for cell.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::grid::Size;
+use crate::model::Rule;
+
+const BOUNDED: [Edges; 4] = [Edges::Skip, Edges::SkipLast, Edges::Torus, Edges::Dead];
+const UPDATES: [Update; 2] = [Update::InPlace, Update::Synchronous];
+
+/// Every instruction set that this machine has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let between = [None];
+    [Level::baseline(), best].into_iter().chain(between.into_iter().flatten()).collect()
+}
+
+fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
+    let mut board = start.to_array().unwrap();
+    (0..iterations).for_each(|_| reference::step(&mut board, &model));
+    Grid::from_array(&board).unwrap()
+}
+
+fn assert_engines_agree(model: Model, start: &Grid, iterations: u64) {
+    let expected = by_reference(model, start, iterations);
+    for level in levels() {
+        let mut engine = Engine::at_level(model, start.try_clone().unwrap(), level);
+        engine.advance(iterations).unwrap();
+        assert_eq!(engine.grid(), &expected, "{model} at {level:?} from {start:?}");
+    }
+}
+
+fn every_bounded_model(rule: &str) -> impl Iterator<Item = Model> {
+    let rule: Rule = rule.parse().unwrap();
+    UPDATES.into_iter().flat_map(move |update| BOUNDED.map(|edges| Model::new(rule, update, edges).unwrap()))
+}
+
+#[test]
+fn every_width_agrees() {
+    for cols in (1..=520).chain([1023, 1024, 1025, 1600]) {
+        let start = Stream::new(cols as u32).grid(Size::new(1 + cols % 5, cols), None).unwrap();
+        for rule in ["B3/S23V", "B3/S23", "B2/S34H"] {
+            every_bounded_model(rule).for_each(|model| assert_engines_agree(model, &start, 2));
+        }
+    }
+}
+
+/// Under a parity rule every cell depends on its left neighbour, so carries cross every word.
+#[test]
+fn carries_run_through_whole_rows() {
+    for rule in ["B13/S13V", "B024/S024V", "B135/S0246H", "B1357/S1357"] {
+        for density in [0.0, 0.5, 1.0] {
+            let start = Stream::new(7).grid(Size::new(4, 1500), Some(density)).unwrap();
+            every_bounded_model(rule).for_each(|model| assert_engines_agree(model, &start, 3));
+        }
+    }
+}
+
+fn any_rule() -> impl Strategy<Value = Rule> {
+    (0..512u32, 0..512u32, prop::sample::select(vec![(4, "V"), (6, "H"), (8, "")])).prop_map(
+        |(birth, survival, (most, suffix))| {
+            let digits = |bits: u32| (0..=most).filter(|n| bits >> n & 1 == 1).map(|n| n.to_string());
+            let (birth, survival): (String, String) = (digits(birth).collect(), digits(survival).collect());
+            format!("B{birth}/S{survival}{suffix}").parse().unwrap()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn random_rules_agree(
+        rule in any_rule(),
+        update in prop::sample::select(&UPDATES[..]),
+        edges in prop::sample::select(&BOUNDED[..]),
+        rows in 1..9usize,
+        cols in prop_oneof![1..5usize, 1..700usize],
+        seed: u32,
+        density in 0.0..=1.0,
+    ) {
+        let start = Stream::new(seed).grid(Size::new(rows, cols), Some(density)).unwrap();
+        assert_engines_agree(Model::new(rule, update, edges).unwrap(), &start, 3);
+    }
+}
+
+/// Tall enough to be cut into bands and shared among three threads, with a short last band.
+#[test]
+fn the_pipeline_agrees_on_any_number_of_threads() {
+    let start = Stream::new(3).grid(Size::new(100 * 1024 + 3, 5), None).unwrap();
+    for model in every_bounded_model("B1357/S0246") {
+        let expected = by_reference(model, &start, 4);
+        for threads in 1..=3 {
+            let mut engine = Engine::new(model, start.try_clone().unwrap());
+            engine.set_threads(threads);
+            engine.advance(4).unwrap();
+            assert!(engine.grid() == &expected, "{model} on {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn many_iterations_at_once_equal_one_at_a_time() {
+    let start = Stream::new(4).grid(Size::new(70_000, 70), None).unwrap();
+    for model in
+        [Model::CLASSIC, Model::new("B13/S02V".parse().unwrap(), Update::InPlace, Edges::Skip).unwrap()]
+    {
+        let [mut together, mut singly] = [0; 2].map(|_| Engine::new(model, start.try_clone().unwrap()));
+        together.set_threads(2);
+        together.advance(37).unwrap();
+        (0..37).for_each(|_| singly.advance(1).unwrap());
+        assert!(together.grid() == singly.grid(), "{model}");
+    }
+}
+
+#[test]
+fn an_infinite_board_keeps_up_with_growth_at_the_speed_of_light() {
+    let rule = "B1/S012".parse().unwrap();
+    let start = Grid::drawn("#.# .##");
+    let mut engine = Engine::new(
+        Model::new(rule, Update::Synchronous, Edges::Infinite).unwrap(),
+        start.try_clone().unwrap(),
+    );
+    engine.advance(70).unwrap();
+
+    let roomy = start.reframed(start.frame().grown(80)).unwrap();
+    let expected = by_reference(Model::new(rule, Update::Synchronous, Edges::Dead).unwrap(), &roomy, 70);
+    assert_eq!(engine.grid().trimmed().unwrap(), expected.moved_to(-80, -80).trimmed().unwrap());
+}
+
+#[test]
+fn an_infinite_board_stops_at_the_size_limit() {
+    let mut start = Grid::new(Size::new(1, MAX_SIDE - 4)).unwrap();
+    start.set(0, 0, true);
+    start.set(0, MAX_SIDE - 5, true);
+    let model = Model::new("B1/S".parse().unwrap(), Update::Synchronous, Edges::Infinite).unwrap();
+    let mut engine = Engine::new(model, start);
+    engine.advance(2).unwrap();
+    assert!(engine.advance(1).unwrap_err().to_string().contains("has spread to 5 x 1048576"));
+}

@@ -1,0 +1,99 @@
+//! Everything that can go wrong, worded so that the user can put it right.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of anything in biomat that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job could not be done. Each message names the cause and, where there is one, the fix.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is out of range, or two settings contradict each other.
+    #[error("{0}")]
+    Settings(String),
+
+    /// A file does not hold what it should.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Input {
+        /// The file's name.
+        name: String,
+        /// What is wrong, and on which line.
+        cause: String,
+    },
+
+    /// The operating system refused to read or write a file.
+    #[error("cannot {action} {}: {source}{}", path.display(), advice(source))]
+    #[non_exhaustive]
+    Io {
+        /// What was being done, as a verb.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's own error.
+        source: io::Error,
+    },
+
+    /// Going on would replace or disturb somebody's work.
+    #[error("{0}")]
+    Conflict(String),
+
+    /// The work needs more memory, threads or board than there is.
+    #[error("{0}")]
+    TooLarge(String),
+
+    /// A figure or memo could not be made.
+    #[error("cannot make the report: {0}")]
+    Report(String),
+
+    /// A sweep's shares could not be submitted or assembled.
+    #[error("{0}")]
+    Shares(String),
+
+    /// The user pressed Ctrl-C.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn settings(message: impl Into<String>) -> Self {
+        Self::Settings(message.into())
+    }
+
+    pub(crate) fn input(name: impl ToString, cause: impl ToString) -> Self {
+        Self::Input { name: name.to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn report(cause: impl ToString) -> Self {
+        Self::Report(cause.to_string())
+    }
+
+    pub(crate) fn no_threads(cause: impl std::fmt::Display) -> Self {
+        Self::TooLarge(format!("cannot start threads ({cause}); try --threads 1"))
+    }
+}
+
+fn advice(error: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => "; free some space, then run the same command again",
+        PermissionDenied | ReadOnlyFilesystem => "; check the permissions, or choose another place",
+        NotADirectory | AlreadyExists => "; a file stands where a folder should be, so choose another name",
+        IsADirectory => "; name a file, not a folder",
+        OutOfMemory => "; it needs more memory than is free",
+        _ => "",
+    }
+}
+
+/// Adds the action and the path to an I/O error.
+pub(crate) trait IoContext<T> {
+    fn trying_to(self, action: &'static str, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn trying_to(self, action: &'static str, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|source| Error::Io { action, path: path.as_ref().into(), source })
+    }
+}

@@ -1,0 +1,67 @@
+//! One row of cells as bits: column `j` is bit `j % 64` of word `j / 64`.
+
+use std::ops::Range;
+
+#[inline(always)]
+pub fn get(row: &[u64], col: usize) -> bool {
+    row[col / 64] >> (col % 64) & 1 == 1
+}
+
+/// The words that `cols` touches, each with a mask of the touched bits.
+#[inline(always)]
+fn masks(cols: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let words = if cols.is_empty() { 0..0 } else { cols.start / 64..cols.end.div_ceil(64) };
+    words.map(move |word| {
+        let from_start = u64::MAX << cols.start.saturating_sub(64 * word);
+        let to_end = u64::MAX >> (64 * word + 64).saturating_sub(cols.end);
+        (word, from_start & to_end)
+    })
+}
+
+pub fn fill(row: &mut [u64], cols: Range<usize>) {
+    masks(cols).for_each(|(word, mask)| row[word] |= mask);
+}
+
+#[inline(always)]
+pub fn count(row: &[u64], cols: Range<usize>) -> u64 {
+    masks(cols).map(|(word, mask)| u64::from((row[word] & mask).count_ones())).sum()
+}
+
+/// Makes `cols` of `target` equal to the cells of `source` that lie `shift` columns further right.
+pub fn copy(source: &[u64], target: &mut [u64], cols: Range<usize>, shift: i64) {
+    let word_at = |index: i64| usize::try_from(index).ok().and_then(|index| source.get(index)).copied();
+    for (word, mask) in masks(cols) {
+        let first = word as i64 + shift.div_euclid(64);
+        let pair =
+            u128::from(word_at(first + 1).unwrap_or(0)) << 64 | u128::from(word_at(first).unwrap_or(0));
+        target[word] = target[word] & !mask | (pair >> shift.rem_euclid(64)) as u64 & mask;
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// The live columns, in order.
+pub fn live(row: &[u64]) -> impl Iterator<Item = usize> {
+    row.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |place| 64 * index + place))
+}
+
+/// The unbroken stretches of live columns, in order.
+pub fn runs(row: &[u64]) -> impl Iterator<Item = Range<usize>> {
+    let mut live = live(row).peekable();
+    std::iter::from_fn(move || {
+        let start = live.next()?;
+        let mut end = start + 1;
+        while live.next_if_eq(&end).is_some() {
+            end += 1;
+        }
+        Some(start..end)
+    })
+}

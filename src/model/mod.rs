@@ -1,0 +1,242 @@
+//! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
+
+mod choices;
+mod rule;
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+pub(crate) use choices::{ModelChoices, RuleChoice};
+pub use rule::{Neighbourhood, Rule};
+
+use crate::error::{Error, Result};
+use crate::words::{excerpt, list, nearest};
+
+/// The order in which cells take their new values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Update {
+    /// Row by row, left to right, each cell seeing the cells already rewritten.
+    InPlace,
+    /// All at once.
+    Synchronous,
+}
+
+/// What happens at the border of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edges {
+    /// The outer ring is read but never updated.
+    Skip,
+    /// The last row and column are never updated, and index -1 wraps, as in Python's `range(n-1)`.
+    SkipLast,
+    /// Opposite borders are joined.
+    Torus,
+    /// Everything outside is empty.
+    Dead,
+    /// The board grows as far as the pattern needs.
+    Infinite,
+}
+
+impl Edges {
+    /// The indices along an axis of this length that an iteration visits.
+    pub(crate) fn updated(self, length: usize) -> Range<usize> {
+        let last = length.saturating_sub(1);
+        match self {
+            Self::Skip => 1..last.max(1),
+            Self::SkipLast => 0..last,
+            Self::Torus | Self::Dead | Self::Infinite => 0..length,
+        }
+    }
+
+    /// Whether a neighbour beyond the border is read from the opposite side.
+    pub(crate) fn wrap(self) -> bool {
+        matches!(self, Self::Torus | Self::SkipLast)
+    }
+}
+
+/// Gives an enum its words for flags and files, in both directions.
+macro_rules! spelled {
+    ($type:ty, $what:literal, $($value:ident = $word:literal),+) => {
+        impl ::std::fmt::Display for $type {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.write_str(match self { $(Self::$value => $word),+ })
+            }
+        }
+
+        impl ::std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                match text.trim().to_ascii_lowercase().as_str() {
+                    $($word => Ok(Self::$value),)+
+                    _ => Err($crate::model::unknown_word(text, $what, &[$($word),+])),
+                }
+            }
+        }
+    };
+}
+pub(crate) use spelled;
+
+spelled!(Update, "an update order", InPlace = "in-place", Synchronous = "synchronous");
+spelled!(
+    Edges,
+    "a kind of edge",
+    Skip = "skip",
+    SkipLast = "skip-last",
+    Torus = "torus",
+    Dead = "dead",
+    Infinite = "infinite"
+);
+
+pub(crate) fn unknown_word(typed: &str, what: &str, words: &[&str]) -> Error {
+    let guess = nearest(typed, words.iter().copied()).map(|word| format!(" (did you mean {word}?)"));
+    let choices = list(words, "or");
+    Error::settings(format!(
+        "{} is not {what}{}; choose {choices}",
+        excerpt(typed),
+        guess.unwrap_or_default()
+    ))
+}
+
+/// Passes a probability through, or names the setting that is not one.
+pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
+    if (0.0..=1.0).contains(&value) {
+        return Ok(value.abs());
+    }
+    let example = if value > 2.0 && value <= 100.0 { value } else { 50.0 };
+    Err(Error::settings(format!(
+        "{name} must be from 0 to 1, not {value}; for {example}%, write {}",
+        example / 100.0
+    )))
+}
+
+/// A rule, an update order, edges and synchrony that can run together.
+///
+/// ```
+/// use biomat::{Edges, Model, Update};
+///
+/// let model = Model::new("B3/S23V".parse()?, Update::InPlace, Edges::Skip)?;
+/// assert_eq!(model, Model::YELLOWSTONE);
+/// assert_eq!(model, "yellowstone".parse()?);
+/// # Ok::<(), biomat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Model {
+    rule: Rule,
+    update: Update,
+    edges: Edges,
+    synchrony: f64,
+}
+
+impl Model {
+    /// Four neighbours, rewritten in place, the outer ring left alone.
+    pub const YELLOWSTONE: Self =
+        Self { rule: Rule::YELLOWSTONE, update: Update::InPlace, edges: Edges::Skip, synchrony: 1.0 };
+
+    /// Conway's Life: eight neighbours, all cells at once, on a torus.
+    pub const CLASSIC: Self =
+        Self { rule: Rule::LIFE, update: Update::Synchronous, edges: Edges::Torus, synchrony: 1.0 };
+
+    /// A model in which every cell takes its new value.
+    ///
+    /// # Errors
+    /// Infinite edges with in-place updating or a B0 rule.
+    pub fn new(rule: Rule, update: Update, edges: Edges) -> Result<Self> {
+        Self { rule, update, edges, synchrony: 1.0 }.checked()
+    }
+
+    /// The same model, but each cell takes its new value only with this probability.
+    ///
+    /// # Errors
+    /// A value outside 0 to 1, or one below 1 with in-place updating or infinite edges.
+    pub fn with_synchrony(self, synchrony: f64) -> Result<Self> {
+        Self { synchrony: probability("synchrony", synchrony)?, ..self }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        if self.is_random() && self.update == Update::InPlace {
+            return Err(Error::settings(
+                "a synchrony below 1 needs synchronous updating; leave out --update in-place or --synchrony",
+            ));
+        }
+        let obstacle = match self.edges {
+            Edges::Infinite if self.update == Update::InPlace => "in-place updating has no first cell",
+            Edges::Infinite if self.is_random() => "a synchrony below 1 would need endless random numbers",
+            Edges::Infinite if self.rule.fills_empty_space() => "a B0 rule would bring endless cells to life",
+            _ => return Ok(self),
+        };
+        let other_order = if self.update == Update::InPlace { ", or use --update synchronous" } else { "" };
+        Err(Error::settings(format!(
+            "on infinite edges {obstacle}; bound the board with --size and --edges torus or dead{other_order}"
+        )))
+    }
+
+    /// The birth and survival counts, and the neighbourhood.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The update order.
+    pub fn update(&self) -> Update {
+        self.update
+    }
+
+    /// What happens at the border.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// The probability that a cell takes its new value.
+    pub fn synchrony(&self) -> f64 {
+        self.synchrony
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.synchrony < 1.0
+    }
+
+    /// The same model on a board of fixed size: a torus stands in for the infinite plane.
+    pub(crate) fn bounded(self) -> Self {
+        Self { edges: if self.edges == Edges::Infinite { Edges::Torus } else { self.edges }, ..self }
+    }
+
+    /// The fewest flags that select this model when no file has a say.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let (rule, usual) = match self.rule {
+            Rule::YELLOWSTONE => (None, Self::YELLOWSTONE),
+            Rule::LIFE => (Some("classic".into()), Self::CLASSIC),
+            other => (Some(other.to_string()), Self::CLASSIC),
+        };
+        let parts = [
+            ("rule", rule),
+            ("update", (self.update != usual.update && !self.is_random()).then(|| self.update.to_string())),
+            ("edges", (self.edges != usual.edges).then(|| self.edges.to_string())),
+            ("synchrony", self.is_random().then(|| self.synchrony.to_string())),
+        ];
+        parts.into_iter().filter_map(|(name, value)| Some(format!("--{name} {}", value?))).collect()
+    }
+}
+
+/// Reads a preset's name, or a rule string, which runs synchronously on a torus.
+impl FromStr for Model {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        ModelChoices::from_flags(Some(text.parse()?), None, None, None).resolve()
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = format!("{}, {}, {} edges", self.rule, self.update, self.edges);
+        if self.is_random() {
+            parts += &format!(", synchrony {}", self.synchrony);
+        }
+        match self.preset_name() {
+            Some(name) => write!(f, "{name} ({parts})"),
+            None => f.write_str(&parts),
+        }
+    }
+}

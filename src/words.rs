@@ -1,0 +1,95 @@
+//! Small pieces of English and shell that messages and memos share.
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (place, digit) in digits.chars().enumerate() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 patch`, `2 patches`.
+pub fn count(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", thousands(number))
+}
+
+/// `a, b and c`, or `a, b or c`.
+pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.to_string(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+    }
+}
+
+/// A share as a percentage, which reads 0% or 100% only when it is exactly that.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        ..0.05 => "under 0.1%".into(),
+        99.95.. => "over 99.9%".into(),
+        value => format!("{value:.1}%").replace(".0%", "%"),
+    }
+}
+
+/// The candidate that `typed` most resembles, if any does.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|&(likeness, _)| likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// A piece of a user's file, short and safe enough to show in a message.
+pub fn excerpt(text: &str) -> String {
+    let shown: String = text.chars().take(40).map(|c| if c.is_control() { '?' } else { c }).collect();
+    format!("\"{shown}{}\"", if text.chars().nth(40).is_some() { "..." } else { "" })
+}
+
+/// `text` as one word of a POSIX shell command.
+pub fn shell_word(text: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_./,:=+@%".contains(c);
+    if !text.is_empty() && text.chars().all(plain) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_agree_with_their_nouns() {
+        assert_eq!(count(1, "patch"), "1 patch");
+        assert_eq!(count(0, "patch"), "0 patches");
+        assert_eq!(count(1_234_567, "live cell"), "1,234,567 live cells");
+    }
+
+    #[test]
+    fn percentages_never_round_to_none_or_all() {
+        let shown = [0.0, 1e-6, 0.3426, 0.5, 0.999_99, 1.0].map(percent);
+        assert_eq!(shown, ["0%", "under 0.1%", "34.3%", "50%", "over 99.9%", "100%"]);
+    }
+
+    #[test]
+    fn shell_words_are_quoted_only_when_needed() {
+        assert_eq!(shell_word("B3/S23"), "B3/S23");
+        assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
+    }
+}

@@ -18,15 +18,15 @@ pub fn step(board: &mut Array2<u8>, model: &Model) {
     }
 }
 
+/// Counts above, below, left and right, and also the corners that the rule's neighbourhood has.
 pub fn live_neighbours(board: &Array2<u8>, i: usize, j: usize, model: &Model) -> usize {
-    let along = |index: usize, offset: isize, length: usize| {
-        let index = index as isize + offset;
-        let wrapped = index.rem_euclid(length as isize);
-        (wrapped == index || model.edges().wrap()).then_some(wrapped as usize)
-    };
-    let neighbours = model.rule().neighbourhood().offsets().iter();
-    neighbours
-        .filter_map(|&(di, dj)| along(i, di, board.nrows()).zip(along(j, dj, board.ncols())))
-        .filter(|&place| board[place] == 1)
-        .count()
+    let mut count = 0;
+    for &(down, right) in model.rule().neighbourhood().offsets() {
+        let row = model.edges().neighbour(i, down, board.nrows());
+        let col = model.edges().neighbour(j, right, board.ncols());
+        if let (Some(row), Some(col)) = (row, col) {
+            count += usize::from(board[[row, col]] == 1);
+        }
+    }
+    count
 }

@@ -64,7 +64,7 @@ fn carries_run_through_whole_rows() {
 fn any_rule() -> impl Strategy<Value = Rule> {
     (0..512u32, 0..512u32, prop::sample::select(vec![(4, "V"), (6, "H"), (8, "")])).prop_map(
         |(birth, survival, (most, suffix))| {
-            let digits = |bits: u32| (0..=most).filter(|n| bits >> n & 1 == 1).map(|n| n.to_string());
+            let digits = |bits: u32| (0..=most).filter(move |n| bits >> n & 1 == 1).map(|n| n.to_string());
             let (birth, survival): (String, String) = (digits(birth).collect(), digits(survival).collect());
             format!("B{birth}/S{survival}{suffix}").parse().unwrap()
         },

@@ -67,6 +67,11 @@ impl Grid {
         Self { frame: self.size().at(top, left), ..self }
     }
 
+    pub fn shifted(self, down: i64, right: i64) -> Self {
+        let Rect { top, left, .. } = self.frame;
+        self.moved_to(top + down, left + right)
+    }
+
     /// Words from the start of one row to the start of the next.
     pub fn stride(&self) -> usize {
         self.stride
@@ -96,6 +101,10 @@ impl Grid {
     pub fn row_cells(&self, row: usize) -> impl Iterator<Item = bool> {
         let words = self.row(row);
         (0..self.size().cols).map(move |col| bits::get(words, col))
+    }
+
+    pub fn row_text(&self, row: usize, live: char, dead: char) -> String {
+        self.row_cells(row).map(|alive| if alive { live } else { dead }).collect()
     }
 
     #[inline(always)]
@@ -169,6 +178,19 @@ impl Grid {
         Ok(changed)
     }
 
+    /// The first cell, in reading order, that differs in a grid of the same size.
+    pub fn first_difference(&self, other: &Self) -> Option<(usize, usize)> {
+        let index = self.words().iter().zip(other.words()).position(|(own, other)| own != other)?;
+        let place = (self.words()[index] ^ other.words()[index]).trailing_zeros() as usize;
+        Some((index / self.stride, 64 * (index % self.stride) + place))
+    }
+
+    /// Equal for equal grids, and almost never otherwise.
+    pub fn fingerprint(&self) -> u64 {
+        let place = (self.frame.top as u64).rotate_left(32) ^ self.frame.left as u64;
+        xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(self.words())) ^ place
+    }
+
     /// A grid from a picture in `#` and `.`, its rows separated by white space.
     #[cfg(test)]
     pub fn drawn(picture: &str) -> Self {
@@ -191,10 +213,7 @@ impl PartialEq for Grid {
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} at {},{}", self.size(), self.frame.top, self.frame.left)?;
-        (0..self.size().rows.min(64)).try_for_each(|row| {
-            let cells = self.row_cells(row).take(600).map(|alive| if alive { '#' } else { '.' });
-            writeln!(f, "{}", cells.collect::<String>())
-        })
+        (0..self.size().rows.min(64)).try_for_each(|row| writeln!(f, "{:.600}", self.row_text(row, '#', '.')))
     }
 }
 

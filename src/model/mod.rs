@@ -2,16 +2,19 @@
 
 mod choices;
 mod rule;
+pub(crate) mod spelling;
 
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use serde::Serialize;
+
 pub(crate) use choices::{ModelChoices, RuleChoice};
 pub use rule::{Neighbourhood, Rule};
 
 use crate::error::{Error, Result};
-use crate::words::{excerpt, list, nearest};
+use spelling::{spelled, stored_as_text};
 
 /// The order in which cells take their new values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,34 +53,18 @@ impl Edges {
         }
     }
 
+    /// The index that lies `offset` from `index` on an axis of this length, if any does.
+    pub(crate) fn neighbour(self, index: usize, offset: isize, length: usize) -> Option<usize> {
+        let index = index as isize + offset;
+        let wrapped = index.rem_euclid(length as isize);
+        (wrapped == index || self.wrap()).then_some(wrapped as usize)
+    }
+
     /// Whether a neighbour beyond the border is read from the opposite side.
     pub(crate) fn wrap(self) -> bool {
         matches!(self, Self::Torus | Self::SkipLast)
     }
 }
-
-/// Gives an enum its words for flags and files, in both directions.
-macro_rules! spelled {
-    ($type:ty, $what:literal, $($value:ident = $word:literal),+) => {
-        impl ::std::fmt::Display for $type {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.write_str(match self { $(Self::$value => $word),+ })
-            }
-        }
-
-        impl ::std::str::FromStr for $type {
-            type Err = $crate::Error;
-
-            fn from_str(text: &str) -> $crate::Result<Self> {
-                match text.trim().to_ascii_lowercase().as_str() {
-                    $($word => Ok(Self::$value),)+
-                    _ => Err($crate::model::unknown_word(text, $what, &[$($word),+])),
-                }
-            }
-        }
-    };
-}
-pub(crate) use spelled;
 
 spelled!(Update, "an update order", InPlace = "in-place", Synchronous = "synchronous");
 spelled!(
@@ -90,15 +77,7 @@ spelled!(
     Infinite = "infinite"
 );
 
-pub(crate) fn unknown_word(typed: &str, what: &str, words: &[&str]) -> Error {
-    let guess = nearest(typed, words.iter().copied()).map(|word| format!(" (did you mean {word}?)"));
-    let choices = list(words, "or");
-    Error::settings(format!(
-        "{} is not {what}{}; choose {choices}",
-        excerpt(typed),
-        guess.unwrap_or_default()
-    ))
-}
+stored_as_text!(Update, Edges, Rule, RuleChoice);
 
 /// Passes a probability through, or names the setting that is not one.
 pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
@@ -122,7 +101,7 @@ pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
 /// assert_eq!(model, "yellowstone".parse()?);
 /// # Ok::<(), biomat::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Model {
     rule: Rule,
     update: Update,
@@ -153,6 +132,18 @@ impl Model {
     /// A value outside 0 to 1, or one below 1 with in-place updating or infinite edges.
     pub fn with_synchrony(self, synchrony: f64) -> Result<Self> {
         Self { synchrony: probability("synchrony", synchrony)?, ..self }.checked()
+    }
+
+    pub(crate) fn with_rule(self, rule: Rule) -> Result<Self> {
+        Self { rule, ..self }.checked()
+    }
+
+    pub(crate) fn with_update(self, update: Update) -> Result<Self> {
+        Self { update, ..self }.checked()
+    }
+
+    pub(crate) fn with_edges(self, edges: Edges) -> Result<Self> {
+        Self { edges, ..self }.checked()
     }
 
     fn checked(self) -> Result<Self> {

@@ -1,0 +1,117 @@
+//! Statistics that come from counting bits: cover, changes, edges and Moran's I.
+
+use fearless_simd::{Level, dispatch};
+
+use crate::error::Result;
+use crate::grid::{Grid, bits};
+use crate::model::Edges;
+
+/// The cells that came alive and that died in one iteration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Changes {
+    pub births: u64,
+    pub deaths: u64,
+}
+
+impl Changes {
+    /// `after` must cover every live cell of `before`, as it does when an infinite board is refitted.
+    pub fn between(before: &Grid, after: &Grid) -> Result<Self> {
+        if before.frame() != after.frame() {
+            return Self::between(&before.reframed(after.frame())?, after);
+        }
+        Ok(dispatch!(Level::new(), _simd => {
+            let mut changes = Self { births: 0, deaths: 0 };
+            for row in 0..after.size().rows {
+                for (old, new) in before.row(row).iter().zip(after.row(row)) {
+                    changes.births += u64::from((new & !old).count_ones());
+                    changes.deaths += u64::from((old & !new).count_ones());
+                }
+            }
+            changes
+        }))
+    }
+}
+
+/// A board's cells, and its pairs of side-by-side cells, by kind.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    pub cells: u64,
+    pub live: u64,
+    pairs: u64,
+    live_pairs: u64,
+    mixed_pairs: u64,
+}
+
+impl Census {
+    pub fn of(grid: &Grid, wrap: bool) -> Self {
+        dispatch!(Level::new(), _simd => Self::count(grid, wrap))
+    }
+
+    #[inline(always)]
+    fn count(grid: &Grid, wrap: bool) -> Self {
+        let (rows, cols) = (grid.size().rows, grid.size().cols);
+        let ones = |word: u64| u64::from(word.count_ones());
+        let (mut live, mut live_pairs, mut on_border) = (0, 0, 0);
+        for index in 0..rows {
+            let row = grid.row(index);
+            for word in row {
+                live += ones(*word);
+                live_pairs += ones(word & word >> 1);
+            }
+            for (word, next) in row.iter().zip(&row[1..]) {
+                live_pairs += word >> 63 & next;
+            }
+            if wrap || index > 0 {
+                for (word, above) in row.iter().zip(grid.row(index.checked_sub(1).unwrap_or(rows - 1))) {
+                    live_pairs += ones(word & above);
+                }
+            }
+            let (first, last) = (u64::from(bits::get(row, 0)), u64::from(bits::get(row, cols - 1)));
+            live_pairs += u64::from(wrap) & first & last;
+            on_border += first + last;
+        }
+        on_border += bits::count(grid.row(0), 0..cols) + bits::count(grid.row(rows - 1), 0..cols);
+
+        // A live cell is one end of four pairs, less one for each border that it touches.
+        let cells = grid.size().cells();
+        let (pairs, live_ends) = if wrap {
+            (2 * cells, 4 * live)
+        } else {
+            (2 * cells - (rows + cols) as u64, 4 * live - on_border)
+        };
+        Self { cells, live, pairs, live_pairs, mixed_pairs: live_ends - 2 * live_pairs }
+    }
+
+    pub fn cover(&self) -> f64 {
+        self.live as f64 / self.cells as f64
+    }
+
+    pub fn edge_density(&self) -> f64 {
+        self.mixed_pairs as f64 / self.cells as f64
+    }
+
+    /// With only two values, Moran's I is a ratio of whole numbers, so no rounding accumulates.
+    pub fn morans_i(&self) -> Option<f64> {
+        let (live, empty) = (i128::from(self.live), i128::from(self.cells - self.live));
+        let empty_pairs = self.pairs - self.live_pairs - self.mixed_pairs;
+        let covariance = i128::from(self.live_pairs) * empty * empty
+            - i128::from(self.mixed_pairs) * live * empty
+            + i128::from(empty_pairs) * live * live;
+        let variance = i128::from(self.pairs) * live * empty;
+        (variance > 0).then(|| covariance as f64 / variance as f64)
+    }
+}
+
+/// Cover among the cells that an iteration visits, if it visits any.
+pub fn interior_cover(grid: &Grid, edges: Edges) -> Option<f64> {
+    let (rows, cols) = (edges.updated(grid.size().rows), edges.updated(grid.size().cols));
+    let cells = rows.len() as u64 * cols.len() as u64;
+    let live = dispatch!(Level::new(), _simd => {
+        let mut live = 0;
+        for row in rows {
+            live += bits::count(grid.row(row), cols.clone());
+        }
+        live
+    });
+    (cells > 0).then(|| live as f64 / cells as f64)
+}

@@ -1,0 +1,229 @@
+//! Connected patches, found a row at a time.
+//!
+//! Each unbroken run of live cells is a node of a union-find forest, and runs that touch in
+//! neighbouring rows are joined. Patches that can no longer grow are handed over from time to
+//! time, so memory does not grow with the board's area.
+
+use fearless_simd::{Level, dispatch};
+
+use super::Connectivity;
+use crate::grid::{Grid, bits};
+
+/// Finished patches are handed over after this many runs, which keeps the forest in the cache.
+const RUNS_BETWEEN_HARVESTS: usize = 1 << 14;
+
+/// A parent is never newer than its child, so a patch's root is its oldest node.
+struct Forest {
+    parents: Vec<u32>,
+    sizes: Vec<u64>,
+}
+
+impl Forest {
+    #[inline(always)]
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.parents[node] as usize != node {
+            self.parents[node] = self.parents[self.parents[node] as usize];
+            node = self.parents[node] as usize;
+        }
+        node
+    }
+
+    #[inline(always)]
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b)] = a.min(b) as u32;
+    }
+
+    /// Makes every size that has no node yet a patch of its own.
+    #[inline(always)]
+    fn plant(&mut self) {
+        self.parents.extend(self.parents.len() as u32..self.sizes.len() as u32);
+    }
+
+    /// Moves the sizes of the nodes from `first` on to their roots, or to a node before `first`.
+    fn gather_sizes(&mut self, first: usize) {
+        for node in (first..self.sizes.len()).rev() {
+            let size = std::mem::take(&mut self.sizes[node]);
+            self.sizes[self.parents[node] as usize] += size;
+        }
+    }
+
+    /// Drops the nodes from `kept` up to `open`, handing over each patch that has no other node.
+    fn harvest(&mut self, kept: usize, open: usize, finished: &mut impl FnMut(&[u64])) {
+        self.gather_sizes(kept);
+        let mut renamed: Vec<u32> = (0..self.sizes.len() as u32).collect();
+        let mut survivors = Vec::with_capacity(self.sizes.len() - open);
+        for node in open..self.sizes.len() {
+            let root = self.root(node);
+            let size = if root < kept { 0 } else { std::mem::take(&mut self.sizes[root]) };
+            if size > 0 {
+                renamed[root] = (kept + survivors.len()) as u32;
+            }
+            survivors.push((renamed[root], size));
+        }
+        finished(&self.sizes[kept..]);
+        self.parents.splice(kept.., survivors.iter().map(|&(parent, _)| parent));
+        self.sizes.splice(kept.., survivors.iter().map(|&(_, size)| size));
+    }
+
+    /// Adds a node for each run of `row`. `bounds` is scratch, longer than the row.
+    #[inline(always)]
+    fn add_runs(&mut self, row: &[u64], bounds: &mut [u32]) {
+        let (mut found, mut carry) = (0, 0);
+        for (index, &word) in row.iter().enumerate() {
+            for place in bits::ones(word ^ (word << 1 | carry)) {
+                bounds[found] = (64 * index + place) as u32;
+                found += 1;
+            }
+            carry = word >> 63;
+        }
+        bounds[found] = 64 * row.len() as u32;
+        let runs = bounds[..=found].as_chunks().0;
+        self.sizes.extend(runs.iter().map(|[start, end]| u64::from(end - start)));
+        self.plant();
+    }
+
+    /// Joins the touching runs of two rows, each given with the node of its first run.
+    #[inline(always)]
+    fn join_rows(&mut self, older: (&[u64], usize), newer: (&[u64], usize), connectivity: Connectivity) {
+        let corners = if connectivity == Connectivity::Eight { u64::MAX } else { 0 };
+        let (mut next_a, mut next_b, mut carry_a, mut carry_b) = (older.1, newer.1, 0, 0);
+        for (&a, &b) in older.0.iter().zip(newer.0) {
+            let (after_a, after_b) = (a << 1 | carry_a, b << 1 | carry_b);
+            let (starts_a, starts_b) = (a & !after_a, b & !after_b);
+            // Two runs touch first where the later one starts. Counting starts then names both.
+            for place in bits::ones((a | after_a & corners) & (b | after_b & corners) & (starts_a | starts_b))
+            {
+                let started = |starts: u64| (starts << (63 - place)).count_ones() as usize;
+                let (old, new) = (next_a + started(starts_a) - 1, next_b + started(starts_b) - 1);
+                if self.parents[new] as usize == new {
+                    self.parents[new] = self.parents[old];
+                } else {
+                    self.join(old, new);
+                }
+            }
+            next_a += starts_a.count_ones() as usize;
+            next_b += starts_b.count_ones() as usize;
+            (carry_a, carry_b) = (a >> 63, b >> 63);
+        }
+    }
+}
+
+/// Hands each patch's size to `finished` once, in batches among zeros, which mean nothing.
+/// Returns whether a patch joins the top row to the bottom row without wrapping.
+pub fn find(grid: &Grid, connectivity: Connectivity, wrap: bool, mut finished: impl FnMut(&[u64])) -> bool {
+    dispatch!(Level::new(), _simd => label(grid, connectivity, wrap, &mut finished))
+}
+
+#[inline(always)]
+fn label(grid: &Grid, connectivity: Connectivity, wrap: bool, finished: &mut impl FnMut(&[u64])) -> bool {
+    let (rows, cols) = (grid.size().rows, grid.size().cols);
+    let expected_runs = (grid.size().cells() / 2).min(2 * RUNS_BETWEEN_HARVESTS as u64) as usize;
+    let mut forest =
+        Forest { parents: Vec::with_capacity(expected_runs), sizes: Vec::with_capacity(expected_runs) };
+    let mut bounds = vec![0; cols + 2];
+
+    // The top row's runs are never harvested. On a torus, nor is a node for each end of each row.
+    forest.add_runs(grid.row(0), &mut bounds);
+    let top_runs = forest.sizes.len();
+    let row_end = |row: usize, col: usize| top_runs + 2 * row + usize::from(col > 0);
+    let kept = if wrap { row_end(rows, 0) } else { top_runs };
+    forest.sizes.resize(kept, 0);
+    forest.plant();
+
+    let mut runs = 0..top_runs;
+    for row in 0..rows {
+        if row > 0 {
+            let first = forest.sizes.len();
+            forest.add_runs(grid.row(row), &mut bounds);
+            forest.join_rows((grid.row(row - 1), runs.start), (grid.row(row), first), connectivity);
+            runs = first..forest.sizes.len();
+        }
+        if wrap && grid.get(row, 0) {
+            forest.join(row_end(row, 0), runs.start);
+        }
+        if wrap && grid.get(row, cols - 1) {
+            forest.join(row_end(row, cols - 1), runs.end - 1);
+        }
+        if runs.start > kept + RUNS_BETWEEN_HARVESTS.max(4 * runs.len()) {
+            forest.harvest(kept, runs.start, finished);
+            runs = kept..forest.sizes.len();
+        }
+    }
+
+    let spanning = runs.clone().any(|node| forest.root(node) < top_runs);
+    if wrap {
+        forest.join_rows((grid.row(0), 0), (grid.row(rows - 1), runs.start), connectivity);
+        let reach = if connectivity == Connectivity::Eight { 0..3 } else { 1..2 };
+        for row in (0..rows).filter(|&row| grid.get(row, 0)) {
+            let across = reach.clone().map(|step| (row + rows + step - 1) % rows);
+            for other in across.filter(|&other| grid.get(other, cols - 1)) {
+                forest.join(row_end(row, 0), row_end(other, cols - 1));
+            }
+        }
+    }
+    forest.gather_sizes(0);
+    finished(&forest.sizes);
+    spanning
+}
+
+/// The sizes of all patches, largest first.
+pub fn sizes(grid: &Grid, connectivity: Connectivity, wrap: bool) -> Vec<u64> {
+    let mut sizes: Vec<u64> = Vec::new();
+    find(grid, connectivity, wrap, |batch| sizes.extend(batch.iter().filter(|&&size| size > 0)));
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Size, Stream};
+
+    /// Patch sizes and spanning by flood fill, a cell at a time.
+    fn flooded(grid: &Grid, connectivity: Connectivity, wrap: bool) -> (Vec<u64>, bool) {
+        let (rows, cols) = (grid.size().rows as isize, grid.size().cols as isize);
+        let steps =
+            &[(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)][..connectivity as usize];
+        let mut left = grid.try_clone().unwrap();
+        let (mut sizes, mut spanning) = (Vec::new(), false);
+        for (first_row, first_col) in grid.live_cells() {
+            let (mut stack, mut size) = (vec![(first_row as isize, first_col as isize)], 0);
+            while let Some((row, col)) = stack.pop() {
+                let (i, j) = (row.rem_euclid(rows), col.rem_euclid(cols));
+                if (wrap || (i, j) == (row, col)) && left.get(i as usize, j as usize) {
+                    left.set(i as usize, j as usize, false);
+                    size += 1;
+                    spanning |= first_row == 0 && i == rows - 1;
+                    stack.extend(steps.iter().map(|(down, right)| (i + down, j + right)));
+                }
+            }
+            sizes.extend((size > 0).then_some(size));
+        }
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        (sizes, spanning)
+    }
+
+    #[test]
+    fn patches_equal_a_flood_fill() {
+        let small =
+            (1..6).flat_map(|rows| [1, 2, 3, 7, 63, 64, 65, 128, 130].map(|cols| Size::new(rows, cols)));
+        let harvested = [Size::new(700, 300), Size::new(40_000, 6)];
+        for (seed, size) in small.chain(harvested).enumerate() {
+            for density in [0.0, 0.2, 0.42, 0.6, 0.8, 1.0] {
+                let grid = Stream::new(seed as u32).grid(size, Some(density)).unwrap();
+                for connectivity in [Connectivity::Four, Connectivity::Eight] {
+                    let spanning = flooded(&grid, connectivity, false).1;
+                    for wrap in [false, true] {
+                        let case = format!("{connectivity:?}, wrap {wrap}, {grid:?}");
+                        assert!(
+                            sizes(&grid, connectivity, wrap) == flooded(&grid, connectivity, wrap).0,
+                            "{case}"
+                        );
+                        assert_eq!(find(&grid, connectivity, wrap, |_| ()), spanning, "{case}");
+                    }
+                }
+            }
+        }
+    }
+}

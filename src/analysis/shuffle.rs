@@ -1,0 +1,108 @@
+//! Is a board more clumped than chance? A permutation test of Moran's I.
+
+use serde::Serialize;
+
+use super::counts::Census;
+use super::{Connectivity, patches};
+use crate::error::Result;
+use crate::grid::{Grid, Size, Stream};
+use crate::model::Edges;
+
+/// A board beside the same live cells scattered at random.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ShuffleTest {
+    /// The board's own Moran's I.
+    pub morans_i: f64,
+    /// Moran's I of each shuffled board.
+    #[serde(skip)]
+    pub shuffled_morans_i: Vec<f64>,
+    /// (1 + shuffles at least as clumped as the board) / (1 + shuffles).
+    pub p_clumped: f64,
+    /// (1 + shuffles at most as clumped as the board) / (1 + shuffles).
+    pub p_dispersed: f64,
+    /// The board's patches by size: entry `k` counts those of 2^k to 2^(k+1) - 1 cells.
+    pub patches_by_size: Vec<f64>,
+    /// The same counts, averaged over the shuffled boards.
+    pub shuffled_patches_by_size: Vec<f64>,
+}
+
+/// Shuffles the cells that `edges` lets an iteration visit. Gives nothing if those are all alike.
+pub fn shuffle_test(
+    grid: &Grid,
+    edges: Edges,
+    connectivity: Connectivity,
+    shuffles: u32,
+    seed: u32,
+) -> Result<Option<ShuffleTest>> {
+    let wrap = edges == Edges::Torus;
+    let (rows, cols) = (edges.updated(grid.size().rows), edges.updated(grid.size().cols));
+    let visited = rows.clone().flat_map(|row| cols.clone().map(move |col| u8::from(grid.get(row, col))));
+    let mut cells: Vec<u8> = visited.collect();
+    let (true, Some(morans_i)) =
+        (cells.contains(&0) && cells.contains(&1), Census::of(grid, wrap).morans_i())
+    else {
+        return Ok(None);
+    };
+
+    let tally = |grid: &Grid, classes: &mut [u64; 65]| {
+        patches::find(grid, connectivity, wrap, |sizes| {
+            sizes.iter().for_each(|size| classes[64 - size.leading_zeros() as usize] += 1)
+        })
+    };
+    let (mut own, mut shuffled) = ([0; 65], [0; 65]);
+    tally(grid, &mut own);
+
+    let (mut stream, mut board) = (Stream::new(seed), grid.try_clone()?);
+    let corner = (grid.frame().top + rows.start as i64, grid.frame().left + cols.start as i64);
+    let mut interior = Grid::new(Size::new(rows.len(), cols.len()))?.moved_to(corner.0, corner.1);
+    let mut shuffled_morans_i = Vec::new();
+    for _ in 0..shuffles {
+        stream.shuffle(&mut cells);
+        cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
+        board.paste(&interior);
+        shuffled_morans_i.extend(Census::of(&board, wrap).morans_i());
+        tally(&board, &mut shuffled);
+    }
+
+    let p = |extreme: fn(&f64, &f64) -> bool| {
+        let as_extreme = shuffled_morans_i.iter().filter(|value| extreme(value, &morans_i)).count();
+        (1.0 + as_extreme as f64) / (1.0 + f64::from(shuffles))
+    };
+    let largest_class = (1..65).rfind(|&class| own[class] + shuffled[class] > 0).unwrap_or(1);
+    let means = |classes: [u64; 65], boards: u32| {
+        classes[1..=largest_class].iter().map(|&count| count as f64 / f64::from(boards.max(1))).collect()
+    };
+    Ok(Some(ShuffleTest {
+        morans_i,
+        p_clumped: p(f64::ge),
+        p_dispersed: p(f64::le),
+        patches_by_size: means(own, 1),
+        shuffled_patches_by_size: means(shuffled, shuffles),
+        shuffled_morans_i,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn test(picture: &str, edges: Edges) -> Option<ShuffleTest> {
+        shuffle_test(&Grid::drawn(picture), edges, Connectivity::Four, 99, 0).unwrap()
+    }
+
+    #[test]
+    fn halves_are_clumped_and_a_chequerboard_is_dispersed() {
+        let halves = test(&"####.... ".repeat(8), Edges::Dead).unwrap();
+        assert_eq!((halves.p_clumped, halves.p_dispersed), (0.01, 1.0));
+        assert_eq!(halves.patches_by_size[5], 1.0);
+        let chequers = test(&"#.#.#.#. .#.#.#.# ".repeat(4), Edges::Dead).unwrap();
+        assert_eq!((chequers.morans_i, chequers.p_clumped, chequers.p_dispersed), (-1.0, 1.0, 0.01));
+    }
+
+    #[test]
+    fn a_skipped_rim_is_not_shuffled() {
+        assert_eq!(test("#### #..# #..# ####", Edges::Skip), None);
+        assert!(test("#### #..# #..# ####", Edges::Dead).is_some());
+    }
+}

@@ -1,0 +1,161 @@
+//! Between bytes and boards, a file per format.
+//!
+//! A format is told by content, never by name. An ordinary file loads, with a note on anything
+//! skipped. A doubtful one is refused with its line and cause.
+
+pub mod builtin;
+mod life;
+mod npy;
+mod picture;
+mod placement;
+mod raster;
+mod rle;
+mod save;
+mod source;
+mod stamp;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use raster::{FIGURE_KEYWORD, Photo};
+pub use save::Writer;
+pub use source::{load, read_bytes, read_file};
+
+use crate::grid::{Grid, Rect, Size, bits};
+use crate::model::spelling::spelled;
+use crate::model::{ModelChoices, Rule, RuleChoice};
+use crate::words::excerpt;
+
+const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// A value, or why a file does not hold one.
+type Parsed<T> = Result<T, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Cells,
+    Life105,
+    Life106,
+    Coordinates,
+    Matrix,
+    Npy,
+    Image,
+}
+
+spelled!(
+    Format,
+    "a format",
+    Rle = "rle",
+    Cells = "cells" | "plaintext",
+    Life105 = "life105",
+    Life106 = "life106",
+    Coordinates = "coords" | "coordinates",
+    Matrix = "matrix" | "csv",
+    Npy = "npy",
+    Image = "image"
+);
+
+impl Format {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Rle => "RLE",
+            Self::Cells => "a picture in characters",
+            Self::Life105 => "Life 1.05",
+            Self::Life106 => "Life 1.06",
+            Self::Coordinates => "a list of rows and columns",
+            Self::Matrix => "a 0/1 matrix",
+            Self::Npy => "a NumPy array",
+            Self::Image => "an image",
+        }
+    }
+
+    /// Whether a file of this format means Conway's rule when it names none.
+    fn is_life(self) -> bool {
+        matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Life106)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    pub format: Option<Format>,
+    pub one_based: bool,
+    pub threshold: Option<f64>,
+    pub invert: bool,
+    /// What an image is averaged down to.
+    pub size: Option<Size>,
+}
+
+/// How much a file says about where its cells are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// It is a whole board, with its empty margins.
+    Board,
+    /// It gives the live cells' places, but no board.
+    Coordinates,
+    /// It gives a shape, which may go anywhere.
+    Free,
+}
+
+/// What a file holds.
+#[derive(Debug)]
+pub struct Pattern {
+    pub name: String,
+    pub format: Format,
+    pub built_in: bool,
+    /// The whole board, or else just the live cells' bounding box.
+    pub cells: Grid,
+    pub anchor: Anchor,
+    pub model: ModelChoices,
+    pub photo: Option<Photo>,
+    /// What was skipped or assumed in reading it.
+    pub notes: Vec<String>,
+    /// Whether `--size` went into scaling an image, and so does not also give the board.
+    took_size: bool,
+}
+
+impl Pattern {
+    fn new(cells: Grid, anchor: Anchor, format: Format) -> Self {
+        let (name, model, notes) = Default::default();
+        Self { name, format, built_in: false, cells, anchor, model, photo: None, notes, took_size: false }
+    }
+
+    fn note_skipped(&mut self, line: text::Line, kind: &str) {
+        const MOST_NOTES: usize = 6;
+        if self.notes.len() < MOST_NOTES {
+            self.notes.push(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
+        } else if self.notes.len() == MOST_NOTES {
+            self.notes.push("skipped more lines like those".into());
+        }
+    }
+}
+
+fn empty_grid(size: Size) -> Parsed<Grid> {
+    Grid::new(size).map_err(|error| error.to_string())
+}
+
+/// The bounding box of the runs (row, first column, length) that `walk` plots. `walk` is called
+/// twice, so that a claim of billions of cells is refused before anything is allocated.
+fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) -> Parsed<Grid> {
+    let mut bounds: Option<Rect> = None;
+    walk(&mut |row, col, length| {
+        let run = Size::new(1, length as usize).at(row, col);
+        bounds = Some(bounds.map_or(run, |bounds| bounds.union(run)));
+    })?;
+    let Rect { top, left, size } = bounds.unwrap_or(Size::new(1, 1).at(0, 0));
+    let mut grid = empty_grid(size)?.moved_to(top, left);
+    walk(&mut |row, col, length| {
+        let first = (col - left) as usize;
+        bits::fill(grid.row_mut((row - top) as usize), first..first + length as usize);
+    })?;
+    Ok(grid)
+}
+
+/// Files name rules as flags do, but a preset's name brings only its rule.
+fn rule_named_in_file(text: &str) -> Parsed<Rule> {
+    match text.parse() {
+        Ok(RuleChoice::Preset(model)) => Ok(model.rule()),
+        _ => text.parse::<Rule>().map_err(|error| error.to_string()),
+    }
+}

@@ -1,0 +1,89 @@
+//! Pictures in characters: plaintext `.cells` files and printed boards.
+
+use std::io::{self, Write};
+
+use super::stamp::Stamp;
+use super::text::{Line, lines};
+use super::{Anchor, Format, Parsed, Pattern, plot_runs};
+use crate::grid::Grid;
+
+const ALIVE: [char; 7] = ['O', 'o', '*', 'X', 'x', '#', '█'];
+const DEAD: [char; 4] = ['.', ' ', '-', '_'];
+
+fn is_cell(c: char) -> bool {
+    ALIVE.contains(&c) || DEAD.contains(&c)
+}
+
+/// Whether the text has more lines that draw cells than lines that hold numbers.
+pub fn looks_like(text: &str) -> bool {
+    let sample = || lines(text).filter(|line| !line.is_blank() && !line.text.starts_with('!')).take(1000);
+    let drawn = sample().filter(|line| line.text.trim_end().chars().all(is_cell) && line.text.trim() != "#");
+    let numeric = sample()
+        .filter(|line| !line.is_comment() && !is_prose(line) || line.text.starts_with(char::is_numeric));
+    let numeric = numeric.filter(|line| line.text.contains(|c: char| c.is_ascii_digit() || ",;".contains(c)));
+    text.starts_with('!') || drawn.count() > numeric.count() || text.trim() == "#"
+}
+
+/// A title, as opposed to a row of cells with a slip in it.
+fn is_prose(line: &Line) -> bool {
+    let foreign_letters = line.text.chars().filter(|&c| c.is_alphabetic() && !is_cell(c)).count();
+    foreign_letters > 2 && 3 * foreign_letters > line.text.trim().chars().count()
+}
+
+/// Plots the live cells of one line of a picture, whose first character is at (`row`, `left`).
+pub fn plot_line(line: Line, row: i64, left: i64, plot: &mut dyn FnMut(i64, i64, i64)) -> Parsed<()> {
+    for (place, c) in line.text.trim_end().chars().enumerate() {
+        if ALIVE.contains(&c) {
+            plot(row, left + place as i64, 1);
+        } else if !DEAD.contains(&c) {
+            let column = place + 1;
+            return Err(line.fault(format!(
+                "{c:?} in column {column} is not a cell; draw live cells as O and dead ones as ."
+            )));
+        }
+    }
+    Ok(())
+}
+
+pub fn read(text: &str) -> Parsed<Pattern> {
+    let content = lines(text).filter(|line| !line.text.starts_with('!'));
+    let last_title =
+        content.clone().take_while(|line| line.is_blank() || is_prose(line)).filter(is_prose).last();
+    let (titles, rows): (Vec<Line>, Vec<Line>) =
+        content.partition(|line| last_title.is_some_and(|title| line.number <= title.number));
+    if rows.iter().all(Line::is_blank) {
+        return Err("it has comments but no cells, so it is probably cut short".into());
+    }
+
+    // In ". O ." the spaces only separate, because dead cells have a character of their own.
+    let spaced_out = rows.iter().any(|line| line.text.trim().contains(' '))
+        && rows.iter().any(|line| line.text.contains(['.', '-', '_']))
+        && rows
+            .iter()
+            .all(|line| line.text.trim_end().chars().enumerate().all(|(at, c)| (c == ' ') == (at % 2 == 1)));
+    let spacing = if spaced_out { 2 } else { 1 };
+
+    let stamp = Stamp::find(text)?;
+    let (top, left) = stamp.map_or((0, 0), |stamp| (stamp.frame.top, stamp.frame.left));
+    let cells = plot_runs(|plot| {
+        // biomat draws every row in full, so in its own files a blank line is not one.
+        let rows = rows.iter().filter(|line| stamp.is_none() || !line.is_blank());
+        let mut plot = |row, col, length| plot(row, left + col / spacing, length);
+        rows.zip(top..).try_for_each(|(&line, row)| plot_line(line, row, 0, &mut plot))
+    })?;
+
+    let mut pattern = Pattern::new(cells, Anchor::Free, Format::Cells);
+    titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
+    if spaced_out {
+        pattern.notes.push("the spaces between its characters were taken as separators".into());
+    }
+    if let Some(stamp) = stamp {
+        stamp.restore(&mut pattern)?;
+    }
+    Ok(pattern)
+}
+
+pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "!{stamp}")?;
+    (0..grid.size().rows).try_for_each(|row| writeln!(out, "{}", grid.row_text(row, 'O', '.')))
+}

@@ -1,0 +1,76 @@
+//! From a pattern and the user's flags to a board and a model.
+
+use super::{Anchor, Pattern};
+use crate::error::{Error, Result};
+use crate::grid::{Grid, Rect, Size};
+use crate::model::{Edges, Model, ModelChoices, Rule};
+
+/// The empty cells left around a Life pattern when biomat chooses the board.
+const MARGIN: usize = 4;
+
+impl Pattern {
+    /// The model to run: `flags` beat the file, which beats the usual model for its format.
+    pub fn model_with(&self, flags: ModelChoices, size: Option<Size>) -> Result<Model> {
+        let mut own = self.model;
+        if self.format.is_life() {
+            own.rule.get_or_insert(Rule::LIFE);
+        }
+        if self.anchor == Anchor::Free {
+            own.edges = Some(if size.is_some() { Edges::Torus } else { Edges::Infinite });
+        }
+        flags.over(own).resolve()
+    }
+
+    /// The parts of `model` that the file decided.
+    pub fn parts_decided(&self, flags: ModelChoices, model: Model) -> Vec<&'static str> {
+        let own = self.model;
+        let parts = [
+            ("rule", flags.rule.is_none() && own.rule.is_some()),
+            ("update", flags.update.is_none() && own.update == Some(model.update())),
+            ("edges", flags.edges.is_none() && own.edges == Some(model.edges())),
+            ("synchrony", flags.synchrony.is_none() && model.is_random()),
+        ];
+        parts.into_iter().filter_map(|(name, decided)| decided.then_some(name)).collect()
+    }
+
+    /// The board that starts a run. `at` moves the pattern's top-left corner.
+    pub fn placed(&self, edges: Edges, size: Option<Size>, at: Option<(i64, i64)>) -> Result<Grid> {
+        let size = size.filter(|_| !self.took_size);
+        let own = self.cells.frame();
+        let wanted = at.map(|(top, left)| own.size.at(top, left));
+        if edges == Edges::Infinite && size.is_none() {
+            let Rect { top, left, .. } = wanted.unwrap_or(own);
+            return Ok(self.cells.try_clone()?.moved_to(top, left));
+        }
+
+        let fixed = wanted.or((self.anchor == Anchor::Coordinates).then_some(own));
+        let reach = |place: Rect, spare| {
+            Size::new(place.rows().end.max(0) as usize + spare, place.cols().end.max(0) as usize + spare)
+        };
+        let board = size.unwrap_or(match (self.anchor, fixed) {
+            (Anchor::Board, _) => own.size,
+            (_, Some(place)) => reach(place, 1).at_least(Size::DEFAULT),
+            (_, None) => own.grown(MARGIN).size.at_least(Size::DEFAULT),
+        });
+        let board = board.checked().map_err(|error| Error::input(&self.name, error))?.at(0, 0);
+        let place = fixed.unwrap_or(board.centred(own.size));
+        if !board.contains(place) {
+            let position = fixed
+                .map(|place| format!(" at row {}, column {}", place.top, place.left))
+                .unwrap_or_default();
+            let fix = match fixed {
+                Some(place) if place.top < 0 || place.left < 0 => {
+                    "rows and columns start at 0, so move it with --at".into()
+                }
+                _ => format!(
+                    "it needs --size {} or more",
+                    fixed.map_or(own.size, |place| reach(place, 0)).flag()
+                ),
+            };
+            let cause =
+                format!("its {} pattern{position} does not fit a board of {}; {fix}", own.size, board.size);
+            return Err(Error::input(&self.name, cause));
+        }
+        Ok(self.cells.reframed(board.size.at(own.top - place.top, own.left - place.left))?.moved_to(0, 0))
+    }
+}

@@ -1,0 +1,142 @@
+//! Where a pattern's bytes come from, and which reader gets them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::{
+    Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, life, npy, picture, raster, rle, table,
+    text,
+};
+use crate::error::{Error, IoContext, Result};
+use crate::words::nearest;
+
+const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+
+/// Reads a file, standard input for `-`, or else the built-in pattern of that name.
+pub fn load(source: &Path, options: &ReadOptions) -> Result<Pattern> {
+    let name = source.to_string_lossy();
+    if name == "-" {
+        return read_stream("standard input", io::stdin().lock(), options);
+    }
+    if let Some(builtin) = builtin::named(&name).filter(|_| !source.is_file()) {
+        return builtin.pattern();
+    }
+    if matches!(source.try_exists(), Ok(false)) {
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        let guess = nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name));
+        let advice = guess.map_or("check the name, or see `biomat patterns`".into(), |guess| {
+            format!("did you mean {guess}?")
+        });
+        return Err(Error::input(name, format!("there is no such file or built-in pattern; {advice}")));
+    }
+    read_file(source, options)
+}
+
+pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern> {
+    let file = File::open(path).trying_to("read", path)?;
+    if file.metadata().trying_to("read", path)?.len() > MAX_FILE_BYTES {
+        return Err(too_long(path.display()));
+    }
+    read_stream(&path.to_string_lossy(), file, options)
+}
+
+fn too_long(name: impl ToString) -> Error {
+    Error::input(name, "it is past the limit of 4 GiB for a file; save the board as .rle or .npy, or crop it")
+}
+
+fn read_stream(name: &str, stream: impl Read, options: &ReadOptions) -> Result<Pattern> {
+    let mut bytes = Vec::new();
+    if stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).trying_to("read", name)? as u64
+        > MAX_FILE_BYTES
+    {
+        return Err(too_long(name));
+    }
+    read_bytes(name, &bytes, options)
+}
+
+pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
+    let parsed = match bytes {
+        [0x1f, 0x8b, ..] => gunzip(bytes).and_then(|bytes| parse(&bytes, options)),
+        _ => parse(bytes, options),
+    };
+    let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
+    pattern.name = name.into();
+    if pattern.cells.bounds().is_none() {
+        pattern.notes.push("it holds no live cells".into());
+    }
+    if let Some(rule) = pattern.model.rule.filter(|rule| rule.fills_empty_space()) {
+        pattern
+            .notes
+            .push(format!("its rule {rule} has B0, which biomat runs literally and Golly shows inverted"));
+    }
+    Ok(pattern)
+}
+
+fn gunzip(bytes: &[u8]) -> Parsed<Vec<u8>> {
+    let unpacker = || flate2::read::MultiGzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1);
+    let damaged =
+        |error| format!("its gzip data is damaged or truncated ({error}); download or pack it again");
+    // Measuring first keeps a small file that unpacks without end from taking any memory.
+    if io::copy(&mut unpacker(), &mut io::sink()).map_err(damaged)? > MAX_UNPACKED_BYTES {
+        return Err("it unpacks past the limit of 64 MiB; unpack it yourself, and give the result".into());
+    }
+    let mut unpacked = Vec::new();
+    unpacker().read_to_end(&mut unpacked).map_err(damaged)?;
+    Ok(unpacked)
+}
+
+fn parse(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
+    match options.format {
+        Some(Format::Npy) => return npy::read(bytes),
+        Some(Format::Image) => return raster::read(bytes, options),
+        None if bytes.starts_with(npy::MAGIC) => return npy::read(bytes),
+        None if raster::format_of(bytes).is_some() => return raster::read(bytes, options),
+        _ => refuse_other_binaries(bytes)?,
+    }
+    let text = text::decode(bytes)?;
+    refuse_other_texts(&text)?;
+    let recognised = || {
+        let rle = || rle::looks_like(&text).then_some(Format::Rle);
+        life::version(&text).or_else(rle).or_else(|| picture::looks_like(&text).then_some(Format::Cells))
+    };
+    match options.format.or_else(recognised) {
+        Some(Format::Rle) => rle::read(&text),
+        Some(Format::Cells) => picture::read(&text),
+        Some(format @ (Format::Life105 | Format::Life106)) => life::read(&text, format),
+        _ => table::read(&text, options),
+    }
+}
+
+fn refuse_other_binaries(bytes: &[u8]) -> Parsed<()> {
+    let cause = match bytes {
+        [b'P', b'K', 3, 4, ..] => {
+            "this is an xlsx workbook or another zip archive; save the sheet as CSV, or unzip it and name one file"
+        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel or Word file; save it as CSV",
+        [b'G', b'I', b'F', b'8', ..]
+        | [b'R', b'I', b'F', b'F', ..]
+        | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+            "this is a GIF, WebP or HEIC image; save it as PNG, JPEG or TIFF"
+        }
+        [b'%', b'P', b'D', b'F', ..] => "this is a PDF; save the board as CSV or PNG",
+        _ => return Ok(()),
+    };
+    Err(cause.into())
+}
+
+fn refuse_other_texts(text: &str) -> Parsed<()> {
+    let start = text.trim_start();
+    let cause = if start.is_empty() && !text.contains('\t') {
+        "the file is empty; save it again"
+    } else if start.starts_with('<') {
+        "this is an HTML page, not a pattern; download the raw file, or paste the pattern into a text file"
+    } else if start.starts_with("{\\rtf") {
+        "this is rich text (RTF); save it as plain text"
+    } else if start.starts_with("[M2]") || start.starts_with("#MCell") {
+        "this is a macrocell or MCell file; open it in Golly and save it as RLE"
+    } else {
+        return Ok(());
+    };
+    Err(cause.into())
+}

@@ -1,0 +1,108 @@
+//! The comment with which biomat marks a board that it saves, so that loading it continues the run:
+//!
+//! ```text
+//! biomat 1: size=20x20 at=0,0 live=137 rule=B3/S23V update=in-place edges=skip synchrony=1
+//! ```
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Anchor, Parsed, Pattern, text};
+use crate::grid::{Grid, Rect, Size};
+use crate::model::{Edges, Model, ModelChoices};
+use crate::words::count;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    pub frame: Rect,
+    pub model: Model,
+    live: u64,
+}
+
+impl Stamp {
+    pub fn of(grid: &Grid, model: Model) -> Self {
+        Self { frame: grid.frame(), model, live: grid.population() }
+    }
+
+    /// The stamp among a text's comments, if there is one.
+    pub fn find(text: &str) -> Parsed<Option<Self>> {
+        for line in text::lines(text).take(50).filter(|line| line.is_comment() || line.text.starts_with('!'))
+        {
+            if let Some(stamp) = Self::parse(line.text).map_err(|cause| line.fault(cause))? {
+                return Ok(Some(stamp));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn parse(comment: &str) -> Parsed<Option<Self>> {
+        let versioned = comment.split_once("biomat ").and_then(|(_, rest)| rest.split_once(':'));
+        match versioned.map(|(version, fields)| (version.parse::<u32>(), fields)) {
+            Some((Ok(VERSION), fields)) if fields.contains("size=") => {
+                Self::from_fields(fields).map(Some).ok_or_else(|| {
+                    "biomat's comment is damaged; mend it, or delete it and give the model in flags".into()
+                })
+            }
+            Some((Ok(version), fields)) if fields.contains("size=") => {
+                Err(format!("it was saved in format {version} by a newer biomat; upgrade to read it"))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn from_fields(fields: &str) -> Option<Self> {
+        // A spreadsheet may have turned the spaces into separators, and added quotes.
+        let words: Vec<&str> =
+            fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
+        fn value<T: FromStr>(words: &[&str], key: &str) -> Option<T> {
+            words.iter().find_map(|word| word.strip_prefix(key))?.parse().ok()
+        }
+        let left: i32 =
+            words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
+        let frame = value::<Size>(&words, "size=")?.at(value::<i32>(&words, "at=")?.into(), left.into());
+        let model =
+            Model::new(value(&words, "rule=")?, value(&words, "update=")?, value(&words, "edges=")?).ok()?;
+        let model = model.with_synchrony(value(&words, "synchrony=")?).ok()?;
+        Some(Self { frame, model, live: value(&words, "live=")? })
+    }
+
+    /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
+    pub fn restore(&self, pattern: &mut Pattern) -> Parsed<()> {
+        pattern.model = ModelChoices::from(self.model);
+        self.note_edits(pattern);
+        if self.model.edges() == Edges::Infinite {
+            pattern.anchor = Anchor::Free;
+            return Ok(());
+        }
+        if let Some(bounds) = pattern.cells.bounds().filter(|&bounds| !self.frame.contains(bounds)) {
+            return Err(format!(
+                "its cells need {}, but its biomat comment says that the board is {}; correct or delete the comment",
+                self.frame.union(bounds).size,
+                self.frame.size
+            ));
+        }
+        pattern.cells = pattern.cells.reframed(self.frame).map_err(|error| error.to_string())?.moved_to(0, 0);
+        pattern.anchor = Anchor::Board;
+        Ok(())
+    }
+
+    pub fn note_edits(&self, pattern: &mut Pattern) {
+        let live = pattern.cells.population();
+        if live != self.live {
+            let saved = count(self.live, "live cell");
+            pattern
+                .notes
+                .push(format!("it was saved with {saved} and now has {live}, so it was edited or cut short"));
+        }
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live } = self;
+        write!(f, "biomat {VERSION}: size={rows}x{cols} at={top},{left} live={live} rule={} ", model.rule())?;
+        write!(f, "update={} edges={} synchrony={}", model.update(), model.edges(), model.synchrony())
+    }
+}

@@ -1,0 +1,177 @@
+//! Tables of numbers: a matrix of 0s and 1s, or a list of the live cells' rows and columns.
+
+mod fields;
+mod layout;
+mod printed;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::stamp::Stamp;
+use super::text::{Line, lines};
+use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs};
+use crate::grid::{Grid, Size};
+use crate::words::excerpt;
+use fields::{Delimiter, Field, Value};
+use layout::Table;
+
+const MATRIX_COMMENT: &str = "biomat matrix";
+
+pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
+    let stamp = Stamp::find(text)?;
+    // A line of tabs is a row of empty cells.
+    let content = lines(text).filter(|line| !line.text.trim_matches(' ').is_empty());
+    let (comments, data): (Vec<Line>, Vec<Line>) = content.partition(Line::is_comment);
+    if let (Some(stamp), true) = (stamp, data.is_empty()) {
+        let mut pattern =
+            Pattern::new(empty_grid(Size::new(1, 1))?, Anchor::Coordinates, Format::Coordinates);
+        return stamp.restore(&mut pattern).map(|()| pattern);
+    }
+
+    let printed = printed::rows(&data)?;
+    let table = match &printed {
+        Some(rows) => {
+            let rows = rows.iter().map(|(number, text)| Line { number: *number, text });
+            Table::find(rows.collect(), Delimiter::CommasOrSpaces)?
+        }
+        None => {
+            let delimiter = Delimiter::of(&data);
+            let rows = data.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank());
+            Table::find(rows.collect(), delimiter)?
+        }
+    };
+
+    let labels = table.skipped.iter().map(|(line, _)| line).chain(&comments);
+    let column_first = labels
+        .filter(|line| line.number <= table.rows[0].number)
+        .find_map(|line| names_column_first(line.text));
+    let said_matrix = comments.iter().any(|line| line.text.contains(MATRIX_COMMENT));
+    let mut notes = Vec::new();
+    let format = match options.format {
+        Some(format) => format,
+        None if stamp.is_some() || column_first.is_some() => Format::Coordinates,
+        None if said_matrix || table.columns.len() != 2 => Format::Matrix,
+        None => format_of_two_columns(&table, &mut notes)?,
+    };
+
+    let mut pattern = if format == Format::Coordinates {
+        let first = i64::from(options.one_based && stamp.is_none());
+        let cells = coordinates(&table, column_first == Some(true), first, stamp.is_some())?;
+        Pattern::new(cells, Anchor::Coordinates, format)
+    } else {
+        Pattern::new(matrix(&table)?, Anchor::Board, format)
+    };
+    pattern.notes = notes;
+    table.skipped.iter().for_each(|&(line, kind)| pattern.note_skipped(line, kind));
+    if table.has_index {
+        pattern.notes.push("skipped the first column, which numbers or labels the rows".into());
+    }
+    if let (Some(stamp), Format::Coordinates) = (stamp, format) {
+        stamp.restore(&mut pattern)?;
+    }
+    Ok(pattern)
+}
+
+/// Whether a header such as `x,y` or `row col` puts the column first, if it names both axes.
+fn names_column_first(header: &str) -> Option<bool> {
+    let is_column = |name: &str| match name.split(['_', '.', '(']).next()? {
+        "x" | "j" | "c" | "col" | "cols" | "column" | "columns" => Some(true),
+        "y" | "i" | "r" | "row" | "rows" => Some(false),
+        _ => None,
+    };
+    let header = header.to_lowercase();
+    let names: Vec<&str> =
+        header.split([' ', '\t', ',', ';', '|', '"', '\'', '#']).filter(|name| !name.is_empty()).collect();
+    let axes: Vec<bool> = names.iter().filter_map(|name| is_column(name)).collect();
+    (names.len() <= 4 && axes.len() == 2 && axes[0] != axes[1]).then(|| axes[0])
+}
+
+fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Format> {
+    let (mut seen, mut has_blanks) = (HashSet::new(), false);
+    for &line in &table.rows {
+        let fields = table.fields(line)?;
+        if fields.iter().any(|field| field.whole_number().is_some() && !field.is_bit()) {
+            return Ok(Format::Coordinates);
+        }
+        has_blanks |=
+            fields.iter().any(|field| !field.is_bit() || field.text.starts_with(char::is_alphabetic));
+        seen.insert([fields[0].whole_number(), fields[1].whole_number()]);
+    }
+    if !has_blanks && seen.len() == table.rows.len() {
+        return Err("its two columns of 0s and 1s could be a matrix or a list of rows and columns; \
+                    say which with --format matrix or --format coords"
+            .into());
+    }
+    notes.push("its two columns cannot be a list of distinct cells, so they were read as a matrix".into());
+    Ok(Format::Matrix)
+}
+
+fn matrix(table: &Table) -> Parsed<Grid> {
+    let mut grid = empty_grid(Size::new(table.rows.len(), table.columns.len()))?;
+    for (row, &line) in table.rows.iter().enumerate() {
+        let cell = |(index, field): (usize, &Field)| {
+            let advice = match field.value {
+                Value::Empty => return Ok(0),
+                Value::Number(bit @ (0.0 | 1.0)) => return Ok(bit as u8),
+                _ if field.text == "..." => {
+                    "it stands for cells that were left out, so save the array with numpy.savetxt"
+                }
+                _ => "make every cell 0 (empty) or 1 (alive)",
+            };
+            let column = table.columns.start + index + 1;
+            Err(line.fault(format!("{} in column {column} is not a cell; {advice}", excerpt(field.text))))
+        };
+        grid.set_row(row, &table.fields(line)?.iter().enumerate().map(cell).collect::<Parsed<Vec<u8>>>()?);
+    }
+    Ok(grid)
+}
+
+fn coordinates(table: &Table, column_first: bool, first: i64, allow_negative: bool) -> Parsed<Grid> {
+    if table.columns.len() != 2 {
+        let found = table.columns.len();
+        return Err(
+            table.rows[0].fault(format!("a list of cells has two columns, row and column, not {found}"))
+        );
+    }
+    plot_runs(|plot| {
+        for &line in &table.rows {
+            let fields = table.fields(line)?;
+            let index = |field: Field| match field
+                .whole_number()
+                .and_then(|number| i32::try_from(number).ok())
+            {
+                Some(number) if allow_negative || i64::from(number) >= first => Ok(i64::from(number) - first),
+                _ => Err(line.fault(format!(
+                    "{} is not a row or column number, which is a whole number from {first}",
+                    excerpt(field.text)
+                ))),
+            };
+            let (a, b) = (index(fields[0])?, index(fields[1])?);
+            if column_first { plot(b, a, 1) } else { plot(a, b, 1) }
+        }
+        Ok(())
+    })
+}
+
+pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
+    let Size { rows, cols } = grid.size();
+    if cols == 2 && (0..rows).map(|row| grid.row(row)).collect::<HashSet<_>>().len() == rows {
+        writeln!(out, "# {MATRIX_COMMENT}")?;
+    }
+    let mut line = b"0,".repeat(cols);
+    line[2 * cols - 1] = b'\n';
+    (0..rows).try_for_each(|row| {
+        line.iter_mut()
+            .step_by(2)
+            .zip(grid.row_cells(row))
+            .for_each(|(digit, alive)| *digit = b'0' + u8::from(alive));
+        out.write_all(&line)
+    })
+}
+
+pub fn write_coordinates(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# {stamp}\n# row col")?;
+    let frame = grid.frame();
+    grid.live_cells()
+        .try_for_each(|(row, col)| writeln!(out, "{} {}", frame.top + row as i64, frame.left + col as i64))
+}

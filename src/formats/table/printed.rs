@@ -1,0 +1,107 @@
+//! Arrays and lists as Python, R and MATLAB print them, rewritten as plain rows.
+
+use crate::formats::Parsed;
+use crate::formats::text::Line;
+
+const OPENING: [char; 3] = ['[', '(', '{'];
+const CLOSING: [char; 3] = [']', ')', '}'];
+
+/// The rows of a bracketed table, each with the number of the line it starts on.
+pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
+    if lines.iter().take(5).any(|line| line.text.trim_start().starts_with("[,1]")) {
+        return r_rows(lines).map(Some);
+    }
+    let Some(first) = lines.iter().take(10).position(|line| opens_array(line.text)) else { return Ok(None) };
+    let (mut rows, mut depth, mut nested) = (Vec::new(), 0usize, false);
+    let mut row: Option<(usize, String)> = None;
+    for line in &lines[first..] {
+        let text = without_python_types(line.text);
+        let start = if line.number == lines[first].number { text.find(OPENING).unwrap_or(0) } else { 0 };
+        for c in text[start..].chars().chain(['\n']) {
+            match (c, &mut row) {
+                _ if OPENING.contains(&c) => {
+                    nested |= depth > 0;
+                    depth += 1;
+                    if row
+                        .replace((line.number, String::new()))
+                        .is_some_and(|(_, text)| !text.trim().is_empty())
+                    {
+                        return Err(line.fault("a row is not closed before the next one opens"));
+                    }
+                }
+                _ if CLOSING.contains(&c) => {
+                    depth =
+                        depth.checked_sub(1).ok_or_else(|| line.fault(format!("{c:?} closes nothing")))?;
+                    rows.extend(row.take());
+                }
+                // NumPy wraps a long row, but in MATLAB's single pair of brackets a line is a row.
+                ('\n', Some((_, text))) if nested => text.push(' '),
+                (';' | '\n', Some(_)) => {
+                    rows.extend(row.replace((line.number + usize::from(c == '\n'), String::new())))
+                }
+                (_, Some((_, text))) => text.push(c),
+                ('.', None) => {
+                    return Err(line.fault(
+                        "\"...\" stands for rows that were left out; save the array with numpy.savetxt",
+                    ));
+                }
+                (_, None) if c.is_ascii_digit() => {
+                    return Err(line.fault(format!("{c} stands outside any row's brackets")));
+                }
+                _ => {}
+            }
+        }
+    }
+    if depth > 0 {
+        return Err("a bracket is never closed, so the file is probably cut short".into());
+    }
+    if lines[first].text.contains("[[[") {
+        return Err(
+            lines[first].fault("the array has three dimensions, but a board has two; print one of them")
+        );
+    }
+    let before = lines[..first].iter().map(|line| (line.number, line.text.to_string()));
+    Ok(Some(before.chain(rows.into_iter().filter(|(_, text)| !text.trim().is_empty())).collect()))
+}
+
+/// `[[0 1`, `(3, 4)`, `array([[`, `board = [`, but not a title such as `Spring 4 (2024)`.
+fn opens_array(text: &str) -> bool {
+    text.split_once(OPENING).is_some_and(|(before, after)| {
+        let before = before.trim().trim_start_matches('"');
+        let after = after.trim_start_matches(|c| OPENING.contains(&c) || c == ' ');
+        let holds_cells = after.is_empty()
+            || after.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            || ["True", "False", "true", "false", "np."].iter().any(|word| after.starts_with(word));
+        (before.is_empty() || before.ends_with('=') || before.ends_with("array"))
+            && holds_cells
+            && !after.contains("rows")
+    })
+}
+
+/// Drops `np.int64(...)` around numbers, and the `dtype=` and `shape=` that close a `repr`.
+fn without_python_types(text: &str) -> String {
+    let mut pieces = text.split("np.int64(");
+    let mut plain = pieces.next().unwrap_or_default().to_string();
+    plain.extend(pieces.map(|piece| piece.replacen(')', "", 1)));
+    if let Some(place) = ["shape=", "dtype="].iter().find_map(|key| plain.find(key)) {
+        let closed = plain[place..].matches(')').count().saturating_sub(plain[place..].matches('(').count());
+        plain.replace_range(place.., &")".repeat(closed));
+    }
+    plain
+}
+
+/// R labels rows `[1,]` and columns `[,1]`, and prints a wide matrix in blocks of columns.
+fn r_rows(lines: &[Line]) -> Parsed<Vec<(usize, String)>> {
+    let mut rows: Vec<(usize, String)> = Vec::new();
+    for line in lines {
+        let labelled = line.text.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(",]"));
+        match labelled.map(|(label, cells)| (label.trim().parse::<usize>(), cells)) {
+            Some((Ok(label), cells)) if label == rows.len() + 1 => rows.push((line.number, cells.into())),
+            Some((Ok(label @ 1..), cells)) if label <= rows.len() => rows[label - 1].1 += cells,
+            Some(_) => return Err(line.fault("the row before this one is missing")),
+            None if line.text.contains("omitted") => return Err(line.fault("R left rows out; use write.csv")),
+            None => {}
+        }
+    }
+    Ok(rows)
+}

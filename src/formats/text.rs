@@ -1,0 +1,68 @@
+//! The one decoder that all text goes through.
+
+use super::Parsed;
+
+/// A line of a file and its number, from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.text.trim_start().trim_start_matches('"').starts_with('#')
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> String {
+        format!("line {}: {cause}", self.number)
+    }
+}
+
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.lines().enumerate().map(|(index, text)| Line { number: index + 1, text })
+}
+
+/// UTF-8, UTF-16 or Latin-1 as a string with plain spaces and `\n` line ends.
+pub fn decode(bytes: &[u8]) -> Parsed<String> {
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes)?,
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => {
+                bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).iter().copied().map(char::from).collect()
+            }
+        },
+    };
+    if text.contains('\0') {
+        return Err("this is a binary file of an unknown kind; save it as CSV, RLE, .npy or PNG".into());
+    }
+    if text.is_ascii() && !text.contains(['\r', '\x1a']) {
+        return Ok(text);
+    }
+    // Python's csv module on Windows, without newline="", ends its lines with CR CR LF.
+    let unix = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    Ok(unix
+        .chars()
+        .filter_map(|c| match c {
+            '\u{feff}' | '\u{200b}' | '\x1a' => None,
+            '\r' => Some('\n'),
+            '\u{a0}' | '\u{202f}' => Some(' '),
+            '\u{2212}' => Some('-'),
+            other => Some(other),
+        })
+        .collect())
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Parsed<String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
+    text.ok()
+        .filter(|_| odd_byte.is_empty())
+        .ok_or_else(|| "its UTF-16 text is damaged; save it again".into())
+}

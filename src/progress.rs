@@ -1,0 +1,33 @@
+//! How long work reports to, and is stopped by, whoever started it.
+
+use crate::error::Result;
+
+pub trait Progress: Sync {
+    /// Starts a task of `total` steps.
+    fn begin(&self, _task: &'static str, _total: u64) {}
+
+    /// Counts steps as done. An error tells the work to stop.
+    fn advance(&self, _steps: u64) -> Result<()> {
+        self.check()
+    }
+
+    /// An error tells the work to stop.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Tells the user something that is no error.
+    fn note(&self, _text: &str) {}
+}
+
+/// Nobody is watching.
+impl Progress for () {}
+
+/// Lets inner work be stopped without counting its steps.
+pub struct Uncounted<'a>(pub &'a dyn Progress);
+
+impl Progress for Uncounted<'_> {
+    fn check(&self) -> Result<()> {
+        self.0.check()
+    }
+}

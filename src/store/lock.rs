@@ -1,0 +1,62 @@
+//! Files that one process holds at a time. The system frees them when the process dies.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::error::{IoContext, Result};
+use crate::progress::Progress;
+
+/// Opens or creates a file for reading and writing, unless another process holds it.
+pub fn try_hold(path: &Path) -> Result<Option<File>> {
+    let folder = super::parent_of(path);
+    loop {
+        // Writing through a link would change a file that is not ours.
+        if path.is_symlink() {
+            fs::remove_file(path).trying_to("write in", folder)?;
+        }
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.trying_to("write in", folder)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            // Some cluster file systems have no locks, and work must still be possible there.
+            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => {
+                return Err(error).trying_to("lock", path);
+            }
+            _ if is_still_at(&file, path) => return Ok(Some(file)),
+            _ => {}
+        }
+    }
+}
+
+/// Like [`try_hold`], but waits for its turn.
+pub fn hold(path: &Path, progress: &dyn Progress) -> Result<File> {
+    let mut tries = 0;
+    loop {
+        if let Some(file) = try_hold(path)? {
+            return Ok(file);
+        }
+        tries += 1;
+        if tries == 100 {
+            progress.note(&format!(
+                "waiting for another biomat that is using {}",
+                super::parent_of(path).display()
+            ));
+        }
+        progress.check()?;
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The last holder may have removed or renamed the file between our opening and locking it.
+#[cfg(unix)]
+fn is_still_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
+}
+
+#[cfg(not(unix))]
+fn is_still_at(_: &File, path: &Path) -> bool {
+    path.exists()
+}

@@ -1,0 +1,98 @@
+//! The side experiments behind a memo. They replay the run, and so cannot disturb it.
+
+mod budget;
+mod clumping;
+mod example;
+mod methods;
+mod peers;
+mod settling;
+
+use serde::Serialize;
+
+pub use clumping::Clumping;
+pub use example::{Example, View};
+pub use methods::{Method, Methods};
+pub use peers::{Comparison, Peers};
+pub use settling::{DensityCurve, Settling};
+
+use super::single::{Plan, Single};
+use super::{Experiment, Start};
+use crate::analysis::Stats;
+use crate::error::Result;
+use crate::grid::{Grid, Size};
+use crate::model::{Edges, Model};
+use crate::progress::{Progress, Uncounted};
+
+#[derive(Debug, Serialize)]
+pub struct Evidence {
+    pub example: Option<Example>,
+    pub clumping: Option<Clumping>,
+    pub peers: Peers,
+    pub settling: Settling,
+    pub methods: Methods,
+    pub density: Option<DensityCurve>,
+}
+
+/// The model and size for runs that must stay on one board: an infinite run gets a roomy torus.
+fn bounded(experiment: &Experiment) -> (Model, Size) {
+    let size = experiment.size();
+    let roomy = size.at(0, 0).grown(4).size.at_least(Size::DEFAULT).checked().unwrap_or(size);
+    (experiment.model.bounded(), if experiment.model.edges() == Edges::Infinite { roomy } else { size })
+}
+
+impl Evidence {
+    /// A random start is judged by what became of it, and a given start as it was given.
+    pub fn gather(
+        single: &Single,
+        plan: &Plan,
+        last_board: &Grid,
+        last_stats: &Stats,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (experiment, connectivity, last) = (&single.experiment, single.connectivity, plan.measured.last);
+        let (model, manageable) = (experiment.model, budget::manageable(experiment)?);
+        let progress = &Uncounted(progress);
+
+        let clumping = || match &experiment.start {
+            Start::Random { .. } => clumping::test(last_board, last, model.edges(), connectivity),
+            Start::Given(board) => {
+                let all_cells = if model.edges() == Edges::Torus { Edges::Torus } else { Edges::Dead };
+                clumping::test(board, 0, all_cells, connectivity)
+            }
+        };
+        let peers = || match &experiment.start {
+            Start::Random { .. } => peers::of_random_run(experiment, last, last_stats, progress),
+            Start::Given(board) => {
+                let (model, size) = bounded(experiment);
+                let own = Stats::of(
+                    &board.reframed(board.frame().centred(size))?,
+                    model.edges(),
+                    connectivity,
+                    None,
+                )?;
+                peers::of_given_start(experiment, last, &own, connectivity, progress)
+            }
+        };
+        let settling = || match single.until_settled {
+            true => Ok(Settling::new(experiment.size(), single.iters, plan.settled, last_board.try_clone()?)),
+            false => Settling::search(&manageable, progress),
+        };
+        let example = || example::find(model, experiment.run()?.grid());
+
+        let ((clumping, (settling, example)), (peers, (methods, density))) = rayon::join(
+            || rayon::join(clumping, || rayon::join(settling, example)),
+            || {
+                let methods = || methods::compare(&manageable, last, progress);
+                rayon::join(peers, || rayon::join(methods, || settling::density_curve(experiment, progress)))
+            },
+        );
+        Ok(Self {
+            example: example?,
+            clumping: clumping?,
+            peers: peers?,
+            settling: settling?,
+            methods: methods?,
+            density: density?,
+        })
+    }
+}

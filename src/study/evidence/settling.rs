@@ -1,0 +1,81 @@
+//! Is it finished? And does the start matter to where it ends?
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::budget;
+use crate::analysis::{Moments, interior_cover};
+use crate::error::Result;
+use crate::grid::{Grid, Size};
+use crate::progress::Progress;
+use crate::study::{Experiment, Settled};
+
+/// Watching for a repeat, and proving it, about triples a run's work.
+const SEARCH_BUDGET: u64 = 400_000_000 / 3;
+const DENSITY_BUDGET: u64 = 300_000_000 / 2;
+const DENSITY_STEPS: u32 = 20;
+
+#[derive(Debug, Serialize)]
+pub struct Settling {
+    /// The board that was followed, which is smaller than the run's if that is very large.
+    pub size: Size,
+    pub cap: u64,
+    pub settled: Option<Settled>,
+    pub population: u64,
+    /// The first settled board, or the one at the cap.
+    #[serde(skip)]
+    pub board: Grid,
+}
+
+impl Settling {
+    pub fn new(size: Size, cap: u64, settled: Option<Settled>, board: Grid) -> Self {
+        Self { size, cap, settled, population: board.population(), board }
+    }
+
+    pub fn search(experiment: &Experiment, progress: &dyn Progress) -> Result<Self> {
+        let cap = budget::affordable(experiment.model, experiment.size(), 100_000, SEARCH_BUDGET);
+        let (settled, run) = experiment.settle(cap, progress)?;
+        Ok(Self::new(experiment.size(), cap, settled, run.into_board()?))
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct DensityPoint {
+    pub density: f64,
+    /// Of the cover among the updated cells, once settled or at the cap.
+    pub mean: f64,
+    pub sd: f64,
+    pub settled_runs: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DensityCurve {
+    pub size: Size,
+    pub cap: u64,
+    /// Each density is run from seeds 0 up to this.
+    pub replicates: u32,
+    pub points: Vec<DensityPoint>,
+}
+
+/// Gives nothing if the board has no cell that is updated.
+pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<DensityCurve>> {
+    let (model, size) = super::bounded(experiment);
+    let size = budget::shrunk(size, if model.is_random() { 32 } else { 128 });
+    let replicates = (8000 / size.cells()).clamp(3, 20) as u32;
+    let cap =
+        budget::affordable(model, size, 1000, DENSITY_BUDGET / u64::from(replicates * (DENSITY_STEPS + 1)));
+    let point = |step: u32| {
+        let density = f64::from(step) / f64::from(DENSITY_STEPS);
+        let (mut covers, mut settled_runs) = (Moments::default(), 0);
+        for seed in 0..replicates {
+            let (settled, run) =
+                Experiment::random(model, size, Some(density), seed).settle(cap, progress)?;
+            interior_cover(run.grid(), model.edges()).into_iter().for_each(|cover| covers.add(cover));
+            settled_runs += u32::from(settled.is_some());
+        }
+        Ok(covers.mean().zip(covers.sd()).map(|(mean, sd)| DensityPoint { density, mean, sd, settled_runs }))
+    };
+    let points: Option<Vec<DensityPoint>> =
+        (0..=DENSITY_STEPS).into_par_iter().map(point).collect::<Result<Vec<_>>>()?.into_iter().collect();
+    Ok(points.map(|points| DensityCurve { size, cap, replicates, points }))
+}

@@ -1,0 +1,220 @@
+//! The one run that everything else calls.
+
+use std::sync::Arc;
+
+use ndarray::{Array2, ArrayRef2};
+
+use crate::analysis::{Changes, Connectivity, Stats};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::grid::{Grid, Size, Stream};
+use crate::model::{Edges, Model, probability};
+use crate::progress::Progress;
+
+/// About this many cells are updated between two reports of progress.
+const CELLS_PER_REPORT: u64 = 1 << 33;
+
+#[derive(Clone, Debug)]
+pub enum Start {
+    Random { size: Size, density: Option<f64> },
+    Given(Arc<Grid>),
+}
+
+/// All that decides a sequence of boards, so it can be replayed any number of times.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub model: Model,
+    pub start: Start,
+    /// Seeds the start if it is random, and then the updates if they are.
+    pub seed: u32,
+}
+
+impl Experiment {
+    pub fn random(model: Model, size: Size, density: Option<f64>, seed: u32) -> Self {
+        Self { model, start: Start::Random { size, density }, seed }
+    }
+
+    pub fn given(model: Model, board: Grid, seed: u32) -> Self {
+        Self { model, start: Start::Given(Arc::new(board)), seed }
+    }
+
+    pub fn with_model(&self, model: Model) -> Self {
+        Self { model, ..self.clone() }
+    }
+
+    pub fn size(&self) -> Size {
+        match &self.start {
+            Start::Random { size, .. } => *size,
+            Start::Given(board) => board.size(),
+        }
+    }
+
+    pub fn density(&self) -> Option<f64> {
+        match self.start {
+            Start::Random { density, .. } => density,
+            Start::Given(_) => None,
+        }
+    }
+
+    /// The seed, if anything is drawn from it.
+    pub fn used_seed(&self) -> Option<u32> {
+        (self.model.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
+    }
+
+    /// A run at iteration 0.
+    pub fn run(&self) -> Result<Run> {
+        let mut stream = Stream::new(self.seed);
+        let grid = match &self.start {
+            Start::Random { size, density } => stream.grid(*size, *density)?,
+            Start::Given(board) => board.try_clone()?,
+        };
+        let stream = self.model.is_random().then(|| Box::new(stream));
+        Ok(Run {
+            experiment: self.clone(),
+            engine: Engine::new(self.model, grid),
+            stream,
+            iteration: 0,
+            changes: None,
+        })
+    }
+
+    /// A run at `iteration`.
+    pub fn run_to(&self, iteration: u64, progress: &dyn Progress) -> Result<Run> {
+        let mut run = self.run()?;
+        run.skip_to(iteration, progress)?;
+        Ok(run)
+    }
+}
+
+/// A board that is being evolved. It holds one bit a cell, however long it runs.
+///
+/// ```
+/// use biomat::{Connectivity, Model, Run};
+///
+/// let mut run = Run::random(Model::YELLOWSTONE, (20, 20), None, 42)?;
+/// run.advance(3)?;
+/// let stats = run.stats(Connectivity::Four)?;
+/// assert_eq!((stats.population, stats.patches), (137, 16));
+/// # Ok::<(), biomat::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Run {
+    experiment: Experiment,
+    engine: Engine,
+    stream: Option<Box<Stream>>,
+    iteration: u64,
+    changes: Option<Changes>,
+}
+
+impl Run {
+    /// Starts from NumPy's `randint(0, 2, shape)` after `numpy.random.seed(seed)`, or from
+    /// `rand(*shape) < density` if a density is given.
+    ///
+    /// # Errors
+    /// An empty or oversized shape, or a density outside 0 to 1.
+    pub fn random(model: Model, shape: (usize, usize), density: Option<f64>, seed: u32) -> Result<Self> {
+        let density = density.map(|density| probability("density", density)).transpose()?;
+        Experiment::random(model, Size::new(shape.0, shape.1), density, seed).run()
+    }
+
+    /// Starts from a board of 0s and 1s. The seed matters only at a synchrony below 1.
+    ///
+    /// # Errors
+    /// An empty or oversized board, or one that holds another value.
+    pub fn from_board(model: Model, board: &ArrayRef2<u8>, seed: u32) -> Result<Self> {
+        Experiment::given(model, Grid::from_array(board)?, seed).run()
+    }
+
+    /// Lets a large board use this many threads. The default is one, and results do not depend on it.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.engine.set_threads(threads);
+    }
+
+    /// Computes this many more iterations.
+    ///
+    /// # Errors
+    /// Memory runs out, or an infinite board grows past the size limit.
+    pub fn advance(&mut self, iterations: u64) -> Result<()> {
+        self.advance_to(self.iteration.saturating_add(iterations), &())
+    }
+
+    /// How many iterations have been computed.
+    pub fn iteration(&self) -> u64 {
+        self.iteration
+    }
+
+    /// The current board. On infinite edges it is the live cells' bounding box.
+    ///
+    /// # Errors
+    /// Memory cannot hold a byte for each cell.
+    pub fn board(&self) -> Result<Array2<u8>> {
+        self.with_board(Grid::to_array)
+    }
+
+    /// Measures the current board.
+    ///
+    /// # Errors
+    /// Memory runs out.
+    pub fn stats(&self, connectivity: Connectivity) -> Result<Stats> {
+        Stats::of(self.grid(), self.experiment.model.edges(), connectivity, self.changes)
+    }
+
+    pub(crate) fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    /// The current cells. On infinite edges their frame is whatever the engine finds convenient.
+    pub(crate) fn grid(&self) -> &Grid {
+        self.engine.grid()
+    }
+
+    pub(crate) fn changes(&self) -> Option<Changes> {
+        self.changes
+    }
+
+    /// Calls `look` on the board as users see it: on infinite edges, the live cells' bounding box.
+    pub(crate) fn with_board<T>(&self, look: impl FnOnce(&Grid) -> Result<T>) -> Result<T> {
+        match self.experiment.model.edges() {
+            Edges::Infinite => look(&self.grid().trimmed()?),
+            _ => look(self.grid()),
+        }
+    }
+
+    pub(crate) fn into_board(self) -> Result<Grid> {
+        match self.experiment.model.edges() {
+            Edges::Infinite => self.grid().trimmed(),
+            _ => Ok(self.engine.into_grid()),
+        }
+    }
+
+    /// Goes on to `iteration`, and counts the births and deaths of the last step.
+    pub(crate) fn advance_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
+        if iteration > self.iteration {
+            self.skip_to(iteration - 1, progress)?;
+            let before = self.grid().try_clone()?;
+            self.skip_to(iteration, progress)?;
+            self.changes = Some(Changes::between(&before, self.grid())?);
+        }
+        Ok(())
+    }
+
+    /// Goes on to `iteration` without counting anything.
+    pub(crate) fn skip_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
+        while self.iteration < iteration {
+            self.changes = None;
+            let steps = match &mut self.stream {
+                Some(stream) => self.engine.step_randomly(stream).map(|()| 1)?,
+                None => {
+                    let padded_cells = 64 * self.engine.grid().words().len() as u64;
+                    let most = if self.experiment.model.edges() == Edges::Infinite { 256 } else { 1 << 16 };
+                    let steps =
+                        (CELLS_PER_REPORT / padded_cells).clamp(16, most).min(iteration - self.iteration);
+                    self.engine.advance(steps).map(|()| steps)?
+                }
+            };
+            self.iteration += steps;
+            progress.advance(steps)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! When a run stops changing.
+
+use serde::Serialize;
+
+use super::run::{Experiment, Run};
+use crate::analysis::cycle::{self, Replay};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::progress::{Progress, Uncounted};
+
+/// The point from which a run only repeats itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Settled {
+    /// The first iteration whose board comes back. Under random updates, the first at which no
+    /// cell could change.
+    pub iteration: u64,
+    /// How many iterations later it comes back. `None` under random updates.
+    pub period: Option<u64>,
+}
+
+impl Settled {
+    /// The iteration at which a watcher would know.
+    pub(crate) fn evident_at(self) -> u64 {
+        self.iteration + self.period.unwrap_or(0)
+    }
+}
+
+impl Run {
+    /// Replays this run from its start to find where it settles, if that shows within `cap` iterations.
+    /// Boards are compared cell for cell, and memory stays bounded however large the cap.
+    ///
+    /// ```
+    /// let run = biomat::Run::random(biomat::Model::YELLOWSTONE, (20, 20), None, 42)?;
+    /// let settled = run.settling(1000)?.expect("this mat settles");
+    /// assert_eq!((settled.iteration, settled.period), (8, Some(1)));
+    /// # Ok::<(), biomat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Memory runs out, or an infinite board grows past the size limit.
+    pub fn settling(&self, cap: u64) -> Result<Option<Settled>> {
+        Ok(self.experiment().settle(cap, &())?.0)
+    }
+}
+
+impl Experiment {
+    /// Runs until settled or `cap`. The run comes back at [`Settled::evident_at`] or `cap`, or in a
+    /// very long search somewhat later.
+    pub fn settle(&self, cap: u64, progress: &dyn Progress) -> Result<(Option<Settled>, Run)> {
+        let mut run = self.run()?;
+        if !self.model.is_random() {
+            let mut watched = Watched { run, progress, counted: Some(cap) };
+            let cycle = cycle::find(&mut watched, cap)?;
+            let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
+            return Ok((settled, watched.run));
+        }
+        loop {
+            let mut all_updated = Engine::new(self.model, run.grid().try_clone()?);
+            all_updated.advance(1)?;
+            if all_updated.grid() == run.grid() || self.model.synchrony() == 0.0 {
+                return Ok((Some(Settled { iteration: run.iteration(), period: None }), run));
+            }
+            if run.iteration() >= cap {
+                return Ok((None, run));
+            }
+            run.advance_to(run.iteration() + 1, progress)?;
+        }
+    }
+}
+
+struct Watched<'a> {
+    run: Run,
+    progress: &'a dyn Progress,
+    /// The iteration whose births and deaths the caller may want.
+    counted: Option<u64>,
+}
+
+impl Replay for Watched<'_> {
+    fn position(&self) -> u64 {
+        self.run.iteration()
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let next = self.run.iteration() + 1;
+        if self.counted == Some(next) {
+            self.run.advance_to(next, self.progress)
+        } else {
+            self.run.skip_to(next, self.progress)
+        }
+    }
+
+    fn replayed_to(&self, position: u64) -> Result<Self> {
+        Ok(Self {
+            run: self.run.experiment().run_to(position, &Uncounted(self.progress))?,
+            progress: &(),
+            counted: None,
+        })
+    }
+
+    fn fingerprint(&self) -> Result<u64> {
+        self.run.with_board(|board| Ok(board.fingerprint()))
+    }
+
+    fn same_state(&self, other: &Self) -> Result<bool> {
+        self.run.with_board(|own| other.run.with_board(|other| Ok(own == other)))
+    }
+}

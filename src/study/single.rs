@@ -1,0 +1,136 @@
+//! One run, planned and then shown to its outputs a frame at a time.
+
+use rayon::prelude::*;
+
+use super::{Experiment, Run, Schedule, Settled};
+use crate::analysis::{Changes, Connectivity, Stats};
+use crate::error::Result;
+use crate::formats::Pattern;
+use crate::grid::{Grid, Rect, Size};
+use crate::model::Edges;
+use crate::progress::Progress;
+
+/// An open-ended run is thinned to this many plots.
+const PLOTS_UNTIL_SETTLED: u64 = 100;
+/// Frames are copied, to be measured and drawn side by side, in batches of about this size.
+const BATCH_WORDS: usize = 1 << 21;
+const BATCH_FRAMES: usize = 256;
+
+/// The file or built-in pattern that a run starts from.
+pub struct Source {
+    pub pattern: Pattern,
+    /// The parts of the model that it decided.
+    pub decided: Vec<&'static str>,
+}
+
+pub struct Single {
+    pub experiment: Experiment,
+    pub source: Option<Source>,
+    /// The number of iterations, or their cap if `until_settled`.
+    pub iters: u64,
+    pub until_settled: bool,
+    pub every: Option<u64>,
+    pub connectivity: Connectivity,
+}
+
+/// What must be known before the first frame.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub measured: Schedule,
+    pub plotted: Schedule,
+    /// Found only if the run was to stop there.
+    pub settled: Option<Settled>,
+}
+
+/// One board of a run.
+pub struct Frame<'a> {
+    pub iteration: u64,
+    pub grid: &'a Grid,
+    pub stats: Stats,
+}
+
+impl Single {
+    pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
+        let mut settled = None;
+        if self.until_settled {
+            progress.begin("looking for a repeat", self.iters);
+            settled = self.experiment.settle(self.iters, progress)?.0;
+        }
+        let measured = Schedule {
+            every: self.every.unwrap_or(1),
+            last: settled.map_or(self.iters, Settled::evident_at),
+        };
+        let thin = self.until_settled && self.every.is_none();
+        Ok(Plan {
+            measured,
+            plotted: if thin { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured },
+            settled,
+        })
+    }
+
+    /// The part of the plane that all of these frames share.
+    pub fn window(&self, frames: Schedule, progress: &dyn Progress) -> Result<Rect> {
+        if self.experiment.model.edges() != Edges::Infinite {
+            return Ok(self.experiment.size().at(0, 0));
+        }
+        progress.begin("finding how far it spreads", frames.last);
+        let mut run = self.start()?;
+        let mut reach = run.grid().frame();
+        for iteration in frames.iter() {
+            run.skip_to(iteration, progress)?;
+            reach = run.grid().bounds().map_or(reach, |bounds| bounds.union(reach));
+        }
+        Ok(reach.centred(reach.grown(2).size.at_least(Size::new(10, 10))))
+    }
+
+    pub fn start(&self) -> Result<Run> {
+        let mut run = self.experiment.run()?;
+        run.set_threads(rayon::current_num_threads());
+        Ok(run)
+    }
+
+    /// Computes every iteration. Each one on a schedule is measured and given to `work`, on any
+    /// thread, and the results go to `keep` in order. Returns the last board.
+    pub fn replay<T: Send>(
+        &self,
+        schedules: &[Schedule],
+        progress: &dyn Progress,
+        work: impl Fn(Frame) -> Result<T> + Sync,
+        mut keep: impl FnMut(T) -> Result<()>,
+    ) -> Result<Grid> {
+        let visit = |iteration: u64, grid: &Grid, changes: Option<Changes>| {
+            progress.check()?;
+            let stats = Stats::of(grid, self.experiment.model.edges(), self.connectivity, changes)?;
+            work(Frame { iteration, grid, stats })
+        };
+        let threads = rayon::current_num_threads();
+        progress.begin("running", schedules.first().map_or(0, |schedule| schedule.last));
+        let mut run = self.start()?;
+        let mut batch: Vec<(u64, Grid, Option<Changes>)> = Vec::new();
+        loop {
+            let next = schedules.iter().filter_map(|schedule| schedule.after(run.iteration())).min();
+            let words = run.grid().words().len();
+            let too_large_to_copy = threads == 1 || words > 2 * BATCH_WORDS;
+            if !too_large_to_copy {
+                batch.push((run.iteration(), run.grid().try_clone()?, run.changes()));
+            }
+            if too_large_to_copy
+                || next.is_none()
+                || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads)
+            {
+                let results: Vec<Result<T>> = batch
+                    .par_drain(..)
+                    .map(|(iteration, grid, changes)| visit(iteration, &grid, changes))
+                    .collect();
+                results.into_iter().try_for_each(|result| keep(result?))?;
+            }
+            if too_large_to_copy {
+                keep(visit(run.iteration(), run.grid(), run.changes())?)?;
+            }
+            match next {
+                Some(iteration) => run.advance_to(iteration, progress)?,
+                None => return run.into_board(),
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The runs of one chunk, as rows of `runs.csv`.
+
+use super::design::{Chunk, Design, Settings};
+use crate::analysis::{Moments, Stats};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::study::{Experiment, Run, Settled};
+
+/// What `summary.csv` summarises: `settled_at`, `period`, then the columns of [`Stats`].
+pub type Measures = [Moments; 2 + Stats::COLUMNS.len()];
+
+pub fn measure_names() -> impl Iterator<Item = &'static str> {
+    ["settled_at", "period"].into_iter().chain(Stats::COLUMNS)
+}
+
+/// The rows, without their condition's columns, and their moments.
+pub fn compute(design: &Design, chunk: Chunk, progress: &dyn Progress) -> Result<(Vec<u8>, Measures)> {
+    let (settings, condition) = (&design.settings, &design.conditions[chunk.condition as usize]);
+    let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    let mut measures = Measures::default();
+    for replicate in chunk.first..chunk.first + chunk.count {
+        let seed = settings.seed + replicate;
+        let experiment = Experiment::random(condition.model, condition.size, condition.density, seed);
+        let (settled, last, run) = finish(&experiment, settings, progress)?;
+        let stats = run.stats(settings.connectivity)?;
+        let (settled_at, period) =
+            settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
+        rows.serialize((replicate, seed, settled_at, period, last, stats)).map_err(Error::report)?;
+
+        let values = [settled_at, period]
+            .map(|value| value.map(|value| value as f64))
+            .into_iter()
+            .chain(stats.values());
+        measures
+            .iter_mut()
+            .zip(values)
+            .for_each(|(moments, value)| value.into_iter().for_each(|value| moments.add(value)));
+    }
+    Ok((rows.into_inner().map_err(Error::report)?, measures))
+}
+
+/// Where the run settled, its last iteration, and a run that has that iteration's board and changes.
+fn finish(
+    experiment: &Experiment,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<(Option<Settled>, u64, Run)> {
+    let (settled, mut run) = if experiment.model.is_random() && !settings.until_settled {
+        (None, experiment.run()?)
+    } else {
+        experiment.settle(settings.iters, progress)?
+    };
+    let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
+    let now = run.iteration();
+    match settled.and_then(|settled| settled.period) {
+        // The board comes round every period, so less than one more turn gives the last step's twin.
+        Some(period) => {
+            run.advance_to(now + 1 + ((last - 1) % period + period - now % period) % period, progress)?
+        }
+        None => {
+            if now > last {
+                run = experiment.run()?;
+            }
+            run.advance_to(last, progress)?;
+        }
+    }
+    Ok((settled, last, run))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Connectivity;
+    use crate::grid::Size;
+    use crate::model::Model;
+
+    #[test]
+    fn skipping_ahead_gives_what_stepping_gives() {
+        let mut long_periods = 0;
+        for (seed, iters) in (0..400).zip([0, 1, 7, 8, 61, 122, 203].into_iter().cycle()) {
+            let model = if seed % 2 == 0 { Model::YELLOWSTONE } else { Model::CLASSIC };
+            let experiment = Experiment::random(model, Size::new(8, 9), None, seed);
+            let (rule, update, edges, synchrony, size, density) = Default::default();
+            let (until_settled, connectivity) = (false, Connectivity::Four);
+            let settings = Settings {
+                rule,
+                update,
+                edges,
+                synchrony,
+                size,
+                density,
+                iters,
+                until_settled,
+                connectivity,
+                replicates: 1,
+                seed,
+            };
+            let (settled, _, skipped) = finish(&experiment, &settings, &()).unwrap();
+            let mut stepped = experiment.run().unwrap();
+            stepped.advance(iters).unwrap();
+            assert_eq!(
+                (skipped.grid(), skipped.changes()),
+                (stepped.grid(), stepped.changes()),
+                "seed {seed}"
+            );
+            long_periods += u32::from(settled.is_some_and(|settled| settled.period > Some(1)));
+        }
+        assert!(long_periods > 10);
+    }
+}

@@ -1,0 +1,210 @@
+//! Finished chunks on disk: an append-only log for each share.
+//!
+//! ```text
+//! biomat share <format version> <the design's identity>
+//! <xxh3 of the record> <bytes in the record>
+//! {"chunk": ..., "measures": ...}
+//! <the chunk's rows>
+//! ...
+//! ```
+//!
+//! A kill or a full disk can only damage a log's end. A log counts up to its first bad record, and
+//! its next writer cuts it off there.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::design::{Chunk, Design};
+use super::replicate::Measures;
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
+use crate::store::{FORMAT_VERSION, lock};
+
+pub const FOLDER: &str = "shares";
+pub const MAX_SHARES: u32 = 100_000;
+const LONGEST_RECORD: u64 = 1 << 24;
+
+/// Share `index`, from 0, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Share {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Share {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    pub fn path(self, out: &Path) -> PathBuf {
+        out.join(FOLDER).join(format!("{}-of-{}.log", self.index, self.count))
+    }
+
+    fn of_log(name: &str) -> Option<Self> {
+        name.strip_suffix(".log")?.replace("-of-", "/").parse().ok()
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Share {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
+            Some((Ok(index), Ok(count @ ..=MAX_SHARES))) if index < count => Ok(Self { index, count }),
+            _ => Err(Error::settings(format!(
+                "write a share as I/N, with I from 0 to N-1 and N at most {MAX_SHARES}: four shares are 0/4, 1/4, 2/4 and 3/4"
+            ))),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    chunk: Chunk,
+    measures: Measures,
+}
+
+fn heading(design: &Design) -> String {
+    format!("biomat share {FORMAT_VERSION} {}\n", design.identity())
+}
+
+fn read_line(log: &mut impl BufRead) -> io::Result<String> {
+    let mut line = Vec::new();
+    log.take(200).read_until(b'\n', &mut line)?;
+    Ok(String::from_utf8_lossy(&line).into_owned())
+}
+
+/// The next record's summary and rows, unless it is damaged or the log has ended.
+fn read_record(log: &mut impl BufRead) -> io::Result<Option<(Summary, Vec<u8>)>> {
+    let line = read_line(log)?;
+    let Some((hash, Ok(length @ ..=LONGEST_RECORD))) =
+        line.trim_end().split_once(' ').map(|(hash, length)| (hash, length.parse()))
+    else {
+        return Ok(None);
+    };
+    let mut record = Vec::with_capacity(length as usize);
+    log.take(length).read_to_end(&mut record)?;
+    let newline = record
+        .iter()
+        .position(|&byte| byte == b'\n')
+        .filter(|_| format!("{:016x}", xxh3_64(&record)) == hash);
+    Ok(newline.and_then(|newline| {
+        Some((serde_json::from_slice(&record[..newline]).ok()?, record.split_off(newline + 1)))
+    }))
+}
+
+/// Where each finished chunk is.
+pub struct Index {
+    out: PathBuf,
+    places: HashMap<Chunk, (Share, u64)>,
+    /// Each log that was read, and how many of its bytes are sound.
+    logs: Vec<(Share, u64)>,
+}
+
+impl Index {
+    /// Reads the logs that `wanted` picks. A log of other settings is an error.
+    pub fn read(
+        out: &Path,
+        design: &Design,
+        progress: &dyn Progress,
+        wanted: impl Fn(Share) -> bool,
+    ) -> Result<Self> {
+        let mut index = Self { out: out.into(), places: HashMap::new(), logs: Vec::new() };
+        let names =
+            fs::read_dir(out.join(FOLDER)).into_iter().flatten().flatten().map(|item| item.file_name());
+        let own_heading = heading(design);
+        for share in names.filter_map(|name| Share::of_log(name.to_str()?)).filter(|&share| wanted(share)) {
+            let path = share.path(out);
+            let mut log = BufReader::new(File::open(&path).trying_to("read", &path)?);
+            let found = read_line(&mut log).trying_to("read", &path)?;
+            let mut sound = 0;
+            if found == own_heading {
+                sound = found.len() as u64;
+                while let Some((summary, _)) = read_record(&mut log).trying_to("read", &path)? {
+                    index.places.insert(summary.chunk, (share, sound));
+                    sound = log.stream_position().trying_to("read", &path)?;
+                    progress.check()?;
+                }
+            } else if found.starts_with("biomat share ") && found.len() == own_heading.len() {
+                let path = path.display();
+                return Err(Error::Shares(format!(
+                    "{path} was computed with other settings than this sweep's; move it away"
+                )));
+            }
+            index.logs.push((share, sound));
+        }
+        Ok(index)
+    }
+
+    pub fn has(&self, chunk: Chunk) -> bool {
+        self.places.contains_key(&chunk)
+    }
+
+    /// The shares, of `count`, that still have work to do.
+    pub fn unfinished(&self, design: &Design, count: u32) -> Vec<Share> {
+        let mut lacking = vec![false; count as usize];
+        design.chunks(count).for_each(|(chunk, index)| lacking[index as usize] |= !self.has(chunk));
+        (0..count).filter(|&index| lacking[index as usize]).map(|index| Share { index, count }).collect()
+    }
+
+    /// A finished chunk's moments and rows.
+    pub fn fetch(&self, chunk: Chunk) -> Result<(Measures, Vec<u8>)> {
+        let lost =
+            || Error::Shares("a share changed while it was being merged; run the same command again".into());
+        let &(share, offset) = self.places.get(&chunk).ok_or_else(lost)?;
+        let path = share.path(&self.out);
+        let mut file = File::open(&path).trying_to("read", &path)?;
+        let record = file.seek(SeekFrom::Start(offset)).and_then(|_| read_record(&mut BufReader::new(file)));
+        let (summary, rows) = record
+            .trying_to("read", &path)?
+            .filter(|(summary, _)| summary.chunk == chunk)
+            .ok_or_else(lost)?;
+        Ok((summary.measures, rows))
+    }
+}
+
+/// A share's log, which this process alone may extend.
+pub struct Log {
+    file: File,
+    path: PathBuf,
+    _guard: File,
+}
+
+impl Log {
+    /// Takes the log, and finds what has been done already that the share can use.
+    pub fn open(out: &Path, design: &Design, share: Share, progress: &dyn Progress) -> Result<(Self, Index)> {
+        let path = share.path(out);
+        fs::create_dir_all(out.join(FOLDER)).trying_to("write in", out)?;
+        // A lock of its own, because on Windows nobody else could read a locked log.
+        let guard = lock::hold(&path.with_extension("lock"), progress)?;
+        let mut file = lock::hold(&path, progress)?;
+        file.unlock().ok();
+        // The other shares of the same division hold none of this one's chunks.
+        let index = Index::read(out, design, progress, |other| other == share || other.count != share.count)?;
+        let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);
+        file.set_len(sound).and_then(|()| file.seek(SeekFrom::End(0))).trying_to("write", &path)?;
+        if sound == 0 {
+            file.write_all(heading(design).as_bytes()).trying_to("write", &path)?;
+        }
+        Ok((Self { file, path, _guard: guard }, index))
+    }
+
+    pub fn append(&mut self, chunk: Chunk, measures: Measures, rows: &[u8]) -> Result<()> {
+        let mut record = serde_json::to_vec(&Summary { chunk, measures }).map_err(Error::report)?;
+        record.push(b'\n');
+        record.extend_from_slice(rows);
+        let line = format!("{:016x} {}\n", xxh3_64(&record), record.len());
+        self.file.write_all(&[line.as_bytes(), &record].concat()).trying_to("write", &self.path)
+    }
+}

@@ -1,0 +1,150 @@
+//! Hands a sweep's shares to Slurm as a job array, followed by a job that merges them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::design::Design;
+use super::shares::Share;
+use crate::error::{Error, IoContext, Result};
+use crate::store::{self, checksum, resolved};
+use crate::words::shell_word;
+
+const SCRIPT: &str = "job.sh";
+
+pub struct Job {
+    pub tasks: u32,
+    pub threads_per_task: usize,
+    /// Passed to `sbatch` as they are.
+    pub options: Vec<String>,
+    /// Passed to the merge, each ready for a shell.
+    pub merge_flags: Vec<String>,
+}
+
+pub struct Script {
+    pub path: PathBuf,
+    /// The `sbatch` options for the array, if any share is unfinished, and for the merge.
+    array: Option<Vec<String>>,
+    merge: Vec<String>,
+}
+
+pub struct Submitted {
+    pub array: Option<String>,
+    pub merge: String,
+}
+
+fn as_text(path: &Path) -> Result<&str> {
+    let text = path.to_str().filter(|text| !text.contains(char::is_control));
+    text.ok_or_else(|| {
+        Error::settings(format!(
+            "the path {} cannot be written into a script; use a plainer one",
+            path.display()
+        ))
+    })
+}
+
+/// `0-2,5` for shares 0, 1, 2 and 5.
+fn array_indices(shares: &[Share]) -> String {
+    let stretches = shares.chunk_by(|a, b| a.index + 1 == b.index).map(|stretch| match stretch {
+        [first, .., last] => format!("{}-{}", first.index, last.index),
+        _ => stretch[0].index.to_string(),
+    });
+    stretches.collect::<Vec<_>>().join(",")
+}
+
+impl Job {
+    pub fn write_script(
+        &self,
+        out: &Path,
+        design: &Design,
+        unfinished: &[Share],
+        force: bool,
+    ) -> Result<Script> {
+        // The job runs from a copy of the script in another folder, so every path is absolute.
+        let out = resolved(out)?;
+        let (folder, program) =
+            (out.join("slurm"), std::env::current_exe().trying_to("find", "biomat's own program")?);
+        let options = |name: &str, log: &str, own: Option<String>| -> Result<Vec<String>> {
+            // In a log's path, % starts a pattern.
+            let log = format!("--output={}/{log}.log", as_text(&folder)?.replace('%', "%%"));
+            let usual =
+                [format!("--job-name={name}"), log, format!("--cpus-per-task={}", self.threads_per_task)];
+            Ok(usual.into_iter().chain(self.options.iter().cloned()).chain(own).collect())
+        };
+        let array =
+            options("biomat-share", "share-%a", Some(format!("--array={}", array_indices(unfinished))))?;
+        let script = Script {
+            path: folder.join(SCRIPT),
+            array: Some(array).filter(|_| !unfinished.is_empty()),
+            merge: options("biomat-merge", "merge", None)?,
+        };
+
+        let quoted =
+            |words: &[String]| words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
+        let path = shell_word(as_text(&script.path)?);
+        let submit_array = script
+            .array
+            .as_ref()
+            .map(|options| format!("#   id=$(sbatch --parsable {} {path})\n", quoted(options)));
+        let dependency = if submit_array.is_some() { "--dependency=afterany:${id%;*} " } else { "" };
+        let text = format!(
+            include_str!("job.sh.in"),
+            submit_array = submit_array.unwrap_or_default(),
+            submit_merge = format_args!("{dependency}{} {path} merge", quoted(&script.merge)),
+            program = shell_word(as_text(&program)?),
+            out = shell_word(as_text(&out)?),
+            merge_flags = self.merge_flags.iter().map(|flag| format!(" {flag}")).collect::<String>(),
+            settings = design.settings.flags().join(" \\\n    "),
+            tasks = self.tasks,
+        );
+        if store::is_taken(&script.path) && checksum::read_sealed(&script.path).is_none() {
+            if !force {
+                return Err(store::in_the_way(&[script.path]));
+            }
+            store::back_up(&script.path, &())?;
+        }
+        store::write_whole(&script.path, |file| {
+            file.write_all(checksum::sealed(&format!("{text}\n# "), "\n").as_bytes())
+        })?;
+        Ok(script)
+    }
+}
+
+impl Script {
+    pub fn submit(&self) -> Result<Submitted> {
+        let array = self.array.as_ref().map(|options| self.sbatch(options, None)).transpose()?;
+        // After a cancelled task, afterok would wait for ever. The merge itself says what is missing.
+        let dependency = array.iter().map(|id| format!("--dependency=afterany:{id}"));
+        let merge =
+            self.sbatch(&self.merge.iter().cloned().chain(dependency).collect::<Vec<_>>(), Some("merge"))?;
+        Ok(Submitted { array, merge })
+    }
+
+    /// Options go on the command line, where `SBATCH_*` variables cannot override them.
+    fn sbatch(&self, options: &[String], argument: Option<&str>) -> Result<String> {
+        let mut command = Command::new("sbatch");
+        command.env_remove("SBATCH_ARRAY_INX").arg("--parsable").args(options).arg(&self.path).args(argument);
+        let output = command.output().map_err(|error| {
+            Error::Shares(format!("cannot run sbatch ({error}); use --slurm on a cluster's login node, or leave it out to run here"))
+        })?;
+        let (printed, complaint) =
+            (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        match printed.lines().last().and_then(|line| line.split(';').next()) {
+            Some(id) if output.status.success() => Ok(id.trim().into()),
+            _ if complaint.contains("job array") => Err(Error::Shares(format!(
+                "{}\nuse fewer --tasks: a cluster's MaxArraySize is usually 1001",
+                complaint.trim()
+            ))),
+            _ => Err(Error::Shares(format!("sbatch refused the job: {}", complaint.trim()))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn array_indices_are_written_as_ranges() {
+        assert_eq!(array_indices(&[0, 1, 2, 5, 7, 8].map(|index| Share { index, count: 9 })), "0-2,5,7-8");
+    }
+}

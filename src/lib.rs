@@ -1,16 +1,47 @@
-//! Simulates microbial mats with Life-like rules.
+//! Simulates hot-spring microbial mats with Life-like rules, exactly as NumPy would and much faster.
+//!
+//! A board is an [`ndarray::Array2<u8>`] of 0s and 1s, rows first.
+//!
+//! ```
+//! let start = biomat::random_board((20, 20), 42)?;
+//! let mat = biomat::evolve(&start, biomat::Model::YELLOWSTONE, 3)?;
+//! assert_eq!(mat.iter().filter(|&&cell| cell == 1).count(), 137);
+//! # Ok::<(), biomat::Error>(())
+//! ```
+//!
+//! - [`Model`] says what is simulated.
+//! - [`Run`] steps a large board without unpacking it, measures it, and finds where it settles.
+//! - [`stats`] measures any board.
+//! - [`load_board`] and [`save_board`] read and write files.
+//! - [`GameOfLife`] is the small torus game.
 
-#![allow(dead_code, unused_imports)]
+// The two faces of the crate: the program, and the library's plain functions.
+mod boards;
+#[doc(hidden)]
+pub mod cli;
+pub mod stats;
+
+// The layers. docs/architecture.md gives their order, and imports point only down it.
 mod analysis;
 mod engine;
-mod error;
 mod formats;
 mod grid;
 mod model;
-mod progress;
+mod play;
+mod report;
 mod store;
 mod study;
+
+// What every layer may use.
+mod error;
+mod progress;
 mod words;
 
+pub use analysis::Connectivity;
+pub use boards::{evolve, load_board, random_board, save_board};
 pub use error::{Error, Result};
 pub use model::{Edges, Model, Neighbourhood, Rule, Update};
+/// The version of ndarray that biomat's functions take and return.
+pub use ndarray;
+pub use play::GameOfLife;
+pub use study::{Run, Settled};

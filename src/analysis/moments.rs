@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// Enough of a sample to give its mean and spread, and to be merged with another.
+/// Enough of a sample to give its mean, spread and interval, as a sweep's `summary.csv` does.
+///
+/// ```
+/// let sample: biomat::stats::Moments = [1.0, 2.0, 3.0].into_iter().collect();
+/// assert_eq!((sample.mean(), sample.sd()), (Some(2.0), Some(1.0)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     n: u64,
@@ -12,12 +17,13 @@ pub struct Moments {
 }
 
 impl Moments {
+    /// Takes one more value into the sample.
     pub fn add(&mut self, value: f64) {
         self.merge(Self { n: 1, mean: value, squared_deviations: 0.0 });
     }
 
     /// Chan's update, which loses no precision when the mean is far from zero.
-    pub fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         if other.n > 0 {
             let (gap, share) = (other.mean - self.mean, other.n as f64 / (self.n + other.n) as f64);
             self.squared_deviations += other.squared_deviations + gap * gap * share * self.n as f64;
@@ -26,15 +32,17 @@ impl Moments {
         }
     }
 
+    /// The number of values.
     pub fn count(&self) -> u64 {
         self.n
     }
 
+    /// The mean, if there is a value.
     pub fn mean(&self) -> Option<f64> {
         (self.n > 0).then_some(self.mean)
     }
 
-    /// The sample standard deviation.
+    /// The sample standard deviation, if there are two values or more.
     pub fn sd(&self) -> Option<f64> {
         (self.n > 1).then(|| (self.squared_deviations / (self.n - 1) as f64).sqrt())
     }

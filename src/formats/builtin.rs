@@ -55,6 +55,10 @@ pub fn named(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
+    pub fn title(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("!Name: ")
+    }
+
     /// What it does under Conway's rule: the file's first comment after its name.
     pub fn description(&self) -> &'static str {
         self.text.lines().nth(1).unwrap_or_default().trim_start_matches('!')

@@ -18,9 +18,9 @@ mod table;
 mod tests;
 mod text;
 
-pub use raster::{FIGURE_KEYWORD, Photo};
+pub use raster::{FIGURE_KEYWORD, Photo, figure_kind};
 pub use save::Writer;
-pub use source::{load, read_bytes, read_file};
+pub use source::{load, load_file, read_bytes, read_file};
 
 use crate::grid::{Grid, Rect, Size, bits};
 use crate::model::spelling::spelled;

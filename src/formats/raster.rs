@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, Write};
 
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Rgb, RgbImage, Rgba};
+use png::text_metadata::TEXtChunk;
 use serde::Serialize;
 
 use super::stamp::Stamp;
@@ -102,15 +103,23 @@ fn check_pixels((width, height): (u32, u32)) -> Parsed<Size> {
     Ok(size)
 }
 
-fn png_stamp(bytes: &[u8]) -> Parsed<Option<Stamp>> {
+/// A PNG's keywords and texts.
+fn png_texts(bytes: &[u8]) -> Parsed<Vec<TEXtChunk>> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     check_pixels(decoder.read_header_info().map_err(damaged)?.size())?;
-    let reader = decoder.read_info().map_err(damaged)?;
-    let texts = &reader.info().uncompressed_latin1_text;
-    if texts.iter().any(|chunk| chunk.keyword == FIGURE_KEYWORD) {
+    Ok(decoder.read_info().map_err(damaged)?.info().uncompressed_latin1_text.clone())
+}
+
+/// What kind of figure a PNG is, if biomat drew it.
+pub fn figure_kind(bytes: &[u8]) -> Option<String> {
+    png_texts(bytes).ok()?.into_iter().find(|chunk| chunk.keyword == FIGURE_KEYWORD).map(|chunk| chunk.text)
+}
+
+fn png_stamp(bytes: &[u8]) -> Parsed<Option<Stamp>> {
+    if figure_kind(bytes).is_some() {
         return Err("this is one of biomat's plots, not a board; load the final.csv beside it instead".into());
     }
-    texts.iter().find_map(|chunk| Stamp::parse(&chunk.text).transpose()).transpose()
+    png_texts(bytes)?.iter().find_map(|chunk| Stamp::parse(&chunk.text).transpose()).transpose()
 }
 
 fn decode(bytes: &[u8], format: ImageFormat) -> Parsed<DynamicImage> {

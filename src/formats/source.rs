@@ -16,13 +16,11 @@ const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 /// Reads a file, standard input for `-`, or else the built-in pattern of that name.
 pub fn load(source: &Path, options: &ReadOptions) -> Result<Pattern> {
     let name = source.to_string_lossy();
-    if name == "-" {
-        return read_stream("standard input", io::stdin().lock(), options);
-    }
+
     if let Some(builtin) = builtin::named(&name).filter(|_| !source.is_file()) {
         return builtin.pattern();
     }
-    if matches!(source.try_exists(), Ok(false)) {
+    if name != "-" && matches!(source.try_exists(), Ok(false)) {
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
         let guess = nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name));
         let advice = guess.map_or("check the name, or see `biomat patterns`".into(), |guess| {
@@ -30,7 +28,15 @@ pub fn load(source: &Path, options: &ReadOptions) -> Result<Pattern> {
         });
         return Err(Error::input(name, format!("there is no such file or built-in pattern; {advice}")));
     }
-    read_file(source, options)
+    load_file(source, options)
+}
+
+/// Reads a file, or standard input for `-`.
+pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
+    match source.to_str() {
+        Some("-") => read_stream("standard input", io::stdin().lock(), options),
+        _ => read_file(source, options),
+    }
 }
 
 pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern> {
@@ -62,6 +68,12 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
     };
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
     pattern.name = name.into();
+    if options.one_based && pattern.format != Format::Coordinates {
+        pattern.notes.push("--one-based had no effect, since it is not a list of rows and columns".into());
+    }
+    if (options.invert || options.threshold.is_some()) && pattern.format != Format::Image {
+        pattern.notes.push("--threshold and --invert had no effect, since it is not an image".into());
+    }
     if pattern.cells.bounds().is_none() {
         pattern.notes.push("it holds no live cells".into());
     }

@@ -171,11 +171,15 @@ impl Grid {
         Ok(grid.moved_to(self.frame.left, self.frame.top))
     }
 
-    /// The cells in which this differs from a grid of the same size.
-    pub fn difference(&self, other: &Self) -> Result<Self> {
-        let mut changed = self.try_clone()?;
-        changed.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word ^= other);
-        Ok(changed)
+    /// Combines each word with the same word of a grid of the same size. `combine(0, 0)` must be 0.
+    pub fn combined(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Result<Self> {
+        let mut result = self.try_clone()?;
+        result
+            .words_mut()
+            .iter_mut()
+            .zip(other.words())
+            .for_each(|(word, &other)| *word = combine(*word, other));
+        Ok(result)
     }
 
     /// The first cell, in reading order, that differs in a grid of the same size.

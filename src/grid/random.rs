@@ -63,11 +63,24 @@ impl Stream {
         Ok(grid)
     }
 
+    /// `randint(0, most + 1)`.
+    pub fn up_to(&mut self, most: usize) -> usize {
+        if most == 0 {
+            return 0;
+        }
+        std::iter::repeat_with(|| self.masked_draw(most)).find(|&draw| draw <= most).unwrap_or(most)
+    }
+
+    /// A draw with as many bits as `most`, which is not 0.
+    fn masked_draw(&mut self, most: usize) -> usize {
+        (self.0.next_u32() & u32::MAX >> (most as u32).leading_zeros()) as usize
+    }
+
     /// `shuffle(items)`.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         let mut last = items.len().saturating_sub(1);
         while last > 0 {
-            let draw = (self.0.next_u32() & u32::MAX >> (last as u32).leading_zeros()) as usize;
+            let draw = self.masked_draw(last);
             // A draw past `last` is rejected. Swapping `last` with itself then spares an unpredictable branch.
             items.swap(last, draw.min(last));
             last -= usize::from(draw <= last);

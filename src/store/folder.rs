@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::draft::{write_summed, write_whole};
-use super::{back_up, checksum, in_the_way, lock};
+use super::{back_up, checksum, in_the_way, is_taken, lock, parent_of, resolved};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
@@ -28,6 +28,15 @@ const JOURNAL: &str = ".biomat-journal";
 pub struct Layout {
     pub manifest: &'static str,
     pub is_own_name: fn(&str) -> bool,
+}
+
+impl Layout {
+    /// Whether `file` is in `folder` under a name that biomat keeps for itself.
+    pub fn claims(&self, folder: &Path, file: &Path) -> Result<bool> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_reserved = name == self.manifest || name.starts_with(".biomat-") || (self.is_own_name)(&name);
+        Ok(is_reserved && resolved(parent_of(file))? == resolved(folder)?)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -166,15 +175,33 @@ impl<'a> Folder<'a> {
     /// Changes what the manifest says, and leaves the files as they are.
     pub fn record(&self, body: &impl Serialize) -> Result<()> {
         let path = self.path.join(self.layout.manifest);
-        if path.symlink_metadata().is_ok() && checksum::read_sealed(&path).is_none() {
+        if is_taken(&path) && checksum::read_sealed(&path).is_none() {
             back_up(&path, self.progress)?;
         }
         let text = manifest_text(body, self.known.clone())?;
         write_whole(&path, |out| out.write_all(text.as_bytes()))
     }
 
-    /// Replaces the old files with the staged ones, and returns the new manifest.
-    pub fn commit(self, body: &impl Serialize) -> Result<String> {
+    /// Renames the manifest, biomat's files and `others` to numbered backups.
+    pub fn set_aside(&mut self, others: &[&str]) -> Result<()> {
+        let own = self.survey()?.0;
+        // The manifest goes last: until then a killed run still finds the old work described.
+        let names = own
+            .iter()
+            .map(|entry| entry.name.as_str())
+            .chain(others.iter().copied())
+            .chain([self.layout.manifest]);
+        names
+            .map(|name| self.path.join(name))
+            .filter(|path| is_taken(path))
+            .try_for_each(|path| back_up(&path, self.progress))?;
+        self.known.clear();
+        Ok(())
+    }
+
+    /// Replaces the old files with the staged ones, and returns the new manifest. `elsewhere`
+    /// publishes what lies outside the folder, while the folder is still held.
+    pub fn commit(self, body: &impl Serialize, elsewhere: impl FnOnce() -> Result<()>) -> Result<String> {
         let staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(PoisonError::into_inner));
         let staging = self.path.join(STAGING);
         let text = manifest_text(body, staged.clone())?;
@@ -194,7 +221,7 @@ impl<'a> Folder<'a> {
             fs::rename(staging.join(name), self.path.join(name)).trying_to("write", self.path.join(name))?;
         }
         fs::remove_file(self.path.join(JOURNAL)).trying_to("write in", &self.path)?;
-        Ok(text)
+        elsewhere().map(|()| text)
     }
 }
 

@@ -8,16 +8,25 @@ use std::time::Duration;
 use crate::error::{IoContext, Result};
 use crate::progress::Progress;
 
-/// Opens or creates a file for reading and writing, unless another process holds it.
-pub fn try_hold(path: &Path) -> Result<Option<File>> {
+/// Opens or creates a file for writing. A link of that name is removed, since its target is not ours.
+pub fn open_own(path: &Path) -> Result<File> {
     let folder = super::parent_of(path);
+    if path.is_symlink() {
+        fs::remove_file(path).trying_to("write in", folder)?;
+    }
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .trying_to("write in", folder)
+}
+
+/// Opens and locks a file, unless another process holds it.
+pub fn try_hold(path: &Path) -> Result<Option<File>> {
     loop {
-        // Writing through a link would change a file that is not ours.
-        if path.is_symlink() {
-            fs::remove_file(path).trying_to("write in", folder)?;
-        }
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.trying_to("write in", folder)?;
+        let file = open_own(path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
             // Some cluster file systems have no locks, and work must still be possible there.

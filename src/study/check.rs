@@ -38,7 +38,10 @@ const SLIPS: [Slip; 10] = [
 
 #[derive(Debug, PartialEq)]
 pub enum Difference {
-    Shape(Size),
+    Shape {
+        found: Size,
+        right: Size,
+    },
     /// How many cells differ, the first of them, and whether the file has that one alive.
     Cells {
         count: u64,
@@ -106,6 +109,12 @@ impl Checker {
         Ok(Verdict::Differs { difference, slips })
     }
 
+    /// The board against which a file with this verdict was judged.
+    pub fn right_for(&self, verdict: &Verdict) -> &Grid {
+        let skip_last = self.skip_last.get().and_then(Option::as_ref);
+        skip_last.filter(|_| *verdict == Verdict::MatchesSkipLast).unwrap_or(&self.expected)
+    }
+
     fn skip_last_reading(&self) -> Option<Experiment> {
         let model = self.experiment.model;
         let other = model.with_edges(Edges::SkipLast).ok().filter(|_| model.edges() == Edges::Skip)?;
@@ -129,9 +138,9 @@ impl Checker {
     fn difference(&self, file: &Pattern, right: &Grid) -> Result<Option<Difference>> {
         let (found, right) = self.side_by_side(file, right)?;
         if found.size() != right.size() {
-            return Ok(Some(Difference::Shape(found.size())));
+            return Ok(Some(Difference::Shape { found: found.size(), right: right.size() }));
         }
-        let wrong = found.difference(&right)?;
+        let wrong = found.combined(&right, |found, right| found ^ right)?;
         let first = wrong.live_cells().next();
         Ok(first.map(|first| Difference::Cells {
             count: wrong.population(),

@@ -22,7 +22,8 @@ impl Schedule {
             .then(|| (iteration / self.every + 1).saturating_mul(self.every).min(self.last))
     }
 
-    pub fn iter(self) -> impl Iterator<Item = u64> {
+    #[cfg(test)]
+    fn iter(self) -> impl Iterator<Item = u64> {
         std::iter::successors(Some(0), move |&iteration| self.after(iteration))
     }
 

@@ -69,14 +69,14 @@ impl Single {
     }
 
     /// The part of the plane that all of these frames share.
-    pub fn window(&self, frames: Schedule, progress: &dyn Progress) -> Result<Rect> {
+    pub fn window(&self, schedules: &[Schedule], progress: &dyn Progress) -> Result<Rect> {
         if self.experiment.model.edges() != Edges::Infinite {
             return Ok(self.experiment.size().at(0, 0));
         }
-        progress.begin("finding how far it spreads", frames.last);
+        progress.begin("finding how far it spreads", schedules.first().map_or(0, |schedule| schedule.last));
         let mut run = self.start()?;
         let mut reach = run.grid().frame();
-        for iteration in frames.iter() {
+        while let Some(iteration) = next_on_any(schedules, run.iteration()) {
             run.skip_to(iteration, progress)?;
             reach = run.grid().bounds().map_or(reach, |bounds| bounds.union(reach));
         }
@@ -108,7 +108,7 @@ impl Single {
         let mut run = self.start()?;
         let mut batch: Vec<(u64, Grid, Option<Changes>)> = Vec::new();
         loop {
-            let next = schedules.iter().filter_map(|schedule| schedule.after(run.iteration())).min();
+            let next = next_on_any(schedules, run.iteration());
             let words = run.grid().words().len();
             let too_large_to_copy = threads == 1 || words > 2 * BATCH_WORDS;
             if !too_large_to_copy {
@@ -133,4 +133,8 @@ impl Single {
             }
         }
     }
+}
+
+fn next_on_any(schedules: &[Schedule], iteration: u64) -> Option<u64> {
+    schedules.iter().filter_map(|schedule| schedule.after(iteration)).min()
 }

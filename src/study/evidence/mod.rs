@@ -13,7 +13,7 @@ pub use clumping::Clumping;
 pub use example::{Example, View};
 pub use methods::{Method, Methods};
 pub use peers::{Comparison, Peers};
-pub use settling::{DensityCurve, Settling};
+pub use settling::{DensityCurve, DensityPoint, Settling};
 
 use super::single::{Plan, Single};
 use super::{Experiment, Start};

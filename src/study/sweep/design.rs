@@ -16,7 +16,7 @@ const MAX_RUNS: u64 = 1_000_000_000;
 pub const MAX_CONDITIONS: usize = 100_000;
 
 /// An empty list leaves a setting to the rule, or to its default.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub rule: Vec<RuleChoice>,
     pub update: Vec<Update>,

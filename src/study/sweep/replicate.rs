@@ -70,7 +70,6 @@ fn finish(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::Connectivity;
     use crate::grid::Size;
     use crate::model::Model;
 
@@ -80,21 +79,7 @@ mod tests {
         for (seed, iters) in (0..400).zip([0, 1, 7, 8, 61, 122, 203].into_iter().cycle()) {
             let model = if seed % 2 == 0 { Model::YELLOWSTONE } else { Model::CLASSIC };
             let experiment = Experiment::random(model, Size::new(8, 9), None, seed);
-            let (rule, update, edges, synchrony, size, density) = Default::default();
-            let (until_settled, connectivity) = (false, Connectivity::Four);
-            let settings = Settings {
-                rule,
-                update,
-                edges,
-                synchrony,
-                size,
-                density,
-                iters,
-                until_settled,
-                connectivity,
-                replicates: 1,
-                seed,
-            };
+            let settings = Settings { iters, ..Settings::default() };
             let (settled, _, skipped) = finish(&experiment, &settings, &()).unwrap();
             let mut stepped = experiment.run().unwrap();
             stepped.advance(iters).unwrap();

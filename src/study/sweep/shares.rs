@@ -188,8 +188,7 @@ impl Log {
         fs::create_dir_all(out.join(FOLDER)).trying_to("write in", out)?;
         // A lock of its own, because on Windows nobody else could read a locked log.
         let guard = lock::hold(&path.with_extension("lock"), progress)?;
-        let mut file = lock::hold(&path, progress)?;
-        file.unlock().ok();
+        let mut file = lock::open_own(&path)?;
         // The other shares of the same division hold none of this one's chunks.
         let index = Index::read(out, design, progress, |other| other == share || other.count != share.count)?;
         let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);

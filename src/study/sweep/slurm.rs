@@ -6,6 +6,7 @@ use std::process::Command;
 use super::design::Design;
 use super::shares::Share;
 use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
 use crate::store::{self, checksum, resolved};
 use crate::words::shell_word;
 
@@ -58,6 +59,7 @@ impl Job {
         design: &Design,
         unfinished: &[Share],
         force: bool,
+        progress: &dyn Progress,
     ) -> Result<Script> {
         // The job runs from a copy of the script in another folder, so every path is absolute.
         let out = resolved(out)?;
@@ -100,7 +102,7 @@ impl Job {
             if !force {
                 return Err(store::in_the_way(&[script.path]));
             }
-            store::back_up(&script.path, &())?;
+            store::back_up(&script.path, progress)?;
         }
         store::write_whole(&script.path, |file| {
             file.write_all(checksum::sealed(&format!("{text}\n# "), "\n").as_bytes())

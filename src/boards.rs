@@ -1,0 +1,71 @@
+//! The shortest ways to make, evolve, load and save a board.
+
+use std::path::Path;
+
+use ndarray::{Array2, ArrayRef2};
+
+use crate::error::{Error, Result};
+use crate::formats::{self, ReadOptions, Writer};
+use crate::grid::Grid;
+use crate::model::{Model, ModelChoices};
+use crate::store;
+use crate::study::Run;
+
+/// NumPy's `randint(0, 2, shape)` after `numpy.random.seed(seed)`, cell for cell.
+///
+/// # Errors
+/// An empty or oversized shape.
+pub fn random_board(shape: (usize, usize), seed: u32) -> Result<Array2<u8>> {
+    Run::random(Model::YELLOWSTONE, shape, None, seed)?.board()
+}
+
+/// The board after some iterations. On infinite edges it is cropped to its live cells.
+///
+/// ```
+/// use biomat::{Model, evolve, ndarray::array};
+///
+/// let blinker = array![[0, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]];
+/// let next = evolve(&blinker, Model::CLASSIC, 1)?;
+/// assert_eq!(next.column(1).to_vec(), [1, 1, 1, 0]);
+/// # Ok::<(), biomat::Error>(())
+/// ```
+///
+/// # Errors
+/// A board with no cells or with a value other than 0 and 1, or a synchrony below 1, which needs
+/// the seed that [`Run::from_board`] takes.
+pub fn evolve(board: &ArrayRef2<u8>, model: Model, iterations: u64) -> Result<Array2<u8>> {
+    if model.is_random() {
+        return Err(Error::settings("a synchrony below 1 needs a seed; use Run::from_board"));
+    }
+    let mut run = Run::from_board(model, board, 0)?;
+    run.advance(iterations)?;
+    run.board()
+}
+
+/// The board and model that `biomat --init` would start from: a file in any of its formats, or a
+/// built-in pattern.
+///
+/// ```
+/// let (glider, model) = biomat::load_board("glider")?;
+/// assert_eq!(biomat::evolve(&glider, model, 4)?, glider);
+/// # Ok::<(), biomat::Error>(())
+/// ```
+///
+/// # Errors
+/// A missing, damaged or ambiguous file.
+pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
+    let pattern = formats::load(source.as_ref(), &ReadOptions::default())?;
+    let model = pattern.model_with(ModelChoices::default(), None)?;
+    Ok((pattern.placed(model.edges(), None, None)?.to_array()?, model))
+}
+
+/// Writes a board as `.csv`, `.npy`, `.rle`, `.cells`, `.txt` or `.png`, by the path's extension.
+/// The last four record the model too. A file of that name is replaced, whole or not at all.
+///
+/// # Errors
+/// Another extension, a board that is not of 0s and 1s, or a failure to write.
+pub fn save_board(path: impl AsRef<Path>, board: &ArrayRef2<u8>, model: Model) -> Result<()> {
+    let (writer, grid) = (Writer::for_path(path.as_ref())?, Grid::from_array(board)?);
+    writer.check_size(grid.size())?;
+    store::write_whole(path.as_ref(), |out| writer.write(&grid, model, out))
+}

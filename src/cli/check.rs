@@ -1,0 +1,101 @@
+//! `biomat check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::common::USUAL_ITERATIONS;
+use super::console::Console;
+use super::experiment::ExperimentArgs;
+use super::values;
+use crate::error::{Error, Result};
+use crate::formats::{self, ReadOptions};
+use crate::progress::Progress;
+use crate::report::check as report;
+use crate::study::check::{Checker, Verdict};
+use crate::words::count;
+
+const UNREADABLE: u8 = 1;
+const DIFFERS: u8 = 3;
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Boards to check, in any format that --init reads
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The iterations after which the boards were saved
+    #[arg(long, value_name = "N", value_parser = values::iterations, default_value_t = USUAL_ITERATIONS)]
+    iters: u64,
+
+    /// Draw the differences of one FILE as a PNG
+    #[arg(long, value_name = "PNG")]
+    diff: Option<PathBuf>,
+
+    /// Go ahead when the --diff file is in the way, keeping it as a numbered backup
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+}
+
+/// Returns the exit status.
+pub fn check(
+    CheckArgs { files, iters, diff, force, experiment: flags }: CheckArgs,
+    console: &Console,
+) -> Result<u8> {
+    if let Some(path) = &diff {
+        if files.len() > 1 {
+            return Err(Error::settings("--diff draws the differences of one file; check that file alone"));
+        }
+        report::check_picture_path(path, force)?;
+    }
+    // --format describes the checked files, so the start is first tried without it.
+    let options = flags.read_options();
+    let start = flags.resolve(&ReadOptions { format: None, ..options }, console);
+    let (experiment, _) = start.or_else(|error| {
+        if options.format.is_some() { flags.resolve(&options, console) } else { Err(error) }
+    })?;
+    if flags.seed.is_none() && experiment.used_seed().is_some() {
+        return Err(Error::settings(
+            "check must know how the board began; give --seed N, or --init FILE for a start that is not random",
+        ));
+    }
+    let (model, size) = (experiment.model, experiment.size());
+    console.note(&format!("checking against {model}, {size}, after {}", count(iters, "iteration")));
+
+    let checker = Checker::new(experiment, iters)?;
+    let (mut differing, mut unreadable) = (0, 0);
+    for path in &files {
+        match formats::load_file(path, &ReadOptions { size: None, ..options }) {
+            Ok(file) => {
+                file.notes.iter().for_each(|note| console.note(&format!("{}: {note}", file.name)));
+                let verdict = checker.judge(&file)?;
+                differing += usize::from(matches!(verdict, Verdict::Differs { .. }));
+                console.print(report::verdict(&file, &verdict, &checker, model))?;
+                diff.iter()
+                    .try_for_each(|path| report::write_picture(path, &file, &verdict, &checker, console))?;
+            }
+            Err(error) => {
+                unreadable += 1;
+                console.print(format!("{}: unreadable\n", path.display()))?;
+                console.tell("error", error);
+            }
+        }
+    }
+    if files.len() > 1 {
+        let right = files.len() - differing - unreadable;
+        console.print(format!(
+            "\n{} files: {right} right, {differing} wrong, {unreadable} unreadable\n",
+            files.len()
+        ))?;
+    }
+    Ok(if unreadable > 0 {
+        UNREADABLE
+    } else if differing > 0 {
+        DIFFERS
+    } else {
+        0
+    })
+}

@@ -1,0 +1,68 @@
+//! `biomat torus` and `biomat play`.
+
+use std::io;
+
+use clap::Args;
+
+use super::console::Console;
+use super::values;
+use crate::error::{Error, Result};
+use crate::grid::{Size, draw_seed};
+use crate::model::Model;
+use crate::play::menu::{self, Look, MAX_COL, MAX_ROW};
+use crate::play::torus;
+
+#[derive(Args)]
+pub struct TorusArgs {
+    /// classic, yellowstone, or a rule such as B36/S23
+    #[arg(long, default_value = "classic")]
+    rule: Model,
+
+    /// N or ROWSxCOLS
+    #[arg(long, default_value_t = Size::DEFAULT)]
+    size: Size,
+
+    /// Put the pattern at a random place, drawn from this seed [default: the middle]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    /// classic, yellowstone, or a rule such as B36/S23
+    #[arg(long, default_value = "classic")]
+    rule: Model,
+
+    /// N or ROWSxCOLS
+    #[arg(long, default_value_t = Size::new(MAX_ROW, MAX_COL))]
+    size: Size,
+
+    /// Fixes the random places and boards [default: drawn and shown]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<u32>,
+
+    /// The character for a live cell, where the terminal has a line for each row
+    #[arg(long, value_name = "CHAR", default_value = "█", value_parser = values::cell_character)]
+    live: char,
+
+    /// The character for a dead cell
+    #[arg(long, value_name = "CHAR", default_value = "·", value_parser = values::cell_character)]
+    dead: char,
+}
+
+pub fn torus(TorusArgs { rule, size, seed }: TorusArgs) -> Result<()> {
+    match torus::play(rule, size, seed, &mut io::stdin().lock(), &mut io::stdout().lock()) {
+        Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        played => played,
+    }
+}
+
+pub fn play(PlayArgs { rule, size, seed, live, dead }: PlayArgs, console: &Console) -> Result<()> {
+    if live == dead {
+        return Err(Error::settings(
+            "live and dead cells would look the same; give --live and --dead different characters",
+        ));
+    }
+    console.tidy_up_on_interrupt();
+    menu::play(rule, size, seed.unwrap_or_else(draw_seed), Look { live, dead }, console)
+}

@@ -1,0 +1,149 @@
+//! From flags to checked settings to one call. Only this layer prints errors or chooses an exit status.
+
+mod check;
+mod common;
+mod console;
+mod experiment;
+mod games;
+mod run;
+mod sweep;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, IoContext, Result};
+use console::{Console, INTERRUPTED};
+
+const FAILED: u8 = 1;
+const BAD_FLAGS: u8 = 2;
+
+/// Simulates a hot-spring microbial mat, plots each iteration and writes a memo to the park
+#[derive(Parser)]
+#[command(
+    name = "biomat",
+    version,
+    args_conflicts_with_subcommands = true,
+    allow_negative_numbers = true,
+    max_term_width = 110,
+    after_help = "Exit status: 0 done, 1 failed, 2 bad flags, 3 check found a difference, 130 interrupted.
+
+Examples:
+  biomat --iters 3 --size 20 --seed 42             plots in output/, and MEMO.md
+  biomat --rule classic --size 64 --until-settled  Conway's Life, until it repeats
+  biomat --init mat.jpg --size 200                 start from a photograph
+  biomat --init gosper-gun --iters 120 --out gun   a built-in pattern
+  biomat check my_matrix.csv --seed 42             is my own result right?
+  biomat sweep --density 0.1:0.9:0.1 --iters 50    means and intervals of many runs"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    run: run::RunArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run many replicates of many settings: means, intervals, curves and a memo
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "The same command resumes an interrupted sweep.
+
+Examples:
+  biomat sweep --size 20 --iters 3 --replicates 2000 --seed 0
+  biomat sweep --density 0.1:0.9:0.1 --rule yellowstone,classic --size 100 --iters 50 --seed 42
+  biomat sweep --size 1000 --iters 500 --seed 1 --slurm --tasks 20 --time 1:00:00"
+    )]
+    Sweep(Box<sweep::SweepArgs>),
+
+    /// Say whether a matrix is the right result, and if not, why
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "Exit status: 0 all match, 1 a file is unreadable, 3 a file differs.
+
+Examples:
+  biomat check my_matrix.csv --seed 42 --diff wrong.png
+  biomat check class/*.csv --seed 42 --size 20 --iters 3"
+    )]
+    Check(Box<check::CheckArgs>),
+
+    /// Play Life on a small torus, one generation at a time
+    #[command(after_help = "Examples:\n  biomat torus\n  printf '1\\ny\\ny\\nn\\n' | biomat torus")]
+    Torus(games::TorusArgs),
+
+    /// Play Life full screen, with a menu
+    #[command(
+        after_help = "Examples:\n  biomat play\n  biomat play --size 18x60 --live '#' --dead . --rule B36/S23"
+    )]
+    Play(games::PlayArgs),
+
+    /// List the built-in patterns
+    Patterns,
+
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  biomat completions bash > ~/.local/share/bash-completion/completions/biomat"
+    )]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the man page
+    #[command(after_help = "Example:\n  biomat man > ~/.local/share/man/man1/biomat.1")]
+    Man {
+        /// Print this command's page instead
+        #[arg(value_parser = ["sweep", "check", "torus", "play", "patterns", "completions", "man"])]
+        command: Option<String>,
+    },
+}
+
+/// Runs the `biomat` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new();
+    let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
+    ExitCode::from(dispatch(cli, &console).unwrap_or_else(|error| match error {
+        Error::Interrupted => {
+            console.tell(
+                "interrupted",
+                if is_sweep { "run the same command to go on from here" } else { "no output was changed" },
+            );
+            INTERRUPTED
+        }
+        error => {
+            console.tell("error", &error);
+            if matches!(error, Error::Settings(_)) { BAD_FLAGS } else { FAILED }
+        }
+    }))
+}
+
+fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
+    match cli.command {
+        None => run::run(cli.run, console)?,
+        Some(Command::Check(args)) => return check::check(*args, console),
+        Some(Command::Sweep(args)) => sweep::sweep(*args, console)?,
+        Some(Command::Torus(args)) => games::torus(args)?,
+        Some(Command::Play(args)) => games::play(args, console)?,
+        Some(Command::Patterns) => console.print(crate::report::patterns::listing()?)?,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "biomat", &mut script);
+            console.print(script)?;
+        }
+        Some(Command::Man { command }) => console.print(man_page(command.as_deref())?)?,
+    }
+    Ok(0)
+}
+
+fn man_page(command: Option<&str>) -> Result<Vec<u8>> {
+    let mut whole = Cli::command().disable_help_subcommand(true);
+    whole.build();
+    let chosen = command.and_then(|name| whole.find_subcommand(name)).unwrap_or(&whole).clone();
+    let mut page = Vec::new();
+    clap_mangen::Man::new(chosen).render(&mut page).trying_to("write", "the man page")?;
+    Ok(page)
+}

@@ -1,0 +1,99 @@
+//! `biomat` with no command: one run.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
+use super::console::Console;
+use super::experiment::ExperimentArgs;
+use super::values;
+use crate::analysis::Connectivity;
+use crate::error::Result;
+use crate::report::MARKDOWN;
+use crate::report::run::{self, Emit, Outputs};
+use crate::study::single::Single;
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// Iterations to compute; 0 only measures the start [default: 3]
+    #[arg(long, value_name = "N", value_parser = values::iterations, help_heading = "Run")]
+    iters: Option<u64>,
+
+    /// Stop once the board repeats; --iters is then the cap [default cap: 100000]
+    #[arg(long, help_heading = "Run")]
+    until_settled: bool,
+
+    /// Plot and measure iteration 0, every Nth and the last [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::interval, help_heading = "Run")]
+    every: Option<u64>,
+
+    /// What joins a patch: 4 (sides) or 8 (corners too)
+    #[arg(long, value_name = "4|8", default_value = "4", help_heading = "Run")]
+    connectivity: Connectivity,
+
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+
+    /// The folder for plots and tables [default: output]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+
+    /// Where the memo goes [default: MEMO.md, or DIR/MEMO.md with --out]
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    memo: Option<PathBuf>,
+
+    /// Any of plots,stats,matrix,gif,memo, or none [default: all]
+    #[arg(long, value_name = "LIST", help_heading = "Output")]
+    emit: Option<Emit>,
+
+    /// Also write the last board, as .csv, .npy, .rle, .cells, .txt or .png
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    heading: HeadingArgs,
+
+    #[command(flatten)]
+    general: GeneralArgs,
+}
+
+pub fn run(args: RunArgs, console: &Console) -> Result<()> {
+    let RunArgs {
+        iters,
+        until_settled,
+        every,
+        connectivity,
+        experiment: flags,
+        out,
+        memo,
+        emit,
+        save,
+        heading,
+        general,
+    } = args;
+    console.set_quiet(general.quiet);
+    flags.refuse_unused_read_options()?;
+    let outputs = Outputs {
+        memo: memo.unwrap_or_else(|| out.clone().unwrap_or_default().join(MARKDOWN)),
+        out: out.unwrap_or("output".into()),
+        emit: emit.unwrap_or(Emit::USUAL),
+        save,
+        heading: heading.heading()?,
+        force: general.force,
+    };
+    let (experiment, source) = flags.resolve(&flags.read_options(), console)?;
+    if let (true, None, Some(seed)) = (general.quiet, flags.seed, experiment.used_seed()) {
+        console.tell("note", format_args!("drew the seed {seed}"));
+    }
+    let iters = iters.unwrap_or(usual_iterations(until_settled));
+    general.start_work(console)?;
+    general.report(
+        run::write(
+            &Single { experiment, source, iters, until_settled, every, connectivity },
+            &outputs,
+            console,
+        )?,
+        console,
+    )
+}

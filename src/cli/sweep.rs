@@ -1,0 +1,216 @@
+//! `biomat sweep`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
+use super::console::Console;
+use super::values::{self, Chance, List};
+use crate::analysis::Connectivity;
+use crate::error::{Error, IoContext, Result};
+use crate::grid::{Size, draw_seed};
+use crate::model::{Edges, RuleChoice, Update};
+use crate::progress::Progress;
+use crate::report::MARKDOWN;
+use crate::report::sweep::{self, Outputs};
+use crate::study::sweep::slurm::Job;
+use crate::study::sweep::{Design, MAX_SHARES, Settings, Share};
+use crate::words::shell_word;
+
+const USUAL_REPLICATES: u32 = 100;
+
+#[derive(Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    settings: SettingsArgs,
+
+    /// The folder for the tables, figures and memo
+    #[arg(long, value_name = "DIR", default_value = "sweep", help_heading = "Output")]
+    out: PathBuf,
+
+    /// Where the memo goes [default: DIR/MEMO.md]
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    memo: Option<PathBuf>,
+
+    /// Only count the runs; with --slurm, only write the script
+    #[arg(long, conflicts_with_all = ["merge", "json"], help_heading = "Output")]
+    dry_run: bool,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
+
+    #[command(flatten)]
+    heading: HeadingArgs,
+
+    #[command(flatten)]
+    general: GeneralArgs,
+}
+
+#[derive(Args)]
+struct SettingsArgs {
+    /// Rules, such as yellowstone,classic,B36/S23 [default: yellowstone]
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    rule: Option<List<RuleChoice>>,
+
+    /// Update orders: in-place, synchronous
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    update: Option<List<Update>>,
+
+    /// Edges: skip, skip-last, torus, dead, infinite
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    edges: Option<List<Edges>>,
+
+    /// Synchronies, as a list or start:stop:step [default: 1]
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    synchrony: Option<List<Chance>>,
+
+    /// Sizes, as a list (20,40x80) or start:stop:step [default: 20]
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    size: Option<List<Size>>,
+
+    /// Starting densities, as a list or start:stop:step, stop included
+    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    density: Option<List<Chance>>,
+
+    /// Iterations of each run [default: 3]
+    #[arg(long, value_name = "N", value_parser = values::iterations, help_heading = "Runs")]
+    iters: Option<u64>,
+
+    /// Stop each run once its board repeats; --iters is then the cap [default cap: 100000]
+    #[arg(long, help_heading = "Runs")]
+    until_settled: bool,
+
+    /// What joins a patch: 4 (sides) or 8 (corners too) [default: 4]
+    #[arg(long, value_name = "4|8", help_heading = "Runs")]
+    connectivity: Option<Connectivity>,
+
+    /// Runs of each condition; a higher number extends a sweep [default: 100]
+    #[arg(long, value_name = "N", value_parser = values::whole::<u32, 1, 1_000_000_000>, help_heading = "Runs")]
+    replicates: Option<u32>,
+
+    /// Replicate k uses this seed + k [default: drawn and recorded]
+    #[arg(long, value_name = "N", value_parser = values::seed, help_heading = "Runs")]
+    seed: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Many machines")]
+struct ClusterArgs {
+    /// Compute only share I (from 0) of N
+    #[arg(long, value_name = "I/N", requires = "seed", conflicts_with_all = ["merge", "slurm", "json"])]
+    shard: Option<Share>,
+
+    /// Only assemble the finished shares in DIR
+    #[arg(long, conflicts_with = "slurm")]
+    merge: bool,
+
+    /// Submit the unfinished shares as a Slurm job array, then a merge
+    #[arg(long, requires = "tasks", conflicts_with = "json")]
+    slurm: bool,
+
+    /// The number of shares for --slurm; each gets --threads CPUs, or 1
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = values::whole::<u32, 1, { MAX_SHARES as u64 }>)]
+    tasks: Option<u32>,
+
+    /// Passed to sbatch
+    #[arg(long, value_name = "NAME", requires = "slurm", value_parser = values::one_line)]
+    partition: Option<String>,
+
+    /// Passed to sbatch
+    #[arg(long, value_name = "LIMIT", requires = "slurm", value_parser = values::one_line)]
+    time: Option<String>,
+
+    /// Passed to sbatch
+    #[arg(long, value_name = "NAME", requires = "slurm", value_parser = values::one_line)]
+    account: Option<String>,
+
+    /// Any other sbatch option, such as --sbatch=--mem=2G; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true, value_parser = values::one_line)]
+    sbatch: Vec<String>,
+}
+
+impl SettingsArgs {
+    /// The flags that were given, laid over `base`.
+    fn over(self, base: Settings) -> Settings {
+        fn listed<T>(given: Option<List<T>>, base: Vec<T>) -> Vec<T> {
+            given.map_or(base, |List(values)| values)
+        }
+        let chances = |given: Option<List<Chance>>| {
+            given.map(|List(values)| List(values.iter().map(|chance| chance.0).collect()))
+        };
+        Settings {
+            rule: listed(self.rule, base.rule),
+            update: listed(self.update, base.update),
+            edges: listed(self.edges, base.edges),
+            synchrony: listed(chances(self.synchrony), base.synchrony),
+            size: listed(self.size, base.size),
+            density: listed(chances(self.density), base.density),
+            iters: self.iters.unwrap_or(base.iters),
+            until_settled: self.until_settled || base.until_settled,
+            connectivity: self.connectivity.unwrap_or(base.connectivity),
+            replicates: self.replicates.unwrap_or(base.replicates),
+            seed: self.seed.unwrap_or(base.seed),
+        }
+    }
+}
+
+pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
+    let SweepArgs { settings, out, memo, dry_run, cluster, heading, general } = args;
+    console.set_quiet(general.quiet);
+    let stored = sweep::stored(&out)?;
+    let memo_flag =
+        memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path)).transpose()?;
+    let outputs = Outputs {
+        memo: memo.unwrap_or(out.join(MARKDOWN)),
+        out,
+        heading: heading.heading()?,
+        force: general.force,
+    };
+    general.start_work(console)?;
+
+    if cluster.merge {
+        let stored = stored.ok_or_else(|| {
+            let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
+            Error::input(outputs.out.display(), cause)
+        })?;
+        let design = Design::new(settings.over(stored.settings.clone()))?;
+        return general.report(sweep::merge(&design, &stored, &outputs, console)?, console);
+    }
+
+    let drawn = settings.seed.is_none() && stored.is_none();
+    let seed = stored.map_or_else(draw_seed, |stored| stored.settings.seed);
+    let usual = Settings {
+        iters: usual_iterations(settings.until_settled),
+        replicates: USUAL_REPLICATES,
+        seed,
+        ..Settings::default()
+    };
+    let design = Design::new(settings.over(usual))?;
+    if dry_run && !cluster.slurm {
+        return console.print(sweep::size_of(&design) + "\n");
+    }
+    if drawn {
+        console.note(&format!("drew the seed {seed}"));
+    }
+    match (cluster.shard, cluster.tasks) {
+        (Some(share), _) => general.say(sweep::shard(&design, share, &outputs, console)?, console),
+        (_, Some(tasks)) => {
+            let named =
+                [("partition", cluster.partition), ("time", cluster.time), ("account", cluster.account)];
+            let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+            let mut merge_flags = heading.flags();
+            merge_flags
+                .extend(memo_flag.map(|path| format!("--memo={}", shell_word(&path.to_string_lossy()))));
+            merge_flags.extend(general.force.then(|| "--force".into()));
+            let job = Job {
+                tasks,
+                threads_per_task: general.threads.unwrap_or(1),
+                options: named.chain(cluster.sbatch).collect(),
+                merge_flags,
+            };
+            general.say(sweep::slurm(&design, &job, dry_run, &outputs, console)?, console)
+        }
+        _ => general.report(sweep::whole(&design, &outputs, console)?, console),
+    }
+}

@@ -1,0 +1,136 @@
+//! Parsers for flag values, whose errors say what to type instead.
+
+use std::str::FromStr;
+
+use unicode_width::UnicodeWidthChar;
+
+use crate::error::{Error, Result};
+use crate::study::sweep::MAX_CONDITIONS;
+use crate::words::excerpt;
+
+pub fn whole<T: TryFrom<u64>, const LOW: u64, const HIGH: u64>(text: &str) -> Result<T> {
+    let number = text.trim().parse().ok().filter(|number| (LOW..=HIGH).contains(number));
+    number
+        .and_then(|number| T::try_from(number).ok())
+        .ok_or_else(|| Error::settings(format!("give a whole number from {LOW} to {HIGH}")))
+}
+
+pub fn seed(text: &str) -> Result<u32> {
+    whole::<u32, 0, { u32::MAX as u64 }>(text)
+}
+
+/// Far more than can ever be run, and small enough that counting iterations cannot overflow.
+const MAX_ITERATIONS: u64 = 1_000_000_000_000_000_000;
+
+pub fn iterations(text: &str) -> Result<u64> {
+    whole::<u64, 0, MAX_ITERATIONS>(text)
+}
+
+pub fn interval(text: &str) -> Result<u64> {
+    whole::<u64, 1, MAX_ITERATIONS>(text)
+}
+
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance(pub f64);
+
+impl FromStr for Chance {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number =
+            text.trim().parse().map_err(|_| Error::settings("give a number from 0 to 1, such as 0.5"))?;
+        crate::model::probability("it", number).map(Self)
+    }
+}
+
+pub fn position(text: &str) -> Result<(i64, i64)> {
+    match text.split_once(',').map(|(row, col)| (row.trim().parse::<i32>(), col.trim().parse::<i32>())) {
+        Some((Ok(row), Ok(col))) => Ok((row.into(), col.into())),
+        _ => Err(Error::settings("write it as ROW,COL, such as 5,12")),
+    }
+}
+
+pub fn one_line(text: &str) -> Result<String> {
+    if text.trim().is_empty() || text.contains(char::is_control) {
+        return Err(Error::settings("give one line of text"));
+    }
+    Ok(text.trim().into())
+}
+
+pub fn cell_character(text: &str) -> Result<char> {
+    let character = text.parse::<char>().ok().filter(|character| character.width() == Some(1));
+    character.ok_or_else(|| Error::settings("give one character that is one column wide, such as '#'"))
+}
+
+/// Values separated by commas. Numbers may also be a range, `start:stop:step`.
+#[derive(Clone, Debug)]
+pub struct List<T>(pub Vec<T>);
+
+impl<T: FromStr<Err = Error>> FromStr for List<T> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut values = Vec::new();
+        for item in text.split(',').map(str::trim) {
+            let is_range = item.contains(':') && !item.contains(char::is_alphabetic);
+            let words = match item {
+                "" => return Err(Error::settings("a value is missing; separate values with single commas")),
+                _ if is_range => range(item)?,
+                _ => vec![item.to_string()],
+            };
+            values.extend(words.iter().map(|word| word.parse()).collect::<Result<Vec<T>>>()?);
+        }
+        Ok(Self(values))
+    }
+}
+
+/// The values of a range, counted in decimals so that 0.1:0.3:0.1 ends at exactly 0.3.
+fn range(text: &str) -> Result<Vec<String>> {
+    const PLACES: usize = 18;
+    const ONE: i128 = 10i128.pow(PLACES as u32);
+    let refuse = |why: &str| Err(Error::settings(format!("the range {} {why}", excerpt(text))));
+    let scaled = |number: &str| {
+        let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
+        let fits = !number.is_empty() && units.len() <= PLACES && decimals.len() <= PLACES;
+        format!("{units}{decimals:0<PLACES$}").parse::<i128>().ok().filter(|_| fits)
+    };
+    let Some(&[start, stop, step]) = text.split(':').map(scaled).collect::<Option<Vec<_>>>().as_deref()
+    else {
+        return refuse("is not start:stop:step; write one such as 0.1:0.9:0.1");
+    };
+    if step <= 0 || stop < start || start < 0 {
+        return refuse(
+            "is empty or backwards; start at 0 or more, stop at or above the start, and step by more than 0",
+        );
+    }
+    if (stop - start) / step >= MAX_CONDITIONS as i128 {
+        return refuse(&format!("has more than {MAX_CONDITIONS} values; use a larger step"));
+    }
+    let written = |value: i128| {
+        format!("{}.{:0PLACES$}", value / ONE, value % ONE)
+            .trim_end_matches('0')
+            .trim_end_matches('.')
+            .to_string()
+    };
+    Ok((0..=(stop - start) / step).map(|index| written(start + index * step)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_are_exact_and_include_their_stop() {
+        assert_eq!(range("0:0.3:.1").unwrap(), ["0", "0.1", "0.2", "0.3"]);
+        assert_eq!(range("10:35:10").unwrap(), ["10", "20", "30"]);
+        assert_eq!(range("0.5:0.5:1").unwrap(), ["0.5"]);
+    }
+
+    #[test]
+    fn empty_backwards_and_endless_ranges_are_refused() {
+        for text in ["0.9:0.1:0.1", "0:1:0", "1:0:-1", "0:1", "::", "0:1:0.000000001"] {
+            assert!(range(text).is_err(), "{text}");
+        }
+    }
+}

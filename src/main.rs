@@ -1,0 +1,5 @@
+//! The `biomat` program.
+
+fn main() -> std::process::ExitCode {
+    biomat::cli::main()
+}

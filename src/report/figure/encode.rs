@@ -1,0 +1,92 @@
+//! Canvases as PNG files and GIF frames.
+
+use std::io::Write;
+
+use image::RgbImage;
+
+use super::canvas::{Canvas, palette};
+use crate::error::{Error, Result};
+use crate::formats::FIGURE_KEYWORD;
+
+/// Word processors size a picture by its resolution. This makes the widest figure fit a page.
+const DOTS_PER_INCH: f64 = 200.0;
+
+impl Canvas {
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.png_of_kind("figure")
+    }
+
+    /// A PNG that says what kind of figure it is.
+    pub fn png_of_kind(&self, kind: &str) -> Result<Vec<u8>> {
+        self.encode(&self.pixels, Some(palette()), kind, DOTS_PER_INCH).map_err(Error::report)
+    }
+
+    /// A plot that prints this many inches wide.
+    pub fn png_of_width(&self, inches: f64) -> Result<Vec<u8>> {
+        self.encode(&self.pixels, Some(palette()), "plot", f64::from(self.width) / inches)
+            .map_err(Error::report)
+    }
+
+    /// A full-colour PNG, with a photograph laid over the canvas.
+    pub fn png_with_photo(&self, photo: &RgbImage, left: i32, top: i32) -> Result<Vec<u8>> {
+        let palette = palette();
+        let colours = palette.as_chunks::<3>().0;
+        let mut picture = RgbImage::from_fn(self.width as u32, self.height as u32, |x, y| {
+            colours[usize::from(self.pixels[(y * self.width as u32 + x) as usize])].into()
+        });
+        image::imageops::replace(&mut picture, photo, left.into(), top.into());
+        self.encode(&picture, None, "figure", DOTS_PER_INCH).map_err(Error::report)
+    }
+
+    fn encode(
+        &self,
+        data: &[u8],
+        palette: Option<Vec<u8>>,
+        kind: &str,
+        dots_per_inch: f64,
+    ) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_color(if palette.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgb });
+        palette.into_iter().for_each(|palette| encoder.set_palette(palette));
+        // Most rows repeat the one above, which this filter turns into zeros and this level packs fastest.
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+        let per_metre = (dots_per_inch / 0.0254) as u32;
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }));
+        encoder.add_text_chunk(FIGURE_KEYWORD.into(), kind.into())?;
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(data)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    /// Compressed already, so that frames can be made side by side.
+    pub fn gif_frame(self) -> gif::Frame<'static> {
+        let mut frame =
+            gif::Frame::from_indexed_pixels(self.width as u16, self.height as u16, self.pixels, None);
+        frame.make_lzw_pre_encoded();
+        frame
+    }
+}
+
+/// A looping animation of a few seconds that rests on its last frame.
+pub fn write_gif(mut frames: Vec<gif::Frame>, out: &mut dyn Write) -> std::io::Result<()> {
+    let as_io = |error| match error {
+        gif::EncodingError::Io(error) => error,
+        other => std::io::Error::other(other),
+    };
+    let (width, height) = frames.first().map_or((1, 1), |frame| (frame.width, frame.height));
+    let mut encoder = gif::Encoder::new(out, width, height, &palette()).map_err(as_io)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?;
+    let count = frames.len();
+    for (index, frame) in frames.iter_mut().enumerate() {
+        frame.delay = if index + 1 == count { 200 } else { (800 / count).clamp(10, 80) as u16 };
+        encoder.write_lzw_pre_encoded_frame(frame).map_err(as_io)?;
+    }
+    encoder.into_inner().map(drop).map_err(as_io)
+}

@@ -1,0 +1,131 @@
+//! The picture of one board, laid out as matplotlib's `spy` does.
+
+use std::ops::Range;
+
+use super::board::{LIVE, RIM, View, shade};
+use super::canvas::{Canvas, Ink, Pen, Tint};
+use crate::error::Result;
+use crate::grid::{Grid, Rect};
+use crate::model::Edges;
+
+const TICK_PEN: Pen = Pen::centred(22, Tint::TEXT);
+const KEY_PEN: Pen = Pen::left(20, Tint::QUIET);
+const TOP: i32 = 132;
+const BOTTOM: i32 = 56;
+
+/// The layout that all frames of a run share.
+pub struct Spy {
+    view: View,
+    edges: Edges,
+    left: i32,
+    width: i32,
+}
+
+impl Spy {
+    pub fn new(window: Rect, edges: Edges) -> Self {
+        let view = View::fitting(window, 1200, 640);
+        let widest_label =
+            TICK_PEN.width(&window.top.to_string()).max(TICK_PEN.width(&window.rows().end.to_string()));
+        let width = (view.width() + 2 * (widest_label + 24)).max(720);
+        Self { view, edges, left: (width - view.width()) / 2, width }
+    }
+
+    pub fn draw(&self, grid: &Grid, title: &str, subtitle: &str) -> Canvas {
+        let mut canvas = self.axes(title, subtitle);
+        self.view.draw(&mut canvas, self.left, TOP, grid, self.edges);
+        if self.view.block > 1 {
+            self.shade_key(&mut canvas);
+        } else if self.view.shows_rim(self.edges) {
+            self.key(&mut canvas, &[(LIVE, "microbes"), (RIM, "shaded rim: read but never updated")]);
+        } else {
+            self.key(&mut canvas, &[(LIVE, "microbes")]);
+        }
+        canvas
+    }
+
+    /// A user's board over the right one, both within this window.
+    pub fn draw_difference(&self, found: &Grid, right: &Grid, subtitle: &str) -> Result<Canvas> {
+        let (found, right) = (found.reframed(self.view.window)?, right.reframed(self.view.window)?);
+        let mut canvas = self.axes("Differences from the right result", subtitle);
+        canvas.outline(
+            self.left..self.left + self.view.width(),
+            TOP..TOP + self.view.height(),
+            1,
+            Tint::QUIET,
+        );
+        let layers = [
+            (found.combined(&right, |found, right| found & right)?, Ink::Black.tint(0.2), "alive in both"),
+            (
+                found.combined(&right, |found, right| found & !right)?,
+                Ink::Vermilion.full(),
+                "should be empty",
+            ),
+            (found.combined(&right, |found, right| !found & right)?, LIVE, "should be alive"),
+        ];
+        layers
+            .iter()
+            .for_each(|(cells, tint, _)| self.view.mark(&mut canvas, self.left, TOP, cells, |_| *tint));
+        self.key(&mut canvas, &layers.map(|(_, tint, label)| (tint, label)));
+        Ok(canvas)
+    }
+
+    fn axes(&self, title: &str, subtitle: &str) -> Canvas {
+        let mut canvas = Canvas::new(self.width, TOP + self.view.height() + BOTTOM);
+        canvas.text(title, self.width / 2, 32, Pen::centred(36, Tint::TEXT));
+        canvas.text(
+            subtitle,
+            self.width / 2,
+            70,
+            Pen::centred(22, Tint::QUIET).fitting(subtitle, self.width - 24),
+        );
+        let window = self.view.window;
+        let widest_label = TICK_PEN.width(&format!("-{}", window.left.abs().max(window.cols().end)));
+        for col in ticks(window.cols(), self.view.width() / (widest_label + 50).max(110)) {
+            let x = self.left + self.view.x(col);
+            canvas.fill(x..x + 1, TOP - 7..TOP, Tint::QUIET);
+            canvas.text(&col.to_string(), x, TOP - 21, TICK_PEN);
+        }
+        for row in ticks(window.rows(), self.view.height() / 110) {
+            let y = TOP + self.view.y(row);
+            canvas.fill(self.left - 7..self.left, y..y + 1, Tint::QUIET);
+            canvas.text(&row.to_string(), self.left - 12, y, Pen::right(TICK_PEN.size, TICK_PEN.tint));
+        }
+        canvas
+    }
+
+    fn key(&self, canvas: &mut Canvas, entries: &[(Tint, &str)]) {
+        let y = canvas.height - BOTTOM / 2;
+        let width_of = |label| KEY_PEN.width(label) + 56;
+        let mut x = (self.width + 30 - entries.iter().map(|(_, label)| width_of(label)).sum::<i32>()) / 2;
+        for &(tint, label) in entries {
+            canvas.fill(x..x + 18, y - 9..y + 9, tint);
+            canvas.text(label, x + 26, y, KEY_PEN);
+            x += width_of(label);
+        }
+    }
+
+    fn shade_key(&self, canvas: &mut Canvas) {
+        const BAR: i32 = 128;
+        let (size, block) = (self.view.window.size, self.view.block);
+        let label =
+            format!("cover per block of {} x {} cells:  0%", block.min(size.rows), block.min(size.cols));
+        let (x, y) = ((self.width + KEY_PEN.width(&label) - BAR - 60) / 2, canvas.height - BOTTOM / 2);
+        canvas.text(&label, x - 8, y, Pen::right(KEY_PEN.size, KEY_PEN.tint));
+        for step in 0..BAR {
+            canvas.fill(
+                x + step..x + step + 1,
+                y - 8..y + 8,
+                shade(f64::from(step / 4) / f64::from(BAR / 4 - 1)),
+            );
+        }
+        canvas.outline(x..x + BAR, y - 8..y + 8, 1, Tint::QUIET);
+        canvas.text("100%", x + BAR + 8, y, KEY_PEN);
+    }
+}
+
+/// Round numbers in `range`, about `most` of them or fewer.
+fn ticks(range: Range<i64>, most: i32) -> impl Iterator<Item = i64> {
+    let mut steps = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
+    let step = steps.find(|step| step * i64::from(most.max(1)) >= range.end - range.start).unwrap_or(1);
+    (range.start + (-range.start).rem_euclid(step)..range.end).step_by(step as usize)
+}

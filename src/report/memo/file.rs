@@ -1,0 +1,75 @@
+//! Where the Markdown memo goes: into the output folder with the rest, or on its own elsewhere.
+
+use std::path::Path;
+
+use super::{MARKDOWN, Memo, PAGE};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::store::{self, Draft, Entry, Folder, Layout, checksum};
+
+pub struct MemoFile<'a> {
+    path: &'a Path,
+    in_folder: bool,
+}
+
+impl<'a> MemoFile<'a> {
+    pub fn new(path: &'a Path, out: &Path, layout: &Layout) -> Result<Self> {
+        let in_folder = layout.claims(out, path)?;
+        if path.is_dir() && !in_folder
+            || path.file_name().is_none()
+            || store::resolved(out)?.starts_with(store::resolved(path)?)
+        {
+            return Err(Error::settings(format!(
+                "the memo's path, {}, is a folder; give --memo a file name",
+                path.display()
+            )));
+        }
+        if in_folder && !path.ends_with(MARKDOWN) {
+            return Err(Error::settings(format!(
+                "{} is a name that biomat uses for another file; choose another for --memo",
+                path.display()
+            )));
+        }
+        Ok(Self { path, in_folder })
+    }
+
+    fn is_foreign(&self) -> bool {
+        store::is_taken(self.path) && checksum::read_sealed(self.path).is_none()
+    }
+
+    /// Fails now if writing it would fail later.
+    pub fn check(&self, force: bool) -> Result<()> {
+        match self.in_folder {
+            true => Ok(()),
+            false if self.is_foreign() && !force => Err(store::in_the_way(&[self.path.into()])),
+            false => Draft::new(self.path).map(drop),
+        }
+    }
+
+    /// Stages both forms of the memo. One outside the folder comes back as a draft.
+    pub fn stage(&self, memo: &Memo, folder: &Folder) -> Result<Option<(Draft, Entry)>> {
+        folder.stage_bytes(PAGE, memo.page.as_bytes())?;
+        if self.in_folder {
+            return folder.stage_bytes(MARKDOWN, memo.markdown.as_bytes()).map(|()| None);
+        }
+        let mut draft = Draft::new(self.path)?;
+        let sha256 = draft.fill(|out| out.write_all(memo.markdown.as_bytes()))?;
+        Ok(Some((draft, Entry { name: self.path.display().to_string(), sha256 })))
+    }
+
+    pub fn publish(&self, draft: Option<Draft>, progress: &dyn Progress) -> Result<()> {
+        let Some(draft) = draft else {
+            if !self.in_folder && checksum::read_sealed(self.path).is_some() {
+                progress.note(&format!(
+                    "{} was left as it is, and describes an earlier run",
+                    self.path.display()
+                ));
+            }
+            return Ok(());
+        };
+        if self.is_foreign() {
+            store::back_up(self.path, progress)?;
+        }
+        draft.publish()
+    }
+}

@@ -1,0 +1,92 @@
+//! Markdown that reads the same on GitHub, in pandoc and in the page.
+
+use std::path::{Component, Path};
+
+use crate::error::Result;
+use crate::store::{parent_of, resolved};
+
+/// A user's text, with every character that could become markup escaped.
+pub fn escaped(text: &str) -> String {
+    let mut result = String::new();
+    let mut previous = ' ';
+    for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+        // pandoc turns "--" and "..." into other characters, but leaves one hyphen or stop alone.
+        let is_markup = match c {
+            '-' | '.' => previous == c,
+            ',' | '/' | '(' | ')' | '?' | ';' | '=' | '+' | '%' => false,
+            _ => c.is_ascii_punctuation(),
+        };
+        result.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        previous = c;
+    }
+    result
+}
+
+/// A code block whose fence nothing in `code` can close.
+pub fn fenced(code: &str, language: &str) -> String {
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", code.trim())
+}
+
+/// What goes before the name of a file in `folder` to link to it from `memo`.
+pub fn link_prefix(memo: &Path, folder: &Path) -> Result<String> {
+    let (from, to) = (resolved(parent_of(memo))?, resolved(folder)?);
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let mut prefix =
+        if shared == 0 { "file:///".into() } else { "../".repeat(from.components().count() - shared) };
+    for part in to.components().skip(shared).filter(|part| *part != Component::RootDir) {
+        for &byte in part.as_os_str().as_encoded_bytes() {
+            let plain = byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+            prefix += &if plain { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        }
+        prefix.push('/');
+    }
+    Ok(prefix)
+}
+
+/// Templates have a sentence a line, indented with their logic. This joins them into paragraphs.
+/// A line that ends in `<br>` keeps its break.
+pub fn tidied(rendered: &str) -> String {
+    let mut text = String::new();
+    let (mut fence, mut in_paragraph): (Option<&str>, bool) = (None, false);
+    for raw in rendered.lines() {
+        let line = raw.trim();
+        if let Some(opening) = fence {
+            fence = fence.filter(|_| raw != opening);
+            text += &format!("{raw}\n");
+        } else if line.is_empty() {
+            in_paragraph = false;
+            text.extend((!text.is_empty() && !text.ends_with("\n\n")).then_some('\n'));
+        } else {
+            fence = line.starts_with("```").then(|| line.trim_end_matches(char::is_alphabetic));
+            if in_paragraph && !line.starts_with('|') && !line.starts_with("- ") {
+                text.pop();
+                text.push(' ');
+            }
+            in_paragraph = fence.is_none() && !line.ends_with("<br>");
+            text +=
+                &line.strip_suffix("<br>").map_or_else(|| format!("{line}\n"), |line| format!("{line}  \n"));
+        }
+    }
+    text.trim_end().to_string() + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_climb_and_are_encoded() {
+        let prefix = |memo, folder| link_prefix(Path::new(memo), Path::new(folder)).unwrap();
+        assert_eq!(prefix("MEMO.md", "output"), "output/");
+        assert_eq!(prefix("a/MEMO.md", "./a"), "");
+        assert_eq!(prefix("a/b/MEMO.md", "a/é (1)"), "../%C3%A9%20%281%29/");
+    }
+
+    #[test]
+    fn sentences_join_but_code_and_tables_do_not() {
+        let rendered = "  One.\n  Two.\n\n\n| a |\n| b |\n\n````sh\n  x\n```\n\n\n````\n";
+        assert_eq!(tidied(rendered), "One. Two.\n\n| a |\n| b |\n\n````sh\n  x\n```\n\n\n````\n");
+    }
+}

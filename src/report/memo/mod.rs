@@ -1,0 +1,98 @@
+//! Memos: prose in templates, filled from results, as Markdown and as a web page.
+
+mod file;
+mod markdown;
+mod page;
+
+use std::path::Path;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use serde::Serialize;
+
+pub use file::MemoFile;
+
+use super::figure::Figure;
+use crate::error::{Error, Result};
+use crate::store::checksum;
+use crate::words;
+
+pub const MARKDOWN: &str = "MEMO.md";
+pub const PAGE: &str = "memo.html";
+
+macro_rules! templates {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name, ".j2")))),+] };
+}
+
+const TEMPLATES: &[(&str, &str)] = &templates![
+    "heading.md",
+    "run.md",
+    "summary.md",
+    "algorithm.md",
+    "results.md",
+    "findings.md",
+    "limits.md",
+    "check.py",
+    "sweep.md"
+];
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Heading {
+    pub to: String,
+    pub author: String,
+    pub date: String,
+}
+
+pub struct Memo {
+    pub markdown: String,
+    pub page: String,
+}
+
+/// A measure to two decimals, or three where it is small, and never "-0.00".
+fn decimal(value: f64) -> String {
+    let text = if value.abs() < 0.1 { format!("{value:.3}") } else { format!("{value:.2}") };
+    if text == "-0.000" { "0.000".into() } else { text }
+}
+
+fn environment(link_prefix: String) -> Result<Environment<'static>, minijinja::Error> {
+    let mut env = Environment::new();
+    env.set_syntax(
+        SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?,
+    );
+    env.set_undefined_behavior(UndefinedBehavior::Strict);
+    env.set_auto_escape_callback(|_| AutoEscape::None);
+    env.set_loader(|name| {
+        Ok(TEMPLATES.iter().find(|(own, _)| *own == name).map(|(_, source)| source.to_string()))
+    });
+    env.add_global("version", env!("CARGO_PKG_VERSION"));
+    env.add_filter("text", |text: &str| markdown::escaped(text));
+    env.add_filter("fenced", |code: &str, language: &str| markdown::fenced(code, language));
+    env.add_filter("link", move |name: &str| format!("{link_prefix}{name}"));
+    env.add_filter("thousands", |number: f64| words::thousands(number.round() as u64));
+    env.add_filter("counted", |number: f64, noun: &str| words::count(number.round() as u64, noun));
+    env.add_filter("percent", words::percent);
+    env.add_filter("decimal", decimal);
+    env.add_filter("listed", |items: Vec<Value>, conjunction: &str| {
+        words::list(&items.iter().map(Value::to_string).collect::<Vec<_>>(), conjunction)
+    });
+    Ok(env)
+}
+
+/// Fills a template for a memo at `path`, whose `figures` are in the folder `out`.
+pub fn render(
+    template: &str,
+    facts: Value,
+    figures: &[&Figure],
+    slides: &[(u64, Vec<u8>)],
+    path: &Path,
+    out: &Path,
+) -> Result<Memo> {
+    let rendered = environment(markdown::link_prefix(path, out)?)
+        .and_then(|env| env.get_template(template)?.render(facts));
+    let text = markdown::tidied(&rendered.map_err(Error::report)?);
+    let page = page::render(&text, figures, slides);
+    Ok(Memo {
+        markdown: checksum::sealed(&format!("{}\n<!-- ", text.replace("<!-- slider -->\n\n", "")), " -->\n"),
+        page,
+    })
+}

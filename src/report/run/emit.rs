@@ -1,0 +1,99 @@
+//! Which files a run writes, and their names.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::grid::Size;
+use crate::model::spelling::unknown_word;
+use crate::store::Layout;
+
+pub const STATS: &str = "stats.csv";
+pub const MATRIX: &str = "final.csv";
+pub const GIF: &str = "evolution.gif";
+pub const START: &str = "start.rle";
+pub const FIGURES: [&str; 8] = [
+    "photo.png",
+    "example.png",
+    "history.png",
+    "clumping.png",
+    "typical.png",
+    "settled.png",
+    "methods.png",
+    "density.png",
+];
+
+pub const LAYOUT: Layout = Layout { manifest: "run.json", is_own_name };
+
+fn is_own_name(name: &str) -> bool {
+    let digits = name.strip_prefix("iteration_").and_then(|rest| rest.strip_suffix(".png"));
+    digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        || [STATS, MATRIX, GIF, START, crate::report::memo::MARKDOWN, crate::report::memo::PAGE]
+            .contains(&name)
+        || FIGURES.contains(&name)
+}
+
+/// All of a run's plots have as many digits as the last, so that they sort.
+pub fn plot_name(iteration: u64, last: u64) -> String {
+    format!("iteration_{iteration:0width$}.png", width = last.to_string().len().max(3))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Emit {
+    pub plots: bool,
+    pub stats: bool,
+    pub gif: bool,
+    pub memo: bool,
+    /// `None` when nobody chose, and the board's size decides.
+    matrix: Option<bool>,
+}
+
+impl Emit {
+    pub const USUAL: Self = Self { plots: true, stats: true, gif: true, memo: true, matrix: None };
+    pub const NONE: Self = Self { plots: false, stats: false, gif: false, memo: false, matrix: Some(false) };
+
+    pub fn matrix(self, size: Size) -> bool {
+        self.matrix.unwrap_or(size.cells() <= 4096 * 4096)
+    }
+
+    /// As `--emit` would name it.
+    pub fn names(self, size: Size) -> Vec<&'static str> {
+        let all = [
+            ("plots", self.plots),
+            ("stats", self.stats),
+            ("matrix", self.matrix(size)),
+            ("gif", self.gif),
+            ("memo", self.memo),
+        ];
+        all.into_iter().filter_map(|(name, chosen)| chosen.then_some(name)).collect()
+    }
+}
+
+impl FromStr for Emit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut emit = Self::NONE;
+        for word in text.split(',').map(str::trim) {
+            match word {
+                "plots" => emit.plots = true,
+                "stats" => emit.stats = true,
+                "matrix" => emit.matrix = Some(true),
+                "gif" => emit.gif = true,
+                "memo" => emit.memo = true,
+                "all" => emit = Self { matrix: emit.matrix.filter(|&named| named), ..Self::USUAL },
+                "none" if text.contains(',') => {
+                    return Err(Error::settings("none cannot be listed with other outputs"));
+                }
+                "none" => {}
+                _ => {
+                    return Err(unknown_word(
+                        word,
+                        "an output",
+                        &["plots", "stats", "matrix", "gif", "memo", "all", "none"],
+                    ));
+                }
+            }
+        }
+        Ok(emit)
+    }
+}

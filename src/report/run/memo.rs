@@ -1,0 +1,79 @@
+//! Gathers a run's figures and facts for the memo's templates.
+
+use minijinja::context;
+use minijinja::value::Serde;
+use rayon::prelude::*;
+
+use super::frames::Kept;
+use super::record::Record;
+use super::{Outputs, charts, emit, pictures};
+use crate::error::Result;
+use crate::model::Rule;
+use crate::report::figure::{Canvas, Figure};
+use crate::report::memo::{self, Memo};
+use crate::study::evidence::Evidence;
+use crate::study::single::{Plan, Single};
+
+const REFERENCE_SOURCE: &str = include_str!("../../engine/reference.rs");
+
+/// Each figure for which there is something to show.
+pub fn figures(single: &Single, plan: &Plan, kept: &Kept, evidence: &Evidence) -> Result<Vec<Figure>> {
+    let Evidence { example, clumping, peers, settling, methods, density } = evidence;
+    let (last, edges) = (plan.measured.last, single.experiment.model.edges());
+    let pattern = single.source.as_ref().map(|source| &source.pattern);
+    let png = |canvas: Result<Canvas>| canvas?.png();
+    let draw = |name: &str| match name {
+        "photo.png" => {
+            pattern.and_then(|pattern| Some(pictures::photo(pattern.photo.as_ref()?, &pattern.cells)))
+        }
+        "example.png" => example.as_ref().map(|example| pictures::example(example).png()),
+        "history.png" => (last > 0).then(|| png(charts::history(&kept.chart))),
+        "clumping.png" => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
+        "typical.png" => {
+            peers.comparisons.first().map(|first| png(charts::peers(peers, first, pattern.is_some())))
+        }
+        "settled.png" => {
+            let comparable = (settling.size == single.experiment.size()).then_some((last, &kept.last_board));
+            Some(pictures::settling(settling, comparable, edges).png())
+        }
+        "methods.png" => Some(pictures::methods(methods).png()),
+        _ => density.as_ref().map(|curve| png(charts::density(curve))),
+    };
+    emit::FIGURES.par_iter().filter_map(|name| Some(draw(name)?.map(|png| (name.to_string(), png)))).collect()
+}
+
+pub fn write(
+    record: &Record,
+    plan: &Plan,
+    kept: &Kept,
+    figures: &[Figure],
+    outputs: &Outputs,
+) -> Result<Memo> {
+    let (model, last) = (record.settings.model, plan.measured.last);
+    let rule = model.rule();
+    let plots: Vec<Figure> = kept
+        .in_memo
+        .iter()
+        .map(|(iteration, png)| (emit::plot_name(*iteration, last), png.clone()))
+        .collect();
+    let start_copy = outputs.out.join(emit::START).to_string_lossy().into_owned();
+    let facts = context! {
+        rule => context! {
+            birth => rule.counts(false),
+            survival => rule.counts(true),
+            offsets => Serde(rule.neighbourhood().offsets()),
+            neighbours => rule.neighbourhood().size(),
+            preset => model.preset_name(),
+            is_conways => rule == Rule::LIFE,
+            stays_in_bounds => rule == Rule::YELLOWSTONE,
+        },
+        plots => Serde(kept.in_memo.iter().zip(&plots).map(|((iteration, _), (name, _))| (iteration, name)).collect::<Vec<_>>()),
+        figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
+        // JSON's way of quoting a string is also Python's.
+        start_copy => serde_json::Value::from(start_copy).to_string(),
+        reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),
+        ..Serde(record)
+    };
+    let shown: Vec<&Figure> = plots.iter().chain(figures).collect();
+    memo::render("run.md", facts, &shown, &kept.slides, &outputs.memo, &outputs.out)
+}

@@ -1,0 +1,120 @@
+//! What `run.json` holds. The memo and the summary are written from it.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Row, emit};
+use crate::analysis::Connectivity;
+use crate::formats::Photo;
+use crate::grid::Size;
+use crate::model::Model;
+use crate::report::memo::Heading;
+use crate::store::Entry;
+use crate::study::evidence::Evidence;
+use crate::study::single::Single;
+use crate::study::{Settled, Start};
+use crate::words::shell_word;
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    #[serde(flatten)]
+    pub heading: &'a Heading,
+    pub command: String,
+    pub settings: Settings<'a>,
+    pub results: Results,
+    /// The side experiments, which are run only for a memo.
+    pub evidence: Option<Evidence>,
+    /// What was written outside the folder.
+    pub other_files: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub struct Settings<'a> {
+    #[serde(flatten)]
+    pub model: Model,
+    #[serde(flatten)]
+    pub size: Size,
+    pub seed: Option<u32>,
+    pub density: Option<f64>,
+    pub init: Option<Init<'a>>,
+    pub iters: u64,
+    pub until_settled: bool,
+    pub every: Option<u64>,
+    pub connectivity: Connectivity,
+    pub emit: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+pub struct Init<'a> {
+    pub name: &'a str,
+    pub built_in: bool,
+    pub format: String,
+    pub image: Option<&'a Photo>,
+    /// The parts of the model that the file decided.
+    pub decided: &'a [&'static str],
+    pub notes: &'a [String],
+}
+
+#[derive(Serialize)]
+pub struct Results {
+    pub last: Row,
+    /// Known if the run or a side experiment followed this very board until it settled.
+    pub settled: Option<Settled>,
+    /// A few evenly spaced rows of `stats.csv`, the first and last among them.
+    pub iterations: Vec<Row>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn of(single: &'a Single, emit: Vec<&'static str>) -> Self {
+        let Single { experiment, source, iters, until_settled, every, connectivity } = single;
+        let init = source.as_ref().map(|source| Init {
+            name: &source.pattern.name,
+            built_in: source.pattern.built_in,
+            format: source.pattern.format.to_string(),
+            image: source.pattern.photo.as_ref(),
+            decided: &source.decided,
+            notes: &source.pattern.notes,
+        });
+        Self {
+            model: experiment.model,
+            size: experiment.size(),
+            seed: experiment.used_seed(),
+            density: experiment.density(),
+            init,
+            iters: *iters,
+            until_settled: *until_settled,
+            every: *every,
+            connectivity: *connectivity,
+            emit,
+        }
+    }
+}
+
+/// The command that repeats the run. A given start is loaded from its copy, which holds the model.
+pub fn command(single: &Single, out: &Path) -> String {
+    let experiment = &single.experiment;
+    let mut flags = vec![format!("--iters {}", single.iters)];
+    match experiment.start {
+        Start::Random { size, density } => {
+            flags.push(format!("--size {}", size.flag()));
+            flags.extend(density.map(|density| format!("--density {density}")));
+            flags.extend(experiment.model.flags());
+        }
+        Start::Given(_) => {
+            let copy = out.join(emit::START).to_string_lossy().into_owned();
+            flags.push(format!(
+                "--init {}",
+                shell_word(&if copy.starts_with('-') { format!("./{copy}") } else { copy })
+            ));
+        }
+    }
+    flags.extend(experiment.used_seed().map(|seed| format!("--seed {seed}")));
+    flags.extend(single.until_settled.then(|| "--until-settled".into()));
+    flags.extend(single.every.map(|every| format!("--every {every}")));
+    flags.extend(
+        (single.connectivity != Connectivity::Four)
+            .then(|| format!("--connectivity {}", single.connectivity)),
+    );
+    format!("biomat {}", flags.join(" "))
+}

@@ -1,0 +1,160 @@
+//! A sweep's curves and heat map.
+
+use super::results::{Outcome, Results, Setting};
+use crate::error::Result;
+use crate::report::figure::{
+    Axis, Canvas, Chart, Figure, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key,
+};
+use crate::words::percent;
+
+pub const CURVES: &str = "curves.png";
+pub const HEAT_MAP: &str = "heatmap.png";
+
+const SERIES_INKS: [Ink; 7] =
+    [Ink::Blue, Ink::Vermilion, Ink::Green, Ink::Purple, Ink::Orange, Ink::Sky, Ink::Indigo];
+const PANELS: [(&str, &str, Scale); 4] = [
+    ("cover", "Cover", Scale::Percent),
+    ("patches", "Patches", Scale::Number),
+    ("morans_i", "Moran's I", Scale::Number),
+    ("spanning", "Runs that span", Scale::Percent),
+];
+
+pub fn draw(results: &Results) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    // The setting with most values goes along the x axis, and a numeric one wins a tie.
+    let Some(&along) = results.varied.iter().max_by_key(|setting| results.values(setting).len()) else {
+        return Ok(figures);
+    };
+    let others: Vec<&Setting> =
+        results.varied.iter().copied().filter(|setting| setting.name != along.name).collect();
+    if let [across] = others[..] {
+        figures.push((HEAT_MAP.into(), heat_map(results, along, across)?.png()?));
+    }
+    if results.outcomes.len() / results.values(along).len() <= SERIES_INKS.len() {
+        figures.push((CURVES.into(), curves(results, along, &others)?.png()?));
+    }
+    Ok(figures)
+}
+
+fn capitalised(name: &str) -> String {
+    name[..1].to_uppercase() + &name[1..]
+}
+
+fn curves(results: &Results, along: &Setting, others: &[&Setting]) -> Result<Canvas> {
+    let mut series: Vec<(String, Vec<Outcome>)> = Vec::new();
+    for &outcome in &results.outcomes {
+        let label = outcome.label(others);
+        match series.iter_mut().find(|(own, _)| *own == label) {
+            Some((_, outcomes)) => outcomes.push(outcome),
+            None => series.push((label, vec![outcome])),
+        }
+    }
+    let numbers: Option<Vec<f64>> =
+        series[0].1.iter().map(|outcome| (along.number)(outcome.condition)).collect();
+    let x = match &numbers {
+        Some(numbers) => Axis::around(&capitalised(along.name), Scale::Number, numbers.iter().copied()),
+        None => Axis::named(&capitalised(along.name), results.values(along)),
+    };
+
+    let chart = |(measure, label, scale): (&str, &str, Scale)| {
+        let (mut behind, mut in_front, mut heights) = (Vec::<Mark>::new(), Vec::new(), Vec::new());
+        for (index, ((_, outcomes), ink)) in series.iter().zip(SERIES_INKS).enumerate() {
+            let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
+            let point = |(place, outcome): (usize, &Outcome)| {
+                let moments = outcome.measure(measure);
+                let (low, high) = moments.ci95().or(moments.mean().map(|mean| (mean, mean)))?;
+                let (floor, ceiling) = (
+                    if measure == "morans_i" { -1.0 } else { 0.0 },
+                    if scale == Scale::Percent { 1.0 } else { high },
+                );
+                let x = numbers.as_ref().map_or(place as f64 + beside, |numbers| numbers[place]);
+                Some((x, moments.mean()?, low.max(floor), high.min(ceiling)))
+            };
+            let mut points: Vec<_> = outcomes.iter().enumerate().filter_map(point).collect();
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            heights.extend(points.iter().flat_map(|&(_, _, low, high)| [low, high]));
+            let means = points.iter().map(|&(x, mean, ..)| (x, mean)).collect();
+            if numbers.is_some() {
+                behind.push(
+                    Shape::Band(points.iter().map(|&(x, _, low, high)| (x, low, high)).collect()).inked(ink),
+                );
+                in_front.push(Shape::Line(means).inked(ink));
+            } else {
+                behind.extend(points.iter().map(|&(x, _, low, high)| Shape::Stroke(x, low..high).inked(ink)));
+                in_front.push(Shape::Dots(means).inked(ink));
+            }
+        }
+        behind.append(&mut in_front);
+        Chart { x: x.clone(), y: Axis::from_zero(label, scale, heights), marks: behind }
+    };
+
+    let note = match (results.design.settings.replicates, &numbers) {
+        (1, _) => "one run each",
+        (_, Some(_)) => "mean; bands are 95% intervals",
+        (_, None) => "mean; bars are 95% intervals",
+    };
+    let mut key: Vec<(Tint, &str)> =
+        series.iter().zip(SERIES_INKS).map(|((label, _), ink)| (ink.full(), label.as_str())).collect();
+    if others.is_empty() {
+        key[0].1 = note
+    } else {
+        key.push((Tint::WHITE, note))
+    }
+    let top = 12 + draw_key(&mut Canvas::new(0, 0), &key, 100..1200, 8);
+    let mut canvas = Canvas::new(1200, top + 760);
+    draw_key(&mut canvas, &key, 100..1200, 8);
+    for (panel, index) in PANELS.into_iter().zip(0..) {
+        let (left, top) = (600 * (index % 2), top + 380 * (index / 2));
+        chart(panel).draw(&mut canvas, left..left + 600, top..top + 380)?;
+    }
+    Ok(canvas)
+}
+
+fn heat_map(results: &Results, along: &Setting, across: &Setting) -> Result<Canvas> {
+    let (columns, rows) = (results.values(along), results.values(across));
+    let places = |values: &[String]| {
+        values.iter().cloned().zip(0..).collect::<std::collections::HashMap<String, i32>>()
+    };
+    let (column_of, row_of) = (places(&columns), places(&rows));
+    let cover = |outcome: &Outcome| outcome.measure("cover").mean().unwrap_or_default();
+    let most = results.outcomes.iter().map(cover).fold(1e-9, f64::max);
+
+    let mut canvas = Canvas::new(1200, 150 + (70 * rows.len() as i32).clamp(200, 640));
+    let (wide, high) = (columns.len() as i32, rows.len() as i32);
+    let chart = Chart {
+        x: Axis::named(&capitalised(along.name), columns),
+        y: Axis::named(&capitalised(across.name), rows),
+        marks: Vec::new(),
+    };
+    let height = canvas.height;
+    let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height)?;
+    for outcome in &results.outcomes {
+        let (column, row) =
+            (column_of[&(along.text)(outcome.condition)], row_of[&(across.text)(outcome.condition)]);
+        let (x, y) = (
+            |step| xs.start + (xs.end - xs.start) * step / wide,
+            |step| ys.end - (ys.end - ys.start) * step / high,
+        );
+        let strength = cover(outcome) / most;
+        canvas.fill(x(column)..x(column + 1), y(row + 1)..y(row), Ink::Blue.tint(strength));
+        if x(1) - x(0) >= 76 && y(0) - y(1) >= 28 {
+            let pen = Pen::centred(TEXT_SIZE - 3, if strength > 0.6 { Tint::WHITE } else { Tint::TEXT });
+            canvas.text(
+                &format!("{:.1}%", 100.0 * cover(outcome)),
+                (x(column) + x(column + 1)) / 2,
+                (y(row) + y(row + 1)) / 2,
+                pen,
+            );
+        }
+    }
+
+    let (pen, label) = (Pen::left(TEXT_SIZE, Tint::TEXT), "Mean cover:  0%");
+    let bar = xs.start + pen.width(label) + 10;
+    canvas.text(label, xs.start, 26, pen);
+    (0..32).for_each(|step| {
+        canvas.fill(bar + 8 * step..bar + 8 * step + 8, 16..36, Ink::Blue.tint(f64::from(step) / 31.0))
+    });
+    canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
+    canvas.text(&percent(most), bar + 266, 26, pen);
+    Ok(canvas)
+}

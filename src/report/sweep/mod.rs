@@ -1,0 +1,165 @@
+//! Carries out a sweep, or a part of one, in its folder.
+
+mod figures;
+mod memo;
+mod results;
+
+use std::path::{Path, PathBuf};
+
+pub use memo::size_of;
+
+use super::memo::{Heading, MARKDOWN, MemoFile, PAGE};
+use super::run::Outcome;
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
+use crate::store::{self, Folder, Layout};
+use crate::study::sweep::slurm::Job;
+use crate::study::sweep::{self, Design, Index, Record, SHARES_FOLDER, Settings, Share};
+use crate::words::count;
+use results::Results;
+
+const RUNS: &str = "runs.csv";
+const SUMMARY: &str = "summary.csv";
+
+pub const LAYOUT: Layout = Layout {
+    manifest: "sweep.json",
+    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE, figures::CURVES, figures::HEAT_MAP].contains(&name),
+};
+
+pub struct Outputs {
+    pub out: PathBuf,
+    pub memo: PathBuf,
+    pub heading: Heading,
+    pub force: bool,
+}
+
+/// The sweep that a folder holds, finished or not.
+pub fn stored(out: &Path) -> Result<Option<Record>> {
+    store::read_body(&out.join(LAYOUT.manifest))
+}
+
+/// Makes `design` the folder's sweep. Going on with the same one, or extending it, keeps its work.
+fn adopt<'a>(
+    design: &Design,
+    shares: Option<u32>,
+    outputs: &Outputs,
+    patient: bool,
+    progress: &'a dyn Progress,
+) -> Result<Folder<'a>> {
+    let out = &outputs.out;
+    let mut folder = super::open_folder(out, &LAYOUT, outputs.force, patient, progress)?;
+    let mut before = stored(out)?;
+    if let Some(old) = before.take_if(|old| !continues(design, &old.settings)) {
+        if !outputs.force {
+            return Err(Error::Conflict(format!(
+                "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
+                out.display(),
+                old.settings.flags().join(" ")
+            )));
+        }
+        folder.set_aside(&[SHARES_FOLDER])?;
+    }
+    folder.record(&Record {
+        settings: design.settings.clone(),
+        shares: shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1),
+        complete: before
+            .is_some_and(|old| old.complete && old.settings.replicates == design.settings.replicates),
+    })?;
+    Ok(folder)
+}
+
+fn continues(design: &Design, old: &Settings) -> bool {
+    old.replicates <= design.settings.replicates
+        && Design::new(old.clone()).is_ok_and(|old| old.identity() == design.identity())
+}
+
+/// Computes whatever is lacking, then merges.
+pub fn whole(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Outcome> {
+    let memo_file = checked_memo(outputs)?;
+    let folder = adopt(design, None, outputs, false, progress)?;
+    sweep::compute(&outputs.out, design, Share::WHOLE, progress)?;
+    finish(design, 1, folder, &memo_file, outputs, progress)
+}
+
+pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Progress) -> Result<String> {
+    drop(adopt(design, Some(share.count), outputs, true, progress)?);
+    sweep::compute(&outputs.out, design, share, progress)?;
+    let out = crate::words::shell_word(&outputs.out.to_string_lossy());
+    Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
+}
+
+/// Assembles shares. `design` must be the folder's own.
+pub fn merge(
+    design: &Design,
+    stored: &Record,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    if !continues(design, &stored.settings) || design.settings.replicates != stored.settings.replicates {
+        return Err(Error::settings(format!(
+            "those flags disagree with the sweep in {} ({}); --merge needs only --out",
+            outputs.out.display(),
+            stored.settings.flags().join(" ")
+        )));
+    }
+    let memo_file = checked_memo(outputs)?;
+    let folder = super::open_folder(&outputs.out, &LAYOUT, outputs.force, true, progress)?;
+    finish(design, stored.shares, folder, &memo_file, outputs, progress)
+}
+
+/// Writes the job script, and unless `dry_run` submits the unfinished shares and the merge.
+pub fn slurm(
+    design: &Design,
+    job: &Job,
+    dry_run: bool,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<String> {
+    checked_memo(outputs)?;
+    let out = &outputs.out;
+    drop(adopt(design, Some(job.tasks), outputs, true, progress)?);
+    let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
+    let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
+    let mut lines = vec![size_of(design), format!("Script: {}", script.path.display())];
+    if !dry_run {
+        let submitted = script.submit()?;
+        let shares = count(unfinished.len() as u64, "share");
+        lines.push(submitted.array.map_or("Every share is done already".into(), |id| {
+            format!("Submitted {shares} as job array {id}")
+        }));
+        lines.push(format!(
+            "Submitted the merge as job {}; results will appear in {}",
+            submitted.merge,
+            out.join("").display()
+        ));
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
+fn checked_memo(outputs: &Outputs) -> Result<MemoFile<'_>> {
+    let memo_file = MemoFile::new(&outputs.memo, &outputs.out, &LAYOUT)?;
+    memo_file.check(outputs.force).map(|()| memo_file)
+}
+
+fn finish(
+    design: &Design,
+    shares: u32,
+    folder: Folder,
+    memo_file: &MemoFile,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    let Outputs { out, heading, .. } = outputs;
+    let index = sweep::gather(out, design, shares, progress)?;
+    let summaries =
+        folder.stage(RUNS, |file| sweep::assemble(design, &index, &out.join(RUNS), file, progress))?;
+    let results = Results::new(design, &summaries);
+    folder.stage(SUMMARY, |file| results.write_summary_csv(file).trying_to("write", out.join(SUMMARY)))?;
+    let figures = figures::draw(&results)?;
+    figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
+    let draft = memo_file.stage(&memo::write(&results, heading, &figures, &outputs.memo, out)?, &folder)?;
+
+    let record = Record { settings: design.settings.clone(), shares, complete: true };
+    let json = folder.commit(&record, || memo_file.publish(draft.map(|(draft, _)| draft), progress))?;
+    Ok(Outcome { summary: memo::summary(&results, &outputs.memo, out), json })
+}

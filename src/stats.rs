@@ -1,0 +1,46 @@
+//! The statistics of `stats.csv` and of the memo, for any board of 0s and 1s.
+//!
+//! `edges` says how the board is to be read: neighbours and patches wrap on [`Edges::Torus`] only,
+//! and [`Edges::Dead`] is an ordinary map. Every function refuses a board with no cells, or with a
+//! value other than 0 and 1.
+//!
+//! ```
+//! use biomat::{Connectivity, Edges, ndarray::array, stats};
+//!
+//! let board = array![[1, 1, 0], [0, 0, 0], [1, 0, 1]];
+//! assert_eq!(stats::patch_sizes(&board, Edges::Dead, Connectivity::Four)?, [2, 1, 1]);
+//! assert_eq!(stats::patch_sizes(&board, Edges::Torus, Connectivity::Four)?, [4]);
+//! assert_eq!(stats::measure(&board, Edges::Dead, Connectivity::Four)?.edge_density, 8.0 / 9.0);
+//! # Ok::<(), biomat::Error>(())
+//! ```
+
+use ndarray::ArrayRef2;
+
+pub use crate::analysis::{Moments, ShuffleTest, Stats};
+
+use crate::analysis::{self, Connectivity, patches};
+use crate::error::Result;
+use crate::grid::Grid;
+use crate::model::Edges;
+
+/// Cover, patches, edge density, Moran's I and spanning. One board has no births or deaths.
+pub fn measure(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Stats> {
+    Stats::of(&Grid::from_array(board)?, edges, connectivity, None)
+}
+
+/// The number of cells in each patch, largest first.
+pub fn patch_sizes(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Vec<u64>> {
+    Ok(patches::sizes(&Grid::from_array(board)?, connectivity, edges == Edges::Torus))
+}
+
+/// Compares the board with shuffles of the cells that `edges` lets an iteration update, made as by
+/// repeated calls of NumPy's `RandomState(seed).shuffle`. Gives `None` if those cells are all alike.
+pub fn shuffle_test(
+    board: &ArrayRef2<u8>,
+    edges: Edges,
+    connectivity: Connectivity,
+    shuffles: u32,
+    seed: u32,
+) -> Result<Option<ShuffleTest>> {
+    analysis::shuffle_test(&Grid::from_array(board)?, edges, connectivity, shuffles, seed)
+}

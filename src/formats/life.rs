@@ -7,7 +7,7 @@ use crate::words::excerpt;
 
 /// Which of the two a text is, by its first line or its `#P` blocks.
 pub fn version(text: &str) -> Option<Format> {
-    let first = text.trim_start().lines().next()?.to_ascii_lowercase();
+    let first = lines(text).find(|line| !line.is_blank())?.text.trim().to_ascii_lowercase();
     match first.strip_prefix("#life").map(str::trim_start) {
         Some(version) if version.starts_with("1.06") => Some(Format::Life106),
         Some(version) if version.starts_with("1.0") => Some(Format::Life105),

@@ -197,7 +197,7 @@ fn walk<'a>(body: impl Iterator<Item = Line<'a>>, plot: &mut dyn FnMut(i64, i64,
                     let limit = thousands(MAX_SIDE as u64);
                     let count = excerpt(&digits);
                     return Err(
-                        line.fault(format!("the count {count} is past the limit of {limit} cells on a side"))
+                        line.fault(format!("the count {count} is past the limit of {limit} cells on a side; the file is damaged, or its pattern is too large"))
                     );
                 }
             };

@@ -15,7 +15,8 @@ impl Line<'_> {
     }
 
     pub fn is_comment(&self) -> bool {
-        self.text.trim_start().trim_start_matches('"').starts_with('#')
+        let text = self.text.trim_start().trim_start_matches('"');
+        text.starts_with('#') && !is_spreadsheet_error(text)
     }
 
     pub fn fault(&self, cause: impl std::fmt::Display) -> String {
@@ -23,8 +24,19 @@ impl Line<'_> {
     }
 }
 
+/// Whether the text starts with what a spreadsheet leaves in place of a value.
+pub fn is_spreadsheet_error(text: &str) -> bool {
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+        .iter()
+        .any(|error| text.starts_with(error))
+}
+
+/// The lines, less the fences of a block that was copied from a chat or a Markdown page.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    text.lines().enumerate().map(|(index, text)| Line { number: index + 1, text })
+    text.lines()
+        .enumerate()
+        .map(|(index, text)| Line { number: index + 1, text })
+        .filter(|line| !line.text.starts_with("```"))
 }
 
 /// UTF-8, UTF-16 or Latin-1 as a string with plain spaces and `\n` line ends.

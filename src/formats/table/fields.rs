@@ -1,6 +1,6 @@
 //! Splitting a line into fields, and telling what each is.
 
-use crate::formats::text::Line;
+use crate::formats::text::{Line, is_spreadsheet_error};
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,7 @@ impl<'a> Field<'a> {
             _ if is_any(&["nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "...", "…", "?"]) => {
                 Value::Missing
             }
+            _ if is_spreadsheet_error(text) => Value::Missing,
             // A comma that is still here was not the delimiter, so it is a decimal mark.
             _ => text.replacen(',', ".", 1).parse().map_or(Value::Word, Value::Number),
         };

@@ -14,13 +14,20 @@ pub struct Table<'a> {
     /// What stood around the data, and what each line was taken for.
     pub skipped: Vec<(Line<'a>, &'static str)>,
     pub has_index: bool,
+    pub has_empty_margin: bool,
     delimiter: Delimiter,
 }
 
 impl<'a> Table<'a> {
     pub fn find(rows: Vec<Line<'a>>, delimiter: Delimiter) -> Parsed<Self> {
-        let mut table =
-            Self { rows, columns: 0..usize::MAX, skipped: Vec::new(), has_index: false, delimiter };
+        let mut table = Self {
+            rows,
+            columns: 0..usize::MAX,
+            skipped: Vec::new(),
+            has_index: false,
+            has_empty_margin: false,
+            delimiter,
+        };
         table.skip_prose();
         table.skip_padding();
         table.skip_size_line();
@@ -112,6 +119,7 @@ impl<'a> Table<'a> {
         }
         let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
         if let (false, Some(used)) = (only_ones, used) {
+            self.has_empty_margin = used.len() < self.usual_width();
             self.columns = used;
             // Under a numbered header, only the 1s may have been typed, and then an empty row is dead.
             if !numbered || self.rows[1..].iter().any(|line| line.text.contains('0')) {
@@ -181,8 +189,11 @@ impl<'a> Table<'a> {
                     && labels.len() + 1 == width
                     && labels.iter().all(|label| label.text.starts_with('V'))
         });
+        let could_be_index =
+            counts_up(&side).is_some() || !side.iter().all(|field| field.is_bit() || field.is_empty());
         let numbered = counts_up(&side).is_some_and(|last| last > 1 && width > 2);
-        self.has_index = width > 1 && (has_corner || numbered || side.iter().all(Field::is_word));
+        self.has_index =
+            width > 1 && (has_corner && could_be_index || numbered || side.iter().all(Field::is_word));
         self.columns.start += usize::from(self.has_index);
     }
 }

@@ -1,5 +1,6 @@
 //! Tables of numbers: a matrix of 0s and 1s, or a list of the live cells' rows and columns.
 
+mod axes;
 mod fields;
 mod layout;
 mod printed;
@@ -28,25 +29,28 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         return stamp.restore(&mut pattern).map(|()| pattern);
     }
 
-    let printed = printed::rows(&data)?;
-    let table = match &printed {
-        Some(rows) => {
-            let rows = rows.iter().map(|(number, text)| Line { number: *number, text });
-            Table::find(rows.collect(), Delimiter::CommasOrSpaces)?
-        }
+    let mut notes = Vec::new();
+    let mut delimiter = Delimiter::of(&data);
+    let mut rewritten = printed::rows(&data)?;
+    if rewritten.is_some() {
+        delimiter = Delimiter::CommasOrSpaces;
+    } else if let Some(two_columns) = axes::without_other_columns(&data, delimiter)? {
+        (rewritten, delimiter) = (Some(two_columns), Delimiter::Mark('\t'));
+        notes.push("only the two columns that give each cell's place were read".into());
+    }
+    let rows = match &rewritten {
+        Some(rows) => rows.iter().map(|(number, text)| Line { number: *number, text }).collect(),
         None => {
-            let delimiter = Delimiter::of(&data);
-            let rows = data.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank());
-            Table::find(rows.collect(), delimiter)?
+            data.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank()).collect()
         }
     };
+    let table = Table::find(rows, delimiter)?;
 
     let labels = table.skipped.iter().map(|(line, _)| line).chain(&comments);
     let column_first = labels
         .filter(|line| line.number <= table.rows[0].number)
-        .find_map(|line| names_column_first(line.text));
+        .find_map(|line| axes::column_first(line.text));
     let said_matrix = comments.iter().any(|line| line.text.contains(MATRIX_COMMENT));
-    let mut notes = Vec::new();
     let format = match options.format {
         Some(format) => format,
         None if stamp.is_some() || column_first.is_some() => Format::Coordinates,
@@ -63,6 +67,11 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
     };
     pattern.notes = notes;
     table.skipped.iter().for_each(|&(line, kind)| pattern.note_skipped(line, kind));
+    if table.has_empty_margin {
+        pattern.notes.push(
+            "skipped the wholly empty columns beside the data; fill them with 0 if they are cells".into(),
+        );
+    }
     if table.has_index {
         pattern.notes.push("skipped the first column, which numbers or labels the rows".into());
     }
@@ -70,20 +79,6 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         stamp.restore(&mut pattern)?;
     }
     Ok(pattern)
-}
-
-/// Whether a header such as `x,y` or `row col` puts the column first, if it names both axes.
-fn names_column_first(header: &str) -> Option<bool> {
-    let is_column = |name: &str| match name.split(['_', '.', '(']).next()? {
-        "x" | "j" | "c" | "col" | "cols" | "column" | "columns" => Some(true),
-        "y" | "i" | "r" | "row" | "rows" => Some(false),
-        _ => None,
-    };
-    let header = header.to_lowercase();
-    let names: Vec<&str> =
-        header.split([' ', '\t', ',', ';', '|', '"', '\'', '#']).filter(|name| !name.is_empty()).collect();
-    let axes: Vec<bool> = names.iter().filter_map(|name| is_column(name)).collect();
-    (names.len() <= 4 && axes.len() == 2 && axes[0] != axes[1]).then(|| axes[0])
 }
 
 fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Format> {

@@ -48,10 +48,9 @@ pub struct Memo {
     pub page: String,
 }
 
-/// A measure to two decimals, or three where it is small, and never "-0.00".
+/// A measure to three decimals, and never "-0.000".
 fn decimal(value: f64) -> String {
-    let text = if value.abs() < 0.1 { format!("{value:.3}") } else { format!("{value:.2}") };
-    if text == "-0.000" { "0.000".into() } else { text }
+    format!("{value:.3}").replace("-0.000", "0.000")
 }
 
 fn environment(link_prefix: String) -> Result<Environment<'static>, minijinja::Error> {

@@ -7,7 +7,6 @@ use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, P
 use crate::words::{count, thousands};
 
 const ALONE: (i32, i32) = (900, 380);
-const PAIRED: (i32, i32) = (520, 400);
 const BINS: f64 = 24.0;
 
 /// Cover, births and deaths through the run.
@@ -88,9 +87,14 @@ pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
                 .collect(),
         )
     };
-    let classes = (0..test.patches_by_size.len()).map(|class| thousands(1 << class)).collect();
+    let name = |class: usize| match class {
+        0 => "1".into(),
+        1..6 => format!("{}–{}", 1 << class, (2 << class) - 1),
+        _ => format!("{}+", thousands(1 << class)),
+    };
+    let classes = (0..test.patches_by_size.len()).map(name).collect();
     let sizes = Chart {
-        x: Axis::named("Patch size in cells, from", classes),
+        x: Axis::named("Patch size in cells", classes),
         y: Axis::from_zero(
             "Patches",
             Scale::Whole,
@@ -101,19 +105,25 @@ pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
             bars(&test.patches_by_size, 0.02).inked(Ink::Blue).labelled("this mat"),
         ],
     };
-    panels(&[index, sizes], 2, PAIRED)
+    let mut canvas = Canvas::new(1100, 400);
+    index.draw(&mut canvas, 0..440, 0..400)?;
+    sizes.draw(&mut canvas, 440..1100, 0..400)?;
+    Ok(canvas)
 }
 
 pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Result<Canvas> {
-    let after = count(peers.iterations, "iteration");
+    let when = match peers.iterations {
+        0 => "at the start".into(),
+        iterations => format!("after {}", count(iterations, "iteration")),
+    };
     let (label, scale) = match comparison.measure {
         "morans_i" => ("Moran's I".into(), Scale::Number),
-        "interior_cover" => (format!("Cover of the updated cells after {after}"), Scale::Percent),
-        _ => (format!("Cover after {after}"), Scale::Percent),
+        "interior_cover" => (format!("Cover of the updated cells {when}"), Scale::Percent),
+        _ => (format!("Cover {when}"), Scale::Percent),
     };
     let (others, own) =
         if given_start { ("simulated mat", "the given board") } else { ("other seed", "this run") };
-    let labels = ["Runs", &count(comparison.sorted.len() as u64, others), own];
+    let labels = ["Runs", &count(comparison.runs, others), own];
     panels(&[among(&comparison.sorted, comparison.own, &label, scale, labels)], 1, ALONE)
 }
 

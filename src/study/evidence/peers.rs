@@ -22,6 +22,8 @@ const BUDGET: u64 = 600_000_000;
 pub struct Comparison {
     pub measure: &'static str,
     pub own: f64,
+    /// The other runs for which the measure is defined.
+    pub runs: u64,
     pub mean: f64,
     pub sd: f64,
     /// The middle 95% of the others lie from `low` to `high`.
@@ -84,6 +86,7 @@ impl Peers {
         self.comparisons.push(Comparison {
             measure,
             own,
+            runs: moments.count(),
             mean: moments.mean()?,
             sd: moments.sd()?,
             low: quantile(&sorted, 0.025)?,

@@ -1,0 +1,155 @@
+"""Times biomat beside its peers, interleaved, and prints the best of each as a Markdown table."""
+
+import argparse
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import peers
+
+RELEASE = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[1] / "target")).resolve() / "release"
+PEERS = [sys.executable, str(Path(peers.__file__).resolve())]
+SIDE = 4096
+CELLS = SIDE * SIDE
+YELLOWSTONE = "B3/S23V in-place skip"
+CLASSIC = "B3/S23 synchronous torus"
+
+Timer = Callable[[], tuple[float, int | None]]
+"""Does the work once. Gives its seconds, and its live cells if both sides must agree on them."""
+
+
+@dataclass
+class Race:
+    work: str
+    against: str
+    ours: Timer
+    theirs: Timer
+    cells: int = 0
+    same_result: bool = False
+
+
+def output(command: list[str]) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def stopwatch(arguments: str) -> Timer:
+    def run() -> tuple[float, int]:
+        seconds, live = output([str(RELEASE / "examples/stopwatch"), *arguments.split()]).split()
+        return float(seconds), int(live)
+
+    return run
+
+
+def process(command: list[str]) -> Timer:
+    """A whole process, in an empty folder."""
+
+    def run() -> tuple[float, None]:
+        shutil.rmtree("scratch", ignore_errors=True)
+        os.mkdir("scratch")
+        with open("scratch/printed", "w") as printed:
+            began = time.perf_counter()
+            subprocess.run(command, check=True, cwd="scratch", stdout=printed)
+            return time.perf_counter() - began, None
+
+    return run
+
+
+def biomat(flags: str) -> list[str]:
+    return [str(RELEASE / "biomat"), *flags.split()]
+
+
+def numba_steps(iterations: int) -> tuple[float, int]:
+    step, x = peers.compiled_step(), peers.start(SIDE, 1)
+    step(x[:3].copy())
+    began = time.perf_counter()
+    for _ in range(iterations):
+        step(x)
+    return time.perf_counter() - began, int(x.sum())
+
+
+def numpy_start(density: float | None) -> tuple[float, int]:
+    np.random.seed(1)
+    began = time.perf_counter()
+    x = np.random.randint(0, 2, (SIDE, SIDE)) if density is None else np.random.rand(SIDE, SIDE) < density
+    return time.perf_counter() - began, int(x.sum())
+
+
+def golly() -> tuple[float, int]:
+    """256 generations, less the time that loading the board takes."""
+    if not Path("soup.rle").exists():
+        output(biomat(f"--rule classic --size {SIDE} --seed 1 --iters 0 --emit none --save soup.rle"))
+    seconds = []
+    for generations in ("0", "256"):
+        began = time.perf_counter()
+        output(["bgolly", "-q", "-m", generations, "-i", "256", "-o", "after.rle", "soup.rle"])
+        seconds.append(time.perf_counter() - began)
+    printed = output(biomat("--init after.rle --iters 0 --emit none --json"))
+    return seconds[1] - seconds[0], int(re.findall(r'"population": (\d+)', printed)[0])
+
+
+def races(lifealg: str | None) -> Iterator[Race]:
+    def steps(model: str, iterations: int = 256, side: int = SIDE, threads: int = 1) -> Timer:
+        return stopwatch(f"step {side} {model} {iterations} {threads}")
+
+    numba = partial(numba_steps, 32)
+    yield Race("Yellowstone rule, 32 iterations", "Numba", steps(YELLOWSTONE, 32), numba, 32 * CELLS, True)
+    classic = "Classic, 256 generations"
+    if lifealg:
+        command = shlex.split(lifealg)
+        yield Race(classic, "lifealg `avx23`", steps(CLASSIC), lambda: (float(output(command)), None), 256 * CELLS)
+    yield Race(classic, "`bgolly`", steps(CLASSIC), golly, 256 * CELLS, True)
+    for model, preset in [
+        ("B36/S23 synchronous torus", CLASSIC),
+        ("B2/S34H synchronous torus", CLASSIC),
+        ("B13/S13V in-place skip", YELLOWSTONE),
+        ("B36/S23 in-place skip", YELLOWSTONE),
+        ("B1357/S1357 in-place torus", YELLOWSTONE),
+    ]:
+        yield Race(model, "our preset of that order", steps(model), steps(preset), 256 * CELLS)
+    for name, model in [("Yellowstone", YELLOWSTONE), ("Classic", CLASSIC)]:
+        two, one = steps(model, side=16384, threads=2), steps(model, side=16384)
+        yield Race(f"{name}, 16384 x 16384, two threads", "our one thread", two, one, 256 * 16384**2, True)
+    yield Race("Random start", "NumPy", stopwatch(f"start {SIDE}"), partial(numpy_start, None), CELLS, True)
+    dense = stopwatch(f"start {SIDE} 0.3")
+    yield Race("Random start, `--density 0.3`", "NumPy", dense, partial(numpy_start, 0.3), CELLS, True)
+    for work, against, flags, job in [
+        ("20 iterations with stats.csv", "Numba and SciPy", f"--size {SIDE} --iters 20 --seed 1 --emit stats", "stats"),
+        ("Sweep of 100,000 small runs", "Numba and SciPy", "sweep --replicates 100000 --seed 0", "sweep 100000"),
+        ("The headline command", "NumPy and matplotlib", "--iters 3 --size 20 --seed 42", "plots"),
+    ]:
+        yield Race(f"{work}, whole process", against, process(biomat(flags)), process([*PEERS, *job.split()]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--only", default="", help="run only the rows that match this regular expression")
+    parser.add_argument("--lifealg", help="a command that prints avx23's seconds for 256 generations of 4096 x 4096")
+    args = parser.parse_args()
+
+    print("| Work | Against | biomat | Peer | Ratio |\n|---|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for race in races(args.lifealg):
+            if not re.search(args.only, f"{race.work} {race.against}"):
+                continue
+            rounds = [(race.ours(), race.theirs()) for _ in range(args.rounds)]
+            if race.same_result and any(ours[1] != theirs[1] for ours, theirs in rounds):
+                sys.exit(f"{race.work}: biomat and {race.against} disagree")
+            best = [min(pair[side][0] for pair in rounds) for side in (0, 1)]
+            shown = [f"{race.cells / s / 1e9:.3g} G cells/s" if race.cells else f"{s:.3g} s" for s in best]
+            print(f"| {race.work} | {race.against} | {shown[0]} | {shown[1]} | {best[1] / best[0]:.3g}x |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

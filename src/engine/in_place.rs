@@ -12,7 +12,7 @@
 //! words' last cells obey the same recurrence, so solving that too gives each word its carry.
 //! Add-with-carry would not do: a cell can be the *negation* of its left neighbour.
 
-use std::ops::{BitAnd, BitOr, BitXor, Shl};
+use std::ops::{BitAnd, BitXor, Shl};
 
 use fearless_simd::prelude::*;
 
@@ -69,9 +69,12 @@ pub fn rewrite<S: Simd>(
             let f1 = pick::<S>(&options[1..], known, neighbourhood.size() - 1);
 
             let visited = load(simd, updated, index);
-            let (new, flips) = solve(select::<S>(visited, f0, cells.centre), (f0 ^ f1) & visited, 64);
-            let (last_new, last_flips) = solve(last_cells::<S>(new), last_cells::<S>(flips), lanes as u32);
-            let last_cells = last_new ^ (last_flips & carry.wrapping_neg());
+            let follows = (f0 ^ f1) & visited;
+            let new = solve(select::<S>(visited, f0, cells.centre), follows, 64);
+            // A live cell before a word flips its leading stretch of followers.
+            let flips = follows & !(follows + 1);
+            let last_flips = last_cells::<S>(flips);
+            let last_cells = solve(last_cells::<S>(new) ^ (last_flips & carry), last_flips, lanes as u32);
             let carried = <Cells<S> as SimdBase<S>>::Mask::from_bitmask(simd, last_cells << 1 | carry);
             carry = last_cells >> (lanes - 1) & 1;
             store::<S>(carried.select(new ^ flips, new), row, index);
@@ -80,19 +83,17 @@ pub fn rewrite<S: Simd>(
     }
 }
 
-/// Solves `x[j] = value[j] XOR (follows[j] AND x[j-1])` over the lowest `width` bits.
-/// Returns `x` for `x[-1] = 0`, and the bits of it that flip if `x[-1] = 1`.
+/// Solves `x[j] = value[j] XOR (follows[j] AND x[j-1])` over the lowest `width` bits, with `x[-1] = 0`.
 #[inline(always)]
-fn solve<W>(mut value: W, mut follows: W, width: u32) -> (W, W)
+fn solve<W>(mut value: W, mut follows: W, width: u32) -> W
 where
-    W: Copy + Shl<u32, Output = W> + BitAnd<Output = W> + BitXor<Output = W> + BitOr<u64, Output = W>,
+    W: Copy + Shl<u32, Output = W> + BitAnd<Output = W> + BitXor<Output = W>,
 {
     for doubling in 0..width.ilog2() {
-        let reach = 1 << doubling;
-        value = value ^ (follows & value << reach);
-        follows = follows & (follows << reach | ((1 << reach) - 1));
+        value = value ^ (follows & value << (1 << doubling));
+        follows = follows & follows << (1 << doubling);
     }
-    (value, follows)
+    value
 }
 
 /// The last cell of each word, gathered into one number.

@@ -119,19 +119,19 @@ impl Engine {
         }
         let (first_row, rest) = self.grid.words_mut().split_at_mut(visited.start * stride);
         let (rows, last_row) = rest.split_at_mut(visited.len() * stride);
-        let ends = match model.edges() {
-            Edges::Skip => Ends::Fixed { top: first_row, bottom: last_row },
-            Edges::SkipLast => Ends::Fixed { top: last_row, bottom: last_row },
-            Edges::Dead | Edges::Infinite => Ends::Fixed { top: &self.empty_row, bottom: &self.empty_row },
-            Edges::Torus => Ends::Joined,
+        let ends: Ends = match model.edges() {
+            Edges::Skip => Some([first_row, last_row]),
+            Edges::SkipLast => Some([last_row, last_row]),
+            Edges::Dead | Edges::Infinite => Some([&self.empty_row, &self.empty_row]),
+            Edges::Torus => None,
         };
-        if let Some(band_words) = pipeline::band_words(rows, stride) {
-            return pipeline::advance(&self.kernel, ends, rows, band_words, iterations, self.threads);
+        if pipeline::pays(rows, stride) {
+            return pipeline::advance(&self.kernel, ends, rows, iterations, self.threads);
         }
         for _ in 0..iterations {
             match ends {
-                Ends::Fixed { top, bottom } => self.kernel.rewrite(top, rows, bottom),
-                Ends::Joined => {
+                Some([top, bottom]) => self.kernel.rewrite(top, rows, bottom),
+                None => {
                     let (last, first) = (rows[rows.len() - stride..].to_vec(), rows[..stride].to_vec());
                     self.kernel.rewrite(&last, rows, &first);
                 }

@@ -2,7 +2,12 @@
 //!
 //! The board is cut into bands of rows, and an iteration is a [`Pass`]: an iterator that takes
 //! bands and yields them rewritten. Chained passes follow one another down the board, so a band
-//! goes through them all while it is in the cache. Threads each take a stretch of the chain.
+//! goes through them all while it is in the cache.
+//!
+//! Threads share the work in two ways. Updated all at once, a change travels one row an iteration,
+//! so each thread takes a slab of the board and a copy of the few rows around it. In place, a
+//! change can run down the whole board in one iteration, so each thread takes a stretch of the
+//! chain instead, and hands its bands on to the next.
 
 use std::iter::Peekable;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -13,114 +18,140 @@ use crate::error::{Error, Result};
 use crate::model::Update;
 
 /// With this many passes and bands of this size, a thread's bands fit in a second-level cache.
-const PASSES_PER_THREAD: u64 = 8;
+const PASSES_PER_THREAD: usize = 12;
 const BAND_WORDS: usize = 1 << 13;
+const FEWEST_BAND_ROWS: usize = PASSES_PER_THREAD;
+/// With fewer bands, a board fits in the cache anyway, or a thread costs more than it saves.
+const FEWEST_BANDS: usize = 16;
 
 type Band<'a> = &'a mut [u64];
-type Bands<'a, 'chain> = Box<dyn Iterator<Item = Band<'a>> + 'chain>;
+type Bands<'a> = Box<dyn Iterator<Item = Band<'a>> + 'a>;
 
-/// What lies above the first band and below the last.
-#[derive(Clone, Copy)]
-pub enum Ends<'a> {
-    Fixed {
-        top: &'a [u64],
-        bottom: &'a [u64],
-    },
-    /// Each other. Only synchronous passes can overlap then, since they may start anywhere.
-    Joined,
-}
+/// The rows just above and below those that are updated. On a torus there are none.
+pub type Ends<'a> = Option<[&'a [u64]; 2]>;
 
-struct Pass<'a, 'chain> {
+struct Pass<'a> {
     kernel: &'a Kernel,
-    bands: Peekable<Bands<'a, 'chain>>,
+    bands: Peekable<Bands<'a>>,
     above: Vec<u64>,
-    below_last: Vec<u64>,
-    /// With joined ends the first band needs the last, so it is put off until then.
-    put_off: Option<Band<'a>>,
+    bottom: &'a [u64],
 }
 
-impl<'a, 'chain> Pass<'a, 'chain> {
-    fn new(kernel: &'a Kernel, ends: Ends, bands: Bands<'a, 'chain>) -> Self {
-        let stride = kernel.columns.stride;
-        let mut bands = bands.peekable();
-        let (above, below_last, put_off) = match ends {
-            Ends::Fixed { top, bottom } => (top.to_vec(), bottom.to_vec(), None),
-            Ends::Joined => {
-                let first = bands.next();
-                let last_row = first.as_ref().map(|band| band[band.len() - stride..].to_vec());
-                let row_after = bands.peek().map(|band| band[..stride].to_vec());
-                (last_row.unwrap_or_default(), row_after.unwrap_or_default(), first)
-            }
-        };
-        Self { kernel, bands, above, below_last, put_off }
-    }
-}
-
-impl<'a> Iterator for Pass<'a, '_> {
+impl<'a> Iterator for Pass<'a> {
     type Item = Band<'a>;
 
     fn next(&mut self) -> Option<Band<'a>> {
-        let band = self.bands.next().or_else(|| self.put_off.take())?;
-        let below = self.bands.peek().or(self.put_off.as_ref()).map_or(&self.below_last[..], |next| next);
+        let band = self.bands.next()?;
         let last_row = band.len() - self.above.len()..;
-        let old_last_row = band[last_row.clone()].to_vec();
-        self.kernel.rewrite(&self.above, band, below);
-        match self.kernel.model.update() {
-            Update::Synchronous => self.above = old_last_row,
-            Update::InPlace => self.above.copy_from_slice(&band[last_row]),
-        }
+        let old_last_row =
+            (self.kernel.model.update() == Update::Synchronous).then(|| band[last_row.clone()].to_vec());
+        self.kernel.rewrite(&self.above, band, self.bands.peek().map_or(self.bottom, |next| next));
+        self.above = old_last_row.unwrap_or_else(|| band[last_row].to_vec());
         Some(band)
     }
 }
 
-/// The words in a band, if `rows` make enough bands for a pipeline to pay.
-pub fn band_words(rows: &[u64], stride: usize) -> Option<usize> {
-    let words = (BAND_WORDS / stride).max(16) * stride;
-    (rows.len() >= 16 * words).then_some(words)
+fn chain<'a>(
+    kernel: &'a Kernel,
+    [top, bottom]: [&'a [u64]; 2],
+    bands: Bands<'a>,
+    passes: usize,
+) -> Bands<'a> {
+    (0..passes).fold(bands, |bands, _| {
+        Box::new(Pass { kernel, bands: bands.peekable(), above: top.to_vec(), bottom })
+    })
 }
 
-/// Takes `rows`, which must make two bands or more, through `iterations` iterations.
+fn band_words(stride: usize) -> usize {
+    (BAND_WORDS / stride).max(FEWEST_BAND_ROWS) * stride
+}
+
+pub fn pays(rows: &[u64], stride: usize) -> bool {
+    rows.len() >= FEWEST_BANDS * band_words(stride)
+}
+
+/// Takes `rows` through `iterations` iterations. In place, `ends` must not be `None`.
 pub fn advance(
     kernel: &Kernel,
     ends: Ends,
     rows: &mut [u64],
-    band_words: usize,
     mut iterations: u64,
     threads: usize,
 ) -> Result<()> {
-    // A thread idles until the passes before its own are under way, so each needs many bands.
-    let threads = threads.min(rows.len() / band_words / 32).max(1) as u64;
+    let threads = threads.min(rows.len() / band_words(kernel.columns.stride) / FEWEST_BANDS).max(1);
+    let relay_ends = ends.filter(|_| kernel.model.update() == Update::InPlace);
+    let most_passes = PASSES_PER_THREAD * if relay_ends.is_some() { threads } else { 1 };
     while iterations > 0 {
-        let passes = iterations.min(threads * PASSES_PER_THREAD);
-        trip(kernel, ends, rows.chunks_mut(band_words), passes, threads.min(passes))?;
-        iterations -= passes;
+        let passes = iterations.min(most_passes as u64) as usize;
+        match relay_ends {
+            Some(ends) => in_relay(kernel, ends, rows, passes, threads.min(passes))?,
+            None => in_slabs(kernel, ends, rows, passes, threads)?,
+        }
+        iterations -= passes as u64;
     }
     Ok(())
 }
 
-fn trip<'a>(
-    kernel: &'a Kernel,
-    ends: Ends,
-    bands: impl Iterator<Item = Band<'a>>,
-    passes: u64,
-    threads: u64,
-) -> Result<()> {
-    let chain = |thread: u64, source: Receiver<Band<'a>>| {
-        let source: Bands = Box::new(std::iter::from_fn(move || receive(&source)));
-        (0..(passes + thread) / threads).fold(source, |bands, _| Box::new(Pass::new(kernel, ends, bands)))
-    };
-    let (feed, mut source) = channel();
-    bands.for_each(move |band| _ = feed.send(band));
+/// Runs the last job on this thread, and each of the others on a thread of its own.
+fn side_by_side(mut jobs: Vec<impl FnOnce() + Send>) -> Result<()> {
+    let own = jobs.pop();
     thread::scope(|scope| {
-        for thread in 0..threads - 1 {
-            let (sink, next_source) = channel();
-            let source = std::mem::replace(&mut source, next_source);
-            let work = move || chain(thread, source).for_each(|band| _ = sink.send(band));
-            thread::Builder::new().spawn_scoped(scope, work).map_err(Error::no_threads)?;
+        for job in jobs {
+            thread::Builder::new().spawn_scoped(scope, job).map_err(Error::no_threads)?;
         }
-        chain(threads - 1, source).for_each(drop);
+        own.into_iter().for_each(|job| job());
         Ok(())
     })
+}
+
+fn in_slabs(kernel: &Kernel, ends: Ends, rows: &mut [u64], passes: usize, threads: usize) -> Result<()> {
+    let (stride, length) = (kernel.columns.stride, rows.len());
+    let slab_words = (length / stride).div_ceil(threads) * stride;
+    // The copied rows go wrong from the outside in, one a pass, and the error never reaches the slab.
+    let margin = |words: std::ops::Range<isize>| -> Vec<u64> {
+        let starts =
+            words.step_by(stride).filter(|start| ends.is_none() || (0..length as isize).contains(start));
+        starts
+            .map(|start| &rows[start.rem_euclid(length as isize) as usize..][..stride])
+            .collect::<Vec<_>>()
+            .concat()
+    };
+    let margins = (0..length).step_by(slab_words).map(|start| {
+        let (start, end, depth) =
+            (start as isize, (start + slab_words).min(length) as isize, (passes * stride) as isize);
+        (margin(start - depth..start), margin(end..end + depth))
+    });
+    let margins: Vec<_> = margins.collect();
+    let anything = &kernel.columns.updated[..];
+    let jobs = rows.chunks_mut(slab_words).zip(margins).map(|(slab, (mut above, mut below))| {
+        move || {
+            let bands = [&mut above[..], slab, &mut below[..]]
+                .into_iter()
+                .flat_map(|part| part.chunks_mut(band_words(stride)));
+            chain(kernel, ends.unwrap_or([anything; 2]), Box::new(bands), passes).for_each(drop);
+        }
+    });
+    side_by_side(jobs.collect())
+}
+
+fn in_relay<'a>(
+    kernel: &'a Kernel,
+    ends: [&'a [u64]; 2],
+    rows: &'a mut [u64],
+    passes: usize,
+    threads: usize,
+) -> Result<()> {
+    let (feed, mut source) = channel();
+    rows.chunks_mut(band_words(kernel.columns.stride)).for_each(move |band| _ = feed.send(band));
+    let jobs = (0..threads).map(|thread| {
+        let (sink, next_source) = channel();
+        let source = std::mem::replace(&mut source, next_source);
+        move || {
+            let bands = Box::new(std::iter::from_fn(move || receive(&source)));
+            chain(kernel, ends, bands, (passes + thread) / threads).for_each(|band| _ = sink.send(band));
+        }
+    });
+    side_by_side(jobs.collect())
 }
 
 /// The next band is microseconds away, which is sooner than a sleeping thread wakes.

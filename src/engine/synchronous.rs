@@ -58,12 +58,16 @@ pub fn rewrite<S: Simd>(
             }
             let mut new = pick::<S>(&options, total, neighbourhood.size() + 1);
             if neighbourhood == Neighbourhood::Moore {
-                new = select::<S>(total[3], select::<S>(total[0], options[9], options[8]), new);
+                // `pick` took totals of 8 and 9 for 0 and 1. Under most rules that needs no mending.
+                new ^= total[3] & select::<S>(total[0], options[9] ^ options[1], options[8] ^ options[0]);
             } else {
                 *own_sum = cells.seen_from_below(neighbourhood);
             }
             *upper_sum = lower_cells.sum();
-            store::<S>(select::<S>(load(simd, updated, index), new, cells.centre), row, index);
+            if index == 0 || index + 1 == vectors {
+                new = select::<S>(load(simd, updated, index), new, cells.centre);
+            }
+            store::<S>(new, row, index);
         }
         // One row down, this row's sums are the upper ones, and the lower row's are its own.
         std::mem::swap(&mut upper_sums, &mut own_sums);

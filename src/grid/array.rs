@@ -1,6 +1,6 @@
 //! Conversions between the packed grid and ndarray's `Array2<u8>`.
 
-use ndarray::{Array2, ArrayRef2, ArrayView2};
+use ndarray::{Array2, ArrayRef2};
 
 use super::{Grid, Size, reserve};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ impl Grid {
             )));
         }
         let mut grid = Self::new(Size::new(array.nrows(), array.ncols()))?;
-        grid.pack_rows(0, array.view());
+        array.rows().into_iter().enumerate().for_each(|(row, cells)| grid.set_row(row, &cells.to_vec()));
         Ok(grid)
     }
 
@@ -23,16 +23,6 @@ impl Grid {
         (0..size.rows).for_each(|row| cells.extend(self.row_cells(row).map(u8::from)));
         Array2::from_shape_vec((size.rows, size.cols), cells)
             .map_err(|error| Error::TooLarge(error.to_string()))
-    }
-
-    /// Overwrites the rows from `top` with a block of 0s and 1s as wide as the grid.
-    pub(super) fn pack_rows(&mut self, top: usize, block: ArrayView2<u8>) {
-        for (index, cells) in block.rows().into_iter().enumerate() {
-            match cells.as_slice() {
-                Some(cells) => self.set_row(top + index, cells),
-                None => self.set_row(top + index, &cells.to_vec()),
-            }
-        }
     }
 
     /// Overwrites a row with as many 0s and 1s.

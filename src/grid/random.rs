@@ -1,45 +1,39 @@
 //! NumPy's legacy random stream, draw for draw.
 
-use ndarray::Array2;
+use ndarray::Array1;
 use ndarray_rand::RandomExt;
 use ndarray_rand::rand::Rng;
 use ndarray_rand::rand_distr::Distribution;
 use rand_mt::Mt;
 
-use super::{Grid, Size};
+use super::{Grid, Size, bits};
 use crate::error::Result;
 
-/// Cells are drawn a block of rows at a time, so that the bytes stay in the cache until packed.
-const BLOCK_CELLS: usize = 1 << 14;
+/// Cells are drawn a block of rows at a time, so that a board needs no second copy.
+const BLOCK_CELLS: usize = 1 << 16;
 
 /// `numpy.random.RandomState(seed)`.
 #[derive(Clone, Debug)]
 pub struct Stream(Mt);
 
-/// `randint(0, 2)`: the low bit of one draw.
-struct Coin;
-
-impl Distribution<u8> for Coin {
-    #[inline(always)]
-    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> u8 {
-        (rng.next_u32() & 1) as u8
-    }
+/// The next `count` cells as the low bits of a word.
+#[derive(Clone, Copy)]
+struct Cells {
+    count: usize,
+    /// NumPy's float is a 53-bit number over 2^53, so `rand() < density` compares exactly in integers.
+    threshold: Option<u64>,
 }
 
-/// `rand() < chance`. NumPy's float is 53 bits from two draws over 2^53, so integers compare exactly.
-struct Below(u64);
-
-impl Below {
-    fn new(chance: f64) -> Self {
-        Self((chance * (1u64 << 53) as f64).ceil() as u64)
-    }
-}
-
-impl Distribution<u8> for Below {
-    #[inline(always)]
-    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> u8 {
-        let (high, low) = (rng.next_u32() >> 5, rng.next_u32() >> 6);
-        u8::from((u64::from(high) << 26 | u64::from(low)) < self.0)
+impl Distribution<u64> for Cells {
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> u64 {
+        let gather = |word: u64, (place, alive): (usize, bool)| word | u64::from(alive) << place;
+        match self.threshold {
+            None => (0..self.count).map(|place| (place, rng.next_u32() & 1 == 1)).fold(0, gather),
+            Some(threshold) => {
+                let mut float = || u64::from(rng.next_u32() >> 5) << 26 | u64::from(rng.next_u32() >> 6);
+                (0..self.count).map(|place| (place, float() < threshold)).fold(0, gather)
+            }
+        }
     }
 }
 
@@ -51,14 +45,17 @@ impl Stream {
     /// `randint(0, 2, size)`, or `rand(*size) < density`.
     pub fn grid(&mut self, size: Size, density: Option<f64>) -> Result<Grid> {
         let mut grid = Grid::new(size)?;
+        let threshold = density.map(|density| (density * (1u64 << 53) as f64).ceil() as u64);
         let block_rows = (BLOCK_CELLS / size.cols).max(1);
         for top in (0..size.rows).step_by(block_rows) {
-            let shape = (block_rows.min(size.rows - top), size.cols);
-            let block = match density {
-                None => Array2::random_using(shape, Coin, &mut self.0),
-                Some(density) => Array2::random_using(shape, Below::new(density), &mut self.0),
-            };
-            grid.pack_rows(top, block.view());
+            let rows = top..size.rows.min(top + block_rows);
+            let cells = rows.len() * size.cols;
+            let whole_words = Array1::random_using(cells / 64, Cells { count: 64, threshold }, &mut self.0);
+            let mut block = whole_words.into_raw_vec_and_offset().0;
+            block.push(Cells { count: cells % 64, threshold }.sample(&mut self.0));
+            for row in rows {
+                bits::copy(&block, grid.row_mut(row), 0..size.cols, ((row - top) * size.cols) as i64);
+            }
         }
         Ok(grid)
     }

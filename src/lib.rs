@@ -40,6 +40,8 @@ mod words;
 pub use analysis::Connectivity;
 pub use boards::{evolve, load_board, random_board, save_board};
 pub use error::{Error, Result};
+#[cfg(fuzzing)]
+pub use formats::round_trip::read_anything;
 pub use model::{Edges, Model, Neighbourhood, Rule, Update};
 /// The version of ndarray that biomat's functions take and return.
 pub use ndarray;

@@ -10,6 +10,8 @@ mod picture;
 mod placement;
 mod raster;
 mod rle;
+#[cfg(any(test, fuzzing))]
+pub mod round_trip;
 mod save;
 mod source;
 mod stamp;

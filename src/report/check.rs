@@ -5,7 +5,7 @@ use std::path::Path;
 use super::figure::Spy;
 use crate::error::{Error, Result};
 use crate::formats::{self, Pattern};
-use crate::model::{Edges, Model, Update};
+use crate::model::{Model, Update};
 use crate::progress::Progress;
 use crate::store;
 use crate::study::check::{Checker, Difference, Slip, Verdict};
@@ -101,8 +101,7 @@ pub fn write_picture(
 ) -> Result<()> {
     let (found, right) = checker.side_by_side(file, checker.right_for(verdict))?;
     let name = Path::new(&file.name).file_name().unwrap_or_default().to_string_lossy();
-    let canvas =
-        Spy::new(found.frame().union(right.frame()), Edges::Dead).draw_difference(&found, &right, &name)?;
+    let canvas = Spy::draw_difference(&found, &right, &name)?;
     let png = canvas.png_of_kind(KIND)?;
     if is_foreign(path) {
         store::back_up(path, progress)?;

@@ -78,8 +78,12 @@ impl View {
         let (window, frame, block) = (self.window, grid.frame(), self.block as i64);
         let (wide, high) = (self.dot.0 as i32, self.dot.1 as i32);
         let gap = if block == 1 && wide >= 5 { (wide / 7).max(1) } else { 0 };
+        // Blocks differ by one cell at most, since a sliver left over at the end would look darker or lighter.
         let blocks = |cells: std::ops::Range<i64>| {
-            cells.clone().step_by(self.block).map(move |first| first..(first + block).min(cells.end))
+            let (length, count) = (cells.end - cells.start, ((cells.end - cells.start) + block - 1) / block);
+            (0..count).map(move |index| {
+                cells.start + index * length / count..cells.start + (index + 1) * length / count
+            })
         };
         let within = |span: &std::ops::Range<i64>, first: i64, length: usize| {
             let index = |place: i64| (place - first).clamp(0, length as i64) as usize;

@@ -5,17 +5,21 @@ use std::ops::Range;
 use super::board::{LIVE, RIM, View, shade};
 use super::canvas::{Canvas, Ink, Pen, Tint};
 use crate::error::Result;
-use crate::grid::{Grid, Rect};
+use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
 
 const TICK_PEN: Pen = Pen::centred(22, Tint::TEXT);
 const KEY_PEN: Pen = Pen::left(20, Tint::QUIET);
 const TOP: i32 = 132;
 const BOTTOM: i32 = 56;
+/// Under a board that is too large to show its cells stands a strip that does.
+const DETAIL: Size = Size::new(32, 128);
+const DETAIL_PIXELS: (i32, i32) = (640, 160);
 
 /// The layout that all frames of a run share.
 pub struct Spy {
     view: View,
+    detail: Option<View>,
     edges: Edges,
     left: i32,
     width: i32,
@@ -27,7 +31,11 @@ impl Spy {
         let widest_label =
             TICK_PEN.width(&window.top.to_string()).max(TICK_PEN.width(&window.rows().end.to_string()));
         let width = (view.width() + 2 * (widest_label + 24)).max(720);
-        Self { view, edges, left: (width - view.width()) / 2, width }
+        let strip = window.centred(DETAIL).intersection(window);
+        // The middle of an infinite run's window is usually empty.
+        let detail = (view.block > 1 && edges != Edges::Infinite)
+            .then(|| View::fitting(strip, DETAIL_PIXELS.0, DETAIL_PIXELS.1));
+        Self { view, detail, edges, left: (width - view.width()) / 2, width }
     }
 
     pub fn draw(&self, grid: &Grid, title: &str, subtitle: &str) -> Canvas {
@@ -35,6 +43,7 @@ impl Spy {
         self.view.draw(&mut canvas, self.left, TOP, grid, self.edges);
         if self.view.block > 1 {
             self.shade_key(&mut canvas);
+            self.detail.iter().for_each(|detail| self.magnify(&mut canvas, detail, grid));
         } else if self.view.shows_rim(self.edges) {
             self.key(&mut canvas, &[(LIVE, "microbes"), (RIM, "shaded rim: read but never updated")]);
         } else {
@@ -43,16 +52,13 @@ impl Spy {
         canvas
     }
 
-    /// A user's board over the right one, both within this window.
-    pub fn draw_difference(&self, found: &Grid, right: &Grid, subtitle: &str) -> Result<Canvas> {
-        let (found, right) = (found.reframed(self.view.window)?, right.reframed(self.view.window)?);
-        let mut canvas = self.axes("Differences from the right result", subtitle);
-        canvas.outline(
-            self.left..self.left + self.view.width(),
-            TOP..TOP + self.view.height(),
-            1,
-            Tint::QUIET,
-        );
+    /// A user's board over the right one.
+    pub fn draw_difference(found: &Grid, right: &Grid, subtitle: &str) -> Result<Canvas> {
+        let window = found.frame().union(right.frame());
+        let spy = Self { detail: None, ..Self::new(window, Edges::Dead) };
+        let (found, right) = (found.reframed(window)?, right.reframed(window)?);
+        let mut canvas = spy.axes("Differences from the right result", subtitle);
+        canvas.outline(spy.left..spy.left + spy.view.width(), TOP..TOP + spy.view.height(), 1, Tint::QUIET);
         let layers = [
             (found.combined(&right, |found, right| found & right)?, Ink::Black.tint(0.2), "alive in both"),
             (
@@ -64,13 +70,35 @@ impl Spy {
         ];
         layers
             .iter()
-            .for_each(|(cells, tint, _)| self.view.mark(&mut canvas, self.left, TOP, cells, |_| *tint));
-        self.key(&mut canvas, &layers.map(|(_, tint, label)| (tint, label)));
+            .for_each(|(cells, tint, _)| spy.view.mark(&mut canvas, spy.left, TOP, cells, |_| *tint));
+        spy.key(&mut canvas, &layers.map(|(_, tint, label)| (tint, label)));
         Ok(canvas)
     }
 
+    /// Where the board and its key end.
+    fn bottom(&self) -> i32 {
+        TOP + self.view.height() + BOTTOM
+    }
+
+    fn magnify(&self, canvas: &mut Canvas, detail: &View, grid: &Grid) {
+        let (rows, cols, marker) = (detail.window.rows(), detail.window.cols(), Ink::Vermilion.full());
+        let (x, y) = (|col| self.left + self.view.x(col), |row| TOP + self.view.y(row));
+        canvas.outline(x(cols.start)..x(cols.end - 1) + 1, y(rows.start)..y(rows.end - 1) + 1, 2, marker);
+        let (left, top) = ((self.width - detail.width()) / 2, self.bottom() + 2);
+        detail.draw(canvas, left, top, grid, Edges::Dead);
+        canvas.outline(left..left + detail.width(), top..top + detail.height(), 2, marker);
+        let label = format!("the outlined {} cells, magnified", detail.window.size);
+        canvas.text(
+            &label,
+            self.width / 2,
+            canvas.height - BOTTOM / 2,
+            Pen::centred(KEY_PEN.size, KEY_PEN.tint),
+        );
+    }
+
     fn axes(&self, title: &str, subtitle: &str) -> Canvas {
-        let mut canvas = Canvas::new(self.width, TOP + self.view.height() + BOTTOM);
+        let mut canvas =
+            Canvas::new(self.width, self.bottom() + self.detail.map_or(0, |detail| detail.height() + BOTTOM));
         canvas.text(title, self.width / 2, 32, Pen::centred(36, Tint::TEXT));
         canvas.text(
             subtitle,
@@ -94,7 +122,7 @@ impl Spy {
     }
 
     fn key(&self, canvas: &mut Canvas, entries: &[(Tint, &str)]) {
-        let y = canvas.height - BOTTOM / 2;
+        let y = self.bottom() - BOTTOM / 2;
         let width_of = |label| KEY_PEN.width(label) + 56;
         let mut x = (self.width + 30 - entries.iter().map(|(_, label)| width_of(label)).sum::<i32>()) / 2;
         for &(tint, label) in entries {
@@ -109,7 +137,7 @@ impl Spy {
         let (size, block) = (self.view.window.size, self.view.block);
         let label =
             format!("cover per block of {} x {} cells:  0%", block.min(size.rows), block.min(size.cols));
-        let (x, y) = ((self.width + KEY_PEN.width(&label) - BAR - 60) / 2, canvas.height - BOTTOM / 2);
+        let (x, y) = ((self.width + KEY_PEN.width(&label) - BAR - 60) / 2, self.bottom() - BOTTOM / 2);
         canvas.text(&label, x - 8, y, Pen::right(KEY_PEN.size, KEY_PEN.tint));
         for step in 0..BAR {
             canvas.fill(

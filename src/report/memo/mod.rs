@@ -70,6 +70,7 @@ fn environment(link_prefix: String) -> Result<Environment<'static>, minijinja::E
     env.add_filter("thousands", |number: f64| words::thousands(number.round() as u64));
     env.add_filter("counted", |number: f64, noun: &str| words::count(number.round() as u64, noun));
     env.add_filter("percent", words::percent);
+    env.add_filter("percent_to", |share: f64, decimals: usize| format!("{:.decimals$}%", 100.0 * share));
     env.add_filter("decimal", decimal);
     env.add_filter("listed", |items: Vec<Value>, conjunction: &str| {
         words::list(&items.iter().map(Value::to_string).collect::<Vec<_>>(), conjunction)

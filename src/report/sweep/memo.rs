@@ -83,8 +83,10 @@ pub fn summary(results: &Results, path: &Path, out: &Path) -> String {
     let number =
         |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
     let cells = |Row { label, cover, patches, morans_i, .. }: &Row| {
-        let interval =
-            cover.low.zip(cover.high).map_or("-".into(), |(low, high)| format!("{low:.3} to {high:.3}"));
+        let interval = cover
+            .low
+            .zip(cover.high)
+            .map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
         let label = if label.is_empty() { design.conditions[0].model.to_string() } else { label.clone() };
         vec![
             label,

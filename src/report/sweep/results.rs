@@ -75,8 +75,8 @@ impl Outcome<'_> {
     /// Its values of these settings, in words.
     pub fn label(&self, settings: &[&Setting]) -> String {
         let part = |setting: &&Setting| match setting.name {
-            "rule" | "update order" => (setting.text)(self.condition),
-            "edges" => format!("{} edges", (setting.text)(self.condition)),
+            "update order" => format!("{} updates", (setting.text)(self.condition)),
+            name @ ("rule" | "edges") => format!("{} {name}", (setting.text)(self.condition)),
             name => format!("{} {}", name.rsplit(' ').next().unwrap_or(name), (setting.text)(self.condition)),
         };
         settings.iter().map(part).collect::<Vec<_>>().join(", ")
@@ -108,6 +108,8 @@ pub struct Cover {
     pub sd: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
+    /// Enough decimals of a percentage to tell the interval's ends apart.
+    pub decimals: usize,
 }
 
 impl<'a> Results<'a> {
@@ -134,10 +136,12 @@ impl<'a> Results<'a> {
         let row = |outcome: &Outcome| {
             let (cover, mean) = (outcome.measure("cover"), |name| outcome.measure(name).mean());
             let (low, high) = cover.ci95().map(|(low, high)| (low.max(0.0), high.min(1.0))).unzip();
+            let width = low.zip(high).map(|(low, high)| 100.0 * (high - low)).filter(|&width| width > 0.0);
+            let decimals = width.map_or(1.0, |width| (-width.log10()).ceil()).clamp(1.0, 4.0) as usize;
             let repeated = outcome.measure("period").count() as f64 / cover.count() as f64;
             Row {
                 label: outcome.label(&self.varied),
-                cover: Cover { mean: mean("cover").unwrap_or_default(), sd: cover.sd(), low, high },
+                cover: Cover { mean: mean("cover").unwrap_or_default(), sd: cover.sd(), low, high, decimals },
                 patches: mean("patches").unwrap_or_default(),
                 morans_i: mean("morans_i"),
                 spanning: mean("spanning").unwrap_or_default(),

@@ -1,0 +1,5 @@
+//! Feeds arbitrary bytes to every reader. docs/architecture.md says how to run it.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| biomat::read_anything(bytes));

@@ -136,7 +136,9 @@ fn decode(bytes: &[u8], format: ImageFormat) -> Parsed<DynamicImage> {
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let size = check_pixels(decoder.dimensions())?;
     // The decoder aborts when memory runs out, so ask first: for the image, a turned copy and the grey.
-    reserve::<u8>(2 * (decoder.total_bytes() + size.cells()), size).map_err(|error| error.to_string())?;
+    std::hint::black_box(
+        reserve::<u8>(2 * (decoder.total_bytes() + size.cells()), size).map_err(|error| error.to_string())?,
+    );
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);

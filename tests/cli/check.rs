@@ -1,0 +1,117 @@
+//! `biomat check`, against boards from a program written as a student would write it.
+
+use biomat::ndarray::Array2;
+
+use crate::run::HEADLINE_BOARD;
+use crate::sandbox::Sandbox;
+
+fn student(slip: &str) -> Array2<u8> {
+    let density = (slip == "other random start").then_some(0.5);
+    let mut x =
+        biomat::Run::random(biomat::Model::YELLOWSTONE, (20, 20), density, 42).unwrap().board().unwrap();
+    let range = match slip {
+        "one short" => 1..18,
+        "range(n-1)" => 0..19,
+        _ => 1..19,
+    };
+    for _ in 0..3 + usize::from(slip == "one iteration more") - usize::from(slip == "one iteration fewer") {
+        let old = x.clone();
+        for (a, b) in range.clone().flat_map(|a| range.clone().map(move |b| (a, b))) {
+            let (i, j) = if slip == "column by column" { (b, a) } else { (a, b) };
+            let seen = if slip == "simultaneous" { &old } else { &x };
+            let (up, left) = ((i + 19) % 20, (j + 19) % 20);
+            let mut count = seen[(up, j)] + seen[(i + 1, j)] + seen[(i, left)] + seen[(i, j + 1)];
+            if slip.contains(" by ") {
+                count += seen[(up, left)] + seen[(up, j + 1)] + seen[(i + 1, left)] + seen[(i + 1, j + 1)];
+            }
+            match count {
+                2 => {}
+                3 if slip == "no births" => {}
+                _ => x[(i, j)] = u8::from(count == 3),
+            }
+        }
+    }
+    if slip == "transposed" { x.reversed_axes() } else { x }
+}
+
+fn with_work_of(slip: &str) -> Sandbox {
+    let here = Sandbox::new();
+    here.write("work.txt", format!("{:#}", student(slip)));
+    here
+}
+
+#[test]
+fn each_usual_slip_is_named() {
+    for slip in [
+        "simultaneous",
+        "row by row",
+        "column by column",
+        "one short",
+        "no births",
+        "other random start",
+        "transposed",
+        "one iteration more",
+        "one iteration fewer",
+    ] {
+        let ran = with_work_of(slip).run("check work.txt --seed 42");
+        let named: Vec<&str> =
+            ran.stdout.lines().filter(|line| line.contains("reproduced exactly")).collect();
+        assert!(
+            ran.status == Some(3) && named.len() == 1 && named[0].contains(slip),
+            "{slip}: {}",
+            ran.stdout
+        );
+    }
+}
+
+#[test]
+fn both_readings_of_the_loop_pass() {
+    assert_eq!(
+        with_work_of("").run("check work.txt --seed 42").succeeds(),
+        "work.txt: matches (137 live cells)\n"
+    );
+    let printed = with_work_of("range(n-1)").run("check work.txt --seed 42").succeeds();
+    assert!(printed.contains("matches (125 live cells)") && printed.contains("--edges skip-last"));
+}
+
+#[test]
+fn a_class_gets_a_verdict_a_file_and_nothing_is_written() {
+    let here = with_work_of("");
+    let matrix = HEADLINE_BOARD.replace('#', "1").replace('.', "0");
+    here.write("typo.txt", matrix.replacen("\n11111", "\n11101", 1));
+    here.write("short.txt", &matrix[21..]);
+    here.write("drawn.txt", HEADLINE_BOARD);
+    here.write("empty.txt", "");
+    let before = here.files("");
+
+    let ran = here.run("check work.txt typo.txt short.txt drawn.txt --seed 42");
+    assert_eq!(ran.status, Some(3));
+    for verdict in [
+        "typo.txt: 1 cell differs; the first is at row 1, column 3, which should be alive",
+        "it is 19 x 20",
+        "drawn.txt: matches",
+        "2 right, 2 wrong",
+    ] {
+        assert!(ran.stdout.contains(verdict), "{}", ran.stdout);
+    }
+    here.run("check empty.txt typo.txt --seed 42").fails(1, "empty.txt: the file is empty");
+    assert!(here.files("") == before);
+}
+
+#[test]
+fn the_difference_is_drawn_but_over_no_other_file() {
+    let here = with_work_of("simultaneous");
+    for _ in 0..2 {
+        assert_eq!(here.run("check work.txt --seed 42 --diff diff.png").status, Some(3));
+    }
+    assert!(
+        image::open(here.path("diff.png"))
+            .unwrap()
+            .into_rgb8()
+            .pixels()
+            .any(|pixel| pixel.0 == [0xd5, 0x5e, 0])
+    );
+    here.write("mine.png", "mine");
+    here.run("check work.txt --seed 42 --diff mine.png").fails(1, "--force");
+    assert_eq!(here.read("mine.png"), "mine");
+}

@@ -1,0 +1,76 @@
+//! Bad flags, limits and help.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn bad_flags_get_one_message_with_the_fix_and_write_nothing() {
+    let here = Sandbox::new();
+    for (flags, fix) in [
+        ("--size 0", "--size 20"),
+        ("--size -3", "ROWSxCOLS"),
+        ("--size 20,30", "ROWSxCOLS"),
+        ("--size 1x1048577", "1,048,576 cells on a side"),
+        ("--size 65537", "65536 x 65536"),
+        ("--density 1.5", "from 0 to 1"),
+        ("--density 30", "write 0.3"),
+        ("--density nan", "from 0 to 1"),
+        ("--rule B9/S", "digits from 0 to 8"),
+        ("--rule yelowstone", "did you mean yellowstone?"),
+        ("--edges tours", "did you mean torus?"),
+        ("--seed 4294967296", "0 to 4294967295"),
+        ("--iters -1", "whole number"),
+        ("--every 0", "from 1"),
+        ("--threads 0", "from 1"),
+        ("--connectivity 6", "choose 4"),
+        ("--emit plot", "did you mean plots?"),
+        ("--iters 10000", "--every 100"),
+        ("--synchrony 0.5 --update in-place", "needs synchronous"),
+        ("--edges infinite", "--update synchronous"),
+        ("--edges infinite --synchrony 0.5", "--size"),
+        ("--edges infinite --rule B0/S", "B0"),
+        ("--init glider --density 0.5", "cannot be used with"),
+        ("--invert", "--init"),
+        ("--save board.xlsx", ".csv"),
+        ("--save output/final.csv", "choose another for --save"),
+        ("--memo output/stats.csv", "choose another for --memo"),
+        ("--size 20000 --save board.png", ".rle"),
+        ("check board.csv", "--seed"),
+        ("play --live ab", "one character"),
+        ("sweep --density 0.9:0.1:0.1", "backwards"),
+        ("sweep --density 0.1:0.9:0", "empty"),
+        ("sweep --density 0.5,", "missing"),
+        ("sweep --density 0.5,0.50", "twice"),
+        ("sweep --density 0:2:0.5", "from 0 to 1"),
+        ("sweep --rule classic,yellowstone --edges infinite", "with the rule yellowstone"),
+        ("sweep --seed 4294967295 --replicates 2", "smaller --seed"),
+        ("sweep --size 5,6 --replicates 500000001", "1,000,000,000"),
+        ("sweep --shard 0/2", "--seed"),
+        ("sweep --shard 2/2 --seed 1", "from 0 to N-1"),
+        ("sweep --slurm", "--tasks"),
+    ] {
+        let ran = here.run(flags);
+        assert_eq!((ran.stderr.matches("error:").count(), ran.stdout.as_str()), (1, ""), "{flags}");
+        ran.fails(2, fix);
+        assert_eq!(std::fs::read_dir(here.path("")).unwrap().count(), 0, "{flags}");
+    }
+}
+
+#[test]
+fn help_ends_with_examples_and_the_manuals_name_every_flag() {
+    let here = Sandbox::new();
+    let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let docs: String = docs.map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap()).collect();
+    let completions = here.run("completions bash").succeeds();
+    for command in ["", "sweep", "check", "torus", "play"] {
+        let help = here.run(&format!("{command} --help")).succeeds();
+        assert!(help.split("\n\n").last().unwrap().starts_with("Examples:"), "{command}");
+        let man_page = here.run(&format!("man {command}")).succeeds().replace("\\-", "-");
+        let flags = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+        for flag in flags.map(|name| format!("--{name}")) {
+            assert!(
+                [&docs, &completions, &man_page].iter().all(|text| text.contains(&flag)),
+                "{command} {flag}"
+            );
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Starting from a user's own board.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_saved_board_continues_the_experiment() {
+    let here = Sandbox::new();
+    assert_eq!(here.population("--seed 42 --iters 6"), 124);
+    for name in ["board.rle", "board.cells", "board.txt", "board.png", "board.csv", "board.npy"] {
+        here.run(&format!("--seed 42 --emit none --save {name}")).succeeds();
+        assert_eq!(here.population(&format!("--init {name}")), 124, "{name}");
+    }
+    let printed = here.run("--init board.rle --edges torus --emit none").succeeds();
+    assert!(printed.contains("B3/S23V, in-place, torus edges; rule and update from the file"), "{printed}");
+}
+
+#[test]
+fn the_memos_command_repeats_any_run() {
+    let here = Sandbox::new();
+    here.run("--seed 1").succeeds();
+    for flags in [
+        "--init output/final.csv --size 25 --edges dead",
+        "--init -",
+        "--init acorn --at -7,3 --iters 40 --every 20 --connectivity 8",
+        "--init pulsar --size 15x21 --synchrony 0.7",
+        "--size 7x9 --density 0.4 --rule B2/S34H --update in-place --edges skip-last --until-settled --iters 20",
+        "--rule B3/S23V",
+    ] {
+        if flags == "--init -" {
+            here.pipe(flags, "3 4\n3 5\n4 4\n").succeeds()
+        } else {
+            here.run(flags).succeeds()
+        };
+        let (memo, stats, plot) = (
+            here.read("MEMO.md"),
+            here.read("output/stats.csv"),
+            here.files("output").remove("iteration_000.png"),
+        );
+        here.run(memo.split("```sh\nbiomat ").nth(1).unwrap().lines().next().unwrap()).succeeds();
+        assert_eq!(here.read("output/stats.csv"), stats, "{flags}");
+        assert!(here.files("output").remove("iteration_000.png") == plot, "{flags}");
+    }
+}
+
+#[test]
+fn unusable_starts_fail_with_the_way_out() {
+    let here = Sandbox::new();
+    here.run("--seed 1 --emit plots").succeeds();
+    here.run("--init output/iteration_003.png").fails(1, "final.csv");
+    here.run("--init glidder").fails(1, "did you mean glider?");
+    here.run("--init output").fails(1, "output");
+    here.run("--init pulsar --size 12").fails(1, "13 x 13 pattern does not fit a board of 12 x 12");
+    here.write("two.txt", "0 1\n1 0\n");
+    here.run("--init two.txt").fails(1, "--format");
+    for (format, rows) in [("matrix", 2), ("coords", 20)] {
+        assert_eq!(
+            here.json(&format!("--init two.txt --format {format} --emit none"))["settings"]["rows"],
+            rows
+        );
+    }
+}

@@ -1,0 +1,18 @@
+//! The program, used as people use it. Checks that need other programs are in `tests/external`.
+
+mod check;
+mod compatibility;
+mod flags;
+mod init;
+mod memo;
+mod patterns;
+#[cfg(unix)]
+mod play;
+mod run;
+mod safety;
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod stress;
+mod sweep;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,137 @@
+//! Nothing is lost.
+
+use crate::sandbox::Sandbox;
+
+fn after_a_run() -> Sandbox {
+    let here = Sandbox::new();
+    here.run("--seed 1 --iters 5").succeeds();
+    here
+}
+
+/// The run is refused and changes nothing. With `--force`, the file survives as `backup`.
+#[track_caller]
+fn assert_protected(here: &Sandbox, flags: &str, name: &str, backup: &str) {
+    let before = here.files("");
+    here.run(flags).fails(1, "--force");
+    assert!(here.files("") == before);
+    here.run(&format!("{flags} --force")).succeeds();
+    assert!(here.files("")[backup] == before[name]);
+    here.run(flags).succeeds();
+}
+
+#[test]
+fn a_rerun_replaces_the_last_run_and_nothing_else() {
+    let (here, fresh) = (after_a_run(), Sandbox::new());
+    here.run("--init glider --save output/mine.rle").succeeds();
+    here.write("output/notes.txt", "mine");
+    for sandbox in [&here, &fresh] {
+        sandbox.run("--seed 2 --iters 1").succeeds();
+    }
+    let mut files = here.files("");
+    assert!(files.remove("output/notes.txt").is_some() && files.remove("output/mine.rle").is_some());
+    assert!(files == fresh.files(""));
+}
+
+#[test]
+fn edited_and_foreign_files_stop_the_run() {
+    for (name, backup) in [
+        ("MEMO.md", "MEMO.backup-1.md"),
+        ("output/stats.csv", "output/stats.backup-1.csv"),
+        ("output/iteration_005.png", "output/iteration_005.backup-1.png"),
+        ("output/iteration_999.png", "output/iteration_999.backup-1.png"),
+        ("output/run.json", "output/run.backup-1.json"),
+    ] {
+        let here = after_a_run();
+        here.write(name, [here.files("").remove(name).unwrap_or_default(), b"my note".to_vec()].concat());
+        assert_protected(&here, "--seed 2", name, backup);
+    }
+}
+
+#[test]
+fn backups_are_numbered() {
+    let here = Sandbox::new();
+    for number in 1..=2 {
+        here.write("MEMO.md", format!("draft {number}"));
+        assert_protected(&here, "--seed 2", "MEMO.md", &format!("MEMO.backup-{number}.md"));
+    }
+    assert_eq!(here.read("MEMO.backup-1.md"), "draft 1");
+}
+
+#[test]
+fn a_save_target_is_replaced_only_by_its_own_contents() {
+    for extension in ["csv", "npy", "rle", "cells", "txt", "png"] {
+        let here = Sandbox::new();
+        let name = format!("board.{extension}");
+        here.run(&format!("--seed 1 --emit stats --save {name}")).succeeds();
+        assert_protected(
+            &here,
+            &format!("--seed 2 --emit stats --save {name}"),
+            &name,
+            &format!("board.backup-1.{extension}"),
+        );
+    }
+}
+
+#[test]
+fn harmless_acts_need_no_force() {
+    let here = after_a_run();
+    for (name, bytes) in here.files("") {
+        String::from_utf8(bytes).into_iter().for_each(|text| here.write(&name, text.replace('\n', "\r\n")));
+    }
+    here.run("--seed 2").succeeds();
+    std::fs::remove_file(here.path("output/iteration_001.png")).unwrap();
+    here.run("--seed 3").succeeds();
+    std::fs::remove_dir_all(here.path("output")).unwrap();
+    here.run("--seed 4").succeeds();
+    assert!(here.names("").iter().all(|name| !name.contains("backup")));
+}
+
+#[test]
+fn a_run_json_that_names_a_users_files_deletes_none_of_them() {
+    use sha2::{Digest, Sha256};
+    let sha256 =
+        |text: &str| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    let here = Sandbox::new();
+    let mine = ["thesis.txt", "output/notes.txt"];
+    mine.iter().for_each(|name| here.write(name, "mine"));
+    let names = ["../thesis.txt".into(), "notes.txt".into(), here.path("thesis.txt")];
+    let files =
+        serde_json::json!(names.map(|name| serde_json::json!({"name": name, "sha256": sha256("mine")})));
+    let unsealed =
+        format!(r#"{{"format_version": 1, "biomat_version": "1.0.0", "files": {files}, "checksum": ""#);
+    here.write(
+        "output/run.json",
+        format!("{unsealed}biomat-sha256:{}\"}}", sha256(&format!("{unsealed}\"}}"))),
+    );
+
+    here.run("--seed 1").succeeds();
+    assert!(mine.iter().all(|name| here.read(name) == "mine"));
+}
+
+#[test]
+fn a_run_and_a_sweep_do_not_share_a_folder() {
+    let here = after_a_run();
+    here.run("sweep --out output --seed 1").fails(1, "holds a single run");
+    here.run("sweep --seed 1").succeeds();
+    here.run("--out sweep --seed 1").fails(1, "holds a sweep");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_among_the_outputs_is_never_written_through() {
+    let here = after_a_run();
+    let contents = here.read("output/stats.csv");
+    here.write("elsewhere/kept.csv", &contents);
+    std::fs::remove_file(here.path("output/stats.csv")).unwrap();
+    let link =
+        |target: &str, name: &str| std::os::unix::fs::symlink(here.path(target), here.path(name)).unwrap();
+    link("elsewhere/kept.csv", "output/stats.csv");
+    here.run("--seed 2").fails(1, "stats.csv is in the way");
+    link("elsewhere/kept.csv", ".MEMO.md.biomat-draft");
+    link("elsewhere", "output/.biomat-staging");
+    here.run("--seed 2 --force").succeeds();
+    assert_eq!(here.read("elsewhere/kept.csv"), contents);
+    assert!(
+        here.path("output/stats.backup-1.csv").is_symlink() && !here.path("output/stats.csv").is_symlink()
+    );
+}

@@ -1,0 +1,116 @@
+//! A real pseudo-terminal, and an emulator that shows what a user would see on it.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, Mutex};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::sandbox::{PROGRAM, Sandbox, eventually};
+
+pub struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    settings_before: String,
+    emulator: Arc<Mutex<vt100::Parser>>,
+    pub received: Arc<Mutex<Vec<u8>>>,
+}
+
+fn side(length: u16) -> std::num::NonZeroU16 {
+    length.try_into().unwrap()
+}
+
+impl Terminal {
+    pub fn start(here: &Sandbox, flags: &str, rows: u16, cols: u16) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let settings_before = format!("{:?}", pty.master.get_termios());
+        let mut command = CommandBuilder::new(PROGRAM);
+        command.args(flags.split_whitespace());
+        command.cwd(here.path(""));
+        command.env("TERM", "xterm");
+        let child = pty.slave.spawn_command(command).unwrap();
+
+        let (emulator, received) = (
+            Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(cols), 0))),
+            Arc::new(Mutex::new(Vec::new())),
+        );
+        let (mut output, screen, log) =
+            (pty.master.try_clone_reader().unwrap(), emulator.clone(), received.clone());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 1 << 16];
+            while let Ok(length @ 1..) = output.read(&mut bytes) {
+                log.lock().unwrap().extend(&bytes[..length]);
+                screen.lock().unwrap().process(&bytes[..length]);
+            }
+        });
+        Self {
+            keyboard: pty.master.take_writer().unwrap(),
+            master: pty.master,
+            child,
+            settings_before,
+            emulator,
+            received,
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.emulator.lock().unwrap().screen().rows(0, 999).collect()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, text: &str) {
+        assert!(
+            eventually(|| self.lines().join("\n").contains(text)),
+            "no {text:?} on:\n{}",
+            self.lines().join("\n")
+        );
+    }
+
+    /// Types the keys, and waits until the screen shows `text`.
+    #[track_caller]
+    pub fn press(&mut self, keys: &str, text: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.wait_for(text);
+    }
+
+    pub fn resize(&self, rows: u16, cols: u16) {
+        self.emulator.lock().unwrap().screen_mut().set_size(side(rows), side(cols));
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    /// Types the last keys, checks that the terminal is as it was, and returns the exit status.
+    #[track_caller]
+    pub fn finish(&mut self, keys: &str) -> u32 {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        assert!(eventually(|| self.child.try_wait().unwrap().is_some()));
+        assert!(eventually(|| {
+            let emulator = self.emulator.lock().unwrap();
+            !emulator.screen().alternate_screen() && !emulator.screen().hide_cursor()
+        }));
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.settings_before);
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if self.child.try_wait().is_ok_and(|status| status.is_none()) {
+            let _ = self.child.kill();
+        }
+    }
+}
+
+#[test]
+fn a_long_run_shows_a_progress_bar_on_a_terminal() {
+    let here = Sandbox::new();
+    for flags in ["--size 500 --iters 1000000000 --emit none", "sweep --replicates 1000000000"] {
+        let mut terminal = Terminal::start(&here, flags, 24, 100);
+        terminal.wait_for("/1,000,000,000, ");
+        terminal.wait_for(" left");
+        assert_eq!(terminal.finish("\x03"), 130);
+    }
+}

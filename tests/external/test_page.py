@@ -1,0 +1,67 @@
+"""The memo in Chromium and through pandoc."""
+
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import biomat
+from playwright.sync_api import sync_playwright
+
+AUTHOR = "<b>A|B</b> *x*"
+RECIPIENT = '"Q" -- $a$ ^b^ ~c~ @d &amp; `e` [f](g) \\ ...'
+NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=NO_BACKGROUND_TRAFFIC)
+
+
+def opened(browser, flags, width=1200):
+    """The page, moved away from its folder, and all that it has asked for or complained of."""
+    biomat(f"{flags} --out out")
+    alone = Path("out/memo.html").rename("alone.html").resolve().as_uri()
+    page, events = browser.new_page(viewport={"width": width, "height": 900}), []
+    page.on("request", lambda request: request.url == alone or events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", events.append)
+    page.goto(alone)
+    return page, events
+
+
+def test_the_slider_changes_the_picture_and_nothing_leaves_the_page(browser):
+    page, events = opened(browser, "--seed 42")
+    pictures = set()
+    for iteration in "3210":
+        assert page.inner_text("#shown") == iteration
+        pictures.add(page.locator("#frame").screenshot())
+        page.press("#slider", "ArrowLeft")
+    assert len(pictures) == 4
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 12
+    assert events == []
+
+
+@pytest.mark.parametrize("flags", ["--seed 42", "--init gosper-gun --iters 99", "sweep --density 0.2,0.6"])
+def test_it_fits_a_phone(browser, flags):
+    page, _ = opened(browser, flags, width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init gosper-gun --iters 100"])
+def test_the_body_prints_on_three_pages(browser, flags, paper):
+    opened(browser, flags)[0].pdf(path="memo.pdf", format=paper)
+    text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
+    assert "Record temperature" in text
+
+
+def test_a_users_text_comes_out_as_typed_and_word_gets_the_figures(browser):
+    page, _ = opened(browser, f"--seed 42 --author '{AUTHOR}' --to '{RECIPIENT}' --memo MEMO.md")
+    subprocess.run(["pandoc", "--fail-if-warnings", "MEMO.md", "-o", "memo.docx"], check=True)
+    plain = subprocess.run(["pandoc", "memo.docx", "-t", "plain"], check=True, capture_output=True, text=True).stdout
+    for text in (page.inner_text("body"), plain):
+        assert f"From: {AUTHOR}" in text and f"To: {RECIPIENT}" in text
+    assert sum(name.endswith(".png") for name in zipfile.ZipFile("memo.docx").namelist()) == 11

@@ -31,7 +31,7 @@ def start(side: int, seed: int) -> Board:
     return np.random.randint(0, 2, (side, side)).astype(np.uint8)
 
 
-def measure(x: Board, before: Board) -> list[float]:
+def measure(x: Board, before: Board) -> list[Any]:
     """The columns of stats.csv, by counting rather than by slower floating-point sums."""
     from scipy import ndimage
 

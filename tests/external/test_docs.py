@@ -32,7 +32,7 @@ def test_shown_commands_run(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if "://" not in link and not (page.parent / link).exists()] == []
 
 
 def test_other_libraries_give_the_same_statistics():

@@ -52,9 +52,11 @@ def test_random_boards_on_tori_and_planes(case):
 
 def should_run(path):
     """Whether it is RLE or Life 1.0x, under a two-state birth/survival rule, on a board that biomat has."""
-    if not path.name.endswith((".rle", ".lif", ".rle.gz")) or path.name == "switch-engine-ping-pong.rle":
+    too_large = path.name == "switch-engine-ping-pong.rle"
+    if too_large or not path.name.endswith((".rle", ".lif", ".rle.gz")):
         return False
-    text = (gzip.open if path.suffix == ".gz" else open)(path, "rb").read().decode("latin-1")
+    data = path.read_bytes()
+    text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("latin-1")
     rule = re.search(r"^x.*rule\s*=\s*(\S+)", text, re.MULTILINE)
     plain = r"(life|b[1-8]*/?s\d*[vh]?|s?\d*/b?[1-8]*[vh]?)(:[tp][1-9]\d*(,[1-9]\d*)?)?"
     return not rule or bool(re.fullmatch(plain, rule[1], re.IGNORECASE))

@@ -43,7 +43,7 @@ def test_any_flags_give_numpys_boards_and_statistics(case):
         oracle.statistics(x, before, edges, connectivity)
         for x, before in zip(boards, [None, *boards[:-1]], strict=True)
     ]
-    found = pd.read_csv("output/stats.csv", index_col="iteration", float_precision="round_trip")
+    found = pd.read_csv("output/stats.csv", index_col="iteration")
     pd.testing.assert_frame_equal(found, pd.DataFrame(rows), check_dtype=False, check_names=False, rtol=0, atol=1e-12)
     assert (final_board() == boards[-1]).all()
 

@@ -38,7 +38,7 @@ impl Console {
         #[cfg(unix)]
         let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
+        let style = ProgressStyle::with_template("{msg} {bar:24} {human_pos}/{human_len}, {eta} left");
         let bar = style
             .ok()
             .filter(|_| io::stderr().is_terminal())

@@ -23,19 +23,11 @@ pub struct Line {
 pub fn render(game: &mut Game, look: Look, terminal: Size) -> Vec<Line> {
     let [one, two, three] = &game.pattern_names;
     let numbered = [format!("1 {one}"), format!("2 {two}"), format!("3 {three}")];
-    let keys = [
-        "P play",
-        "S stop/save",
-        "N step",
-        "+/- speed",
-        "L load",
-        "M manual entry",
-        "C clear",
-        "Q quit",
-        "U U-shape",
-    ];
-    let items = keys.into_iter().chain(numbered.iter().map(String::as_str)).chain(["R random"]);
-    let menu = wrapped(items, "  ", terminal.cols);
+    let actions =
+        ["P play", "S stop/save", "N step", "+/- speed", "L load", "M manual entry", "C clear", "Q quit"];
+    let boards = ["U U-shape"].into_iter().chain(numbered.iter().map(String::as_str)).chain(["R random"]);
+    let menu =
+        [wrapped(actions.into_iter(), "  ", terminal.cols), wrapped(boards, "  ", terminal.cols)].concat();
 
     let room = terminal.rows.saturating_sub(menu.len() + 2);
     let size = game.board.size();

@@ -78,7 +78,6 @@ pub fn write(single: &Single, outputs: &Outputs, progress: &dyn Progress) -> Res
 
     let mut kept = frames::write(single, &plan, *emit, folder.as_ref(), progress)?;
     let last = *kept.table.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
-    progress.begin("writing", 0);
     let gif = std::mem::take(&mut kept.gif);
     let (evidence, staged) = rayon::join(
         || {

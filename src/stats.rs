@@ -10,7 +10,7 @@
 //! let board = array![[1, 1, 0], [0, 0, 0], [1, 0, 1]];
 //! assert_eq!(stats::patch_sizes(&board, Edges::Dead, Connectivity::Four)?, [2, 1, 1]);
 //! assert_eq!(stats::patch_sizes(&board, Edges::Torus, Connectivity::Four)?, [4]);
-//! assert_eq!(stats::measure(&board, Edges::Dead, Connectivity::Four)?.edge_density, 8.0 / 9.0);
+//! assert_eq!(stats::measure(&board, Edges::Dead, Connectivity::Four)?.edge_density, 7.0 / 9.0);
 //! # Ok::<(), biomat::Error>(())
 //! ```
 

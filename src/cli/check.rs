@@ -51,12 +51,12 @@ pub fn check(
         }
         report::check_picture_path(path, force)?;
     }
-    // --format describes the checked files, so the start is first tried without it.
+    // --format describes the checked files, so the start gets it only if it needs it, or cannot be read twice.
     let options = flags.read_options();
-    let start = flags.resolve(&ReadOptions { format: None, ..options }, console);
-    let (experiment, _) = start.or_else(|error| {
-        if options.format.is_some() { flags.resolve(&options, console) } else { Err(error) }
-    })?;
+    let may_retry = options.format.is_some() && flags.init.as_ref().is_some_and(|init| init != "-");
+    let guessed =
+        may_retry.then(|| flags.resolve(&ReadOptions { format: None, ..options }, console).ok()).flatten();
+    let (experiment, _) = guessed.map_or_else(|| flags.resolve(&options, console), Ok)?;
     if flags.seed.is_none() && experiment.used_seed().is_some() {
         return Err(Error::settings(
             "check must know how the board began; give --seed N, or --init FILE for a start that is not random",

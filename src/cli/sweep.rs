@@ -8,7 +8,7 @@ use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
 use super::console::Console;
 use super::values::{self, Chance, List};
 use crate::analysis::Connectivity;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result};
 use crate::grid::{Size, draw_seed};
 use crate::model::{Edges, RuleChoice, Update};
 use crate::progress::Progress;
@@ -48,29 +48,30 @@ pub struct SweepArgs {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Conditions (every combination is run)")]
 struct SettingsArgs {
     /// Rules, such as yellowstone,classic,B36/S23 [default: yellowstone]
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     rule: Option<List<RuleChoice>>,
 
     /// Update orders: in-place, synchronous
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     update: Option<List<Update>>,
 
     /// Edges: skip, skip-last, torus, dead, infinite
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     edges: Option<List<Edges>>,
 
     /// Synchronies, as a list or start:stop:step [default: 1]
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     synchrony: Option<List<Chance>>,
 
     /// Sizes, as a list (20,40x80) or start:stop:step [default: 20]
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     size: Option<List<Size>>,
 
     /// Starting densities, as a list or start:stop:step, stop included
-    #[arg(long, value_name = "LIST", help_heading = "Conditions (every combination is run)")]
+    #[arg(long, value_name = "LIST")]
     density: Option<List<Chance>>,
 
     /// Iterations of each run [default: 3]
@@ -158,7 +159,6 @@ impl SettingsArgs {
 pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     let SweepArgs { settings, out, memo, dry_run, cluster, heading, general } = args;
     console.set_quiet(general.quiet);
-    let stored = sweep::stored(&out)?;
     let memo_flag =
         memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path)).transpose()?;
     let outputs = Outputs {
@@ -170,14 +170,11 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     general.start_work(console)?;
 
     if cluster.merge {
-        let stored = stored.ok_or_else(|| {
-            let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
-            Error::input(outputs.out.display(), cause)
-        })?;
-        let design = Design::new(settings.over(stored.settings.clone()))?;
-        return general.report(sweep::merge(&design, &stored, &outputs, console)?, console);
+        let design = Design::new(settings.over(sweep::required(&outputs.out)?.settings))?;
+        return general.report(sweep::merge(&design, &outputs, console)?, console);
     }
 
+    let stored = sweep::stored(&outputs.out)?;
     let drawn = settings.seed.is_none() && stored.is_none();
     let seed = stored.map_or_else(draw_seed, |stored| stored.settings.seed);
     let usual = Settings {
@@ -189,6 +186,9 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     let design = Design::new(settings.over(usual))?;
     if dry_run && !cluster.slurm {
         return console.print(sweep::size_of(&design) + "\n");
+    }
+    if design.mixes_orders() {
+        console.note("at synchrony 1 the yellowstone rule runs in place; add --update synchronous to vary the synchrony alone");
     }
     if drawn {
         console.note(&format!("drew the seed {seed}"));

@@ -46,11 +46,11 @@ fn rule(text: &str) -> Parsed<Option<Rule>> {
 
 pub fn read(text: &str, format: Format) -> Parsed<Pattern> {
     let cells = plot_runs(|plot| {
-        let (mut row, mut left) = (0, 0);
+        let (mut row, mut left, mut in_block) = (0, 0, false);
         for line in lines(text).filter(|line| !line.is_blank()) {
             match (block_corner(line), format) {
-                (Some(corner), Format::Life105) => (row, left) = corner?,
-                _ if line.is_comment() => {}
+                (Some(corner), Format::Life105) => ((row, left), in_block) = (corner?, true),
+                _ if line.is_comment() && !(in_block && picture::is_row(line)) => {}
                 (_, Format::Life105) => {
                     picture::plot_line(line, row, left, plot)?;
                     row += 1;

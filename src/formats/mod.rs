@@ -109,6 +109,10 @@ pub struct Pattern {
     /// The whole board, or else just the live cells' bounding box.
     pub cells: Grid,
     pub anchor: Anchor,
+    /// The rectangle, from row 0 and column 0, that a free pattern was drawn in or its header gives.
+    pub drawn: Option<Size>,
+    /// Whether a free pattern says where on the infinite plane it lies.
+    pub gives_place: bool,
     pub model: ModelChoices,
     pub photo: Option<Photo>,
     /// What was skipped or assumed in reading it.
@@ -119,8 +123,8 @@ pub struct Pattern {
 
 impl Pattern {
     fn new(cells: Grid, anchor: Anchor, format: Format) -> Self {
-        let (name, model, notes) = Default::default();
-        Self { name, format, built_in: false, cells, anchor, model, photo: None, notes, took_size: false }
+        let (name, built_in, drawn, gives_place, model, photo, notes, took_size) = Default::default();
+        Self { name, format, built_in, cells, anchor, drawn, gives_place, model, photo, notes, took_size }
     }
 
     fn note_skipped(&mut self, line: text::Line, kind: &str) {

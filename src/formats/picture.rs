@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::stamp::Stamp;
 use super::text::{Line, lines};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs};
-use crate::grid::Grid;
+use crate::grid::{Grid, Size};
 
 const ALIVE: [char; 7] = ['O', 'o', '*', 'X', 'x', '#', '█'];
 const DEAD: [char; 4] = ['.', ' ', '-', '_'];
@@ -14,10 +14,15 @@ fn is_cell(c: char) -> bool {
     ALIVE.contains(&c) || DEAD.contains(&c)
 }
 
+/// Whether a line draws cells. A lone `#` is more likely an empty comment.
+pub fn is_row(line: Line) -> bool {
+    line.text.trim_end().chars().all(is_cell) && line.text.trim() != "#"
+}
+
 /// Whether the text has more lines that draw cells than lines that hold numbers.
 pub fn looks_like(text: &str) -> bool {
     let sample = || lines(text).filter(|line| !line.is_blank() && !line.text.starts_with('!')).take(1000);
-    let drawn = sample().filter(|line| line.text.trim_end().chars().all(is_cell) && line.text.trim() != "#");
+    let drawn = sample().filter(|&line| is_row(line));
     let numeric = sample()
         .filter(|line| !line.is_comment() && !is_prose(line) || line.text.starts_with(char::is_numeric));
     let numeric = numeric.filter(|line| line.text.contains(|c: char| c.is_ascii_digit() || ",;".contains(c)));
@@ -74,6 +79,13 @@ pub fn read(text: &str) -> Parsed<Pattern> {
 
     let mut pattern = Pattern::new(cells, Anchor::Free, Format::Cells);
     titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
+    let drawn = &rows[..rows.iter().rposition(|line| !line.text.is_empty()).map_or(0, |last| last + 1)];
+    // Spaces at the end of a row are cells only if nothing else stands for a dead one.
+    let width = |line: &Line| {
+        if line.text.contains(['.', '-', '_']) { line.text.trim_end() } else { line.text }.chars().count()
+    };
+    let is_rectangle = drawn.iter().all(|line| width(line) == width(&drawn[0]));
+    pattern.drawn = is_rectangle.then(|| Size::new(drawn.len(), width(&drawn[0]).div_ceil(spacing as usize)));
     if spaced_out {
         pattern.notes.push("the spaces between its characters were taken as separators".into());
     }

@@ -13,16 +13,20 @@ const LINE_WIDTH: usize = 70;
 
 /// Whether the text has an RLE header, or is a bare body such as `2obo$o!`.
 pub fn looks_like(text: &str) -> bool {
-    let mut content = lines(text).filter(|line| !line.is_blank() && !line.is_comment());
-    if content.clone().take(100).any(|line| Header::parse(line.text).is_some()) {
-        return true;
+    let content = || lines(text).filter(|line| !line.is_blank() && !line.is_comment());
+    if let Some(header) = content().take(100).position(|line| Header::parse(line.text).is_some()) {
+        // A table may have a title such as `x=5, y=3`.
+        let mut body = content().skip(header + 1).take(3).peekable();
+        return body.peek().is_none()
+            || body.any(|line| line.text.contains(['b', 'o', '$', '!']) || line.text.contains(".A"));
     }
-    content.next().is_some_and(|line| {
+    content().next().is_some_and(|line| {
         let body = line.text.split('!').next().unwrap_or_default().trim();
-        let only_tags = body.chars().all(|c| c.is_ascii_digit() || "bo$.A ".contains(c));
+        let only_tags = body.chars().all(|c| c.is_ascii_digit() || "bo$.A ".contains(c))
+            && body.contains(['b', 'o', 'A']);
         let no_picture = body.contains(|c: char| c.is_ascii_digit() || c == 'b') || line.text.contains('!');
-        (only_tags && no_picture && body.contains(['b', 'o', 'A']))
-            || (body.contains('$') && !body.contains(' '))
+        let no_header = text.contains(['$', '!']) || content().nth(1).is_none();
+        (only_tags && no_picture && no_header) || (body.contains('$') && !body.contains(' '))
     })
 }
 
@@ -67,16 +71,23 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let content = || lines(text).filter(|line| !line.is_blank() && !line.is_comment());
     let found = content().take(100).find_map(|line| Some((line, Header::parse(line.text)?)));
     let (header_line, header) = found.unwrap_or((Line { number: 0, text: "" }, Header::default()));
-    let comment = |tag: &str| lines(text).find_map(|line| Some((line, line.text.trim().strip_prefix(tag)?)));
+    let body = content().filter(|line| line.number > header_line.number);
+    let body_start = body.clone().next().map_or(usize::MAX, |line| line.number);
+    let comment = |tag: &str| {
+        lines(text)
+            .take_while(|line| line.number < body_start)
+            .find_map(|line| Some((line, line.text.trim().strip_prefix(tag)?)))
+    };
 
-    let commented_rule = comment("#r ").map(|(line, rule)| (line, rule.trim().to_string()));
+    let commented_rule = comment("#r")
+        .filter(|(_, rule)| rule.starts_with(' ') || rule.contains('/'))
+        .map(|(line, rule)| (line, rule.trim().to_string()));
     let named_rule = header.rule.clone().map(|rule| (header_line, rule)).or(commented_rule);
     let (rule, bounded) = match named_rule.as_ref().filter(|(_, rule)| !rule.is_empty()) {
         Some((line, rule)) => split_rule(rule).map_err(|cause| line.fault(cause))?,
         None => (None, None),
     };
 
-    let body = content().filter(|line| line.number > header_line.number);
     let mut finished = false;
     let cells = plot_runs(|plot| walk(body.clone(), plot).map(|saw_end| finished = saw_end))?;
     if !finished && body.clone().next().is_none() {
@@ -84,6 +95,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     }
     let mut pattern = Pattern::new(cells, Anchor::Free, Format::Rle);
     pattern.model.rule = rule;
+    pattern.drawn = Size::new(header.height, header.width).checked().ok();
     for title in content().take_while(|line| line.number < header_line.number) {
         pattern.note_skipped(title, "title");
     }
@@ -117,7 +129,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         pattern.cells = pattern.cells.reframed(board).map_err(|error| error.to_string())?;
         (pattern.anchor, pattern.model.edges) = (Anchor::Board, Some(edges));
     } else if let Some((top, left)) = position {
-        pattern.cells = pattern.cells.shifted(top, left);
+        (pattern.cells, pattern.drawn, pattern.gives_place) = (pattern.cells.shifted(top, left), None, true);
     }
 
     // The header is what people and Golly edit, so the stamp only adds what a header cannot say.

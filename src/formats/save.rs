@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::stamp::Stamp;
-use super::{Format, MAX_FILE_BYTES, npy, picture, raster, rle, table};
+use super::{MAX_FILE_BYTES, npy, picture, raster, rle, table};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size};
 use crate::model::Model;
@@ -33,17 +33,6 @@ impl Writer {
                 "cannot tell a format from the name {}; end it in .csv, .npy, .rle, .cells, .txt or .png",
                 path.display()
             ))),
-        }
-    }
-
-    pub fn format(self) -> Format {
-        match self {
-            Self::Csv => Format::Matrix,
-            Self::Npy => Format::Npy,
-            Self::Rle => Format::Rle,
-            Self::Cells => Format::Cells,
-            Self::Coordinates => Format::Coordinates,
-            Self::Png => Format::Image,
         }
     }
 

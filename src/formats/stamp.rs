@@ -73,7 +73,7 @@ impl Stamp {
         pattern.model = ModelChoices::from(self.model);
         self.note_edits(pattern);
         if self.model.edges() == Edges::Infinite {
-            pattern.anchor = Anchor::Free;
+            (pattern.anchor, pattern.drawn, pattern.gives_place) = (Anchor::Free, None, true);
             return Ok(());
         }
         if let Some(bounds) = pattern.cells.bounds().filter(|&bounds| !self.frame.contains(bounds)) {

@@ -107,6 +107,12 @@ fn matrices_from_many_programs() {
         "Spring 1, west side,,\n,,,\n1,1,0,1\n1,0,0,0\n0,1,1,0\n,,,\nSource: field book,,,",
         ",Survey,,\n1,1,0,1\n1,0,0,0\n0,1,1,0",
         "Iteration 3\n1 1 0 1\n1 0 0 0\n0 1 1 0",
+        "# 3 rows, 4 columns\n1 1 0 1\n1 0 0 0\n0 1 1 0",
+        "A1 A2 A3 A4\n1 1 0 1\n1 0 0 0\n0 1 1 0",
+        "x=4, y=3\n1 1 0 1\n1 0 0 0\n0 1 1 0",
+        "Final matrix after 3 iterations: [[1 1 0 1]\n [1 0 0 0]\n [0 1 1 0]]\nLive cells: 6",
+        "tensor([[1., 1., 0., 1.],\n [1., 0., 0., 0.],\n [0., 1., 1., 0.]])",
+        "x =\n\n  Columns 1 through 3\n\n 1 1 0\n 1 0 0\n 0 1 1\n\n  Column 4\n\n 1\n 0\n 0\n",
         "3x4\n1101\n1000\n0110",
         "array([[1, 1, 0, 1],\n       [1, 0, 0, 0],\n       [0, 1, 1, 0]], dtype=uint8)",
         "[[1, 1, 0, 1], [1, 0, 0, 0], [0, 1, 1, 0]]",
@@ -131,6 +137,11 @@ fn lists_of_cells_from_many_programs() {
         ",0,1\n0,1,2\n1,1,4\n2,2,3",
         "\"\",\"row\",\"col\"\n\"1\",1,2\n\"2\",1,4\n\"3\",2,3",
         "# x y\n2 1\n4 1\n3 2",
+        ",row,col\n0,1,2\n1,1,4\n2,2,3",
+        "Iteration 3\n1 2\n1 4\n2 3",
+        "# x y coordinates of the live cells\n2 1\n4 1\n3 2",
+        "(x, y)\n(2, 1)\n(4, 1)\n(3, 2)",
+        "pos_x,pos_y\n2,1\n4,1\n3,2",
         "Column;Row\n2;1\n4;1\n3;2",
         "id,x,y,remarks\np1,2,1,green mat\np2,4,1,\np3,3,2,\"thin, pale\"",
     ] {
@@ -151,6 +162,7 @@ fn life_patterns_in_loose_forms() {
         b"The hook\nXX-X\nX---\n-XX-",
         b"##.#\n#\n.##",
         b"O O . O\nO . . .\n. O O .",
+        b"#Life 1.05\n#P 0 0\n##.#\n*\n.**",
         b"#P\n**.*\n\n*\n.**",
     ] {
         let pattern = read(text).unwrap_or_else(|error| panic!("{error}\n{}", String::from_utf8_lossy(text)));
@@ -171,6 +183,9 @@ fn damage_is_refused_with_its_place_and_cause() {
         ("[[0 1 1]\n ...\n [0 1 0]]", "left out"),
         ("[[0 1 1]\n [0 1 0]", "cut short"),
         ("[[[0 1 1]\n [0 1 0]]]", "three dimensions"),
+        ("[[0 1 1]\n [0 1 0]]\nNext:\n[[0 1 1]\n [0 1 0]]", "line 4: a second array"),
+        ("0,1,1\n0,1,0\n0,0,0\n\n0,1,1\n0,1,1\n0,0,0", "2 boards"),
+        ("   0  1  ...  19\n0  1  0  ...  1\n1  1  0  ...  1", "left out"),
         ("3 4\n-1 2", "line 2: \"-1\""),
         ("3 4\n1.5 2", "line 2: \"1.5\""),
         ("x,y,alive\n3,4,1\n3,5,0", "only the live ones"),
@@ -191,6 +206,18 @@ fn damage_is_refused_with_its_place_and_cause() {
     ] {
         assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
     }
+}
+
+#[test]
+fn under_a_numbered_header_an_empty_row_is_dead() {
+    assert_eq!(read("0,1,2,3\n1.0,,,1.0\n,,,\n,1.0,1.0,\n").unwrap().cells, Grid::drawn("#..# .... .##."));
+}
+
+#[test]
+fn only_comments_above_an_rle_body_name_its_rule() {
+    let rule = |text: &str| read(text).unwrap().model.rule.map(|rule| rule.to_string());
+    assert_eq!(rule("#r23/36\nx = 3, y = 1\n3o!").as_deref(), Some("B36/S23"));
+    assert_eq!(rule("#random soup\nx = 3, y = 1\n3o!\n#r 23/36"), None);
 }
 
 #[test]

@@ -171,6 +171,12 @@ impl Grid {
         Ok(grid.moved_to(self.frame.left, self.frame.top))
     }
 
+    pub fn inverted(&self) -> Result<Self> {
+        let mut full = self.try_clone()?;
+        (0..self.size().rows).for_each(|row| bits::fill(full.row_mut(row), 0..self.size().cols));
+        full.combined(self, |full, own| full ^ own)
+    }
+
     /// Combines each word with the same word of a grid of the same size. `combine(0, 0)` must be 0.
     pub fn combined(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Result<Self> {
         let mut result = self.try_clone()?;

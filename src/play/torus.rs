@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 
 use super::{GameOfLife, board_with};
 use crate::error::{Error, IoContext, Result};
-use crate::formats::builtin;
+use crate::formats::builtin::{self, Builtin};
 use crate::grid::{Size, Stream};
 use crate::model::Model;
 use crate::words::count;
@@ -55,7 +55,27 @@ pub fn play(
         }
         game.next_pattern()?;
     }
-    Ok(())
+    dialogue.say("The game is over.\n")
+}
+
+/// The choices side by side, so that they fit a terminal of 24 lines.
+fn gallery(builtins: &[&Builtin]) -> Result<String> {
+    let mut columns = Vec::new();
+    for (builtin, number) in builtins.iter().zip(1..) {
+        columns.push(format!(
+            "{number}. {}\n{}",
+            builtin.title(),
+            GameOfLife::new(builtin.pattern()?.cells.to_array()?)
+        ));
+    }
+    let line = |index| {
+        columns
+            .iter()
+            .map(|column| format!("{:20}", column.lines().nth(index).unwrap_or_default()))
+            .collect::<String>()
+    };
+    let height = columns.iter().map(|column| column.lines().count()).max().unwrap_or(0);
+    Ok((0..=height).map(|index| line(index).trim_end().to_string() + "\n").collect())
 }
 
 fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Option<GameOfLife>> {
@@ -63,10 +83,7 @@ fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Opti
         "The Game of Life on a {size} board whose opposite borders are glued together.\n\n"
     ))?;
     let builtins: Vec<_> = CHOICES.into_iter().filter_map(builtin::named).collect();
-    for (builtin, number) in builtins.iter().zip(1..) {
-        let picture = GameOfLife::new(builtin.pattern()?.cells.to_array()?);
-        dialogue.say(format_args!("{number}. {}\n{picture}\n", builtin.title()))?;
-    }
+    dialogue.say(gallery(&builtins)?)?;
     let choices: Vec<String> =
         builtins.iter().zip(1..).map(|(builtin, number)| format!("{number} ({})", builtin.title())).collect();
     let question = format!("Which pattern: {}? ", crate::words::list(&choices, "or"));

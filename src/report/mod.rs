@@ -15,7 +15,8 @@ pub use memo::{Heading, MARKDOWN};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::store::{Folder, Layout};
+use crate::store::{Folder, Layout, checksum};
+use crate::study::sweep::SHARES_FOLDER;
 
 /// Opens an output folder, unless it holds the other kind of work, whose files share some names.
 fn open_folder<'a>(
@@ -26,11 +27,14 @@ fn open_folder<'a>(
     progress: &'a dyn Progress,
 ) -> Result<Folder<'a>> {
     for (other, work) in [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep")] {
-        if other.manifest != layout.manifest
-            && !force
-            && crate::store::checksum::read_sealed(&out.join(other.manifest)).is_some()
-        {
-            return Err(Error::Conflict(format!("{} holds {work}; choose another --out", out.display())));
+        if other.manifest != layout.manifest && checksum::is_sealed(&out.join(other.manifest)) {
+            if !force {
+                let out = out.display();
+                return Err(Error::Conflict(format!(
+                    "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
+                )));
+            }
+            Folder::open(out, other, force, patient, progress)?.set_aside(&[SHARES_FOLDER])?;
         }
     }
     Folder::open(out, layout, force, patient, progress)

@@ -71,6 +71,16 @@ pub fn sealed(before: &str, after: &str) -> String {
     format!("{before}{SEAL_MARK}{}{after}", of_text(&format!("{before}{}", after.trim_end())))
 }
 
+pub fn is_sealed(path: &Path) -> bool {
+    read_sealed(path).is_some()
+}
+
+/// Whether a file was sealed once, even if it has been edited since.
+pub fn was_sealed(path: &Path) -> bool {
+    path.is_file()
+        && std::fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SEAL_MARK))
+}
+
 /// The text of a regular file whose seal is unbroken.
 pub fn read_sealed(path: &Path) -> Option<String> {
     path.symlink_metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() < 1 << 28)?;

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::draft::{write_summed, write_whole};
-use super::{back_up, checksum, in_the_way, is_taken, lock, parent_of, resolved};
+use super::{back_up, checksum, in_the_way, is_taken, lock, make_way, parent_of, resolved};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
@@ -143,9 +143,9 @@ impl<'a> Folder<'a> {
             let name = item.trying_to("read", &self.path)?.file_name().to_string_lossy().into_owned();
             let path = self.path.join(&name);
             if name == self.layout.manifest {
-                foreign.extend(checksum::read_sealed(&path).is_none().then_some(path));
+                foreign.extend((!checksum::is_sealed(&path)).then_some(path));
             } else if (self.layout.is_own_name)(&name) {
-                let is_sealed_memo = || name.ends_with(".md") && checksum::read_sealed(&path).is_some();
+                let is_sealed_memo = || name.ends_with(".md") && checksum::is_sealed(&path);
                 match checksum::of_file(&path).map(|sha256| Entry { name: name.clone(), sha256 }) {
                     Some(entry) if self.known.contains(&entry) || is_sealed_memo() => _ = own.insert(entry),
                     _ => foreign.push(path),
@@ -175,9 +175,7 @@ impl<'a> Folder<'a> {
     /// Changes what the manifest says, and leaves the files as they are.
     pub fn record(&self, body: &impl Serialize) -> Result<()> {
         let path = self.path.join(self.layout.manifest);
-        if is_taken(&path) && checksum::read_sealed(&path).is_none() {
-            back_up(&path, self.progress)?;
-        }
+        make_way(&path, checksum::is_sealed, self.progress)?;
         let text = manifest_text(body, self.known.clone())?;
         write_whole(&path, |out| out.write_all(text.as_bytes()))
     }

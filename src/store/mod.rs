@@ -48,8 +48,18 @@ pub fn back_up(path: &Path, progress: &dyn Progress) -> Result<()> {
     Ok(())
 }
 
+/// Refuses to go on, unless forced, while something that is not biomat's own has this name.
+pub fn protect(path: &Path, is_own: impl Fn(&Path) -> bool, force: bool) -> Result<()> {
+    if !force && is_taken(path) && !is_own(path) { Err(in_the_way(&[path.into()])) } else { Ok(()) }
+}
+
+/// Backs up whatever has this name, unless it is biomat's own.
+pub fn make_way(path: &Path, is_own: impl Fn(&Path) -> bool, progress: &dyn Progress) -> Result<()> {
+    if is_taken(path) && !is_own(path) { back_up(path, progress) } else { Ok(()) }
+}
+
 /// The refusal to replace files that are not biomat's own.
-pub fn in_the_way(paths: &[PathBuf]) -> Error {
+fn in_the_way(paths: &[PathBuf]) -> Error {
     let first = paths.first().map(|path| path.display().to_string()).unwrap_or_default();
     let others = match paths.len().saturating_sub(1) {
         0 => String::new(),
@@ -61,6 +71,6 @@ pub fn in_the_way(paths: &[PathBuf]) -> Error {
     };
     Error::Conflict(format!(
         "{first} is in the way{others}: biomat did not write it, or it has been edited or damaged since. \
-         Nothing was changed. Move it, choose another --out, or add --force to keep it as a numbered backup"
+         Nothing was changed. Move it, send the output elsewhere, or add --force to keep it as a numbered backup"
     ))
 }

@@ -78,6 +78,11 @@ impl Experiment {
         })
     }
 
+    /// The board at `iteration`, as users see it.
+    pub fn board_at(&self, iteration: u64) -> Result<Grid> {
+        self.run_to(iteration, &())?.into_board()
+    }
+
     /// A run at `iteration`.
     pub fn run_to(&self, iteration: u64, progress: &dyn Progress) -> Result<Run> {
         let mut run = self.run()?;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Experiment, Run, Schedule, Settled};
+use super::{Experiment, Run, Schedule, Settled, Start};
 use crate::analysis::{Changes, Connectivity, Stats};
 use crate::error::Result;
 use crate::formats::Pattern;
@@ -83,7 +83,25 @@ impl Single {
         Ok(reach.centred(reach.grown(2).size.at_least(Size::new(10, 10))))
     }
 
-    pub fn start(&self) -> Result<Run> {
+    /// The flags that ask for this run, but for the `--init` of a given start, which brings the model.
+    pub fn flags(&self) -> Vec<String> {
+        let mut flags = vec![format!("--iters {}", self.iters)];
+        if let Start::Random { size, density } = self.experiment.start {
+            flags.push(format!("--size {}", size.flag()));
+            flags.extend(density.map(|density| format!("--density {density}")));
+            flags.extend(self.experiment.model.flags());
+        }
+        flags.extend(self.experiment.used_seed().map(|seed| format!("--seed {seed}")));
+        flags.extend(self.until_settled.then(|| "--until-settled".into()));
+        flags.extend(self.every.map(|every| format!("--every {every}")));
+        flags.extend(
+            (self.connectivity != Connectivity::Four)
+                .then(|| format!("--connectivity {}", self.connectivity)),
+        );
+        flags
+    }
+
+    fn start(&self) -> Result<Run> {
         let mut run = self.experiment.run()?;
         run.set_threads(rayon::current_num_threads());
         Ok(run)

@@ -16,16 +16,19 @@ fn student(slip: &str) -> Array2<u8> {
     };
     for _ in 0..3 + usize::from(slip == "one iteration more") - usize::from(slip == "one iteration fewer") {
         let old = x.clone();
+        if slip == "matrix of zeros" {
+            x.fill(0);
+        }
         for (a, b) in range.clone().flat_map(|a| range.clone().map(move |b| (a, b))) {
             let (i, j) = if slip == "column by column" { (b, a) } else { (a, b) };
-            let seen = if slip == "simultaneous" { &old } else { &x };
+            let seen = if ["simultaneous", "matrix of zeros"].contains(&slip) { &old } else { &x };
             let (up, left) = ((i + 19) % 20, (j + 19) % 20);
             let mut count = seen[(up, j)] + seen[(i + 1, j)] + seen[(i, left)] + seen[(i, j + 1)];
             if slip.contains(" by ") {
                 count += seen[(up, left)] + seen[(up, j + 1)] + seen[(i + 1, left)] + seen[(i + 1, j + 1)];
             }
             match count {
-                2 => {}
+                2 => x[(i, j)] = seen[(i, j)],
                 3 if slip == "no births" => {}
                 _ => x[(i, j)] = u8::from(count == 3),
             }
@@ -48,6 +51,7 @@ fn each_usual_slip_is_named() {
         "column by column",
         "one short",
         "no births",
+        "matrix of zeros",
         "other random start",
         "transposed",
         "one iteration more",
@@ -96,6 +100,29 @@ fn a_class_gets_a_verdict_a_file_and_nothing_is_written() {
     }
     here.run("check empty.txt typo.txt --seed 42").fails(1, "empty.txt: the file is empty");
     assert!(here.files("") == before);
+}
+
+#[test]
+fn a_drawing_is_judged_by_place_unless_it_is_cropped() {
+    let here = Sandbox::new();
+    here.write("start.csv", "0,0,0,0\n0,1,1,0\n0,1,1,0\n0,0,0,0\n");
+    for (file, verdict) in [
+        ("....\n.##.\n.##.\n....", "matches (4 live cells)\n"),
+        ("##..\n##..\n....\n....", "6 cells differ; the first is at row 0, column 0"),
+        (".....\n.##..\n.##..\n.....", "it is 4 x 5"),
+        ("##\n##", "matches (4 live cells)\n  it gives no place"),
+        ("900000 900000", "it is 900001 x 900001"),
+        ("1001\n1111\n1111\n1001", "none of the usual slips"),
+        ("1111\n1001\n1001\n1111", "swapping 0 and 1"),
+    ] {
+        here.write("file", file);
+        let printed = here.run("check file --init start.csv").stdout;
+        assert!(printed.contains(verdict), "{file}: {printed}");
+    }
+    here.run("--init glider --iters 0 --emit none --save unmoved.rle").succeeds();
+    assert!(
+        here.run("check unmoved.rle --init glider --iters 4").stdout.contains("should be at row 1, column 1")
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn the_headline_memo_gives_each_finding() {
         "The order matters",
         "p = 0.001",
         "1,000 other seeds",
-        "unchanged from iteration 8 on (period 1)",
+        "unchanged from iteration 8 on (a repeat with period 1)",
         "147 if all cells change at once, 90 under Conway's rule",
         "125 if only the last row and column",
         "never spread beyond the rectangle",
@@ -66,8 +66,8 @@ fn empty_full_and_dying_mats() {
     );
     assert_says(
         "--seed 1 --density 1",
-        &["a solid mat", "Every cell starts alive"],
-        &["scatter of microbes", "typical among"],
+        &["a solid mat", "Nothing in it is random"],
+        &["real insight", "typical among"],
     );
     assert_says(
         "--seed 1 --rule B/S --iters 2",
@@ -164,12 +164,32 @@ fn a_photograph_is_shown_and_compared_with_simulated_mats() {
     for words in [
         r"a\_\[b\].png",
         "photo.png",
-        "40 x 60 cells and density 0.5",
+        "40 x 60 cells and density",
         "No, it is more clumped",
         "hollows out solid mats",
     ] {
         assert!(memo.contains(words), "{words}:\n{memo}");
     }
+}
+
+#[test]
+fn biomats_own_mat_looks_simulated_and_a_glider_is_not_compared() {
+    let here = Sandbox::new();
+    here.run("--size 100 --seed 42 --density 0.5 --iters 20 --emit matrix").succeeds();
+    let density =
+        here.json("--init output/final.csv --iters 20")["evidence"]["peers"]["density"].as_f64().unwrap();
+    assert!(
+        (density - 0.5).abs() < 0.025 && here.read("MEMO.md").contains("In cover and clumping, yes."),
+        "{density}"
+    );
+    assert_says("--init glider", &["too small to have a texture"], &["typical.png"]);
+    assert_says("--init pulsar --rule B/S", &["even the closest differ in cover"], &["clumping, yes"]);
+    assert_says("--init block", &["is solid", "too uniform"], &["p ="]);
+}
+
+#[test]
+fn a_start_that_was_clumped_by_luck_is_no_insight() {
+    assert_says("--seed 1 --synchrony 0", &["no evidence", "here it *is* luck"], &["real insight"]);
 }
 
 #[test]

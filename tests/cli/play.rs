@@ -69,8 +69,8 @@ fn it_survives_a_resize_and_uses_the_chosen_characters_where_there_is_room() {
     terminal.resize(44, 100);
     terminal.wait_for("_@@@@@@@_");
     terminal.resize(12, 70);
-    terminal.wait_for("from 0,0 (arrows");
-    terminal.press("\x1b[B\x1b[C", "from 4,4 (arrows");
+    terminal.wait_for("Arrows scroll");
+    terminal.press("\x1b[B\x1b[C", "from 4,4");
     terminal.wait_for("Q quit");
     assert_eq!(terminal.finish("q"), 0);
 }

@@ -114,6 +114,16 @@ fn a_run_and_a_sweep_do_not_share_a_folder() {
     here.run("sweep --out output --seed 1").fails(1, "holds a single run");
     here.run("sweep --seed 1").succeeds();
     here.run("--out sweep --seed 1").fails(1, "holds a sweep");
+    here.run("--out sweep --seed 1 --force").succeeds();
+    here.run("--out sweep --seed 2").succeeds();
+    assert!(here.path("sweep/runs.backup-1.csv").exists());
+}
+
+#[test]
+fn a_long_run_is_not_done_just_to_refuse_its_save_target() {
+    let here = Sandbox::new();
+    here.run("--seed 1 --emit none --save board.csv").succeeds();
+    here.run("--seed 1 --iters 1000000000000 --emit none --save board.csv").fails(1, "--force");
 }
 
 #[cfg(unix)]

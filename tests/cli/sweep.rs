@@ -130,6 +130,27 @@ fn only_settings_that_change_results_need_force() {
 }
 
 #[test]
+fn shares_outlive_a_damaged_sweep_json() {
+    let here = Sandbox::new();
+    here.write("sweep/shares/0-of-1.log", "mine");
+    here.run("sweep --seed 1").succeeds();
+    assert_eq!(here.read("sweep/shares/0-of-1.backup-1.log"), "mine");
+    for (flags, resumes) in [("sweep --seed 1", true), ("sweep --seed 2", false)] {
+        here.write("sweep/sweep.json", "{");
+        here.run(flags).fails(1, "--force");
+        let ran = here.run(&format!("{flags} --force"));
+        assert_eq!((ran.status, ran.stderr.contains("resuming")), (Some(0), resumes));
+    }
+}
+
+#[test]
+fn a_change_of_update_order_within_a_synchrony_sweep_is_pointed_out() {
+    let here = Sandbox::new();
+    assert!(here.run("sweep --synchrony 0.9,1 --seed 1").stderr.contains("--update synchronous"));
+    assert!(here.read("sweep/MEMO.md").contains("changes two things"));
+}
+
+#[test]
 fn figures_follow_from_what_was_varied() {
     for (flags, figures) in [
         ("--replicates 1", &[][..]),
@@ -165,6 +186,9 @@ fn a_dry_run_counts_the_runs_or_writes_the_script() {
     here.run(&format!("{SWEEP} --shard 1/4")).succeeds();
     here.run(&format!("{SWEEP} --slurm --tasks 4 --time 5:00 --sbatch --mem=1G --dry-run")).succeeds();
     let script = here.read("sweep/slurm/job.sh");
+    let settings = here.read("sweep/sweep.json");
+    here.run(&format!("{SWEEP} --replicates 999 --slurm --tasks 3 --dry-run")).succeeds();
+    assert_eq!(here.read("sweep/sweep.json"), settings);
     assert!(
         script.contains("--time=5:00 --mem=1G --array=0,2-3") && script.contains("$SLURM_ARRAY_TASK_ID/4"),
         "{script}"

@@ -4,13 +4,15 @@ use super::fields::{Delimiter, Field};
 use crate::formats::Parsed;
 use crate::formats::text::Line;
 
+const MOST_SHEET_COLUMNS: usize = 100;
+
 /// Whether a name means the column or the row, if either.
 fn is_column(name: &str) -> Option<bool> {
-    match name.to_lowercase().split(['_', '.', '(', ' ']).next()? {
+    name.to_lowercase().split(['_', '.', '(', ')', '[', ']', ' ']).find_map(|word| match word {
         "x" | "j" | "c" | "col" | "cols" | "column" | "columns" => Some(true),
         "y" | "i" | "r" | "row" | "rows" => Some(false),
         _ => None,
-    }
+    })
 }
 
 /// The places of the two axes among some names, and whether the first is the column.
@@ -24,10 +26,15 @@ fn places<'a>(names: impl Iterator<Item = &'a str>) -> Option<([usize; 2], bool)
     }
 }
 
-/// Whether a header or comment puts the column first, if it names both axes and little else.
+/// Whether a header or comment puts the column first, if it names the two axes one after the other.
 pub fn column_first(header: &str) -> Option<bool> {
-    let names = || header.split([' ', '\t', ',', ';', '|', '"', '\'', '#']).filter(|name| !name.is_empty());
-    places(names()).filter(|_| names().count() <= 4).map(|(_, column_first)| column_first)
+    let names = header
+        .split([' ', '\t', ',', ';', '|', '"', '\'', '#', ':'])
+        .filter(|name| !matches!(*name, "" | "and" | "then"));
+    let gives_a_size = header.contains(|c: char| c.is_ascii_digit());
+    places(names)
+        .filter(|([first, second], _)| first + 1 == *second && !gives_a_size)
+        .map(|(_, column_first)| column_first)
 }
 
 /// A field sheet such as `id,x,y,remarks`, cut down to its two axes.
@@ -38,7 +45,8 @@ pub fn without_other_columns(lines: &[Line], delimiter: Delimiter) -> Parsed<Opt
         // In A, B, C... and in sentences, a letter is not an axis.
         let is_plain =
             |name: &Field| name.text.len() > 1 || is_column(name.text).is_some() || name.is_empty();
-        let others = names.iter().filter(|name| name.is_word()).count() > 2;
+        let others =
+            names.iter().filter(|name| name.is_word()).count() > 2 && names.len() <= MOST_SHEET_COLUMNS;
         (others && names.iter().all(is_plain) && delimiter != Delimiter::Spaces)
             .then_some((index, names, axes))
     });

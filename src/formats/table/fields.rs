@@ -1,6 +1,7 @@
 //! Splitting a line into fields, and telling what each is.
 
 use crate::formats::text::{Line, is_spreadsheet_error};
+use crate::grid::MAX_SIDE;
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,6 +98,11 @@ impl Delimiter {
         }
     }
 
+    pub fn is_empty_row(self, text: &str) -> bool {
+        text.chars().all(|c| c.is_whitespace() || c == '"' || self == Self::Mark(c))
+    }
+
+    /// Stops some way past the widest board, which is enough for the line to be refused.
     pub fn split(self, text: &str) -> Vec<Field<'_>> {
         let mut quoted = false;
         let mut outside_quotes = move |c: char| {
@@ -104,13 +110,15 @@ impl Delimiter {
             !quoted
         };
         let words = |separates: &mut dyn FnMut(char) -> bool| {
-            text.split(separates).filter(|word| !word.is_empty()).map(Field::new).collect()
+            text.split(separates).filter(|word| !word.is_empty()).take(2 * MAX_SIDE).map(Field::new).collect()
         };
         match self {
-            Self::Mark(mark) => text.split(|c| outside_quotes(c) && c == mark).map(Field::new).collect(),
+            Self::Mark(mark) => {
+                text.split(|c| outside_quotes(c) && c == mark).take(2 * MAX_SIDE).map(Field::new).collect()
+            }
             Self::CommasOrSpaces => words(&mut |c| c == ',' || c.is_whitespace()),
             Self::Packed if text.trim_start().starts_with(['0', '1']) => {
-                text.trim().split_inclusive(|_| true).map(Field::new).collect()
+                text.trim().split_inclusive(|_| true).take(2 * MAX_SIDE).map(Field::new).collect()
             }
             Self::Spaces | Self::Packed => words(&mut |c| outside_quotes(c) && c.is_whitespace()),
         }

@@ -15,24 +15,24 @@ pub struct Table<'a> {
     pub skipped: Vec<(Line<'a>, &'static str)>,
     pub has_index: bool,
     pub has_empty_margin: bool,
+    /// The fields of the line that labels the columns, if one does.
+    header: Option<Vec<Field<'a>>>,
     delimiter: Delimiter,
 }
 
 impl<'a> Table<'a> {
+    /// Peels the table from the outside in, so each step sees only what the earlier ones left.
     pub fn find(rows: Vec<Line<'a>>, delimiter: Delimiter) -> Parsed<Self> {
-        let mut table = Self {
-            rows,
-            columns: 0..usize::MAX,
-            skipped: Vec::new(),
-            has_index: false,
-            has_empty_margin: false,
-            delimiter,
-        };
-        table.skip_prose();
+        let (skipped, has_index, has_empty_margin, header) = Default::default();
+        let mut table =
+            Self { rows, columns: 0..usize::MAX, skipped, has_index, has_empty_margin, header, delimiter };
+        table.skip_titles();
+        table.skip_footnotes();
         table.skip_padding();
         table.skip_size_line();
         table.columns.end = table.columns.end.min(table.usual_width());
-        table.skip_numbering();
+        table.skip_numbered_header();
+        table.skip_index();
         if table.rows.is_empty() || table.columns.is_empty() {
             return Err("it holds no cells; biomat reads RLE, .cells, .lif, row/column lists, 0/1 tables, .npy and images".into());
         }
@@ -54,6 +54,15 @@ impl<'a> Table<'a> {
         Ok(fields)
     }
 
+    /// How many equal boards the rows are, if gaps between them show that they are several.
+    pub fn stacked_boards(&self) -> Option<usize> {
+        let heights: Vec<usize> =
+            self.rows.chunk_by(|a, b| a.number + 1 == b.number).map(<[_]>::len).collect();
+        let are_boards = heights[0] > 2 && (heights.len() > 2 || heights[0] == self.columns.len());
+        (heights.len() > 1 && are_boards && heights.iter().all(|&height| height == heights[0]))
+            .then_some(heights.len())
+    }
+
     fn filled(&self, line: &Line<'a>) -> Vec<Field<'a>> {
         self.delimiter.split(line.text).into_iter().filter(|field| !field.is_empty()).collect()
     }
@@ -66,69 +75,82 @@ impl<'a> Table<'a> {
         widths.iter().rev().max_by_key(frequency).copied().unwrap_or(0)
     }
 
-    /// Titles, labels and footnotes. A row of cells with one slip in it is not prose.
-    fn skip_prose(&mut self) {
-        let width = self.usual_width();
-        let is_prose = |table: &Self, line: &Line<'a>| {
-            let fields = table.filled(line);
-            let words = fields.iter().filter(|field| field.is_word()).count();
-            let numbers = fields
-                .iter()
-                .filter(|field| matches!(field.value, Value::Number(_) | Value::Missing))
-                .count();
-            let starts_with_word = fields.first().is_some_and(Field::is_word);
-            words > 0
-                && (numbers == 0
-                    || starts_with_word && (words > 1 || fields.len() < width && words >= numbers))
-        };
-        let is_around = |line: &Line<'a>| is_prose(self, line) || self.filled(line).is_empty();
-        let leading = self.rows.iter().take_while(|line| is_around(line)).count();
-        let start =
-            self.rows[..leading].iter().rposition(|line| is_prose(self, line)).map_or(0, |last| last + 1);
-        // Only a sentence may follow the data: a short word there is more likely a damaged last row.
-        let is_note = |line: &Line<'a>| {
-            is_prose(self, line) && line.text.chars().filter(|c| c.is_alphabetic()).count() > 4
-        };
-        let trailing = self.rows[start..].iter().rev().take_while(|line| is_around(line)).count();
-        let tail = self.rows.len() - trailing;
-        let end = self.rows[tail..].iter().position(is_note).map_or(self.rows.len(), |first| tail + first);
-
-        let notes: Vec<Line> = self.rows.drain(end..).collect();
-        let titles: Vec<Line> = self.rows.drain(..start).collect();
-        let around = titles
-            .into_iter()
-            .map(|line| (line, "title or header"))
-            .chain(notes.into_iter().map(|line| (line, "footnote")));
-        self.skipped = around.filter(|(line, _)| !self.filled(line).is_empty()).collect();
+    /// The first field of each of these rows.
+    fn side(&self, rows: &[Line<'a>]) -> Vec<Field<'a>> {
+        rows.iter()
+            .filter_map(|line| self.delimiter.split(line.text).get(self.columns.start).copied())
+            .collect()
     }
 
-    /// Where dead cells are written out, empty rows and outer columns are only spacing.
+    /// A title, labels or a footnote. A row of cells with a label, or with one slip in it, is not prose.
+    fn is_prose(&self, line: &Line<'a>, width: usize) -> bool {
+        let fields = self.filled(line);
+        let words = fields.iter().filter(|field| field.is_word()).count();
+        let like_iteration_3 = matches!(fields[..], [word, _] if word.text.len() > 2 || width > 2);
+        words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
+    }
+
+    fn skip_titles(&mut self) {
+        let width = self.usual_width();
+        let above = self
+            .rows
+            .iter()
+            .take_while(|line| self.filled(line).is_empty() || self.is_prose(line, width))
+            .count();
+        let Some(last) = self.rows[..above].iter().rposition(|line| self.is_prose(line, width)) else {
+            return;
+        };
+        // R leaves out the label of the index column.
+        let labels = self.delimiter.split(self.rows[last].text);
+        let is_complete = labels.iter().skip(1).all(|label| !label.is_empty());
+        self.header = (labels.len() > 1 && labels.len() + 1 >= width && is_complete).then_some(labels);
+        self.skip(0..last + 1, "title or header");
+    }
+
+    /// Only a sentence may follow the data: a short word there is more likely a damaged last row.
+    fn skip_footnotes(&mut self) {
+        let width = self.usual_width();
+        let is_note = |line: &Line<'a>| {
+            self.is_prose(line, width) && line.text.chars().filter(|c| c.is_alphabetic()).count() > 4
+        };
+        let below =
+            self.rows.iter().rev().take_while(|line| self.filled(line).is_empty() || is_note(line)).count();
+        if let Some(first) =
+            (self.rows.len() - below..self.rows.len()).find(|&index| is_note(&self.rows[index]))
+        {
+            self.skip(first..self.rows.len(), "footnote");
+        }
+    }
+
+    fn skip(&mut self, rows: Range<usize>, kind: &'static str) {
+        for line in self.rows.drain(rows).collect::<Vec<_>>() {
+            self.skipped.extend((!self.filled(&line).is_empty()).then_some((line, kind)));
+        }
+    }
+
+    /// Where dead cells are written as 0, empty rows and outer columns are only spacing.
     fn skip_padding(&mut self) {
+        let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
         let (mut only_ones, mut used): (bool, Option<Range<usize>>) = (true, None);
-        let mut is_spacing = Vec::with_capacity(self.rows.len());
-        for line in &self.rows {
+        for (index, line) in self.rows.iter().enumerate() {
             let fields = self.delimiter.split(line.text);
-            only_ones &= fields.iter().all(|field| field.is_empty() || field.value == Value::Number(1.0));
+            let is_numbering = numbered && index == 0;
+            only_ones &= is_numbering
+                || fields.iter().all(|field| field.is_empty() || field.value == Value::Number(1.0));
             let ends =
                 fields.iter().position(|f| !f.is_empty()).zip(fields.iter().rposition(|f| !f.is_empty()));
-            is_spacing.push(ends.is_none());
             if let Some((first, last)) = ends {
                 used =
                     Some(used.map_or(first..last + 1, |used| used.start.min(first)..used.end.max(last + 1)));
             }
         }
-        let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
         if let (false, Some(used)) = (only_ones, used) {
             self.has_empty_margin = used.len() < self.usual_width();
             self.columns = used;
-            // Under a numbered header, only the 1s may have been typed, and then an empty row is dead.
-            if !numbered || self.rows[1..].iter().any(|line| line.text.contains('0')) {
-                let mut is_spacing = is_spacing.into_iter();
-                let (spacing, rows) =
-                    self.rows.iter().partition::<Vec<Line>, _>(|_| is_spacing.next() == Some(true));
-                self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row")));
-                self.rows = rows;
-            }
+            let (spacing, rows) =
+                self.rows.iter().partition::<Vec<Line>, _>(|line| self.delimiter.is_empty_row(line.text));
+            self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row")));
+            self.rows = rows;
         }
     }
 
@@ -136,10 +158,9 @@ impl<'a> Table<'a> {
     fn skip_size_line(&mut self) {
         let [first, second, ..] = self.rows[..] else { return };
         let words = first.text.split([' ', '\t', ',', ';', 'x', '"']).filter(|word| !word.is_empty());
-        let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() else { return };
-        let below = self.delimiter.split(second.text);
-        let below = &below[self.columns.start.min(below.len())..];
-        let (rows, cols) = (self.rows.len() - 1, below.len().min(self.columns.len()));
+        let Ok(numbers) = words.take(3).map(str::parse).collect::<Result<Vec<usize>, _>>() else { return };
+        let width_below = self.delimiter.split(second.text).len().saturating_sub(self.columns.start);
+        let (rows, cols) = (self.rows.len() - 1, width_below.min(self.columns.len()));
         let all_bits = || self.rows[1..].iter().all(|line| self.filled(line).iter().all(Field::is_bit));
         let gives_size = match numbers[..] {
             [only] => only == rows && cols > 1 && (rows > 1 || self.delimiter != Delimiter::Packed),
@@ -147,53 +168,44 @@ impl<'a> Table<'a> {
             _ => false,
         };
         if gives_size {
-            self.skipped.push((self.rows.remove(0), "size"));
+            self.skip(0..1, "size");
         }
     }
 
-    /// A first row or column of 0, 1, 2... or 1, 2, 3..., or a first column of labels.
-    fn skip_numbering(&mut self) {
-        let Some(&first) = self.rows.first() else { return };
-        let width = self.columns.len();
-        let top: Vec<Field> =
-            self.delimiter.split(first.text).into_iter().skip(self.columns.start).take(width).collect();
-        let side = |table: &Self, from: usize| -> Vec<Field<'a>> {
-            let first_field =
-                |line: &Line<'a>| table.delimiter.split(line.text).get(table.columns.start).copied();
-            table.rows[from..].iter().filter_map(first_field).collect()
-        };
-        // Two columns are a coordinate list, whose numbers may count up by chance.
+    /// A first row of 0, 1, 2... or 1, 2, 3..., perhaps after a corner.
+    fn skip_numbered_header(&mut self) {
+        let [first, _, ..] = self.rows[..] else { return };
+        let labels = self.delimiter.split(first.text);
+        let top = &labels[self.columns.start.min(labels.len())..self.columns.end.min(labels.len())];
+        // In a list of cells, which has two columns and perhaps an index, a row may count up by chance.
+        let is_wide = top.len() > if self.header.is_some() { 3 } else { 2 };
         let is_header = match top.split_first() {
             Some((corner, rest)) if corner.is_empty() || corner.is_word() => {
-                let indexed = counts_up(&side(self, 1)).is_some()
-                    && rest.first().and_then(Field::whole_number) == Some(0);
-                counts_up(rest).is_some_and(|last| last > 1 && width > 2 || indexed)
+                let from_pandas = rest.first().and_then(Field::whole_number) == Some(0)
+                    && counts_up(&self.side(&self.rows[1..])).is_some();
+                counts_up(rest).is_some_and(|last| last > 1 && is_wide || from_pandas)
             }
-            _ => width > 2 && counts_up(&top).is_some_and(|last| last > 1 && self.rows.len() > 1),
+            _ => is_wide && counts_up(top).is_some(),
         };
         if is_header {
-            self.skipped.push((self.rows.remove(0), "header"));
+            self.header = Some(labels);
+            self.skip(0..1, "header");
         }
+    }
 
-        let side = side(self, 0);
-        let labels = self
-            .skipped
-            .iter()
-            .rfind(|(_, kind)| kind.contains("header"))
-            .map(|(line, _)| self.delimiter.split(line.text));
-        let has_corner = labels.is_some_and(|labels| {
-            let corner_is_blank = labels.len() == self.columns.end
-                && labels[self.columns.start..].first().is_some_and(Field::is_empty);
-            corner_is_blank
-                || width > 2
-                    && labels.len() + 1 == width
-                    && labels.iter().all(|label| label.text.starts_with('V'))
+    /// A first column of 0, 1, 2..., of 1, 2, 3..., of labels, or under an empty corner.
+    fn skip_index(&mut self) {
+        let (side, width) = (self.side(&self.rows), self.columns.len());
+        let has_corner = self.header.as_ref().is_some_and(|labels| {
+            labels.len() + 1 == self.columns.end
+                || labels.get(self.columns.start).is_some_and(Field::is_empty)
         });
-        let could_be_index =
-            counts_up(&side).is_some() || !side.iter().all(|field| field.is_bit() || field.is_empty());
-        let numbered = counts_up(&side).is_some_and(|last| last > 1 && width > 2);
-        self.has_index =
-            width > 1 && (has_corner && could_be_index || numbered || side.iter().all(Field::is_word));
+        let could_be_cells = side.iter().all(|field| field.is_bit() || field.is_empty());
+        let is_index = match counts_up(&side) {
+            Some(last) => has_corner || last > 1 && width > 2,
+            None => has_corner && !could_be_cells && width > 2 || side.iter().all(Field::is_word),
+        };
+        self.has_index = width > 1 && is_index;
         self.columns.start += usize::from(self.has_index);
     }
 }

@@ -29,6 +29,11 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         return stamp.restore(&mut pattern).map(|()| pattern);
     }
 
+    if let Some(line) = data.iter().find(|line| line.text.split([' ', ',', '\t']).any(|word| word == "...")) {
+        return Err(line.fault(
+            "\"...\" stands for cells that were left out; save the array with numpy.savetxt or to_csv",
+        ));
+    }
     let mut notes = Vec::new();
     let mut delimiter = Delimiter::of(&data);
     let mut rewritten = printed::rows(&data)?;
@@ -53,7 +58,7 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
     let said_matrix = comments.iter().any(|line| line.text.contains(MATRIX_COMMENT));
     let format = match options.format {
         Some(format) => format,
-        None if stamp.is_some() || column_first.is_some() => Format::Coordinates,
+        None if stamp.is_some() || column_first.is_some() && table.columns.len() == 2 => Format::Coordinates,
         None if said_matrix || table.columns.len() != 2 => Format::Matrix,
         None => format_of_two_columns(&table, &mut notes)?,
     };
@@ -63,6 +68,11 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         let cells = coordinates(&table, column_first == Some(true), first, stamp.is_some())?;
         Pattern::new(cells, Anchor::Coordinates, format)
     } else {
+        if let Some(boards) = table.stacked_boards().filter(|_| options.format.is_none()) {
+            return Err(format!(
+                "it seems to hold {boards} boards, one under another; save one alone, or read them as one with --format matrix"
+            ));
+        }
         Pattern::new(matrix(&table)?, Anchor::Board, format)
     };
     pattern.notes = notes;
@@ -105,16 +115,15 @@ fn matrix(table: &Table) -> Parsed<Grid> {
     let mut grid = empty_grid(Size::new(table.rows.len(), table.columns.len()))?;
     for (row, &line) in table.rows.iter().enumerate() {
         let cell = |(index, field): (usize, &Field)| {
-            let advice = match field.value {
-                Value::Empty => return Ok(0),
-                Value::Number(bit @ (0.0 | 1.0)) => return Ok(bit as u8),
-                _ if field.text == "..." => {
-                    "it stands for cells that were left out, so save the array with numpy.savetxt"
-                }
-                _ => "make every cell 0 (empty) or 1 (alive)",
-            };
             let column = table.columns.start + index + 1;
-            Err(line.fault(format!("{} in column {column} is not a cell; {advice}", excerpt(field.text))))
+            match field.value {
+                Value::Empty => Ok(0),
+                Value::Number(bit @ (0.0 | 1.0)) => Ok(bit as u8),
+                _ => Err(line.fault(format!(
+                    "{} in column {column} is not a cell; make every cell 0 (empty) or 1 (alive)",
+                    excerpt(field.text)
+                ))),
+            }
         };
         grid.set_row(row, &table.fields(line)?.iter().enumerate().map(cell).collect::<Parsed<Vec<u8>>>()?);
     }

@@ -11,10 +11,16 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     if lines.iter().take(5).any(|line| line.text.trim_start().starts_with("[,1]")) {
         return r_rows(lines).map(Some);
     }
+    if lines.iter().take(5).any(|line| is_matlab_heading(line) && line.text.contains("Columns 1 ")) {
+        return Ok(Some(matlab_rows(lines)));
+    }
     let Some(first) = lines.iter().take(10).position(|line| opens_array(line.text)) else { return Ok(None) };
     let (mut rows, mut depth, mut nested) = (Vec::new(), 0usize, false);
     let mut row: Option<(usize, String)> = None;
-    for line in &lines[first..] {
+    let mut after = &lines[first..];
+    // What follows a whole nested array is not part of it.
+    while let Some((line, later)) = after.split_first().filter(|_| !(nested && depth == 0)) {
+        after = later;
         let text = without_python_types(line.text);
         let start = if line.number == lines[first].number { text.find(OPENING).unwrap_or(0) } else { 0 };
         for c in text[start..].chars().chain(['\n']) {
@@ -40,11 +46,6 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
                     rows.extend(row.replace((line.number + usize::from(c == '\n'), String::new())))
                 }
                 (_, Some((_, text))) => text.push(c),
-                ('.', None) => {
-                    return Err(line.fault(
-                        "\"...\" stands for rows that were left out; save the array with numpy.savetxt",
-                    ));
-                }
                 (_, None) if c.is_ascii_digit() => {
                     return Err(line.fault(format!("{c} stands outside any row's brackets")));
                 }
@@ -60,8 +61,15 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
             lines[first].fault("the array has three dimensions, but a board has two; print one of them")
         );
     }
-    let before = lines[..first].iter().map(|line| (line.number, line.text.to_string()));
-    Ok(Some(before.chain(rows.into_iter().filter(|(_, text)| !text.trim().is_empty())).collect()))
+    if let Some(line) = after.iter().find(|line| opens_array(line.text)) {
+        return Err(line.fault(
+            "a second array starts here, but a file holds one board; keep only the one that you mean",
+        ));
+    }
+    let plain =
+        |lines: &[Line]| lines.iter().map(|line| (line.number, line.text.to_string())).collect::<Vec<_>>();
+    rows.retain(|(_, text)| !text.trim().is_empty());
+    Ok(Some([plain(&lines[..first]), rows, plain(after)].concat()))
 }
 
 /// `[[0 1`, `(3, 4)`, `array([[`, `board = [`, but not a title such as `Spring 4 (2024)`.
@@ -72,7 +80,10 @@ fn opens_array(text: &str) -> bool {
         let holds_cells = after.is_empty()
             || after.starts_with(|c: char| c.is_ascii_digit() || c == '-')
             || ["True", "False", "true", "false", "np."].iter().any(|word| after.starts_with(word));
-        (before.is_empty() || before.ends_with('=') || before.ends_with("array"))
+        (before.is_empty()
+            || before.ends_with(['=', ':'])
+            || before.ends_with("array")
+            || text.contains("[["))
             && holds_cells
             && !after.contains("rows")
     })
@@ -104,4 +115,25 @@ fn r_rows(lines: &[Line]) -> Parsed<Vec<(usize, String)>> {
         }
     }
     Ok(rows)
+}
+
+fn is_matlab_heading(line: &Line) -> bool {
+    matches!(
+        line.text.split_whitespace().take(5).collect::<Vec<_>>()[..],
+        ["Columns", _, "through" | "and", _] | ["Column", _]
+    ) && line.text.trim_end().trim_end_matches(':').ends_with(|c: char| c.is_ascii_digit())
+}
+
+/// MATLAB and Octave print a wide matrix in blocks, each under `Columns 1 through 13`.
+fn matlab_rows(lines: &[Line]) -> Vec<(usize, String)> {
+    let mut rows: Vec<(usize, String)> = Vec::new();
+    for block in lines.split(is_matlab_heading).skip(1) {
+        for (index, line) in block.iter().filter(|line| !line.is_blank()).enumerate() {
+            match rows.get_mut(index) {
+                Some((_, row)) => *row += &format!(" {}", line.text),
+                None => rows.push((line.number, line.text.into())),
+            }
+        }
+    }
+    rows
 }

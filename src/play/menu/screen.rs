@@ -54,7 +54,9 @@ pub fn render(game: &mut Game, look: Look, terminal: Size) -> Vec<Line> {
         text: format!("{:<width$}", status(game, shown), width = shown.cols),
         highlighted: true,
     }];
-    below.extend(menu.into_iter().chain(wrapped(prompt(game).split(' '), " ", terminal.cols)).map(plain));
+    below.extend(
+        menu.into_iter().chain(wrapped(prompt(game, shown).split(' '), " ", terminal.cols)).map(plain),
+    );
     // A long message covers the bottom of the grid rather than the menu.
     lines.truncate(terminal.rows.saturating_sub(below.len()));
     lines.extend(below);
@@ -68,7 +70,7 @@ fn status(game: &Game, shown: Size) -> String {
     let (generation, population) = (thousands(game.generation), thousands(game.board.population()));
     let part = match shown == game.board.size() {
         true => shown.to_string(),
-        false => format!("from {},{} (arrows scroll)", game.scroll.0, game.scroll.1),
+        false => format!("from {},{}", game.scroll.0, game.scroll.1),
     };
     format!(
         " {state}  Generation {generation}  Population {population}  Speed {}/s  {part}",
@@ -76,9 +78,10 @@ fn status(game: &Game, shown: Size) -> String {
     )
 }
 
-fn prompt(game: &Game) -> String {
+fn prompt(game: &Game, shown: Size) -> String {
     let question = match &game.mode {
-        Mode::Stopped | Mode::Playing => return game.message.clone(),
+        Mode::Stopped | Mode::Playing if shown == game.board.size() => return game.message.clone(),
+        Mode::Stopped | Mode::Playing => "Arrows scroll to the rest of the grid.".into(),
         Mode::ConfirmingOverwrite(path) => format!("{} exists. Overwrite it? (y/n)", path.display()),
         Mode::Typing(Question::SaveAs, typed) => format!("Save as (Esc cancels): {typed}_"),
         Mode::Typing(Question::Load, typed) => format!("Load file (Esc cancels): {typed}_"),

@@ -79,7 +79,11 @@ impl Ranged for Axis {
                 .collect(),
             scale => {
                 let mut ticks = RangedCoordf64::from(self.range()).key_points(most);
-                ticks.retain(|tick| *scale != Scale::Whole || (tick - tick.round()).abs() < 1e-9);
+                ticks.retain(|tick| match scale {
+                    Scale::Whole => (tick - tick.round()).abs() < 1e-9,
+                    Scale::Percent => (-1e-9..1.0 + 1e-9).contains(tick),
+                    _ => true,
+                });
                 ticks
             }
         }

@@ -22,6 +22,8 @@ pub enum Shape {
     Dots(Vec<Point>),
     /// Between a low and a high value at each x.
     Band(Vec<(f64, f64, f64)>),
+    /// A thin line, which shows the edge of a band that another hides.
+    Trace(Vec<Point>),
     /// Each between two opposite corners.
     Boxes(Vec<[Point; 2]>),
     /// A vertical line from a low to a high value.
@@ -143,6 +145,7 @@ impl Chart {
                 Shape::Line(points) => data
                     .draw(&PathElement::new(points.clone(), stroke))
                     .and_then(|()| dots(if points.len() <= MOST_DOTS { points } else { &[] }, 5)),
+                Shape::Trace(points) => data.draw(&PathElement::new(points.clone(), colour(*ink, 0.6))),
                 Shape::Dots(points) => dots(points, 8),
                 Shape::Band(spans) => {
                     let (lows, highs) = (

@@ -6,19 +6,19 @@ use image::RgbImage;
 
 use super::canvas::{Canvas, palette};
 use crate::error::{Error, Result};
-use crate::formats::FIGURE_KEYWORD;
+use crate::formats::{FIGURE_KEYWORD, figure_kind};
 
 /// Word processors size a picture by its resolution. This makes the widest figure fit a page.
 const DOTS_PER_INCH: f64 = 200.0;
 
 impl Canvas {
     pub fn png(&self) -> Result<Vec<u8>> {
-        self.png_of_kind("figure")
+        self.encode(&self.pixels, Some(palette()), "figure", DOTS_PER_INCH).map_err(Error::report)
     }
 
-    /// A PNG that says what kind of figure it is.
-    pub fn png_of_kind(&self, kind: &str) -> Result<Vec<u8>> {
-        self.encode(&self.pixels, Some(palette()), kind, DOTS_PER_INCH).map_err(Error::report)
+    /// A PNG that no manifest lists, so it carries a checksum of its own pixels.
+    pub fn sealed_png(&self) -> Result<Vec<u8>> {
+        self.encode(&self.pixels, Some(palette()), &seal(&self.pixels), DOTS_PER_INCH).map_err(Error::report)
     }
 
     /// A plot that prints this many inches wide.
@@ -72,6 +72,20 @@ impl Canvas {
         frame.make_lzw_pre_encoded();
         frame
     }
+}
+
+fn seal(pixels: &[u8]) -> String {
+    format!("xxh3 {:016x}", xxhash_rust::xxh3::xxh3_64(pixels))
+}
+
+/// Whether this is a [`Canvas::sealed_png`] that nobody has drawn on.
+pub fn is_unedited(png: &[u8]) -> bool {
+    let pixels = || {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;
+        let mut pixels = vec![0; reader.output_buffer_size().filter(|&size| size < 1 << 24)?];
+        reader.next_frame(&mut pixels).ok().map(|_| pixels)
+    };
+    figure_kind(png).is_some_and(|kind| pixels().is_some_and(|pixels| seal(&pixels) == kind))
 }
 
 /// A looping animation of a few seconds that rests on its last frame.

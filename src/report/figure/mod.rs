@@ -12,7 +12,7 @@ pub use axis::{Axis, Scale};
 pub use board::{LIVE, View};
 pub use canvas::{Canvas, Ink, Pen, Tint};
 pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, panels};
-pub use encode::write_gif;
+pub use encode::{is_unedited, write_gif};
 pub use spy::Spy;
 
 /// A finished PNG and its file name.

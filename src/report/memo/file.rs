@@ -33,17 +33,13 @@ impl<'a> MemoFile<'a> {
         Ok(Self { path, in_folder })
     }
 
-    fn is_foreign(&self) -> bool {
-        store::is_taken(self.path) && checksum::read_sealed(self.path).is_none()
-    }
-
     /// Fails now if writing it would fail later.
     pub fn check(&self, force: bool) -> Result<()> {
-        match self.in_folder {
-            true => Ok(()),
-            false if self.is_foreign() && !force => Err(store::in_the_way(&[self.path.into()])),
-            false => Draft::new(self.path).map(drop),
+        if !self.in_folder {
+            store::protect(self.path, checksum::is_sealed, force)?;
+            Draft::new(self.path)?;
         }
+        Ok(())
     }
 
     /// Stages both forms of the memo. One outside the folder comes back as a draft.
@@ -58,18 +54,13 @@ impl<'a> MemoFile<'a> {
     }
 
     pub fn publish(&self, draft: Option<Draft>, progress: &dyn Progress) -> Result<()> {
-        let Some(draft) = draft else {
-            if !self.in_folder && checksum::read_sealed(self.path).is_some() {
-                progress.note(&format!(
-                    "{} was left as it is, and describes an earlier run",
-                    self.path.display()
-                ));
-            }
-            return Ok(());
-        };
-        if self.is_foreign() {
-            store::back_up(self.path, progress)?;
+        let is_kept = draft.is_none() || !checksum::is_sealed(self.path);
+        if !self.in_folder && is_kept && checksum::was_sealed(self.path) {
+            let path = self.path.display();
+            progress.note(&format!("the old {path} describes an earlier run, whose figures are gone; the command in its appendix remakes them"));
         }
+        let Some(draft) = draft else { return Ok(()) };
+        store::make_way(self.path, checksum::is_sealed, progress)?;
         draft.publish()
     }
 }

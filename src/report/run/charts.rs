@@ -4,7 +4,7 @@ use super::Row;
 use crate::error::Result;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, panels};
 use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, Peers};
-use crate::words::{count, thousands};
+use crate::words::count;
 
 const ALONE: (i32, i32) = (900, 380);
 const BINS: f64 = 24.0;
@@ -69,7 +69,8 @@ fn among(
         Shape::Boxes(bars).grey().labelled(others_label),
         Shape::Stroke(own, y.range.clone()).inked(Ink::Blue).labelled(own_label),
     ];
-    Chart { x: Axis::around(x_label, scale, [first, edge(heights.len()), own]), y, marks }
+    let room = if distinct.len() == 1 { 0.05 } else { 0.0 };
+    Chart { x: Axis::around(x_label, scale, [first - room, edge(heights.len()) + room, own]), y, marks }
 }
 
 pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
@@ -77,6 +78,10 @@ pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
     let labels = ["Shuffled boards", "shuffled", "this mat"];
     let index = among(&test.shuffled_morans_i, test.morans_i, "Moran's I", Scale::Number, labels);
 
+    // Shuffling makes many times more patches, so only shares fit on one scale.
+    let shares =
+        |counts: &[f64]| counts.iter().map(|count| count / counts.iter().sum::<f64>()).collect::<Vec<_>>();
+    let (own, shuffled) = (shares(&test.patches_by_size), shares(&test.shuffled_patches_by_size));
     let bars = |counts: &[f64], offset: f64| {
         let classes = counts.iter().zip(0..).filter(|&(&count, _)| count > 0.0);
         Shape::Boxes(
@@ -89,20 +94,15 @@ pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
     };
     let name = |class: usize| match class {
         0 => "1".into(),
-        1..6 => format!("{}–{}", 1 << class, (2 << class) - 1),
-        _ => format!("{}+", thousands(1 << class)),
+        _ => format!("{}–{}", 1 << class, (2 << class) - 1),
     };
     let classes = (0..test.patches_by_size.len()).map(name).collect();
     let sizes = Chart {
         x: Axis::named("Patch size in cells", classes),
-        y: Axis::from_zero(
-            "Patches",
-            Scale::Whole,
-            test.patches_by_size.iter().chain(&test.shuffled_patches_by_size).copied(),
-        ),
+        y: Axis::from_zero("Share of patches", Scale::Percent, own.iter().chain(&shuffled).copied()),
         marks: vec![
-            bars(&test.shuffled_patches_by_size, -0.4).grey().labelled("shuffled, mean"),
-            bars(&test.patches_by_size, 0.02).inked(Ink::Blue).labelled("this mat"),
+            bars(&shuffled, -0.4).grey().labelled("shuffled"),
+            bars(&own, 0.02).inked(Ink::Blue).labelled("this mat"),
         ],
     };
     let mut canvas = Canvas::new(1100, 400);

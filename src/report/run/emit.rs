@@ -5,21 +5,35 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::spelling::unknown_word;
+use crate::report::memo::{MARKDOWN, PAGE};
 use crate::store::Layout;
 
 pub const STATS: &str = "stats.csv";
 pub const MATRIX: &str = "final.csv";
 pub const GIF: &str = "evolution.gif";
 pub const START: &str = "start.rle";
-pub const FIGURES: [&str; 8] = [
-    "photo.png",
-    "example.png",
-    "history.png",
-    "clumping.png",
-    "typical.png",
-    "settled.png",
-    "methods.png",
-    "density.png",
+
+#[derive(Clone, Copy)]
+pub enum MemoFigure {
+    Photo,
+    Example,
+    History,
+    Clumping,
+    Typical,
+    Settled,
+    Methods,
+    Density,
+}
+
+pub const FIGURES: [(MemoFigure, &str); 8] = [
+    (MemoFigure::Photo, "photo.png"),
+    (MemoFigure::Example, "example.png"),
+    (MemoFigure::History, "history.png"),
+    (MemoFigure::Clumping, "clumping.png"),
+    (MemoFigure::Typical, "typical.png"),
+    (MemoFigure::Settled, "settled.png"),
+    (MemoFigure::Methods, "methods.png"),
+    (MemoFigure::Density, "density.png"),
 ];
 
 pub const LAYOUT: Layout = Layout { manifest: "run.json", is_own_name };
@@ -27,9 +41,8 @@ pub const LAYOUT: Layout = Layout { manifest: "run.json", is_own_name };
 fn is_own_name(name: &str) -> bool {
     let digits = name.strip_prefix("iteration_").and_then(|rest| rest.strip_suffix(".png"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        || [STATS, MATRIX, GIF, START, crate::report::memo::MARKDOWN, crate::report::memo::PAGE]
-            .contains(&name)
-        || FIGURES.contains(&name)
+        || [STATS, MATRIX, GIF, START, MARKDOWN, PAGE].contains(&name)
+        || FIGURES.iter().any(|&(_, own)| own == name)
 }
 
 /// All of a run's plots have as many digits as the last, so that they sort.

@@ -4,10 +4,12 @@ use minijinja::context;
 use minijinja::value::Serde;
 use rayon::prelude::*;
 
+use super::emit::MemoFigure;
 use super::frames::Kept;
 use super::record::Record;
 use super::{Outputs, charts, emit, pictures};
 use crate::error::Result;
+use crate::grid::Grid;
 use crate::model::Rule;
 use crate::report::figure::{Canvas, Figure};
 use crate::report::memo::{self, Memo};
@@ -17,29 +19,38 @@ use crate::study::single::{Plan, Single};
 const REFERENCE_SOURCE: &str = include_str!("../../engine/reference.rs");
 
 /// Each figure for which there is something to show.
-pub fn figures(single: &Single, plan: &Plan, kept: &Kept, evidence: &Evidence) -> Result<Vec<Figure>> {
+pub fn figures(
+    single: &Single,
+    plan: &Plan,
+    kept: &Kept,
+    last_board: &Grid,
+    evidence: &Evidence,
+) -> Result<Vec<Figure>> {
     let Evidence { example, clumping, peers, settling, methods, density } = evidence;
     let (last, edges) = (plan.measured.last, single.experiment.model.edges());
     let pattern = single.source.as_ref().map(|source| &source.pattern);
     let png = |canvas: Result<Canvas>| canvas?.png();
-    let draw = |name: &str| match name {
-        "photo.png" => {
+    let draw = |figure| match figure {
+        MemoFigure::Photo => {
             pattern.and_then(|pattern| Some(pictures::photo(pattern.photo.as_ref()?, &pattern.cells)))
         }
-        "example.png" => example.as_ref().map(|example| pictures::example(example).png()),
-        "history.png" => (last > 0).then(|| png(charts::history(&kept.chart))),
-        "clumping.png" => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
-        "typical.png" => {
-            peers.comparisons.first().map(|first| png(charts::peers(peers, first, pattern.is_some())))
-        }
-        "settled.png" => {
-            let comparable = (settling.size == single.experiment.size()).then_some((last, &kept.last_board));
+        MemoFigure::Example => example.as_ref().map(|example| pictures::example(example).png()),
+        MemoFigure::History => (last > 0).then(|| png(charts::history(&kept.chart))),
+        MemoFigure::Clumping => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
+        MemoFigure::Typical => peers
+            .as_ref()
+            .and_then(|peers| Some(png(charts::peers(peers, peers.comparisons.first()?, pattern.is_some())))),
+        MemoFigure::Settled => {
+            let comparable = (settling.size == single.experiment.size()).then_some((last, last_board));
             Some(pictures::settling(settling, comparable, edges).png())
         }
-        "methods.png" => Some(pictures::methods(methods).png()),
-        _ => density.as_ref().map(|curve| png(charts::density(curve))),
+        MemoFigure::Methods => Some(pictures::methods(methods).png()),
+        MemoFigure::Density => density.as_ref().map(|curve| png(charts::density(curve))),
     };
-    emit::FIGURES.par_iter().filter_map(|name| Some(draw(name)?.map(|png| (name.to_string(), png)))).collect()
+    emit::FIGURES
+        .par_iter()
+        .filter_map(|&(figure, name)| Some(draw(figure)?.map(|png| (name.into(), png))))
+        .collect()
 }
 
 pub fn write(

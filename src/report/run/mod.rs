@@ -22,7 +22,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
 use crate::grid::Grid;
 use crate::progress::Progress;
-use crate::store::{self, Draft, Folder};
+use crate::store::{self, Folder};
 use crate::study::Start;
 use crate::study::evidence::Evidence;
 use crate::study::single::{Plan, Single};
@@ -59,44 +59,34 @@ struct Row {
 /// Nothing on disk changes until every file is ready.
 pub fn write(single: &Single, outputs: &Outputs, progress: &dyn Progress) -> Result<Outcome> {
     let Outputs { out, emit, force, .. } = outputs;
-    let save = outputs.save.as_deref().map(|path| Save::new(path, single)).transpose()?;
+    let save = outputs.save.as_deref().map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(&outputs.memo, out, &LAYOUT)?;
-    check_save_name(outputs)?;
-    let mut plan = (!single.until_settled).then(|| checked_plan(single, *emit, progress)).transpose()?;
-
+    if !single.until_settled {
+        // This plan costs nothing, so its refusal can come before anything is touched.
+        checked_plan(single, *emit, progress)?;
+    }
     if emit.memo {
         memo_file.check(*force)?;
     }
     let folder = (*emit != Emit::NONE)
         .then(|| super::open_folder(out, &LAYOUT, *force, false, progress))
         .transpose()?;
-    outputs.save.iter().try_for_each(|path| Draft::new(path).map(drop))?;
-    let plan = plan.take().map_or_else(|| checked_plan(single, *emit, progress), Ok)?;
-    if let Some(save) = save.as_ref().filter(|_| !force) {
-        save.check_target(single, plan.measured.last, progress)?;
-    }
+    let plan = checked_plan(single, *emit, progress)?;
+    save.iter().try_for_each(|save| save.check(single, plan.measured.last, outputs))?;
 
-    let mut kept = frames::write(single, &plan, *emit, folder.as_ref(), progress)?;
+    let (mut kept, last_board) = frames::write(single, &plan, *emit, folder.as_ref(), progress)?;
     let last = *kept.table.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
     let gif = std::mem::take(&mut kept.gif);
     let (evidence, staged) = rayon::join(
-        || {
-            emit.memo
-                .then(|| Evidence::gather(single, &plan, &kept.last_board, &last.stats, progress))
-                .transpose()
-        },
-        || {
-            folder
-                .as_ref()
-                .map_or(Ok(()), |folder| stage_boards(folder, single, *emit, &kept.last_board, gif))
-        },
+        || emit.memo.then(|| Evidence::gather(single, &plan, &last_board, &last.stats, progress)).transpose(),
+        || folder.as_ref().map_or(Ok(()), |folder| stage_boards(folder, single, *emit, &last_board, gif)),
     );
     let evidence = staged.and(evidence)?;
     let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == single.experiment.size());
     let mut record = Record {
         heading: &outputs.heading,
-        command: record::command(single, out),
-        settings: Settings::of(single, emit.names(kept.last_board.size())),
+        command: record::command(single, outputs),
+        settings: Settings::of(single, emit.names(last_board.size())),
         results: Results {
             last,
             settled: plan.settled.or(followed.and_then(|evidence| evidence.settling.settled)),
@@ -108,11 +98,11 @@ pub fn write(single: &Single, outputs: &Outputs, progress: &dyn Progress) -> Res
 
     let mut memo_draft = None;
     if let (Some(folder), Some(evidence)) = (&folder, &record.evidence) {
-        let figures = memo::figures(single, &plan, &kept, evidence)?;
+        let figures = memo::figures(single, &plan, &kept, &last_board, evidence)?;
         figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
         memo_draft = memo_file.stage(&memo::write(&record, &plan, &kept, &figures, outputs)?, folder)?;
     }
-    let save_draft = save.as_ref().map(|save| save.draft(&kept.last_board, single)).transpose()?;
+    let save_draft = save.as_ref().map(|save| save.draft(&last_board, single)).transpose()?;
     record.other_files =
         [&memo_draft, &save_draft].into_iter().flatten().map(|(_, entry)| entry.clone()).collect();
 
@@ -140,17 +130,6 @@ fn checked_plan(single: &Single, emit: Emit, progress: &dyn Progress) -> Result<
         )));
     }
     Ok(plan)
-}
-
-fn check_save_name(outputs: &Outputs) -> Result<()> {
-    let Some(save) = &outputs.save else { return Ok(()) };
-    if LAYOUT.claims(&outputs.out, save)? || store::resolved(save)? == store::resolved(&outputs.memo)? {
-        let path = save.display();
-        return Err(Error::settings(format!(
-            "{path} is a name that biomat uses for its own output; choose another for --save"
-        )));
-    }
-    Ok(())
 }
 
 fn stage_boards(

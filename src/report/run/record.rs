@@ -1,19 +1,17 @@
 //! What `run.json` holds. The memo and the summary are written from it.
 
-use std::path::Path;
-
 use serde::Serialize;
 
-use super::{Row, emit};
+use super::{Emit, Outputs, Row, emit};
 use crate::analysis::Connectivity;
 use crate::formats::Photo;
 use crate::grid::Size;
 use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::store::Entry;
+use crate::study::Settled;
 use crate::study::evidence::Evidence;
 use crate::study::single::Single;
-use crate::study::{Settled, Start};
 use crate::words::shell_word;
 
 #[derive(Serialize)]
@@ -92,29 +90,17 @@ impl<'a> Settings<'a> {
 }
 
 /// The command that repeats the run. A given start is loaded from its copy, which holds the model.
-pub fn command(single: &Single, out: &Path) -> String {
-    let experiment = &single.experiment;
-    let mut flags = vec![format!("--iters {}", single.iters)];
-    match experiment.start {
-        Start::Random { size, density } => {
-            flags.push(format!("--size {}", size.flag()));
-            flags.extend(density.map(|density| format!("--density {density}")));
-            flags.extend(experiment.model.flags());
-        }
-        Start::Given(_) => {
-            let copy = out.join(emit::START).to_string_lossy().into_owned();
-            flags.push(format!(
-                "--init {}",
-                shell_word(&if copy.starts_with('-') { format!("./{copy}") } else { copy })
-            ));
-        }
+pub fn command(single: &Single, outputs: &Outputs) -> String {
+    let mut flags = single.flags();
+    if single.source.is_some() {
+        let copy = outputs.out.join(emit::START).to_string_lossy().into_owned();
+        flags.push(format!(
+            "--init {}",
+            shell_word(&if copy.starts_with('-') { format!("./{copy}") } else { copy })
+        ));
     }
-    flags.extend(experiment.used_seed().map(|seed| format!("--seed {seed}")));
-    flags.extend(single.until_settled.then(|| "--until-settled".into()));
-    flags.extend(single.every.map(|every| format!("--every {every}")));
-    flags.extend(
-        (single.connectivity != Connectivity::Four)
-            .then(|| format!("--connectivity {}", single.connectivity)),
-    );
+    if ![Emit::USUAL, Emit::NONE].contains(&outputs.emit) {
+        flags.push(format!("--emit {}", outputs.emit.names(single.experiment.size()).join(",")));
+    }
     format!("biomat {}", flags.join(" "))
 }

@@ -2,55 +2,71 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
+
+use super::{LAYOUT, Outputs, record};
 use crate::error::{Error, IoContext, Result};
-use crate::formats::{self, ReadOptions, Writer};
+use crate::formats::Writer;
 use crate::grid::Grid;
-use crate::model::Edges;
 use crate::progress::Progress;
 use crate::store::{self, Draft, Entry, checksum};
 use crate::study::single::Single;
+
+/// A run that updates no more cells than this is done ahead, to see whether it saves the same file.
+const QUICK_CELL_UPDATES: u64 = 1 << 35;
 
 pub struct Save<'a> {
     path: &'a Path,
     writer: Writer,
 }
 
+/// As much of `run.json` as says which command saved which file.
+#[derive(Deserialize)]
+struct Earlier {
+    command: String,
+    other_files: Vec<Entry>,
+}
+
 impl<'a> Save<'a> {
-    pub fn new(path: &'a Path, single: &Single) -> Result<Self> {
+    pub fn new(path: &'a Path, single: &Single, outputs: &Outputs) -> Result<Self> {
         let writer = Writer::for_path(path)?;
         writer.check_size(single.experiment.size())?;
+        let place = store::resolved(path)?;
+        let is_folder = path.is_dir() || store::resolved(&outputs.out)?.starts_with(&place);
+        if is_folder || LAYOUT.claims(&outputs.out, path)? || place == store::resolved(&outputs.memo)? {
+            let what = if is_folder { "a folder" } else { "a name that biomat uses for its own output" };
+            return Err(Error::settings(format!("{} is {what}; choose another for --save", path.display())));
+        }
         Ok(Self { path, writer })
     }
 
-    /// Refuses a target that holds anything but what this run will save.
-    pub fn check_target(&self, single: &Single, last: u64, progress: &dyn Progress) -> Result<()> {
-        if !store::is_taken(self.path) {
-            return Ok(());
+    /// Fails now if writing would fail later, or would replace other contents.
+    pub fn check(&self, single: &Single, last: u64, outputs: &Outputs) -> Result<()> {
+        if store::is_taken(self.path) && !outputs.force && !self.holds_the_same(single, last, outputs)? {
+            return Err(Error::Conflict(format!(
+                "{} already exists, and this run would replace it. Nothing was changed. \
+                 Choose another --save name, or add --force to keep it as a numbered backup",
+                self.path.display()
+            )));
         }
-        // Only the last board can prove the file the same, so first rule out what plainly is not.
-        let model = single.experiment.model;
-        let options = ReadOptions { format: Some(self.writer.format()), ..ReadOptions::default() };
-        let plausible = self.path.is_file()
-            && formats::read_file(self.path, &options).is_ok_and(|file| {
-                (model.edges() == Edges::Infinite || file.cells.size() == single.experiment.size())
-                    && (matches!(self.writer, Writer::Csv | Writer::Npy) || file.model == model.into())
-            });
-        if plausible {
-            progress.begin("comparing with the saved board", last);
-            let mut run = single.start()?;
-            run.skip_to(last, progress)?;
-            let board = run.into_board()?;
-            let same = checksum::of_output(self.path, |out| self.writer.write(&board, model, out))
-                .trying_to("read", self.path)?;
-            if checksum::of_file(self.path) == Some(same) {
-                return Ok(());
-            }
+        Draft::new(self.path).map(drop)
+    }
+
+    fn holds_the_same(&self, single: &Single, last: u64, outputs: &Outputs) -> Result<bool> {
+        let Some(sha256) = checksum::of_file(self.path) else { return Ok(false) };
+        let (model, size) = (single.experiment.model, single.experiment.size());
+        let slowness = if model.is_random() { 256 } else { 1 };
+        if size.cells().max(4096).saturating_mul(last).saturating_mul(slowness) > QUICK_CELL_UPDATES {
+            let earlier = store::read_body::<Earlier>(&outputs.out.join(LAYOUT.manifest))?;
+            return Ok(earlier.is_some_and(|Earlier { command, other_files }| {
+                command == record::command(single, outputs)
+                    && other_files.iter().any(|file| file.sha256 == sha256)
+            }));
         }
-        Err(Error::Conflict(format!(
-            "{} already exists with other contents. Nothing was changed. \
-             Choose another --save name, or add --force to keep it as a numbered backup",
-            self.path.display()
-        )))
+        let board = single.experiment.board_at(last)?;
+        Ok(checksum::of_output(self.path, |out| self.writer.write(&board, model, out))
+            .trying_to("read", self.path)?
+            == sha256)
     }
 
     pub fn draft(&self, board: &Grid, single: &Single) -> Result<(Draft, Entry)> {
@@ -61,9 +77,7 @@ impl<'a> Save<'a> {
     }
 
     pub fn publish(&self, draft: Draft, entry: &Entry, progress: &dyn Progress) -> Result<()> {
-        if store::is_taken(self.path) && checksum::of_file(self.path).as_ref() != Some(&entry.sha256) {
-            store::back_up(self.path, progress)?;
-        }
+        store::make_way(self.path, |path| checksum::of_file(path).as_ref() == Some(&entry.sha256), progress)?;
         draft.publish()
     }
 }

@@ -78,6 +78,14 @@ fn curves(results: &Results, along: &Setting, others: &[&Setting]) -> Result<Can
                 behind.push(
                     Shape::Band(points.iter().map(|&(x, _, low, high)| (x, low, high)).collect()).inked(ink),
                 );
+                if series.len() > 1 {
+                    in_front.push(
+                        Shape::Trace(points.iter().map(|&(x, _, low, _)| (x, low)).collect()).inked(ink),
+                    );
+                    in_front.push(
+                        Shape::Trace(points.iter().map(|&(x, _, _, high)| (x, high)).collect()).inked(ink),
+                    );
+                }
                 in_front.push(Shape::Line(means).inked(ink));
             } else {
                 behind.extend(points.iter().map(|&(x, _, low, high)| Shape::Stroke(x, low..high).inked(ink)));

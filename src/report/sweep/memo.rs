@@ -10,24 +10,20 @@ use crate::error::Result;
 use crate::report::figure::Figure;
 use crate::report::memo::{self, Heading, Memo};
 use crate::report::text_table;
-use crate::study::sweep::Design;
+use crate::study::Experiment;
+use crate::study::single::Single;
+use crate::study::sweep::{Design, Settings};
 use crate::words::{count, list};
 
 const MOST_ROWS: usize = 40;
 
 /// The plain command that gives the first row of `runs.csv`.
 fn first_run(design: &Design) -> String {
-    let (settings, condition) = (&design.settings, &design.conditions[0]);
-    let mut flags = vec![format!("--iters {} --size {}", settings.iters, condition.size.flag())];
-    flags.extend(condition.density.map(|density| format!("--density {density}")));
-    flags.extend(condition.model.flags());
-    flags.extend(settings.until_settled.then(|| "--until-settled".into()));
-    format!(
-        "biomat {} --connectivity {} --seed {} --emit none",
-        flags.join(" "),
-        settings.connectivity,
-        settings.seed
-    )
+    let (Settings { iters, until_settled, connectivity, seed, .. }, first) =
+        (design.settings.clone(), &design.conditions[0]);
+    let experiment = Experiment::random(first.model, first.size, first.density, seed);
+    let single = Single { experiment, source: None, iters, until_settled, every: None, connectivity };
+    format!("biomat {} --emit none", single.flags().join(" "))
 }
 
 pub fn write(
@@ -57,6 +53,8 @@ pub fn write(
         conditions => rows.len(),
         varied => results.varied.iter().map(|setting| setting.name).collect::<Vec<_>>(),
         listed_settings => Serde(listed),
+        mixes_orders => design.mixes_orders(),
+        tied => Serde([rows.iter().min_by(by_cover), rows.iter().max_by(by_cover)].map(|end| rows.iter().filter(|row| end.is_some_and(|end| by_cover(row, &end).is_eq())).count() - 1)),
         lowest => Serde(rows.iter().min_by(by_cover)),
         highest => Serde(rows.iter().max_by(by_cover)),
         table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),

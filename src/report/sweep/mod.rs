@@ -38,6 +38,11 @@ pub fn stored(out: &Path) -> Result<Option<Record>> {
     store::read_body(&out.join(LAYOUT.manifest))
 }
 
+pub fn required(out: &Path) -> Result<Record> {
+    let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
+    stored(out)?.ok_or_else(|| Error::input(out.display(), cause))
+}
+
 /// Makes `design` the folder's sweep. Going on with the same one, or extending it, keeps its work.
 fn adopt<'a>(
     design: &Design,
@@ -48,17 +53,11 @@ fn adopt<'a>(
 ) -> Result<Folder<'a>> {
     let out = &outputs.out;
     let mut folder = super::open_folder(out, &LAYOUT, outputs.force, patient, progress)?;
-    let mut before = stored(out)?;
-    if let Some(old) = before.take_if(|old| !continues(design, &old.settings)) {
-        if !outputs.force {
-            return Err(Error::Conflict(format!(
-                "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
-                out.display(),
-                old.settings.flags().join(" ")
-            )));
-        }
-        folder.set_aside(&[SHARES_FOLDER])?;
+    match check_same_sweep(design, out) {
+        Err(_) if outputs.force => folder.set_aside(&[SHARES_FOLDER])?,
+        checked => checked?,
     }
+    let before = stored(out)?;
     folder.record(&Record {
         settings: design.settings.clone(),
         shares: shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1),
@@ -66,6 +65,17 @@ fn adopt<'a>(
             .is_some_and(|old| old.complete && old.settings.replicates == design.settings.replicates),
     })?;
     Ok(folder)
+}
+
+fn check_same_sweep(design: &Design, out: &Path) -> Result<()> {
+    match stored(out)? {
+        Some(old) if !continues(design, &old.settings) => Err(Error::Conflict(format!(
+            "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
+            out.display(),
+            old.settings.flags().join(" ")
+        ))),
+        _ => sweep::check_logs(out, design),
+    }
 }
 
 fn continues(design: &Design, old: &Settings) -> bool {
@@ -89,22 +99,17 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
 }
 
 /// Assembles shares. `design` must be the folder's own.
-pub fn merge(
-    design: &Design,
-    stored: &Record,
-    outputs: &Outputs,
-    progress: &dyn Progress,
-) -> Result<Outcome> {
-    if !continues(design, &stored.settings) || design.settings.replicates != stored.settings.replicates {
+pub fn merge(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Outcome> {
+    let (out, memo_file) = (&outputs.out, checked_memo(outputs)?);
+    let folder = super::open_folder(out, &LAYOUT, outputs.force, true, progress)?;
+    let Record { settings, shares, .. } = required(out)?;
+    if !continues(design, &settings) || design.settings.replicates != settings.replicates {
+        let (out, flags) = (out.display(), settings.flags().join(" "));
         return Err(Error::settings(format!(
-            "those flags disagree with the sweep in {} ({}); --merge needs only --out",
-            outputs.out.display(),
-            stored.settings.flags().join(" ")
+            "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
         )));
     }
-    let memo_file = checked_memo(outputs)?;
-    let folder = super::open_folder(&outputs.out, &LAYOUT, outputs.force, true, progress)?;
-    finish(design, stored.shares, folder, &memo_file, outputs, progress)
+    finish(design, shares, folder, &memo_file, outputs, progress)
 }
 
 /// Writes the job script, and unless `dry_run` submits the unfinished shares and the merge.
@@ -117,7 +122,11 @@ pub fn slurm(
 ) -> Result<String> {
     checked_memo(outputs)?;
     let out = &outputs.out;
-    drop(adopt(design, Some(job.tasks), outputs, true, progress)?);
+    match (dry_run, outputs.force) {
+        (false, _) => drop(adopt(design, Some(job.tasks), outputs, true, progress)?),
+        (true, false) => check_same_sweep(design, out)?,
+        (true, true) => {}
+    }
     let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
     let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
     let mut lines = vec![size_of(design), format!("Script: {}", script.path.display())];

@@ -29,7 +29,8 @@ pub struct Example {
 /// The first cell for which rewriting in place matters, or else the first that changes at all.
 pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
     if model.edges() == Edges::Infinite {
-        return find(model.with_edges(Edges::Dead)?, &start.reframed(start.frame().grown(1))?);
+        let roomy = Some(start.frame().grown(1)).filter(|frame| frame.size.checked().is_ok());
+        return find(model.with_edges(Edges::Dead)?, &start.reframed(roomy.unwrap_or(start.frame()))?);
     }
     let stepped = |update| {
         let mut engine = Engine::new(Model::new(model.rule(), update, model.edges())?, start.try_clone()?);

@@ -11,8 +11,6 @@ use crate::progress::Progress;
 use crate::study::Experiment;
 
 const BUDGET_EACH: u64 = 100_000_000;
-/// A run of no iterations is compared after this many.
-const USUAL_ITERATIONS: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -74,7 +72,7 @@ fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
 pub fn compare(experiment: &Experiment, last: u64, progress: &dyn Progress) -> Result<Methods> {
     let (size, bounded_size) = (experiment.size(), super::bounded(experiment).1);
     let models = alternatives(experiment.model)?;
-    let wanted = if last == 0 { USUAL_ITERATIONS } else { last };
+    let wanted = super::at_least_some(last);
     let iterations = models
         .iter()
         .map(|&(_, model)| budget::affordable(model, size, wanted, BUDGET_EACH))

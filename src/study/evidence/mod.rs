@@ -27,10 +27,15 @@ use crate::progress::{Progress, Uncounted};
 pub struct Evidence {
     pub example: Option<Example>,
     pub clumping: Option<Clumping>,
-    pub peers: Peers,
+    pub peers: Option<Peers>,
     pub settling: Settling,
     pub methods: Methods,
     pub density: Option<DensityCurve>,
+}
+
+/// A run of no iterations is compared with runs of the usual three.
+fn at_least_some(iterations: u64) -> u64 {
+    if iterations == 0 { 3 } else { iterations }
 }
 
 /// The model and size for runs that must stay on one board: an infinite run gets a roomy torus.
@@ -61,17 +66,8 @@ impl Evidence {
             }
         };
         let peers = || match &experiment.start {
-            Start::Random { .. } => peers::of_random_run(experiment, last, last_stats, progress),
-            Start::Given(board) => {
-                let (model, size) = bounded(experiment);
-                let own = Stats::of(
-                    &board.reframed(board.frame().centred(size))?,
-                    model.edges(),
-                    connectivity,
-                    None,
-                )?;
-                peers::of_given_start(experiment, last, &own, connectivity, progress)
-            }
+            Start::Random { .. } => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
+            Start::Given(board) => peers::of_given_start(board, model, last, connectivity, progress),
         };
         let settling = || match single.until_settled {
             true => Ok(Settling::new(experiment.size(), single.iters, plan.settled, last_board.try_clone()?)),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::budget;
 use crate::analysis::{Connectivity, Moments, Stats, interior_cover, quantile};
 use crate::error::Result;
-use crate::grid::Size;
+use crate::grid::{Grid, Size};
 use crate::model::{Edges, Model};
 use crate::progress::Progress;
 use crate::study::{Experiment, Run};
@@ -14,6 +14,7 @@ use crate::study::{Experiment, Run};
 const WANTED_SEEDS: u64 = 1000;
 /// With fewer, the middle 95% of them would mean little.
 const FEWEST_SEEDS: u64 = 40;
+const FEWEST_CELLS: u64 = 100;
 const SMALLER_SIDE: usize = 256;
 const BUDGET: u64 = 600_000_000;
 
@@ -74,6 +75,29 @@ impl Peers {
         (0..self.seeds as u32).into_par_iter().map(|index| measure(&run(index)?)).collect()
     }
 
+    /// The starting density whose mats end most like `own`: above all in cover, and then in Moran's I,
+    /// since a sparse and a crowded start can end with the same cover.
+    fn closest_density(&self, model: Model, own: &Stats, progress: &dyn Progress) -> Result<f64> {
+        let distance = |percent: u32| -> Result<(f64, u32)> {
+            let (seeds, density) = ((self.seeds / 50).max(1), Some(f64::from(percent) / 100.0));
+            let trial = Self { seeds, density, comparisons: Vec::new(), ..*self };
+            let runs = trial.measure(model, progress, |run| run.stats(Connectivity::Four))?;
+            let gap = |measure| {
+                let mean = runs.iter().filter_map(|stats| stats.value(measure)).collect::<Moments>().mean();
+                mean.zip(own.value(measure)).map_or(1.0, |(mean, own)| (mean - own).abs())
+            };
+            Ok((gap("cover") + gap("morans_i") / 10.0, percent))
+        };
+        let best = |percents: Vec<u32>| {
+            let distances = percents.into_par_iter().map(distance).collect::<Result<Vec<_>>>()?;
+            Result::Ok(
+                distances.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(50, |(_, percent)| percent),
+            )
+        };
+        let rough = best((5..100).step_by(5).collect())?;
+        best((rough - 4..=rough + 4).collect()).map(|percent| f64::from(percent) / 100.0)
+    }
+
     fn compare(
         &mut self,
         measure: &'static str,
@@ -119,18 +143,25 @@ pub fn of_random_run(
     Ok(peers)
 }
 
-/// A given start, as it is, among mats simulated from random starts of the same cover.
+/// A given start, as it is, among the simulated mats that come closest to it. A board too small to
+/// have a texture is not compared.
 pub fn of_given_start(
-    experiment: &Experiment,
+    board: &Grid,
+    model: Model,
     last: u64,
-    own: &Stats,
     connectivity: Connectivity,
     progress: &dyn Progress,
-) -> Result<Peers> {
-    let (model, size) = super::bounded(experiment);
-    let density = own.population as f64 / size.cells() as f64;
-    let density = format!("{density:.2e}").parse().unwrap_or(density);
-    let mut peers = Peers::planned(model, size, Some(density), last, 0);
+) -> Result<Option<Peers>> {
+    let (model, board) = match model.edges() {
+        Edges::Infinite => (model.with_edges(Edges::Dead)?, &board.trimmed()?),
+        _ => (model, board),
+    };
+    let (size, own) = (board.size(), Stats::of(board, model.edges(), connectivity, None)?);
+    if size.cells() < FEWEST_CELLS || own.morans_i.is_none() {
+        return Ok(None);
+    }
+    let mut peers = Peers::planned(model, size, None, super::at_least_some(last), 0);
+    peers.density = Some(peers.closest_density(model, &own, progress)?);
     let others = peers.measure(model, progress, |run| run.stats(connectivity))?;
     let mut measures = vec!["morans_i", "cover", "edge_density"];
     if peers.size == size {
@@ -139,5 +170,6 @@ pub fn of_given_start(
     for measure in measures {
         peers.compare(measure, own.value(measure), others.iter().map(|stats| stats.value(measure)));
     }
-    Ok(peers)
+    peers.comparisons.retain(|comparison| comparison.runs >= FEWEST_SEEDS);
+    Ok(Some(peers))
 }

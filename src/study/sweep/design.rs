@@ -96,6 +96,12 @@ impl Design {
         self.conditions.len() as u64 * u64::from(self.settings.replicates)
     }
 
+    /// Whether varying the synchrony also varies the update order, since a preset is in place only at 1.
+    pub fn mixes_orders(&self) -> bool {
+        let any = |test: fn(&Model) -> bool| self.conditions.iter().any(|condition| test(&condition.model));
+        any(Model::is_random) && any(|model| model.update() == Update::InPlace)
+    }
+
     /// Equal for two designs exactly when their runs agree, replicate for replicate.
     pub fn identity(&self) -> String {
         let Settings { iters, until_settled, seed, .. } = self.settings;

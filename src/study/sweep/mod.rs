@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use design::{CONDITION_COLUMNS, Condition, Design, MAX_CONDITIONS, Settings};
 pub use replicate::{Measures, measure_names};
-pub use shares::{FOLDER as SHARES_FOLDER, Index, MAX_SHARES, Share};
+pub use shares::{FOLDER as SHARES_FOLDER, Index, MAX_SHARES, Share, check_logs};
 
 use crate::analysis::Stats;
 use crate::error::{Error, IoContext, Result};
@@ -61,6 +61,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
 
 /// The finished chunks of the whole sweep, or an error that names each share that lacks some.
 pub fn gather(out: &Path, design: &Design, shares: u32, progress: &dyn Progress) -> Result<Index> {
+    check_logs(out, design)?;
     let index = Index::read(out, design, progress, |_| true)?;
     let (damaged, missing): (Vec<Share>, Vec<Share>) =
         index.unfinished(design, shares).into_iter().partition(|share| share.path(out).exists());

@@ -53,10 +53,7 @@ fn finish(
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
     match settled.and_then(|settled| settled.period) {
-        // The board comes round every period, so less than one more turn gives the last step's twin.
-        Some(period) => {
-            run.advance_to(now + 1 + ((last - 1) % period + period - now % period) % period, progress)?
-        }
+        Some(period) => run.advance_to(twin_of(last, period, now), progress)?,
         None => {
             if now > last {
                 run = experiment.run()?;
@@ -65,6 +62,12 @@ fn finish(
         }
     }
     Ok((settled, last, run))
+}
+
+/// The first iteration after `now` that is at the same point of the cycle as `last`.
+fn twin_of(last: u64, period: u64, now: u64) -> u64 {
+    let next = now + 1;
+    next + (last % period + period - next % period) % period
 }
 
 #[cfg(test)]

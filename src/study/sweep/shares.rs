@@ -25,7 +25,7 @@ use super::design::{Chunk, Design};
 use super::replicate::Measures;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
-use crate::store::{FORMAT_VERSION, lock};
+use crate::store::{FORMAT_VERSION, lock, make_way};
 
 pub const FOLDER: &str = "shares";
 pub const MAX_SHARES: u32 = 100_000;
@@ -104,6 +104,35 @@ fn read_record(log: &mut impl BufRead) -> io::Result<Option<(Summary, Vec<u8>)>>
     }))
 }
 
+/// The shares that have a log in the folder.
+fn logged(out: &Path) -> impl Iterator<Item = Share> {
+    let names = fs::read_dir(out.join(FOLDER)).into_iter().flatten().flatten().map(|item| item.file_name());
+    names.filter_map(|name| Share::of_log(name.to_str()?))
+}
+
+/// A log's first line, or as much of it as there is.
+fn heading_of(path: &Path) -> Option<String> {
+    read_line(&mut BufReader::new(File::open(path).ok()?)).ok()
+}
+
+/// Refuses a folder in which any share was computed with other settings.
+pub fn check_logs(out: &Path, design: &Design) -> Result<()> {
+    let own = heading(design);
+    let is_another =
+        |found: String| found != own && found.starts_with("biomat share ") && found.len() == own.len();
+    match logged(out)
+        .map(|share| share.path(out))
+        .filter(|path| heading_of(path).is_some_and(is_another))
+        .min()
+    {
+        Some(path) => Err(Error::Shares(format!(
+            "{} was computed with other settings than this sweep's; give the settings and --seed that made it, or move it away",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Where each finished chunk is.
 pub struct Index {
     out: PathBuf,
@@ -113,7 +142,7 @@ pub struct Index {
 }
 
 impl Index {
-    /// Reads the logs that `wanted` picks. A log of other settings is an error.
+    /// Reads the logs that `wanted` picks. One of other settings counts for nothing.
     pub fn read(
         out: &Path,
         design: &Design,
@@ -121,10 +150,8 @@ impl Index {
         wanted: impl Fn(Share) -> bool,
     ) -> Result<Self> {
         let mut index = Self { out: out.into(), places: HashMap::new(), logs: Vec::new() };
-        let names =
-            fs::read_dir(out.join(FOLDER)).into_iter().flatten().flatten().map(|item| item.file_name());
         let own_heading = heading(design);
-        for share in names.filter_map(|name| Share::of_log(name.to_str()?)).filter(|&share| wanted(share)) {
+        for share in logged(out).filter(|&share| wanted(share)) {
             let path = share.path(out);
             let mut log = BufReader::new(File::open(&path).trying_to("read", &path)?);
             let found = read_line(&mut log).trying_to("read", &path)?;
@@ -136,11 +163,6 @@ impl Index {
                     sound = log.stream_position().trying_to("read", &path)?;
                     progress.check()?;
                 }
-            } else if found.starts_with("biomat share ") && found.len() == own_heading.len() {
-                let path = path.display();
-                return Err(Error::Shares(format!(
-                    "{path} was computed with other settings than this sweep's; move it away"
-                )));
             }
             index.logs.push((share, sound));
         }
@@ -188,6 +210,8 @@ impl Log {
         fs::create_dir_all(out.join(FOLDER)).trying_to("write in", out)?;
         // A lock of its own, because on Windows nobody else could read a locked log.
         let guard = lock::hold(&path.with_extension("lock"), progress)?;
+        let is_own = |path: &Path| heading_of(path).is_some_and(|found| heading(design).starts_with(&found));
+        make_way(&path, is_own, progress)?;
         let mut file = lock::open_own(&path)?;
         // The other shares of the same division hold none of this one's chunks.
         let index = Index::read(out, design, progress, |other| other == share || other.count != share.count)?;

@@ -98,12 +98,8 @@ impl Job {
             settings = design.settings.flags().join(" \\\n    "),
             tasks = self.tasks,
         );
-        if store::is_taken(&script.path) && checksum::read_sealed(&script.path).is_none() {
-            if !force {
-                return Err(store::in_the_way(&[script.path]));
-            }
-            store::back_up(&script.path, progress)?;
-        }
+        store::protect(&script.path, checksum::is_sealed, force)?;
+        store::make_way(&script.path, checksum::is_sealed, progress)?;
         store::write_whole(&script.path, |file| {
             file.write_all(checksum::sealed(&format!("{text}\n# "), "\n").as_bytes())
         })?;

@@ -1,0 +1,157 @@
+//! Is a user's matrix the right result, and if not, which slip would have made it?
+
+mod slips;
+
+use std::cell::OnceCell;
+
+pub use slips::Slip;
+
+use super::Experiment;
+use crate::error::Result;
+use crate::formats::{Anchor, Pattern};
+use crate::grid::{Grid, Rect, Size};
+use crate::model::Edges;
+
+#[derive(Debug, PartialEq)]
+pub enum Difference {
+    Shape {
+        found: Size,
+        right: Size,
+    },
+    /// How many cells differ, the first of them, and whether the file has that one alive.
+    Cells {
+        count: u64,
+        first: (usize, usize),
+        alive_in_file: bool,
+    },
+    /// The right cells, elsewhere on the infinite plane.
+    Place {
+        found: Rect,
+        right: Rect,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Matches,
+    /// Right under the `range(n-1)` loop with which the exercise is often handed out.
+    MatchesSkipLast,
+    /// `slips` reproduce the file exactly. Those marked `true` do so under the `range(n-1)` loop.
+    Differs {
+        difference: Difference,
+        slips: Vec<(Slip, bool)>,
+    },
+}
+
+pub struct Checker {
+    experiment: Experiment,
+    iters: u64,
+    pub expected: Grid,
+    skip_last: OnceCell<Option<Grid>>,
+    slipped: OnceCell<Vec<(Slip, bool, Grid)>>,
+}
+
+impl Checker {
+    pub fn new(experiment: Experiment, iters: u64) -> Result<Self> {
+        let expected = experiment.board_at(iters)?;
+        Ok(Self { experiment, iters, expected, skip_last: OnceCell::new(), slipped: OnceCell::new() })
+    }
+
+    pub fn judge(&self, file: &Pattern) -> Result<Verdict> {
+        let Some(difference) = self.difference(file, &self.expected)? else { return Ok(Verdict::Matches) };
+        let skip_last = || self.skip_last_reading().map(|reading| reading.board_at(self.iters)).transpose();
+        if let Some(board) = cached(&self.skip_last, skip_last)?
+            && self.difference(file, board)?.is_none()
+        {
+            return Ok(Verdict::MatchesSkipLast);
+        }
+        let mut slips: Vec<(Slip, bool)> = Vec::new();
+        for (slip, skip_last, board) in cached(&self.slipped, || self.every_slip())? {
+            if !slips.contains(&(*slip, false)) && self.difference(file, board)?.is_none() {
+                slips.push((*slip, *skip_last));
+            }
+        }
+        Ok(Verdict::Differs { difference, slips })
+    }
+
+    fn every_slip(&self) -> Result<Vec<(Slip, bool, Grid)>> {
+        let mut boards = Vec::new();
+        for (reading, skip_last) in [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
+        {
+            for (reading, slip) in reading.iter().flat_map(|reading| Slip::ALL.map(|slip| (reading, slip))) {
+                boards.extend(slip.board(reading, self.iters)?.map(|board| (slip, skip_last, board)));
+            }
+        }
+        Ok(boards)
+    }
+
+    fn skip_last_reading(&self) -> Option<Experiment> {
+        let model = self.experiment.model;
+        let other = model.with_edges(Edges::SkipLast).ok().filter(|_| model.edges() == Edges::Skip)?;
+        Some(self.experiment.with_model(other))
+    }
+
+    /// The board against which a file with this verdict was judged.
+    pub fn right_for(&self, verdict: &Verdict) -> &Grid {
+        let skip_last = self.skip_last.get().and_then(Option::as_ref);
+        skip_last.filter(|_| *verdict == Verdict::MatchesSkipLast).unwrap_or(&self.expected)
+    }
+
+    /// The board that a file shows, if it shows one. A list of cells borrows the right one's, and
+    /// a drawing that is cropped to its live cells shows none.
+    fn board_of(&self, file: &Pattern, right: &Grid) -> Option<Rect> {
+        let own = file.cells.frame();
+        match (file.anchor, file.drawn) {
+            _ if self.experiment.model.edges() == Edges::Infinite => None,
+            (Anchor::Board, _) => Some(own),
+            (Anchor::Coordinates, _) => Some(right.frame().union(own)),
+            (Anchor::Free, Some(drawn)) if drawn == right.size() || drawn != own.size => {
+                Some(drawn.at(0, 0).union(own))
+            }
+            (Anchor::Free, _) => None,
+        }
+    }
+
+    /// Whether only the arrangement of a file's live cells can be judged, and not their place.
+    pub fn by_shape_only(&self, file: &Pattern) -> bool {
+        self.board_of(file, &self.expected).is_none() && !self.is_placed_on_the_plane(file)
+    }
+
+    fn is_placed_on_the_plane(&self, file: &Pattern) -> bool {
+        file.gives_place && self.experiment.model.edges() == Edges::Infinite
+    }
+
+    /// The file's cells and the right ones, in the frames in which they are compared.
+    pub fn side_by_side(&self, file: &Pattern, right: &Grid) -> Result<(Grid, Grid)> {
+        match self.board_of(file, right) {
+            Some(frame) => Ok((file.cells.reframed(frame)?, right.try_clone()?)),
+            None => Ok((file.cells.trimmed()?.moved_to(0, 0), right.trimmed()?.moved_to(0, 0))),
+        }
+    }
+
+    fn difference(&self, file: &Pattern, right: &Grid) -> Result<Option<Difference>> {
+        let live_size = |grid: &Grid| grid.bounds().map_or(Size::new(1, 1), |bounds| bounds.size);
+        let sizes = self
+            .board_of(file, right)
+            .map_or((live_size(&file.cells), live_size(right)), |board| (board.size, right.size()));
+        if sizes.0 != sizes.1 {
+            return Ok(Some(Difference::Shape { found: sizes.0, right: sizes.1 }));
+        }
+        let (found, aligned) = self.side_by_side(file, right)?;
+        if let Some(first) = found.first_difference(&aligned) {
+            let count = found.combined(&aligned, |found, right| found ^ right)?.population();
+            return Ok(Some(Difference::Cells { count, first, alive_in_file: found.get(first.0, first.1) }));
+        }
+        let places = file.cells.bounds().zip(right.bounds()).filter(|_| self.is_placed_on_the_plane(file));
+        Ok(places
+            .filter(|(found, right)| found != right)
+            .map(|(found, right)| Difference::Place { found, right }))
+    }
+}
+
+fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => compute().map(|value| cell.get_or_init(|| value)),
+    }
+}

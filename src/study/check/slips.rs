@@ -1,0 +1,126 @@
+//! The mistakes that people usually make in programming a rule, and the board that each leaves.
+
+use crate::error::Result;
+use crate::grid::{Grid, Rect, Size};
+use crate::model::{Edges, Model, Neighbourhood, Update};
+use crate::study::{Experiment, Start};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    OtherUpdateOrder,
+    EightNeighbours,
+    EightNeighboursByColumns,
+    EightNeighboursAtOnce,
+    LoopOneShort,
+    NoBirths,
+    RimEmptied,
+    OtherRandomStart,
+    Transposed,
+    Inverted,
+    OneIterationMore,
+    OneIterationFewer,
+    NeverUpdated,
+}
+
+impl Slip {
+    pub const ALL: [Self; 13] = [
+        Self::OtherUpdateOrder,
+        Self::EightNeighbours,
+        Self::EightNeighboursByColumns,
+        Self::EightNeighboursAtOnce,
+        Self::LoopOneShort,
+        Self::NoBirths,
+        Self::RimEmptied,
+        Self::OtherRandomStart,
+        Self::Transposed,
+        Self::Inverted,
+        Self::OneIterationMore,
+        Self::OneIterationFewer,
+        Self::NeverUpdated,
+    ];
+
+    /// The board that a program with this slip would make, if the slip can be made in this model.
+    pub fn board(self, experiment: &Experiment, iters: u64) -> Result<Option<Grid>> {
+        let (model, size) = (experiment.model, experiment.size());
+        let under = |changed: Result<Model>| {
+            changed.ok().map(|model| experiment.with_model(model).board_at(iters)).transpose()
+        };
+        let from = |model, start: Grid, iters| {
+            Experiment::given(model, start.moved_to(0, 0), experiment.seed).board_at(iters)
+        };
+        let eight = model.with_rule(model.rule().on(Neighbourhood::Moore));
+        let has_eight = model.rule().neighbourhood() == Neighbourhood::Moore;
+        let in_place = model.update() == Update::InPlace;
+        let has_plain_rim = model.edges() == Edges::Skip && !model.is_random() && size.holds(Size::new(3, 3));
+        match self {
+            Self::OtherUpdateOrder => {
+                under(model.with_update(if in_place { Update::Synchronous } else { Update::InPlace }))
+            }
+            Self::EightNeighbours if !has_eight => under(eight),
+            Self::EightNeighboursByColumns if in_place => {
+                from(eight?, experiment.board_at(0)?.transposed()?, iters)?.transposed().map(Some)
+            }
+            Self::EightNeighboursAtOnce if in_place && !has_eight => {
+                under(eight?.with_update(Update::Synchronous))
+            }
+            // Stopping one short is running a board without its last row and column.
+            Self::LoopOneShort if has_plain_rim => {
+                let mut board = experiment.board_at(0)?;
+                board.paste(&from(
+                    model,
+                    board.reframed(Size::new(size.rows - 1, size.cols - 1).at(0, 0))?,
+                    iters,
+                )?);
+                Ok(Some(board))
+            }
+            Self::NoBirths => under(model.with_rule(model.rule().without_births())),
+            // The first step still sees the rim, and after it the rim is empty for good.
+            Self::RimEmptied if has_plain_rim && iters > 0 => {
+                let model = model.with_update(Update::Synchronous)?;
+                let interior = Rect::spanning(1..size.rows as i64 - 1, 1..size.cols as i64 - 1);
+                from(
+                    model,
+                    experiment.with_model(model).board_at(1)?.reframed(interior)?.reframed(size.at(0, 0))?,
+                    iters - 1,
+                )
+                .map(Some)
+            }
+            Self::OtherRandomStart => match experiment.start {
+                Start::Random { density: density @ (None | Some(0.5)), .. } => {
+                    Experiment::random(model, size, density.xor(Some(0.5)), experiment.seed)
+                        .board_at(iters)
+                        .map(Some)
+                }
+                _ => Ok(None),
+            },
+            Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
+            Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),
+            Self::OneIterationMore => experiment.board_at(iters + 1).map(Some),
+            Self::OneIterationFewer if iters > 0 => experiment.board_at(iters - 1).map(Some),
+            Self::NeverUpdated if iters > 1 => experiment.board_at(0).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The counts are those of NumPy programs that really make each slip.
+    #[test]
+    fn slips_leave_the_known_populations() {
+        let headline = Experiment::random(Model::YELLOWSTONE, Size::DEFAULT, None, 42);
+        for (slip, population) in [
+            (Slip::OtherUpdateOrder, 147),
+            (Slip::EightNeighbours, 162),
+            (Slip::EightNeighboursByColumns, 152),
+            (Slip::LoopOneShort, 146),
+            (Slip::NoBirths, 107),
+            (Slip::OtherRandomStart, 102),
+            (Slip::OneIterationFewer, 146),
+        ] {
+            assert_eq!(slip.board(&headline, 3).unwrap().unwrap().population(), population, "{slip:?}");
+        }
+    }
+}

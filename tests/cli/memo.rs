@@ -148,7 +148,7 @@ fn other_models_make_no_claim_about_the_yellowstone_rule() {
 #[test]
 fn a_large_board_says_how_its_experiments_were_shrunk() {
     let said =
-        ["a 150 x 150 part", "too large to repeat", "we followed a 1024 x 1024 board", "one smaller start"];
+        ["a 200 x 200 part", "too large to repeat", "we followed a 1024 x 1024 board", "one smaller start"];
     assert_says("--seed 1 --size 4100 --iters 1", &said, &["typical among"]);
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import biomat
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 AUTHOR = "<b>A|B</b> *x*"
@@ -51,8 +52,9 @@ def test_it_fits_a_phone(browser, flags):
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-@pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init gosper-gun --iters 100"])
+@pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --iters 100"])
 def test_the_body_prints_on_three_pages(browser, flags, paper):
+    Image.radial_gradient("L").save("mat.png")
     opened(browser, flags)[0].pdf(path="memo.pdf", format=paper)
     text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
     assert "Record temperature" in text

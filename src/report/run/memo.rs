@@ -1,5 +1,7 @@
 //! Gathers a run's figures and facts for the memo's templates.
 
+use std::path::Path;
+
 use minijinja::context;
 use minijinja::value::Serde;
 use rayon::prelude::*;
@@ -80,6 +82,7 @@ pub fn write(
         },
         plots => Serde(kept.in_memo.iter().zip(&plots).map(|((iteration, _), (name, _))| (iteration, name)).collect::<Vec<_>>()),
         figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
+        file_name => record.settings.init.as_ref().and_then(|init| Path::new(init.name).file_name()?.to_str()),
         // JSON's way of quoting a string is also Python's.
         start_copy => serde_json::Value::from(start_copy).to_string(),
         reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),

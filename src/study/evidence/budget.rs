@@ -2,7 +2,7 @@
 //! The unit is roughly a nanosecond of one core.
 
 use crate::error::Result;
-use crate::grid::{Grid, Rect, Size};
+use crate::grid::{Grid, Size};
 use crate::model::{Edges, Model, Update};
 use crate::study::{Experiment, Start};
 
@@ -41,9 +41,7 @@ pub fn manageable(experiment: &Experiment) -> Result<Experiment> {
         Start::Random { density, .. } => {
             Experiment::random(model, shrunk(size, smaller_side), *density, seed)
         }
-        Start::Given(board) => {
-            Experiment::given(model, board.reframed(sample(board, smaller_side))?.moved_to(0, 0), seed)
-        }
+        Start::Given(board) => Experiment::given(model, sample(board, smaller_side)?.moved_to(0, 0), seed),
     })
 }
 
@@ -53,16 +51,35 @@ pub fn shrunk(size: Size, side: usize) -> Size {
     Size::new(smaller.rows.min(16 * side), smaller.cols)
 }
 
-/// A part of a board: the middle, or if nothing lives there, the part around the first live cell.
-pub fn sample(board: &Grid, side: usize) -> Rect {
+/// A part of a board: the middle, or if its cells are all alike, the first place where any are not.
+pub fn sample(board: &Grid, side: usize) -> Result<Grid> {
     let (frame, size) = (board.frame(), shrunk(board.size(), side));
-    let middle = frame.centred(size);
-    let is_empty = board.reframed(middle).is_ok_and(|part| part.bounds().is_none());
-    match board.live_cells().next().filter(|_| is_empty) {
-        Some((row, col)) => size.at(
-            frame.top + row.min(frame.size.rows - size.rows) as i64,
-            frame.left + col.saturating_sub(size.cols / 2).min(frame.size.cols - size.cols) as i64,
-        ),
-        None => middle,
+    let middle = board.reframed(frame.centred(size))?;
+    if ![0, size.cells()].contains(&middle.population()) {
+        return Ok(middle);
+    }
+    let unlike_the_corner =
+        if board.get(0, 0) { board.inverted()?.live_cells().next() } else { board.live_cells().next() };
+    let Some((row, col)) = unlike_the_corner else { return Ok(middle) };
+    let start =
+        |index: usize, part: usize, whole: usize| index.saturating_sub(part / 2).min(whole - part) as i64;
+    board.reframed(size.at(
+        frame.top + start(row, size.rows, frame.size.rows),
+        frame.left + start(col, size.cols, frame.size.cols),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_has_both_kinds_of_cell_if_the_board_does() {
+        for (row, col) in [(0, 0), (0, 29), (17, 0), (29, 29), (15, 15)] {
+            let mut board = Grid::new(Size::new(30, 30)).unwrap();
+            board.set(row, col, true);
+            assert_eq!(sample(&board, 4).unwrap().population(), 1);
+            assert_eq!(sample(&board.inverted().unwrap(), 4).unwrap().population(), 15);
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::model::Edges;
 
 const SHUFFLES: u32 = 999;
 const SHUFFLE_SEED: u32 = 0;
-const LARGEST_SIDE: usize = 150;
+const LARGEST_SIDE: usize = 200;
 
 #[derive(Debug, Serialize)]
 pub struct Clumping {
@@ -33,13 +33,18 @@ pub fn test(
     edges: Edges,
     connectivity: Connectivity,
 ) -> Result<Option<Clumping>> {
-    let window = Some(budget::sample(board, LARGEST_SIDE)).filter(|&window| window != board.frame());
-    let test = match window {
-        Some(window) => {
-            shuffle_test(&board.reframed(window)?, Edges::Dead, connectivity, SHUFFLES, SHUFFLE_SEED)?
-        }
-        None => shuffle_test(board, edges, connectivity, SHUFFLES, SHUFFLE_SEED)?,
+    let size = board.size();
+    let visited = |length| edges.updated(length).start as i64..edges.updated(length).end as i64;
+    let interior = Rect::spanning(visited(size.rows), visited(size.cols));
+    let part = match budget::shrunk(size, LARGEST_SIDE) == size {
+        true => None,
+        false if interior.size.cells() == 0 => return Ok(None),
+        false if interior.size == size => Some(budget::sample(board, LARGEST_SIDE)?),
+        false => Some(budget::sample(&board.reframed(interior)?, LARGEST_SIDE)?),
     };
+    let window = part.as_ref().map(Grid::frame);
+    let (tested, edges) = part.as_ref().map_or((board, edges), |part| (part, Edges::Dead));
+    let test = shuffle_test(tested, edges, connectivity, SHUFFLES, SHUFFLE_SEED)?;
     Ok(test.map(|test| Clumping {
         iteration,
         window,

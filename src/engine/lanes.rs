@@ -132,4 +132,24 @@ impl<S: Simd> Cursor<S> {
         (self.behind, self.here) = (centre, ahead);
         Trio { left: centre << 1 | words_before >> 63, centre, right: padded >> 1 | words_after << 63 }
     }
+
+    /// The same, for a row that is not being rewritten. Below 512 bits, loading the words to either
+    /// side is quicker than sliding them across.
+    #[inline(always)]
+    pub fn advance_unchanged(
+        &mut self,
+        row: &[u64],
+        index: usize,
+        vectors: usize,
+        padding: Cells<S>,
+    ) -> Trio<S> {
+        let (simd, lanes) = (padding.token(), Cells::<S>::LEN);
+        if lanes == 8 || index == 0 || index + 1 >= vectors {
+            return self.advance(row, index, vectors, padding);
+        }
+        let (centre, before, after) =
+            (self.here, load(simd, &row[lanes - 1..], index - 1), load(simd, &row[1..], index));
+        (self.behind, self.here) = (centre, load(simd, row, index + 1));
+        Trio { left: centre << 1 | before >> 63, centre, right: centre >> 1 | after << 63 }
+    }
 }

@@ -49,7 +49,7 @@ pub fn rewrite<S: Simd>(
         let (mut own, mut lower) = (columns.cursor(simd, row), columns.cursor(simd, next_row));
         for (index, (upper_sum, own_sum)) in upper_sums.iter_mut().zip(own_sums.iter_mut()).enumerate() {
             let cells = own.advance(row, index, vectors, padding);
-            let lower_cells = lower.advance(next_row, index, vectors, padding);
+            let lower_cells = lower.advance_unchanged(next_row, index, vectors, padding);
             let total = add_sums::<S>(*upper_sum, *own_sum, lower_cells.seen_from_above(neighbourhood));
 
             let mut options = [cells.centre; 10];

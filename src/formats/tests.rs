@@ -186,6 +186,8 @@ fn damage_is_refused_with_its_place_and_cause() {
         ("[[0 1 1]\n [0 1 0]]\nNext:\n[[0 1 1]\n [0 1 0]]", "line 4: a second array"),
         ("0,1,1\n0,1,0\n0,0,0\n\n0,1,1\n0,1,1\n0,0,0", "2 boards"),
         ("   0  1  ...  19\n0  1  0  ...  1\n1  1  0  ...  1", "left out"),
+        ("x,y\nabout 3,4\n1,2", "line 2: \"about 3\""),
+        (",x,,1\n1,,,1\n1,1,,", "line 1: \"x\""),
         ("3 4\n-1 2", "line 2: \"-1\""),
         ("3 4\n1.5 2", "line 2: \"1.5\""),
         ("x,y,alive\n3,4,1\n3,5,0", "only the live ones"),

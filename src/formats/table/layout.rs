@@ -86,7 +86,9 @@ impl<'a> Table<'a> {
     fn is_prose(&self, line: &Line<'a>, width: usize) -> bool {
         let fields = self.filled(line);
         let words = fields.iter().filter(|field| field.is_word()).count();
-        let like_iteration_3 = matches!(fields[..], [word, _] if word.text.len() > 2 || width > 2);
+        // In a list of cells, only a title that ignores the delimiter can be told from a damaged row.
+        let like_iteration_3 = matches!(fields[..], [word, _] if word.text.chars().filter(|c| c.is_alphabetic()).count() > 2)
+            && (width > 2 || !matches!(self.delimiter, Delimiter::Mark(_)));
         words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
     }
 

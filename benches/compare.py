@@ -37,6 +37,15 @@ class Race:
     cells: int = 0
     same_result: bool = False
 
+    def run(self) -> tuple[float, float]:
+        (ours, our_cells), (theirs, their_cells) = self.ours(), self.theirs()
+        if self.same_result and our_cells != their_cells:
+            sys.exit(f"{self.work}: biomat and {self.against} disagree")
+        return ours, theirs
+
+    def shown(self, seconds: float) -> str:
+        return f"{self.cells / seconds / 1e9:.3g} G cells/s" if self.cells else f"{seconds:.3g} s"
+
 
 def output(command: list[str]) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -137,18 +146,16 @@ def main() -> None:
     parser.add_argument("--lifealg", help="a command that prints avx23's seconds for 256 generations of 4096 x 4096")
     args = parser.parse_args()
 
-    print("| Work | Against | biomat | Peer | Ratio |\n|---|---|--:|--:|--:|")
+    chosen = [race for race in races(args.lifealg) if re.search(args.only, f"{race.work} {race.against}")]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for race in races(args.lifealg):
-            if not re.search(args.only, f"{race.work} {race.against}"):
-                continue
-            rounds = [(race.ours(), race.theirs()) for _ in range(args.rounds)]
-            if race.same_result and any(ours[1] != theirs[1] for ours, theirs in rounds):
-                sys.exit(f"{race.work}: biomat and {race.against} disagree")
-            best = [min(pair[side][0] for pair in rounds) for side in (0, 1)]
-            shown = [f"{race.cells / s / 1e9:.3g} G cells/s" if race.cells else f"{s:.3g} s" for s in best]
-            print(f"| {race.work} | {race.against} | {shown[0]} | {shown[1]} | {best[1] / best[0]:.3g}x |", flush=True)
+        # A round runs every race once, so that each is tried across the machine's fast and slow spells.
+        rounds = [[race.run() for race in chosen] for _ in range(args.rounds)]
+
+    print("| Work | Against | biomat | Peer | Ratio |\n|---|---|--:|--:|--:|")
+    for race, times in zip(chosen, zip(*rounds, strict=True), strict=True):
+        ours, theirs = map(min, zip(*times, strict=True))
+        print(f"| {race.work} | {race.against} | {race.shown(ours)} | {race.shown(theirs)} | {theirs / ours:.3g}x |")
 
 
 if __name__ == "__main__":

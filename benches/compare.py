@@ -87,6 +87,8 @@ def numba_steps(iterations: int) -> tuple[float, int]:
 
 
 def numpy_start(density: float | None) -> tuple[float, int]:
+    # Memory that the system has yet to map would be timed too, so touch as much first.
+    np.ones((SIDE, SIDE))
     np.random.seed(1)
     began = time.perf_counter()
     x = np.random.randint(0, 2, (SIDE, SIDE)) if density is None else np.random.rand(SIDE, SIDE) < density

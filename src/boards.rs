@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayRef2};
 use crate::error::{Error, Result};
 use crate::formats::{self, ReadOptions, Writer};
 use crate::grid::Grid;
-use crate::model::{Model, ModelChoices};
+use crate::model::{Choices, Model};
 use crate::store;
 use crate::study::Run;
 
@@ -55,7 +55,7 @@ pub fn evolve(board: &ArrayRef2<u8>, model: Model, iterations: u64) -> Result<Ar
 /// A missing, damaged or ambiguous file.
 pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
     let pattern = formats::load(source.as_ref(), &ReadOptions::default())?;
-    let model = pattern.model_with(ModelChoices::default(), None)?;
+    let model = pattern.model_with(Choices::default())?;
     Ok((pattern.placed(model.edges(), None, None)?.to_array()?, model))
 }
 

@@ -5,6 +5,7 @@ mod common;
 mod console;
 mod experiment;
 mod games;
+mod parameters;
 mod run;
 mod sweep;
 mod values;

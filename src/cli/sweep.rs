@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
 use super::console::Console;
-use super::values::{self, Chance, List};
+use super::parameters::ParameterArgs;
+use super::values;
 use crate::analysis::Connectivity;
 use crate::error::{IoContext, Result};
-use crate::grid::{Size, draw_seed};
-use crate::model::{Edges, RuleChoice, Update};
+use crate::grid::draw_seed;
 use crate::progress::Progress;
 use crate::report::MARKDOWN;
 use crate::report::sweep::{self, Outputs};
@@ -50,29 +50,8 @@ pub struct SweepArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Conditions (every combination is run)")]
 struct SettingsArgs {
-    /// Rules, such as yellowstone,classic,B36/S23 [default: yellowstone]
-    #[arg(long, value_name = "LIST")]
-    rule: Option<List<RuleChoice>>,
-
-    /// Update orders: in-place, synchronous
-    #[arg(long, value_name = "LIST")]
-    update: Option<List<Update>>,
-
-    /// Edges: skip, skip-last, torus, dead, infinite
-    #[arg(long, value_name = "LIST")]
-    edges: Option<List<Edges>>,
-
-    /// Synchronies, as a list or start:stop:step [default: 1]
-    #[arg(long, value_name = "LIST")]
-    synchrony: Option<List<Chance>>,
-
-    /// Sizes, as a list (20,40x80) or start:stop:step [default: 20]
-    #[arg(long, value_name = "LIST")]
-    size: Option<List<Size>>,
-
-    /// Starting densities, as a list or start:stop:step, stop included
-    #[arg(long, value_name = "LIST")]
-    density: Option<List<Chance>>,
+    #[command(flatten)]
+    parameters: ParameterArgs<true>,
 
     /// Iterations of each run [default: 3]
     #[arg(long, value_name = "N", value_parser = values::iterations, help_heading = "Runs")]
@@ -134,19 +113,8 @@ struct ClusterArgs {
 impl SettingsArgs {
     /// The flags that were given, laid over `base`.
     fn over(self, base: Settings) -> Settings {
-        fn listed<T>(given: Option<List<T>>, base: Vec<T>) -> Vec<T> {
-            given.map_or(base, |List(values)| values)
-        }
-        let chances = |given: Option<List<Chance>>| {
-            given.map(|List(values)| List(values.iter().map(|chance| chance.0).collect()))
-        };
         Settings {
-            rule: listed(self.rule, base.rule),
-            update: listed(self.update, base.update),
-            edges: listed(self.edges, base.edges),
-            synchrony: listed(chances(self.synchrony), base.synchrony),
-            size: listed(self.size, base.size),
-            density: listed(chances(self.density), base.density),
+            lists: self.parameters.lists().or(base.lists),
             iters: self.iters.unwrap_or(base.iters),
             until_settled: self.until_settled || base.until_settled,
             connectivity: self.connectivity.unwrap_or(base.connectivity),

@@ -1,7 +1,5 @@
 //! Parsers for flag values, whose errors say what to type instead.
 
-use std::str::FromStr;
-
 use unicode_width::UnicodeWidthChar;
 
 use crate::error::{Error, Result};
@@ -30,20 +28,6 @@ pub fn interval(text: &str) -> Result<u64> {
     whole::<u64, 1, MAX_ITERATIONS>(text)
 }
 
-/// A number from 0 to 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Chance(pub f64);
-
-impl FromStr for Chance {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let number =
-            text.trim().parse().map_err(|_| Error::settings("give a number from 0 to 1, such as 0.5"))?;
-        crate::model::probability("it", number).map(Self)
-    }
-}
-
 pub fn position(text: &str) -> Result<(i64, i64)> {
     match text.split_once(',').map(|(row, col)| (row.trim().parse::<i32>(), col.trim().parse::<i32>())) {
         Some((Ok(row), Ok(col))) => Ok((row.into(), col.into())),
@@ -63,26 +47,14 @@ pub fn cell_character(text: &str) -> Result<char> {
     character.ok_or_else(|| Error::settings("give one character that is one column wide, such as '#'"))
 }
 
-/// Values separated by commas. Numbers may also be a range, `start:stop:step`.
-#[derive(Clone, Debug)]
-pub struct List<T>(pub Vec<T>);
-
-impl<T: FromStr<Err = Error>> FromStr for List<T> {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut values = Vec::new();
-        for item in text.split(',').map(str::trim) {
-            let is_range = item.contains(':') && !item.contains(char::is_alphabetic);
-            let words = match item {
-                "" => return Err(Error::settings("a value is missing; separate values with single commas")),
-                _ if is_range => range(item)?,
-                _ => vec![item.to_string()],
-            };
-            values.extend(words.iter().map(|word| word.parse()).collect::<Result<Vec<T>>>()?);
-        }
-        Ok(Self(values))
-    }
+/// The items of a list with commas. Numbers may also be a range, `start:stop:step`.
+pub fn list(text: &str) -> Result<Vec<String>> {
+    let items = text.split(',').map(str::trim).map(|item| match item {
+        "" => Err(Error::settings("a value is missing; separate values with single commas")),
+        _ if item.contains(':') && !item.contains(char::is_alphabetic) => range(item),
+        _ => Ok(vec![item.to_string()]),
+    });
+    Ok(items.collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The values of a range, counted in decimals so that 0.1:0.3:0.1 ends at exactly 0.3.

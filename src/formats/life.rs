@@ -2,7 +2,7 @@
 
 use super::text::{Line, lines};
 use super::{Anchor, Format, Parsed, Pattern, picture, plot_runs, rule_named_in_file};
-use crate::model::Rule;
+use crate::model::{Rule, RuleChoice};
 use crate::words::excerpt;
 
 /// Which of the two a text is, by its first line or its `#P` blocks.
@@ -32,13 +32,13 @@ fn block_corner(line: Line) -> Option<Parsed<(i64, i64)>> {
     Some(if rest.trim().is_empty() { Ok((0, 0)) } else { pair(line, rest) })
 }
 
-fn rule(text: &str) -> Parsed<Option<Rule>> {
+fn rule(text: &str) -> Parsed<Option<RuleChoice>> {
     let mut rule = None;
     for line in lines(text) {
         if let Some(named) = line.text.strip_prefix("#R") {
             rule = Some(rule_named_in_file(named).map_err(|cause| line.fault(cause))?);
         } else if line.text.trim_end() == "#N" {
-            rule = Some(Rule::LIFE);
+            rule = Some(RuleChoice::Bare(Rule::LIFE));
         }
     }
     Ok(rule)

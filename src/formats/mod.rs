@@ -26,7 +26,7 @@ pub use source::{load, load_file, read_bytes, read_file};
 
 use crate::grid::{Grid, Rect, Size, bits};
 use crate::model::spelling::spelled;
-use crate::model::{ModelChoices, Rule, RuleChoice};
+use crate::model::{Choices, Rule, RuleChoice};
 use crate::words::excerpt;
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -113,7 +113,7 @@ pub struct Pattern {
     pub drawn: Option<Size>,
     /// Whether a free pattern says where on the infinite plane it lies.
     pub gives_place: bool,
-    pub model: ModelChoices,
+    pub model: Choices,
     pub photo: Option<Photo>,
     /// What was skipped or assumed in reading it.
     pub notes: Vec<String>,
@@ -159,9 +159,7 @@ fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) 
 }
 
 /// Files name rules as flags do, but a preset's name brings only its rule.
-fn rule_named_in_file(text: &str) -> Parsed<Rule> {
-    match text.parse() {
-        Ok(RuleChoice::Preset(model)) => Ok(model.rule()),
-        _ => text.parse::<Rule>().map_err(|error| error.to_string()),
-    }
+fn rule_named_in_file(text: &str) -> Parsed<RuleChoice> {
+    let rule = text.parse().map(RuleChoice::rule).or_else(|_| text.parse::<Rule>());
+    rule.map(RuleChoice::Bare).map_err(|error| error.to_string())
 }

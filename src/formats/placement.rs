@@ -3,34 +3,33 @@
 use super::{Anchor, Pattern};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Rect, Size};
-use crate::model::{Edges, Model, ModelChoices, Rule};
+use crate::model::{Choices, Edges, Model, Parameter, Part, Rule, RuleChoice};
 
 /// The empty cells left around a Life pattern when biomat chooses the board.
 const MARGIN: usize = 4;
 
 impl Pattern {
     /// The model to run: `flags` beat the file, which beats the usual model for its format.
-    pub fn model_with(&self, flags: ModelChoices, size: Option<Size>) -> Result<Model> {
+    pub fn model_with(&self, flags: Choices) -> Result<Model> {
         let mut own = self.model;
         if self.format.is_life() {
-            own.rule.get_or_insert(Rule::LIFE);
+            own.rule.get_or_insert(RuleChoice::Bare(Rule::LIFE));
         }
         if self.anchor == Anchor::Free {
-            own.edges = Some(if size.is_some() { Edges::Torus } else { Edges::Infinite });
+            own.edges = Some(if flags.size.is_some() { Edges::Torus } else { Edges::Infinite });
         }
-        flags.over(own).resolve()
+        flags.over(own).model()
     }
 
     /// The parts of `model` that the file decided.
-    pub fn parts_decided(&self, flags: ModelChoices, model: Model) -> Vec<&'static str> {
-        let own = self.model;
-        let parts = [
-            ("rule", flags.rule.is_none() && own.rule.is_some()),
-            ("update", flags.update.is_none() && own.update == Some(model.update())),
-            ("edges", flags.edges.is_none() && own.edges == Some(model.edges())),
-            ("synchrony", flags.synchrony.is_none() && model.is_random()),
-        ];
-        parts.into_iter().filter_map(|(name, decided)| decided.then_some(name)).collect()
+    pub fn parts_decided(&self, flags: Choices, model: Model) -> Vec<&'static str> {
+        // Every stamp has a synchrony, and one of 1 is not worth a mention.
+        let own = Choices { synchrony: self.model.synchrony.filter(|chance| chance.0 < 1.0), ..self.model };
+        let decided = |parameter: &&Parameter| {
+            parameter.text(&flags.spelled_out()).is_none()
+                && parameter.text(&own) == parameter.text(&model.into())
+        };
+        Parameter::of(Part::Model).filter(decided).map(|parameter| parameter.name).collect()
     }
 
     /// The board that starts a run. `at` moves the pattern's top-left corner.

@@ -6,7 +6,7 @@ use super::stamp::Stamp;
 use super::text::{Line, lines};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs, rule_named_in_file};
 use crate::grid::{Grid, MAX_SIDE, Rect, Size, bits};
-use crate::model::{Edges, Rule};
+use crate::model::{Edges, RuleChoice};
 use crate::words::{excerpt, thousands};
 
 const LINE_WIDTH: usize = 70;
@@ -155,7 +155,7 @@ fn golly_edges(edges: Edges) -> Option<Edges> {
 type Bounded = Option<(Edges, Size)>;
 
 /// `B3/S23:T10,8` as its rule, its edges and its size. The suffix gives the width first.
-fn split_rule(text: &str) -> Parsed<(Option<Rule>, Bounded)> {
+fn split_rule(text: &str) -> Parsed<(Option<RuleChoice>, Bounded)> {
     let Some((rule, suffix)) = text.split_once(':') else {
         return Ok((Some(rule_named_in_file(text)?), None));
     };

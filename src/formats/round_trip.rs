@@ -2,7 +2,7 @@
 
 use super::{ReadOptions, Writer, read_bytes};
 use crate::grid::Grid;
-use crate::model::{Edges, Model, ModelChoices};
+use crate::model::{Choices, Edges, Model};
 
 /// Every format gives back the cells, and those with a stamp also their place and the model.
 pub fn assert_saves_read_back(board: &Grid, model: Model) {
@@ -12,7 +12,7 @@ pub fn assert_saves_read_back(board: &Grid, model: Model) {
         let case = format!("{writer:?} of {board:?} under {model}");
         let pattern = read_bytes("saved", &bytes, &ReadOptions::default())
             .unwrap_or_else(|error| panic!("{error}: {case}"));
-        let read_model = pattern.model_with(ModelChoices::default(), None).unwrap();
+        let read_model = pattern.model_with(Choices::default()).unwrap();
         let read = pattern.placed(read_model.edges(), None, None).unwrap();
         if matches!(writer, Writer::Csv | Writer::Npy) {
             assert_eq!(&read.moved_to(board.frame().top, board.frame().left), board, "{case}");
@@ -25,7 +25,7 @@ pub fn assert_saves_read_back(board: &Grid, model: Model) {
 /// Any bytes are refused or read without a panic, and what is read can be saved.
 pub fn read_anything(bytes: &[u8]) {
     let Ok(pattern) = read_bytes("anything", bytes, &ReadOptions::default()) else { return };
-    let Ok(model) = pattern.model_with(ModelChoices::default(), None) else { return };
+    let Ok(model) = pattern.model_with(Choices::default()) else { return };
     match pattern.placed(model.edges(), None, None) {
         Ok(board) if board.size().cells() > 10_000 => {}
         Ok(board) if model.edges() == Edges::Infinite => {

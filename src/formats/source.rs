@@ -77,7 +77,7 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
     if pattern.cells.bounds().is_none() {
         pattern.notes.push("it holds no live cells".into());
     }
-    if let Some(rule) = pattern.model.rule.filter(|rule| rule.fills_empty_space()) {
+    if let Some(rule) = pattern.model.rule.filter(|rule| rule.rule().fills_empty_space()) {
         pattern
             .notes
             .push(format!("its rule {rule} has B0, which biomat runs literally and Golly shows inverted"));

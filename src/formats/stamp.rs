@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::{Anchor, Parsed, Pattern, text};
 use crate::grid::{Grid, Rect, Size};
-use crate::model::{Edges, Model, ModelChoices};
+use crate::model::{Choices, Edges, Model, Parameter, Part};
 use crate::words::count;
 
 const VERSION: u32 = 1;
@@ -62,15 +62,19 @@ impl Stamp {
         let left: i32 =
             words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
         let frame = value::<Size>(&words, "size=")?.at(value::<i32>(&words, "at=")?.into(), left.into());
-        let model =
-            Model::new(value(&words, "rule=")?, value(&words, "update=")?, value(&words, "edges=")?).ok()?;
-        let model = model.with_synchrony(value(&words, "synchrony=")?).ok()?;
+        let read = |parameter: &Parameter| {
+            (parameter.read)(&value::<String>(&words, &format!("{}=", parameter.name))?).ok()
+        };
+        let model = Parameter::of(Part::Model)
+            .try_fold(Choices::default(), |all, one| Some(all.or(read(one)?)))?
+            .model()
+            .ok()?;
         Some(Self { frame, model, live: value(&words, "live=")? })
     }
 
     /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
     pub fn restore(&self, pattern: &mut Pattern) -> Parsed<()> {
-        pattern.model = ModelChoices::from(self.model);
+        pattern.model = Choices::from(self.model);
         self.note_edits(pattern);
         if self.model.edges() == Edges::Infinite {
             (pattern.anchor, pattern.drawn, pattern.gives_place) = (Anchor::Free, None, true);
@@ -102,7 +106,9 @@ impl Stamp {
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live } = self;
-        write!(f, "biomat {VERSION}: size={rows}x{cols} at={top},{left} live={live} rule={} ", model.rule())?;
-        write!(f, "update={} edges={} synchrony={}", model.update(), model.edges(), model.synchrony())
+        write!(f, "biomat {VERSION}: size={rows}x{cols} at={top},{left} live={live}")?;
+        Parameter::of(Part::Model).try_for_each(|parameter| {
+            parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
+        })
     }
 }

@@ -306,7 +306,7 @@ fn flags_beat_the_file_which_beats_the_defaults() {
     let start = |text: &str, rule: &str, edges, size: Option<usize>, at| {
         let (pattern, size) = (read(text).unwrap(), size.map(|side| Size::new(side, side)));
         let model =
-            pattern.model_with(ModelChoices::from_flags(rule.parse().ok(), None, edges, None), size)?;
+            pattern.model_with(Choices { rule: rule.parse().ok(), edges, size, ..Choices::default() })?;
         let board = pattern.placed(model.edges(), size, at)?;
         let bounds = board.bounds().unwrap();
         Result::Ok(format!(

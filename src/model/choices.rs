@@ -1,9 +1,9 @@
-//! A model as somebody asked for it: any part may be left open.
+//! From what flags, a preset and a file each ask for to one model.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Edges, Model, Rule, Update};
+use super::{Chance, Choices, Model, Parameter, Part, Rule, Update};
 use crate::error::{Error, Result};
 use crate::words::{excerpt, nearest};
 
@@ -46,94 +46,103 @@ impl fmt::Display for RuleChoice {
     }
 }
 
+impl RuleChoice {
+    pub fn rule(self) -> Rule {
+        match self {
+            Self::Preset(model) => model.rule,
+            Self::Bare(rule) => rule,
+        }
+    }
+}
+
 impl Model {
     /// The preset that this model equals in every part.
     pub(crate) fn preset_name(&self) -> Option<&'static str> {
         PRESETS.iter().find(|(_, preset)| preset == self).map(|&(name, _)| name)
     }
+
+    /// The fewest flags that select this model when no file has a say.
+    pub(crate) fn flags(self) -> Vec<String> {
+        let (rule, usual) = match self.rule {
+            Rule::YELLOWSTONE => (None, Self::YELLOWSTONE),
+            Rule::LIFE => (Some(RuleChoice::Preset(Self::CLASSIC)), Self::CLASSIC),
+            other => (Some(RuleChoice::Bare(other)), Self::CLASSIC),
+        };
+        let own = Choices { rule, ..self.into() };
+        let unsaid =
+            Choices { rule: None, update: own.implied_order().or(Some(usual.update)), ..usual.into() };
+        let said =
+            Parameter::of(Part::Model).filter(|parameter| parameter.text(&own) != parameter.text(&unsaid));
+        said.filter_map(|parameter| Some(format!("--{} {}", parameter.name, parameter.text(&own)?))).collect()
+    }
 }
 
-/// The parts of a model that flags, a preset or a file have fixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ModelChoices {
-    pub rule: Option<Rule>,
-    pub update: Option<Update>,
-    pub edges: Option<Edges>,
-    pub synchrony: Option<f64>,
-}
-
-impl ModelChoices {
-    /// Lays explicit flags over whatever `--rule` brings.
-    pub fn from_flags(
-        rule: Option<RuleChoice>,
-        update: Option<Update>,
-        edges: Option<Edges>,
-        synchrony: Option<f64>,
-    ) -> Self {
-        Self { rule: None, update, edges, synchrony }.over(match rule {
-            Some(RuleChoice::Preset(model)) => model.into(),
-            Some(RuleChoice::Bare(rule)) => Self { rule: Some(rule), ..Self::default() },
-            None => Self::default(),
-        })
+impl Choices {
+    /// The same choices, with a preset spelled out under the others.
+    pub fn spelled_out(self) -> Self {
+        match self.rule {
+            Some(RuleChoice::Preset(model)) => Self { rule: None, ..self }.over(model.into()),
+            _ => self,
+        }
     }
 
     /// Fills what is open from `weaker`. In-place updating and a synchrony below 1 exclude each
     /// other, so the stronger choice of either silences the weaker choice of the other.
     pub fn over(self, weaker: Self) -> Self {
-        let random = self.synchrony.is_some_and(|chance| chance < 1.0);
-        let in_place = self.update == Some(Update::InPlace);
-        Self {
-            rule: self.rule.or(weaker.rule),
-            update: self.update.or(if random { Some(Update::Synchronous) } else { weaker.update }),
-            edges: self.edges.or(weaker.edges),
-            synchrony: self.synchrony.or(weaker.synchrony.filter(|_| !in_place)),
-        }
+        let own = self.spelled_out();
+        let synchrony = weaker.synchrony.filter(|_| own.update != Some(Update::InPlace));
+        own.or(Self { update: own.implied_order().or(weaker.update), synchrony, ..weaker })
+    }
+
+    fn implied_order(self) -> Option<Update> {
+        self.synchrony.is_some_and(|Chance(chance)| chance < 1.0).then_some(Update::Synchronous)
     }
 
     /// The model, with what is still open taken from `classic` if a rule was chosen, else `yellowstone`.
-    pub fn resolve(self) -> Result<Model> {
+    pub fn model(self) -> Result<Model> {
         let usual = if self.rule.is_some() { Model::CLASSIC } else { Model::YELLOWSTONE };
         let chosen = self.over(usual.into());
         Model::new(
-            chosen.rule.unwrap_or(usual.rule),
+            chosen.rule.map_or(usual.rule, RuleChoice::rule),
             chosen.update.unwrap_or(usual.update),
             chosen.edges.unwrap_or(usual.edges),
         )?
-        .with_synchrony(chosen.synchrony.unwrap_or(1.0))
+        .with_synchrony(chosen.synchrony.map_or(usual.synchrony, f64::from))
     }
 }
 
-impl From<Model> for ModelChoices {
-    fn from(model: Model) -> Self {
-        let Model { rule, update, edges, synchrony } = model;
-        Self { rule: Some(rule), update: Some(update), edges: Some(edges), synchrony: Some(synchrony) }
+impl From<Model> for Choices {
+    fn from(Model { rule, update, edges, synchrony }: Model) -> Self {
+        let (rule, synchrony) = (Some(RuleChoice::Bare(rule)), Some(Chance(synchrony)));
+        Self { rule, update: Some(update), edges: Some(edges), synchrony, ..Self::default() }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Edges;
 
-    fn flags(rule: &str, update: Option<Update>, synchrony: Option<f64>) -> ModelChoices {
-        ModelChoices::from_flags(rule.parse().ok(), update, None, synchrony)
+    fn flags(rule: &str, update: Option<Update>, synchrony: Option<f64>) -> Choices {
+        Choices { rule: rule.parse().ok(), update, synchrony: synchrony.map(Chance), ..Choices::default() }
     }
 
     #[test]
     fn a_bare_rule_runs_like_classic() {
-        let model = flags("B3/S23V", None, None).resolve().unwrap();
+        let model = flags("B3/S23V", None, None).model().unwrap();
         assert_eq!((model.update, model.edges), (Update::Synchronous, Edges::Torus));
     }
 
     #[test]
     fn synchrony_overrides_a_preset_but_not_an_explicit_order() {
-        let model = flags("yellowstone", None, Some(0.5)).resolve().unwrap();
+        let model = flags("yellowstone", None, Some(0.5)).model().unwrap();
         assert_eq!((model.update, model.edges), (Update::Synchronous, Edges::Skip));
-        assert!(flags("yellowstone", Some(Update::InPlace), Some(0.5)).resolve().is_err());
+        assert!(flags("yellowstone", Some(Update::InPlace), Some(0.5)).model().is_err());
     }
 
     #[test]
     fn an_explicit_order_overrides_the_synchrony_of_a_file() {
         let file = Model::CLASSIC.with_synchrony(0.5).unwrap().into();
-        assert_eq!(flags("", Some(Update::InPlace), None).over(file).resolve().unwrap().synchrony, 1.0);
+        assert_eq!(flags("", Some(Update::InPlace), None).over(file).model().unwrap().synchrony, 1.0);
     }
 }

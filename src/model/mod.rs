@@ -1,6 +1,8 @@
 //! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
 
+mod chance;
 mod choices;
+mod parameters;
 mod rule;
 pub(crate) mod spelling;
 
@@ -10,7 +12,9 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-pub(crate) use choices::{ModelChoices, RuleChoice};
+pub use chance::Chance;
+pub use choices::RuleChoice;
+pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part};
 pub use rule::{Neighbourhood, Rule};
 
 use crate::error::{Error, Result};
@@ -79,18 +83,6 @@ spelled!(
 
 stored_as_text!(Update, Edges, Rule, RuleChoice);
 
-/// Passes a probability through, or names the setting that is not one.
-pub(crate) fn probability(name: &str, value: f64) -> Result<f64> {
-    if (0.0..=1.0).contains(&value) {
-        return Ok(value.abs());
-    }
-    let example = if value > 2.0 && value <= 100.0 { value } else { 50.0 };
-    Err(Error::settings(format!(
-        "{name} must be from 0 to 1, not {value}; for {example}%, write {}",
-        example / 100.0
-    )))
-}
-
 /// A rule, an update order, edges and synchrony that can run together.
 ///
 /// ```
@@ -131,7 +123,7 @@ impl Model {
     /// # Errors
     /// A value outside 0 to 1, or one below 1 with in-place updating or infinite edges.
     pub fn with_synchrony(self, synchrony: f64) -> Result<Self> {
-        Self { synchrony: probability("synchrony", synchrony)?, ..self }.checked()
+        Self { synchrony: Chance::checked("synchrony", synchrony)?, ..self }.checked()
     }
 
     pub(crate) fn with_rule(self, rule: Rule) -> Result<Self> {
@@ -192,22 +184,6 @@ impl Model {
     pub(crate) fn bounded(self) -> Self {
         Self { edges: if self.edges == Edges::Infinite { Edges::Torus } else { self.edges }, ..self }
     }
-
-    /// The fewest flags that select this model when no file has a say.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let (rule, usual) = match self.rule {
-            Rule::YELLOWSTONE => (None, Self::YELLOWSTONE),
-            Rule::LIFE => (Some("classic".into()), Self::CLASSIC),
-            other => (Some(other.to_string()), Self::CLASSIC),
-        };
-        let parts = [
-            ("rule", rule),
-            ("update", (self.update != usual.update && !self.is_random()).then(|| self.update.to_string())),
-            ("edges", (self.edges != usual.edges).then(|| self.edges.to_string())),
-            ("synchrony", self.is_random().then(|| self.synchrony.to_string())),
-        ];
-        parts.into_iter().filter_map(|(name, value)| Some(format!("--{name} {}", value?))).collect()
-    }
 }
 
 /// Reads a preset's name, or a rule string, which runs synchronously on a torus.
@@ -215,7 +191,7 @@ impl FromStr for Model {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        ModelChoices::from_flags(Some(text.parse()?), None, None, None).resolve()
+        Choices { rule: Some(text.parse()?), ..Choices::default() }.model()
     }
 }
 

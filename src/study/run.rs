@@ -8,7 +8,7 @@ use crate::analysis::{Changes, Connectivity, Stats};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::{Grid, Size, Stream};
-use crate::model::{Edges, Model, probability};
+use crate::model::{Chance, Edges, Model};
 use crate::progress::Progress;
 
 /// About this many cells are updated between two reports of progress.
@@ -118,7 +118,7 @@ impl Run {
     /// # Errors
     /// An empty or oversized shape, or a density outside 0 to 1.
     pub fn random(model: Model, shape: (usize, usize), density: Option<f64>, seed: u32) -> Result<Self> {
-        let density = density.map(|density| probability("density", density)).transpose()?;
+        let density = density.map(|density| Chance::checked("density", density)).transpose()?;
         Experiment::random(model, Size::new(shape.0, shape.1), density, seed).run()
     }
 

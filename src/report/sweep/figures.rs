@@ -1,7 +1,8 @@
 //! A sweep's curves and heat map.
 
-use super::results::{Outcome, Results, Setting};
+use super::results::{Outcome, Results};
 use crate::error::Result;
+use crate::model::Parameter;
 use crate::report::figure::{
     Axis, Canvas, Chart, Figure, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key,
 };
@@ -25,7 +26,7 @@ pub fn draw(results: &Results) -> Result<Vec<Figure>> {
     let Some(&along) = results.varied.iter().max_by_key(|setting| results.values(setting).len()) else {
         return Ok(figures);
     };
-    let others: Vec<&Setting> =
+    let others: Vec<&Parameter> =
         results.varied.iter().copied().filter(|setting| setting.name != along.name).collect();
     if let [across] = others[..] {
         figures.push((HEAT_MAP.into(), heat_map(results, along, across)?.png()?));
@@ -40,7 +41,7 @@ fn capitalised(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
-fn curves(results: &Results, along: &Setting, others: &[&Setting]) -> Result<Canvas> {
+fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result<Canvas> {
     let mut series: Vec<(String, Vec<Outcome>)> = Vec::new();
     for &outcome in &results.outcomes {
         let label = outcome.label(others);
@@ -50,10 +51,10 @@ fn curves(results: &Results, along: &Setting, others: &[&Setting]) -> Result<Can
         }
     }
     let numbers: Option<Vec<f64>> =
-        series[0].1.iter().map(|outcome| (along.number)(outcome.condition)).collect();
+        series[0].1.iter().map(|outcome| (along.value)(&outcome.condition.values)?.number()).collect();
     let x = match &numbers {
-        Some(numbers) => Axis::around(&capitalised(along.name), Scale::Number, numbers.iter().copied()),
-        None => Axis::named(&capitalised(along.name), results.values(along)),
+        Some(numbers) => Axis::around(&capitalised(along.about.noun), Scale::Number, numbers.iter().copied()),
+        None => Axis::named(&capitalised(along.about.noun), results.values(along)),
     };
 
     let chart = |(measure, label, scale): (&str, &str, Scale)| {
@@ -118,7 +119,7 @@ fn curves(results: &Results, along: &Setting, others: &[&Setting]) -> Result<Can
     Ok(canvas)
 }
 
-fn heat_map(results: &Results, along: &Setting, across: &Setting) -> Result<Canvas> {
+fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<Canvas> {
     let (columns, rows) = (results.values(along), results.values(across));
     let places = |values: &[String]| {
         values.iter().cloned().zip(0..).collect::<std::collections::HashMap<String, i32>>()
@@ -130,15 +131,15 @@ fn heat_map(results: &Results, along: &Setting, across: &Setting) -> Result<Canv
     let mut canvas = Canvas::new(1200, 150 + (70 * rows.len() as i32).clamp(200, 640));
     let (wide, high) = (columns.len() as i32, rows.len() as i32);
     let chart = Chart {
-        x: Axis::named(&capitalised(along.name), columns),
-        y: Axis::named(&capitalised(across.name), rows),
+        x: Axis::named(&capitalised(along.about.noun), columns),
+        y: Axis::named(&capitalised(across.about.noun), rows),
         marks: Vec::new(),
     };
     let height = canvas.height;
     let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height)?;
     for outcome in &results.outcomes {
         let (column, row) =
-            (column_of[&(along.text)(outcome.condition)], row_of[&(across.text)(outcome.condition)]);
+            (column_of[&outcome.condition.shown(along)], row_of[&outcome.condition.shown(across)]);
         let (x, y) = (
             |step| xs.start + (xs.end - xs.start) * step / wide,
             |step| ys.end - (ys.end - ys.start) * step / high,

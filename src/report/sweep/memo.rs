@@ -5,12 +5,12 @@ use std::path::Path;
 use minijinja::context;
 use minijinja::value::Serde;
 
-use super::results::{Results, Row, SETTINGS};
+use super::results::{Results, Row};
 use crate::error::Result;
+use crate::model::PARAMETERS;
 use crate::report::figure::Figure;
 use crate::report::memo::{self, Heading, Memo};
 use crate::report::text_table;
-use crate::study::Experiment;
 use crate::study::single::Single;
 use crate::study::sweep::{Design, Settings};
 use crate::words::{count, list};
@@ -21,7 +21,7 @@ const MOST_ROWS: usize = 40;
 fn first_run(design: &Design) -> String {
     let (Settings { iters, until_settled, connectivity, seed, .. }, first) =
         (design.settings.clone(), &design.conditions[0]);
-    let experiment = Experiment::random(first.model, first.size, first.density, seed);
+    let experiment = first.experiment(seed);
     let single = Single { experiment, source: None, iters, until_settled, every: None, connectivity };
     format!("biomat {} --emit none", single.flags().join(" "))
 }
@@ -35,7 +35,7 @@ pub fn write(
 ) -> Result<Memo> {
     let (design, rows) = (results.design, results.rows());
     let by_cover = |a: &&Row, b: &&Row| a.cover.mean.total_cmp(&b.cover.mean);
-    let listed = SETTINGS.each_ref().map(|setting| {
+    let listed = PARAMETERS.iter().map(|setting| {
         let values = results.values(setting);
         let is_varied = results.varied.iter().any(|varied| varied.name == setting.name);
         let text = match &values[..] {
@@ -45,14 +45,14 @@ pub fn write(
             [_, _, ..] if !is_varied => format!("{}, as each condition implies", list(&values, "or")),
             _ => values.join(", "),
         };
-        (setting.name, text)
+        (setting.about.noun, text)
     });
     let facts = context! {
         settings => Serde(&design.settings),
         runs => design.runs(),
         conditions => rows.len(),
-        varied => results.varied.iter().map(|setting| setting.name).collect::<Vec<_>>(),
-        listed_settings => Serde(listed),
+        varied => results.varied.iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
+        listed_settings => Serde(listed.collect::<Vec<_>>()),
         mixes_orders => design.mixes_orders(),
         tied => Serde([rows.iter().min_by(by_cover), rows.iter().max_by(by_cover)].map(|end| rows.iter().filter(|row| end.is_some_and(|end| by_cover(row, &end).is_eq())).count() - 1)),
         lowest => Serde(rows.iter().min_by(by_cover)),

@@ -5,57 +5,15 @@ use std::io::Write;
 use serde::Serialize;
 
 use crate::analysis::Moments;
-use crate::study::sweep::{CONDITION_COLUMNS, Condition, Design, Measures, measure_names};
+use crate::model::{PARAMETERS, Parameter};
+use crate::study::sweep::{Condition, Design, Measures, condition_header, measure_names};
 
-/// A setting that takes a list.
-pub struct Setting {
-    pub name: &'static str,
-    /// How many values were asked for. It is 0 if the setting was left to the rule or its default.
-    asked: fn(&Design) -> usize,
-    pub text: fn(&Condition) -> String,
-    /// Its place on a numeric axis, if it has one.
-    pub number: fn(&Condition) -> Option<f64>,
+impl Condition {
+    /// Its value of a parameter, as a memo writes it. Only the density can be open, and is then a coin toss.
+    pub fn shown(&self, parameter: &Parameter) -> String {
+        (parameter.value)(&self.values).map_or("0.5".into(), |value| value.to_string())
+    }
 }
-
-/// In the order in which conditions are listed: the last changes fastest.
-pub const SETTINGS: [Setting; 6] = [
-    Setting {
-        name: "rule",
-        asked: |d| d.settings.rule.len(),
-        text: |c| c.rule.to_string(),
-        number: |_| None,
-    },
-    Setting {
-        name: "update order",
-        asked: |d| d.settings.update.len(),
-        text: |c| c.model.update().to_string(),
-        number: |_| None,
-    },
-    Setting {
-        name: "edges",
-        asked: |d| d.settings.edges.len(),
-        text: |c| c.model.edges().to_string(),
-        number: |_| None,
-    },
-    Setting {
-        name: "synchrony",
-        asked: |d| d.settings.synchrony.len(),
-        text: |c| c.model.synchrony().to_string(),
-        number: |c| Some(c.model.synchrony()),
-    },
-    Setting {
-        name: "board size",
-        asked: |d| d.settings.size.len(),
-        text: |c| c.size.to_string(),
-        number: |c| (c.size.rows == c.size.cols).then_some(c.size.rows as f64),
-    },
-    Setting {
-        name: "starting density",
-        asked: |d| d.settings.density.len(),
-        text: |c| c.density.unwrap_or(0.5).to_string(),
-        number: |c| c.density,
-    },
-];
 
 #[derive(Clone, Copy)]
 pub struct Outcome<'a> {
@@ -73,12 +31,8 @@ impl Outcome<'_> {
     }
 
     /// Its values of these settings, in words.
-    pub fn label(&self, settings: &[&Setting]) -> String {
-        let part = |setting: &&Setting| match setting.name {
-            "update order" => format!("{} updates", (setting.text)(self.condition)),
-            name @ ("rule" | "edges") => format!("{} {name}", (setting.text)(self.condition)),
-            name => format!("{} {}", name.rsplit(' ').next().unwrap_or(name), (setting.text)(self.condition)),
-        };
+    pub fn label(&self, settings: &[&Parameter]) -> String {
+        let part = |setting: &&Parameter| setting.about.phrase.replace("{}", &self.condition.shown(setting));
         settings.iter().map(part).collect::<Vec<_>>().join(", ")
     }
 }
@@ -86,7 +40,7 @@ impl Outcome<'_> {
 pub struct Results<'a> {
     pub design: &'a Design,
     pub outcomes: Vec<Outcome<'a>>,
-    pub varied: Vec<&'static Setting>,
+    pub varied: Vec<&'static Parameter>,
 }
 
 /// A row of the memo's and the terminal's table.
@@ -122,14 +76,22 @@ impl<'a> Results<'a> {
         Self {
             design,
             outcomes: outcomes.collect(),
-            varied: SETTINGS.iter().filter(|setting| (setting.asked)(design) > 1).collect(),
+            varied: PARAMETERS
+                .iter()
+                .filter(|setting| (setting.listed)(&design.settings.lists).len() > 1)
+                .collect(),
         }
     }
 
     /// The distinct values of a setting, in order.
-    pub fn values(&self, setting: &Setting) -> Vec<String> {
+    pub fn values(&self, setting: &Parameter) -> Vec<String> {
         let mut seen = std::collections::HashSet::new();
-        self.design.conditions.iter().map(setting.text).filter(|text| seen.insert(text.clone())).collect()
+        self.design
+            .conditions
+            .iter()
+            .map(|condition| condition.shown(setting))
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
     }
 
     pub fn rows(&self) -> Vec<Row> {
@@ -152,7 +114,7 @@ impl<'a> Results<'a> {
     }
 
     pub fn write_summary_csv(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        writeln!(out, "{CONDITION_COLUMNS},measure,n,mean,sd,ci95_low,ci95_high")?;
+        writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high", condition_header())?;
         for Outcome { condition, measures } in &self.outcomes {
             for (name, moments) in measure_names().zip(*measures) {
                 let (low, high) = moments.ci95().unzip();

@@ -7,23 +7,19 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Connectivity;
 use crate::error::{Error, Result};
 use crate::grid::Size;
-use crate::model::{Edges, Model, ModelChoices, RuleChoice, Update};
+use crate::model::{Choices, Edges, Lists, Model, PARAMETERS, Parameter, RuleChoice, Update};
 use crate::store::checksum;
+use crate::study::Experiment;
 use crate::words::thousands;
 
 const MAX_RUNS: u64 = 1_000_000_000;
 /// Each condition's summary is held in memory.
 pub const MAX_CONDITIONS: usize = 100_000;
 
-/// An empty list leaves a setting to the rule, or to its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    pub rule: Vec<RuleChoice>,
-    pub update: Vec<Update>,
-    pub edges: Vec<Edges>,
-    pub synchrony: Vec<f64>,
-    pub size: Vec<Size>,
-    pub density: Vec<f64>,
+    #[serde(flatten)]
+    pub lists: Lists,
     pub iters: u64,
     pub until_settled: bool,
     pub connectivity: Connectivity,
@@ -34,15 +30,41 @@ pub struct Settings {
 /// One combination of settings.
 #[derive(Clone, Debug)]
 pub struct Condition {
-    pub rule: RuleChoice,
+    /// The value of each parameter, whether it was listed or implied.
+    pub values: Choices,
     pub model: Model,
     pub size: Size,
-    pub density: Option<f64>,
     /// Its columns in both tables, each followed by a comma.
     pub columns: String,
 }
 
-pub const CONDITION_COLUMNS: &str = "rule,update,edges,synchrony,rows,cols,density,connectivity";
+pub fn condition_header() -> String {
+    PARAMETERS
+        .iter()
+        .map(|parameter| parameter.about.columns)
+        .chain(["connectivity"])
+        .collect::<Vec<_>>()
+        .join(",")
+}
+
+impl Condition {
+    fn new(listed: Choices, connectivity: Connectivity) -> Result<Self> {
+        let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
+        let model =
+            listed.model().map_err(|error| Error::settings(format!("with the rule {rule}, {error}")))?;
+        let size = listed.size.unwrap_or(Size::DEFAULT);
+        let values = Choices { rule: Some(rule), size: Some(size), ..listed }.or(model.into());
+        let column = |parameter: &Parameter| {
+            (parameter.value)(&values).map(|value| value.columns()).unwrap_or_default() + ","
+        };
+        let columns = format!("{}{connectivity},", PARAMETERS.iter().map(column).collect::<String>());
+        Ok(Self { values, model, size, columns })
+    }
+
+    pub fn experiment(&self, seed: u32) -> Experiment {
+        Experiment::random(self.model, self.size, self.values.density.map(f64::from), seed)
+    }
+}
 
 /// Consecutive replicates of one condition, which are computed and stored together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,15 +81,11 @@ pub struct Design {
     pub conditions: Vec<Condition>,
 }
 
-fn or_unset<T: Copy>(values: &[T]) -> Vec<Option<T>> {
-    if values.is_empty() { vec![None] } else { values.iter().copied().map(Some).collect() }
-}
-
 impl Design {
     pub fn new(settings: Settings) -> Result<Self> {
-        let Settings { rule, update, edges, synchrony, size, density, replicates, seed, .. } = &settings;
-        let lengths = [rule.len(), update.len(), edges.len(), synchrony.len(), size.len(), density.len()];
-        let count = lengths.iter().fold(1u64, |count, &length| count.saturating_mul(length.max(1) as u64));
+        let Settings { lists, replicates, seed, .. } = &settings;
+        let lengths = PARAMETERS.iter().map(|parameter| (parameter.listed)(lists).len().max(1) as u64);
+        let count = lengths.fold(1, u64::saturating_mul);
         let runs = count.saturating_mul(u64::from(*replicates));
         let refusal = if runs > MAX_RUNS {
             format!(
@@ -135,64 +153,41 @@ impl Design {
 
 impl Settings {
     fn conditions(&self) -> Result<Vec<Condition>> {
-        let mut models = Vec::new();
-        for rule in or_unset(&self.rule) {
-            let rule = rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
-            for update in or_unset(&self.update) {
-                for edges in or_unset(&self.edges) {
-                    for synchrony in or_unset(&self.synchrony) {
-                        let model = ModelChoices::from_flags(Some(rule), update, edges, synchrony).resolve();
-                        models.push((
-                            rule,
-                            model
-                                .map_err(|error| Error::settings(format!("with the rule {rule}, {error}")))?,
-                        ));
-                    }
-                }
-            }
+        let mut combinations = vec![Choices::default()];
+        for values in PARAMETERS
+            .iter()
+            .map(|parameter| (parameter.listed)(&self.lists))
+            .filter(|values| !values.is_empty())
+        {
+            combinations =
+                combinations.iter().flat_map(|so_far| values.iter().map(|&value| so_far.or(value))).collect();
         }
-
-        let (mut conditions, mut seen) = (Vec::new(), HashSet::new());
-        for (rule, model) in models {
-            for size in or_unset(&self.size).into_iter().map(|size| size.unwrap_or(Size::DEFAULT)) {
-                for density in or_unset(&self.density) {
-                    let (update, edges, synchrony) = (model.update(), model.edges(), model.synchrony());
-                    let shown = density.map(|density| format!("{density:?}")).unwrap_or_default();
-                    let columns = format!(
-                        "{rule},{update},{edges},{synchrony:?},{},{},{shown},{},",
-                        size.rows, size.cols, self.connectivity
-                    );
-                    if !seen.insert(columns.clone()) {
-                        return Err(Error::settings(
-                            "a value is listed twice, which would count the same runs twice; list it once",
-                        ));
-                    }
-                    conditions.push(Condition { rule, model, size, density, columns });
-                }
-            }
+        let conditions = combinations.into_iter().map(|listed| Condition::new(listed, self.connectivity));
+        let conditions = conditions.collect::<Result<Vec<_>>>()?;
+        if conditions.iter().map(|condition| &condition.columns).collect::<HashSet<_>>().len()
+            < conditions.len()
+        {
+            return Err(Error::settings(
+                "a value is listed twice, which would count the same runs twice; list it once",
+            ));
         }
         Ok(conditions)
     }
 
     /// The flags that ask for this sweep.
     pub fn flags(&self) -> Vec<String> {
-        fn listed<T: ToString>(name: &str, values: impl IntoIterator<Item = T>) -> Option<String> {
-            let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-            (!values.is_empty()).then(|| format!("--{name} {}", values.join(",")))
-        }
-        let flags = [
-            listed("rule", &self.rule),
-            listed("update", &self.update),
-            listed("edges", &self.edges),
-            listed("synchrony", &self.synchrony),
-            listed("size", self.size.iter().map(|size| size.flag())),
-            listed("density", &self.density),
-            listed("iters", [self.iters]),
+        let lists = PARAMETERS.iter().map(|parameter| {
+            let values: Vec<_> =
+                (parameter.listed)(&self.lists).iter().flat_map(|one| parameter.text(one)).collect();
+            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, values.join(",")))
+        });
+        let others = [
+            Some(format!("--iters {}", self.iters)),
             self.until_settled.then(|| "--until-settled".into()),
-            listed("connectivity", (self.connectivity != Connectivity::Four).then_some(self.connectivity)),
-            listed("replicates", [self.replicates]),
-            listed("seed", [self.seed]),
+            (self.connectivity != Connectivity::Four)
+                .then(|| format!("--connectivity {}", self.connectivity)),
+            Some(format!("--replicates {} --seed {}", self.replicates, self.seed)),
         ];
-        flags.into_iter().flatten().collect()
+        lists.chain(others).flatten().collect()
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use design::{CONDITION_COLUMNS, Condition, Design, MAX_CONDITIONS, Settings};
+pub use design::{Condition, Design, MAX_CONDITIONS, Settings, condition_header};
 pub use replicate::{Measures, measure_names};
 pub use shares::{FOLDER as SHARES_FOLDER, Index, MAX_SHARES, Share, check_logs};
 
@@ -99,7 +99,7 @@ pub fn assemble(
 ) -> Result<Vec<Measures>> {
     progress.begin("assembling", design.runs());
     let stats = Stats::COLUMNS.join(",");
-    writeln!(out, "{CONDITION_COLUMNS},replicate,seed,settled_at,period,iteration,{stats}")
+    writeln!(out, "{},replicate,seed,settled_at,period,iteration,{stats}", condition_header())
         .trying_to("write", path)?;
     let mut summaries = vec![Measures::default(); design.conditions.len()];
     for (chunk, _) in design.chunks(1) {

@@ -20,7 +20,7 @@ pub fn compute(design: &Design, chunk: Chunk, progress: &dyn Progress) -> Result
     let mut measures = Measures::default();
     for replicate in chunk.first..chunk.first + chunk.count {
         let seed = settings.seed + replicate;
-        let experiment = Experiment::random(condition.model, condition.size, condition.density, seed);
+        let experiment = condition.experiment(seed);
         let (settled, last, run) = finish(&experiment, settings, progress)?;
         let stats = run.stats(settings.connectivity)?;
         let (settled_at, period) =

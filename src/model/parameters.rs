@@ -1,0 +1,166 @@
+//! Every parameter of a model and its start, described once.
+//!
+//! The flags, a saved board's stamp, the repeat command, and a sweep's lists, columns and axes all
+//! follow from the table below.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Chance, Edges, RuleChoice, Update};
+use crate::error::Result;
+use crate::grid::Size;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Model,
+    Start,
+}
+
+pub struct About {
+    pub part: Part,
+    /// What a memo calls it.
+    pub noun: &'static str,
+    /// One value of it in a memo, with `{}` for the value.
+    pub phrase: &'static str,
+    /// Its columns in a sweep's tables.
+    pub columns: &'static str,
+    /// A stand-in for its value in the help, the help of one run, and that of a sweep.
+    pub help: [&'static str; 3],
+}
+
+pub struct Parameter {
+    /// Its flag, and its key in stamps and JSON.
+    pub name: &'static str,
+    pub about: About,
+    /// Reads a value as its flag takes it, and chooses nothing else.
+    pub read: fn(&str) -> Result<Choices>,
+    pub value: fn(&Choices) -> Option<&dyn Value>,
+    /// Each of its listed values, as a choice of nothing else.
+    pub listed: fn(&Lists) -> Vec<Choices>,
+}
+
+macro_rules! parameters {
+    ($($name:ident: $type:ty = $about:expr;)+) => {
+        /// A model and a start as somebody asked for them: any part may be left open.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct Choices { $(pub $name: Option<$type>),+ }
+
+        /// The values that a sweep tries. An empty list leaves its parameter open.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        pub struct Lists { $(pub $name: Vec<$type>),+ }
+
+        pub const PARAMETERS: &[Parameter] = &[$(Parameter {
+            name: stringify!($name),
+            about: $about,
+            read: |text| Ok(Choices { $name: Some(text.parse()?), ..Choices::default() }),
+            value: |choices| choices.$name.as_ref().map(|value| value as _),
+            listed: |lists| lists.$name.iter().map(|&one| Choices { $name: Some(one), ..Choices::default() }).collect(),
+        }),+];
+
+        impl Choices {
+            pub fn or(self, weaker: Self) -> Self {
+                Self { $($name: self.$name.or(weaker.$name)),+ }
+            }
+        }
+
+        impl Lists {
+            pub fn push(&mut self, choices: Choices) {
+                $(self.$name.extend(choices.$name);)+
+            }
+
+            pub fn or(self, weaker: Self) -> Self {
+                Self { $($name: if self.$name.is_empty() { weaker.$name } else { self.$name }),+ }
+            }
+        }
+    };
+}
+
+// In the order of a sweep's columns. Among its conditions, the last changes fastest.
+parameters! {
+    rule: RuleChoice = About { part: Part::Model, noun: "rule", phrase: "{} rule", columns: "rule", help: [
+        "RULE",
+        "yellowstone, classic, or a rule such as B36/S23 (suffix V: 4 neighbours, H: 6) [default: yellowstone]",
+        "Rules, such as yellowstone,classic,B36/S23 [default: yellowstone]",
+    ]};
+    update: Update = About { part: Part::Model, noun: "update order", phrase: "{} updates", columns: "update", help: [
+        "ORDER",
+        "in-place (row by row, seeing the cells already rewritten) or synchronous (all at once)",
+        "Update orders: in-place, synchronous",
+    ]};
+    edges: Edges = About { part: Part::Model, noun: "edges", phrase: "{} edges", columns: "edges", help: [
+        "EDGES",
+        "skip (the outer ring is never updated), skip-last, torus, dead or infinite",
+        "Edges: skip, skip-last, torus, dead, infinite",
+    ]};
+    synchrony: Chance = About { part: Part::Model, noun: "synchrony", phrase: "synchrony {}", columns: "synchrony", help: [
+        "A",
+        "Chance that a cell takes its new value; below 1 implies synchronous [default: 1]",
+        "Synchronies, as a list or start:stop:step [default: 1]",
+    ]};
+    size: Size = About { part: Part::Start, noun: "board size", phrase: "size {}", columns: "rows,cols", help: [
+        "SIZE",
+        "N or ROWSxCOLS; for an image, N is its longer side [default: 20]",
+        "Sizes, as a list (20,40x80) or start:stop:step [default: 20]",
+    ]};
+    density: Chance = About { part: Part::Start, noun: "starting density", phrase: "density {}", columns: "density", help: [
+        "P",
+        "Chance that a cell starts alive [default: a coin toss, as randint(0, 2)]",
+        "Starting densities, as a list or start:stop:step, stop included",
+    ]};
+}
+
+impl Parameter {
+    pub fn of(part: Part) -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(move |parameter| parameter.about.part == part)
+    }
+
+    /// Its value as its flag takes it, if one is chosen.
+    pub fn text(&self, choices: &Choices) -> Option<String> {
+        (self.value)(choices).map(Value::flag)
+    }
+}
+
+/// The ways in which a parameter's value is written. A memo uses `Display`.
+pub trait Value: Display {
+    fn flag(&self) -> String {
+        self.to_string()
+    }
+
+    fn columns(&self) -> String {
+        self.to_string()
+    }
+
+    /// Its place on a numeric axis, if it has one.
+    fn number(&self) -> Option<f64> {
+        None
+    }
+}
+
+impl Value for RuleChoice {}
+impl Value for Update {}
+impl Value for Edges {}
+
+impl Value for Chance {
+    fn columns(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
+    fn number(&self) -> Option<f64> {
+        Some(self.0)
+    }
+}
+
+impl Value for Size {
+    fn flag(&self) -> String {
+        Size::flag(*self)
+    }
+
+    fn columns(&self) -> String {
+        format!("{},{}", self.rows, self.cols)
+    }
+
+    fn number(&self) -> Option<f64> {
+        (self.rows == self.cols).then_some(self.rows as f64)
+    }
+}

@@ -1,8 +1,8 @@
 //! The statistics of `stats.csv` and of the memo, for any board of 0s and 1s.
 //!
 //! `edges` says how the board is to be read: neighbours and patches wrap on [`Edges::Torus`] only,
-//! and [`Edges::Dead`] is an ordinary map. Every function refuses a board with no cells, or with a
-//! value other than 0 and 1.
+//! [`Edges::Dead`] is an ordinary map, and [`Edges::Infinite`] crops it to its live cells. Every
+//! function refuses a board with no cells, or with a value other than 0 and 1.
 //!
 //! ```
 //! use biomat::{Connectivity, Edges, ndarray::array, stats};
@@ -18,19 +18,19 @@ use ndarray::ArrayRef2;
 
 pub use crate::analysis::{Moments, ShuffleTest, Stats};
 
-use crate::analysis::{self, Connectivity, patches};
+use crate::analysis::{self, Connectivity, Domain, patches};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::model::Edges;
 
 /// Cover, patches, edge density, Moran's I and spanning. One board has no births or deaths.
 pub fn measure(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Stats> {
-    Stats::of(&Grid::from_array(board)?, edges, connectivity, None)
+    read(board, edges).map(|(grid, domain)| Stats::of(&grid, domain, connectivity, None))
 }
 
 /// The number of cells in each patch, largest first.
 pub fn patch_sizes(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Vec<u64>> {
-    Ok(patches::sizes(&Grid::from_array(board)?, connectivity, edges == Edges::Torus))
+    read(board, edges).map(|(grid, domain)| patches::sizes(&grid, connectivity, domain.wraps))
 }
 
 /// Compares the board with shuffles of the cells that `edges` lets an iteration update, made as by
@@ -42,5 +42,13 @@ pub fn shuffle_test(
     shuffles: u32,
     seed: u32,
 ) -> Result<Option<ShuffleTest>> {
-    analysis::shuffle_test(&Grid::from_array(board)?, edges, connectivity, shuffles, seed)
+    let (grid, domain) = read(board, edges)?;
+    analysis::shuffle_test(&grid, domain, connectivity, shuffles, seed)
+}
+
+fn read(board: &ArrayRef2<u8>, edges: Edges) -> Result<(Grid, Domain)> {
+    let grid = Grid::from_array(board)?;
+    let grid = if edges == Edges::Infinite { grid.trimmed()? } else { grid };
+    let domain = Domain::updated(grid.frame(), edges);
+    Ok((grid, domain))
 }

@@ -3,8 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::error::Result;
-use crate::grid::{Grid, bits};
-use crate::model::Edges;
+use crate::grid::{Grid, Rect, bits};
 
 /// The cells that came alive and that died in one iteration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,10 +101,9 @@ impl Census {
     }
 }
 
-/// Cover among the cells that an iteration visits, if it visits any.
-pub fn interior_cover(grid: &Grid, edges: Edges) -> Option<f64> {
-    let (rows, cols) = (edges.updated(grid.size().rows), edges.updated(grid.size().cols));
-    let cells = rows.len() as u64 * cols.len() as u64;
+/// The cover of a part of the board, unless that has no cells.
+pub fn cover_within(grid: &Grid, part: Rect) -> Option<f64> {
+    let ((rows, cols), cells) = (grid.frame().indices_of(part), part.size.cells());
     let live = dispatch!(Level::new(), _simd => {
         let mut live = 0;
         for row in rows {

@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::counts::Census;
-use super::{Connectivity, patches};
+use super::{Connectivity, Domain, patches};
 use crate::error::Result;
-use crate::grid::{Grid, Size, Stream};
-use crate::model::Edges;
+use crate::grid::{Grid, Stream};
 
 /// A board beside the same live cells scattered at random.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,17 +26,16 @@ pub struct ShuffleTest {
     pub shuffled_patches_by_size: Vec<f64>,
 }
 
-/// Shuffles the cells that `edges` lets an iteration visit. Gives nothing if those are all alike.
+/// Shuffles the domain's cells. Gives nothing if those are all alike.
 pub fn shuffle_test(
     grid: &Grid,
-    edges: Edges,
+    Domain { wraps: wrap, cells: part }: Domain,
     connectivity: Connectivity,
     shuffles: u32,
     seed: u32,
 ) -> Result<Option<ShuffleTest>> {
-    let wrap = edges == Edges::Torus;
-    let (rows, cols) = (edges.updated(grid.size().rows), edges.updated(grid.size().cols));
-    let visited = rows.clone().flat_map(|row| cols.clone().map(move |col| u8::from(grid.get(row, col))));
+    let (rows, cols) = grid.frame().indices_of(part);
+    let visited = rows.flat_map(|row| cols.clone().map(move |col| u8::from(grid.get(row, col))));
     let mut cells: Vec<u8> = visited.collect();
     let (true, Some(morans_i)) =
         (cells.contains(&0) && cells.contains(&1), Census::of(grid, wrap).morans_i())
@@ -54,8 +52,7 @@ pub fn shuffle_test(
     tally(grid, &mut own);
 
     let (mut stream, mut board) = (Stream::new(seed), grid.try_clone()?);
-    let corner = (grid.frame().top + rows.start as i64, grid.frame().left + cols.start as i64);
-    let mut interior = Grid::new(Size::new(rows.len(), cols.len()))?.moved_to(corner.0, corner.1);
+    let mut interior = grid.reframed(part)?;
     let mut shuffled_morans_i = Vec::new();
     for _ in 0..shuffles {
         stream.shuffle(&mut cells);
@@ -87,8 +84,11 @@ pub fn shuffle_test(
 mod tests {
     use super::*;
 
+    use crate::model::Edges;
+
     fn test(picture: &str, edges: Edges) -> Option<ShuffleTest> {
-        shuffle_test(&Grid::drawn(picture), edges, Connectivity::Four, 99, 0).unwrap()
+        let board = Grid::drawn(picture);
+        shuffle_test(&board, Domain::updated(board.frame(), edges), Connectivity::Four, 99, 0).unwrap()
     }
 
     #[test]

@@ -82,7 +82,11 @@ impl ExperimentArgs {
         let board = pattern.placed(model.edges(), flags.size, self.at)?;
         Ok((
             Experiment::given(model, board, seed),
-            Some(Source { decided: pattern.parts_decided(flags, model), pattern }),
+            Some(Source {
+                decided: pattern.parts_decided(flags, model),
+                extent: pattern.layout(model.edges(), flags.size, self.at)?.1,
+                pattern,
+            }),
         ))
     }
 }

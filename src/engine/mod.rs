@@ -2,6 +2,7 @@
 //!
 //! [`reference`](mod@reference) states the rule. The rest computes the same cells a vector at a time.
 
+mod cost;
 mod in_place;
 mod kernel;
 mod lanes;
@@ -13,12 +14,16 @@ mod tests;
 
 use fearless_simd::Level;
 
+pub use cost::Cost;
+
 use crate::error::{Error, Result};
 use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
 use crate::model::{Edges, Model, Update};
 use crate::words::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
+
+const STRETCH_COST: u64 = 200_000_000;
 
 /// A board with what is needed to advance it.
 #[derive(Debug)]
@@ -27,19 +32,24 @@ pub struct Engine {
     kernel: Kernel,
     level: Level,
     threads: usize,
+    /// Where random updates draw from. Without it, each board decides the next.
+    stream: Option<Box<Stream>>,
     /// On infinite edges, the iterations for which the live cells are sure to stay on the grid.
     headroom: u64,
     empty_row: Vec<u64>,
 }
 
 impl Engine {
-    pub fn new(model: Model, grid: Grid) -> Self {
-        Self::at_level(model, grid, Level::new())
+    pub fn new(model: Model, grid: Grid, stream: impl FnOnce() -> Stream) -> Self {
+        Self {
+            stream: model.is_random().then(|| Box::new(stream())),
+            ..Self::at_level(model, grid, Level::new())
+        }
     }
 
     fn at_level(model: Model, grid: Grid, level: Level) -> Self {
         let (kernel, empty_row) = (Kernel::new(model, &grid, level), vec![0; grid.stride()]);
-        Self { grid, kernel, level, threads: 1, headroom: 0, empty_row }
+        Self { grid, kernel, level, threads: 1, stream: None, headroom: 0, empty_row }
     }
 
     /// Lets a large board use this many threads.
@@ -59,8 +69,34 @@ impl Engine {
         self.grid
     }
 
-    /// Runs iterations in which every visited cell takes its new value, whatever the synchrony.
-    pub fn advance(&mut self, mut iterations: u64) -> Result<()> {
+    /// Whether a board that comes back means that all that followed it will too.
+    pub fn is_deterministic(&self) -> bool {
+        self.stream.is_none()
+    }
+
+    /// Whether any luck could change a cell in the next iteration.
+    pub fn can_change(&self) -> Result<bool> {
+        let mut trial = Self::at_level(self.model(), self.grid.try_clone()?, self.level);
+        trial.update_all(1)?;
+        Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)
+    }
+
+    /// How many iterations make a few hundredths of a second, or a fair trip down a very large board.
+    pub fn stretch(&self) -> u64 {
+        let cost = Cost::of(self.model(), self.grid.size(), 256);
+        let most = if self.model().edges() == Edges::Infinite { 256 } else { 1 << 16 };
+        (STRETCH_COST / cost.iteration).clamp(if cost.is_serial { 1 } else { 16 }, most)
+    }
+
+    pub fn advance(&mut self, iterations: u64) -> Result<()> {
+        let Some(mut stream) = self.stream.take() else { return self.update_all(iterations) };
+        let stepped = (0..iterations).try_for_each(|_| self.update_some(&mut stream));
+        self.stream = Some(stream);
+        stepped
+    }
+
+    /// Iterations in which every visited cell takes its new value.
+    fn update_all(&mut self, mut iterations: u64) -> Result<()> {
         if self.model().edges() != Edges::Infinite {
             return self.advance_within_frame(iterations);
         }
@@ -76,10 +112,10 @@ impl Engine {
         Ok(())
     }
 
-    /// Runs one iteration in which each cell takes its new value if `rand() < synchrony`.
-    pub fn step_randomly(&mut self, stream: &mut Stream) -> Result<()> {
+    /// One iteration in which each cell takes its new value if `rand() < synchrony`.
+    fn update_some(&mut self, stream: &mut Stream) -> Result<()> {
         let old = self.grid.try_clone()?;
-        self.advance(1)?;
+        self.update_all(1)?;
         let chosen = stream.grid(old.size(), Some(self.model().synchrony()))?;
         for ((new, old), chosen) in self.grid.words_mut().iter_mut().zip(old.words()).zip(chosen.words()) {
             *new = *new & chosen | old & !chosen;
@@ -146,7 +182,7 @@ impl Engine {
         if size.rows == 1 {
             // The row is its own neighbour above and below, which the kernel cannot express.
             let mut board = self.grid.to_array()?;
-            (0..iterations).for_each(|_| reference::step(&mut board, &self.kernel.model));
+            (0..iterations).for_each(|_| reference::step(&mut board, &self.kernel.model, || 0.0));
             self.grid = Grid::from_array(&board)?;
             return Ok(());
         }

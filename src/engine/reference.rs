@@ -4,12 +4,13 @@ use ndarray::Array2;
 
 use crate::model::{Model, Update};
 
-/// One iteration: visits the cells row by row, and rewrites each.
-pub fn step(board: &mut Array2<u8>, model: &Model) {
+/// One iteration: visits the cells row by row, and rewrites each. `rand` is NumPy's.
+pub fn step(board: &mut Array2<u8>, model: &Model, mut rand: impl FnMut() -> f64) {
+    let acts = board.map(|_| model.synchrony() == 1.0 || rand() < model.synchrony());
     // Updating all at once means reading from a copy that does not change.
     let frozen = (model.update() == Update::Synchronous).then(|| board.clone());
     for i in model.edges().updated(board.nrows()) {
-        for j in model.edges().updated(board.ncols()) {
+        for j in model.edges().updated(board.ncols()).filter(|&j| acts[[i, j]]) {
             let seen = frozen.as_ref().unwrap_or(board);
             let count = live_neighbours(seen, i, j, model);
             let alive = model.rule().next_state(seen[[i, j]] == 1, count);

@@ -20,9 +20,18 @@ fn levels() -> Vec<Level> {
     [Level::baseline(), best].into_iter().chain(between.into_iter().flatten()).collect()
 }
 
+fn engine_for(model: Model, start: &Grid) -> Engine {
+    Engine::new(model, start.try_clone().unwrap(), || Stream::new(0))
+}
+
 fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
     let mut board = start.to_array().unwrap();
-    (0..iterations).for_each(|_| reference::step(&mut board, &model));
+    let mut twister = rand_mt::Mt::new(0);
+    let mut rand = || {
+        (f64::from(twister.next_u32() >> 5) * 2f64.powi(26) + f64::from(twister.next_u32() >> 6))
+            / 2f64.powi(53)
+    };
+    (0..iterations).for_each(|_| reference::step(&mut board, &model, &mut rand));
     Grid::from_array(&board).unwrap()
 }
 
@@ -30,6 +39,7 @@ fn assert_engines_agree(model: Model, start: &Grid, iterations: u64) {
     let expected = by_reference(model, start, iterations);
     for level in levels() {
         let mut engine = Engine::at_level(model, start.try_clone().unwrap(), level);
+        engine.stream = engine_for(model, start).stream;
         engine.advance(iterations).unwrap();
         assert_eq!(engine.grid(), &expected, "{model} at {level:?} from {start:?}");
     }
@@ -88,9 +98,11 @@ proptest! {
         cols in prop_oneof![1..5usize, 1..700usize],
         seed: u32,
         density in 0.0..=1.0,
+        synchrony in prop_oneof![Just(1.0), 0.0..1.0],
     ) {
         let start = Stream::new(seed).grid(Size::new(rows, cols), Some(density)).unwrap();
-        assert_engines_agree(Model::new(rule, update, edges).unwrap(), &start, 3);
+        let model = Model::new(rule, update, edges).unwrap();
+        assert_engines_agree(model.with_synchrony(synchrony).unwrap_or(model), &start, 3);
     }
 }
 
@@ -101,7 +113,7 @@ fn the_pipeline_agrees_on_any_number_of_threads() {
     for model in every_bounded_model("B1357/S0246") {
         let expected = by_reference(model, &start, 4);
         for threads in 1..=3 {
-            let mut engine = Engine::new(model, start.try_clone().unwrap());
+            let mut engine = engine_for(model, &start);
             engine.set_threads(threads);
             engine.advance(4).unwrap();
             assert!(engine.grid() == &expected, "{model} on {threads} threads");
@@ -115,7 +127,7 @@ fn many_iterations_at_once_equal_one_at_a_time() {
     for model in
         [Model::CLASSIC, Model::new("B13/S02V".parse().unwrap(), Update::InPlace, Edges::Skip).unwrap()]
     {
-        let [mut together, mut singly] = [0; 2].map(|_| Engine::new(model, start.try_clone().unwrap()));
+        let [mut together, mut singly] = [0; 2].map(|_| engine_for(model, &start));
         together.set_threads(2);
         together.advance(37).unwrap();
         (0..37).for_each(|_| singly.advance(1).unwrap());
@@ -127,10 +139,7 @@ fn many_iterations_at_once_equal_one_at_a_time() {
 fn an_infinite_board_keeps_up_with_growth_at_the_speed_of_light() {
     let rule = "B1/S012".parse().unwrap();
     let start = Grid::drawn("#.# .##");
-    let mut engine = Engine::new(
-        Model::new(rule, Update::Synchronous, Edges::Infinite).unwrap(),
-        start.try_clone().unwrap(),
-    );
+    let mut engine = engine_for(Model::new(rule, Update::Synchronous, Edges::Infinite).unwrap(), &start);
     engine.advance(70).unwrap();
 
     let roomy = start.reframed(start.frame().grown(80)).unwrap();
@@ -144,7 +153,7 @@ fn an_infinite_board_stops_at_the_size_limit() {
     start.set(0, 0, true);
     start.set(0, MAX_SIDE - 5, true);
     let model = Model::new("B1/S".parse().unwrap(), Update::Synchronous, Edges::Infinite).unwrap();
-    let mut engine = Engine::new(model, start);
+    let mut engine = engine_for(model, &start);
     engine.advance(2).unwrap();
     assert!(engine.advance(1).unwrap_err().to_string().contains("has spread to 5 x 1048576"));
 }

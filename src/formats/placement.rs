@@ -34,12 +34,18 @@ impl Pattern {
 
     /// The board that starts a run. `at` moves the pattern's top-left corner.
     pub fn placed(&self, edges: Edges, size: Option<Size>, at: Option<(i64, i64)>) -> Result<Grid> {
+        let (board, place) = self.layout(edges, size, at)?;
+        let (down, right) = (place.top - self.cells.frame().top, place.left - self.cells.frame().left);
+        Ok(self.cells.reframed(board.size.at(board.top - down, board.left - right))?.shifted(down, right))
+    }
+
+    /// That board's frame, and the pattern's place on it.
+    pub fn layout(&self, edges: Edges, size: Option<Size>, at: Option<(i64, i64)>) -> Result<(Rect, Rect)> {
         let size = size.filter(|_| !self.took_size);
         let own = self.cells.frame();
         let wanted = at.map(|(top, left)| own.size.at(top, left));
         if edges == Edges::Infinite && size.is_none() {
-            let Rect { top, left, .. } = wanted.unwrap_or(own);
-            return Ok(self.cells.try_clone()?.moved_to(top, left));
+            return Ok((wanted.unwrap_or(own), wanted.unwrap_or(own)));
         }
 
         let fixed = wanted.or((self.anchor == Anchor::Coordinates).then_some(own));
@@ -70,6 +76,6 @@ impl Pattern {
                 format!("its {} pattern{position} does not fit a board of {}; {fix}", own.size, board.size);
             return Err(Error::input(&self.name, cause));
         }
-        Ok(self.cells.reframed(board.size.at(own.top - place.top, own.left - place.left))?.moved_to(0, 0))
+        Ok((board, place))
     }
 }

@@ -111,6 +111,12 @@ impl Rect {
         self.left..self.left + self.size.cols as i64
     }
 
+    /// The rows and columns of a part, counted from this rectangle's corner.
+    pub fn indices_of(self, part: Self) -> (Range<usize>, Range<usize>) {
+        let (top, left) = ((part.top - self.top) as usize, (part.left - self.left) as usize);
+        (top..top + part.size.rows, left..left + part.size.cols)
+    }
+
     pub fn union(self, other: Self) -> Self {
         let both = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
         Self::spanning(both(self.rows(), other.rows()), both(self.cols(), other.cols()))

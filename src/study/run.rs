@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayRef2};
 
-use crate::analysis::{Changes, Connectivity, Stats};
+use crate::analysis::{Changes, Connectivity, Domain, Stats};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::{Grid, Size, Stream};
 use crate::model::{Chance, Edges, Model};
 use crate::progress::Progress;
-
-/// About this many cells are updated between two reports of progress.
-const CELLS_PER_REPORT: u64 = 1 << 33;
 
 #[derive(Clone, Debug)]
 pub enum Start {
@@ -56,6 +53,11 @@ impl Experiment {
         }
     }
 
+    /// How one of its boards is read.
+    pub fn domain(&self, board: &Grid) -> Domain {
+        Domain::updated(board.frame(), self.model.edges())
+    }
+
     /// The seed, if anything is drawn from it.
     pub fn used_seed(&self) -> Option<u32> {
         (self.model.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
@@ -63,19 +65,14 @@ impl Experiment {
 
     /// A run at iteration 0.
     pub fn run(&self) -> Result<Run> {
-        let mut stream = Stream::new(self.seed);
-        let grid = match &self.start {
-            Start::Random { size, density } => stream.grid(*size, *density)?,
-            Start::Given(board) => board.try_clone()?,
+        let engine = match &self.start {
+            Start::Given(board) => Engine::new(self.model, board.try_clone()?, || Stream::new(self.seed)),
+            Start::Random { size, density } => {
+                let mut stream = Stream::new(self.seed);
+                Engine::new(self.model, stream.grid(*size, *density)?, || stream)
+            }
         };
-        let stream = self.model.is_random().then(|| Box::new(stream));
-        Ok(Run {
-            experiment: self.clone(),
-            engine: Engine::new(self.model, grid),
-            stream,
-            iteration: 0,
-            changes: None,
-        })
+        Ok(Run { experiment: self.clone(), engine, iteration: 0, changes: None })
     }
 
     /// The board at `iteration`, as users see it.
@@ -105,8 +102,7 @@ impl Experiment {
 #[derive(Debug)]
 pub struct Run {
     experiment: Experiment,
-    engine: Engine,
-    stream: Option<Box<Stream>>,
+    pub(super) engine: Engine,
     iteration: u64,
     changes: Option<Changes>,
 }
@@ -161,7 +157,9 @@ impl Run {
     /// # Errors
     /// Memory runs out.
     pub fn stats(&self, connectivity: Connectivity) -> Result<Stats> {
-        Stats::of(self.grid(), self.experiment.model.edges(), connectivity, self.changes)
+        self.with_board(|board| {
+            Ok(Stats::of(board, self.experiment.domain(board), connectivity, self.changes))
+        })
     }
 
     pub(crate) fn experiment(&self) -> &Experiment {
@@ -207,16 +205,11 @@ impl Run {
     pub(crate) fn skip_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
         while self.iteration < iteration {
             self.changes = None;
-            let steps = match &mut self.stream {
-                Some(stream) => self.engine.step_randomly(stream).map(|()| 1)?,
-                None => {
-                    let padded_cells = 64 * self.engine.grid().words().len() as u64;
-                    let most = if self.experiment.model.edges() == Edges::Infinite { 256 } else { 1 << 16 };
-                    let steps =
-                        (CELLS_PER_REPORT / padded_cells).clamp(16, most).min(iteration - self.iteration);
-                    self.engine.advance(steps).map(|()| steps)?
-                }
+            let steps = match iteration - self.iteration {
+                1 => 1,
+                left => left.min(self.engine.stretch()),
             };
+            self.engine.advance(steps)?;
             self.iteration += steps;
             progress.advance(steps)?;
         }

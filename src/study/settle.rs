@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::run::{Experiment, Run};
 use crate::analysis::cycle::{self, Replay};
-use crate::engine::Engine;
 use crate::error::Result;
 use crate::progress::{Progress, Uncounted};
 
@@ -49,16 +48,14 @@ impl Experiment {
     /// very long search somewhat later.
     pub fn settle(&self, cap: u64, progress: &dyn Progress) -> Result<(Option<Settled>, Run)> {
         let mut run = self.run()?;
-        if !self.model.is_random() {
+        if run.engine.is_deterministic() {
             let mut watched = Watched { run, progress, counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
             return Ok((settled, watched.run));
         }
         loop {
-            let mut all_updated = Engine::new(self.model, run.grid().try_clone()?);
-            all_updated.advance(1)?;
-            if all_updated.grid() == run.grid() || self.model.synchrony() == 0.0 {
+            if !run.engine.can_change()? {
                 return Ok((Some(Settled { iteration: run.iteration(), period: None }), run));
             }
             if run.iteration() >= cap {

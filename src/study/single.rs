@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Experiment, Run, Schedule, Settled, Start};
-use crate::analysis::{Changes, Connectivity, Stats};
+use crate::analysis::{Changes, Connectivity, Domain, Stats};
 use crate::error::Result;
 use crate::formats::Pattern;
 use crate::grid::{Grid, Rect, Size};
@@ -21,6 +21,8 @@ pub struct Source {
     pub pattern: Pattern,
     /// The parts of the model that it decided.
     pub decided: Vec<&'static str>,
+    /// The part of the board that came from it. The rest is padding.
+    pub extent: Rect,
 }
 
 pub struct Single {
@@ -66,6 +68,15 @@ impl Single {
             plotted: if thin { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured },
             settled,
         })
+    }
+
+    /// A given start as the first row of the table measures it, with the file's own cells as the data.
+    pub fn given_board(&self) -> Result<Option<(Grid, Domain)>> {
+        let Some(source) = &self.source else { return Ok(None) };
+        let board = self.experiment.board_at(0)?;
+        let domain =
+            Domain { cells: source.extent.intersection(board.frame()), ..self.experiment.domain(&board) };
+        Ok(Some((board, domain)))
     }
 
     /// The part of the plane that all of these frames share.
@@ -118,7 +129,7 @@ impl Single {
     ) -> Result<Grid> {
         let visit = |iteration: u64, grid: &Grid, changes: Option<Changes>| {
             progress.check()?;
-            let stats = Stats::of(grid, self.experiment.model.edges(), self.connectivity, changes)?;
+            let stats = Stats::of(grid, self.experiment.domain(grid), self.connectivity, changes);
             work(Frame { iteration, grid, stats })
         };
         let threads = rayon::current_num_threads();
@@ -130,7 +141,7 @@ impl Single {
             let words = run.grid().words().len();
             let too_large_to_copy = threads == 1 || words > 2 * BATCH_WORDS;
             if !too_large_to_copy {
-                batch.push((run.iteration(), run.grid().try_clone()?, run.changes()));
+                batch.push((run.iteration(), run.with_board(Grid::try_clone)?, run.changes()));
             }
             if too_large_to_copy
                 || next.is_none()
@@ -143,7 +154,7 @@ impl Single {
                 results.into_iter().try_for_each(|result| keep(result?))?;
             }
             if too_large_to_copy {
-                keep(visit(run.iteration(), run.grid(), run.changes())?)?;
+                keep(run.with_board(|board| visit(run.iteration(), board, run.changes()))?)?;
             }
             match next {
                 Some(iteration) => run.advance_to(iteration, progress)?,

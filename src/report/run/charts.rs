@@ -1,6 +1,7 @@
 //! The charts of a run's memo.
 
 use super::Row;
+use crate::analysis::Measure;
 use crate::error::Result;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, panels};
 use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, Peers};
@@ -117,9 +118,8 @@ pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Resul
         iterations => format!("after {}", count(iterations, "iteration")),
     };
     let (label, scale) = match comparison.measure {
-        "morans_i" => ("Moran's I".into(), Scale::Number),
-        "interior_cover" => (format!("Cover of the updated cells {when}"), Scale::Percent),
-        _ => (format!("Cover {when}"), Scale::Percent),
+        Measure::MoransI => (Measure::MoransI.label().into(), Scale::Number),
+        cover => (format!("{} {when}", cover.label()), Scale::Percent),
     };
     let (others, own) =
         if given_start { ("simulated mat", "the given board") } else { ("other seed", "this run") };

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Row;
 use super::emit::{self, Emit};
-use crate::analysis::Stats;
+use crate::analysis::{Measure, Stats};
 use crate::error::{Error, IoContext, Result};
 use crate::grid::Grid;
 use crate::progress::Progress;
@@ -131,7 +131,10 @@ impl Pass<'_> {
             other => Error::report(format!("{other:?}")),
         };
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(stats);
-        csv.write_record(["iteration"].iter().chain(&Stats::COLUMNS)).map_err(failed)?;
+        csv.write_record(
+            ["iteration"].into_iter().chain(Measure::ALL.iter().map(|measure| measure.column())),
+        )
+        .map_err(failed)?;
 
         let mut kept = Kept::default();
         let keep = |drawn: Drawn| {

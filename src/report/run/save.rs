@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{LAYOUT, Outputs, record};
+use crate::engine::Cost;
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
 use crate::grid::Grid;
@@ -12,8 +13,8 @@ use crate::progress::Progress;
 use crate::store::{self, Draft, Entry, checksum};
 use crate::study::single::Single;
 
-/// A run that updates no more cells than this is done ahead, to see whether it saves the same file.
-const QUICK_CELL_UPDATES: u64 = 1 << 35;
+/// A run that costs no more than this is done ahead, to see whether it saves the same file.
+const QUICK: u64 = 2_000_000_000;
 
 pub struct Save<'a> {
     path: &'a Path,
@@ -55,8 +56,7 @@ impl<'a> Save<'a> {
     fn holds_the_same(&self, single: &Single, last: u64, outputs: &Outputs) -> Result<bool> {
         let Some(sha256) = checksum::of_file(self.path) else { return Ok(false) };
         let (model, size) = (single.experiment.model, single.experiment.size());
-        let slowness = if model.is_random() { 256 } else { 1 };
-        if size.cells().max(4096).saturating_mul(last).saturating_mul(slowness) > QUICK_CELL_UPDATES {
+        if Cost::of_run(model, size, last) > QUICK {
             let earlier = store::read_body::<Earlier>(&outputs.out.join(LAYOUT.manifest))?;
             return Ok(earlier.is_some_and(|Earlier { command, other_files }| {
                 command == record::command(single, outputs)

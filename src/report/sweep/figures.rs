@@ -1,6 +1,7 @@
 //! A sweep's curves and heat map.
 
 use super::results::{Outcome, Results};
+use crate::analysis::{Kind, Measure};
 use crate::error::Result;
 use crate::model::Parameter;
 use crate::report::figure::{
@@ -13,12 +14,7 @@ pub const HEAT_MAP: &str = "heatmap.png";
 
 const SERIES_INKS: [Ink; 7] =
     [Ink::Blue, Ink::Vermilion, Ink::Green, Ink::Purple, Ink::Orange, Ink::Sky, Ink::Indigo];
-const PANELS: [(&str, &str, Scale); 4] = [
-    ("cover", "Cover", Scale::Percent),
-    ("patches", "Patches", Scale::Number),
-    ("morans_i", "Moran's I", Scale::Number),
-    ("spanning", "Runs that span", Scale::Percent),
-];
+const PANELS: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 
 pub fn draw(results: &Results) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
@@ -57,7 +53,12 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
         None => Axis::named(&capitalised(along.about.noun), results.values(along)),
     };
 
-    let chart = |(measure, label, scale): (&str, &str, Scale)| {
+    let chart = |measure: Measure| {
+        let scale = if matches!(measure.kind(), Kind::Share | Kind::YesOrNo) {
+            Scale::Percent
+        } else {
+            Scale::Number
+        };
         let (mut behind, mut in_front, mut heights) = (Vec::<Mark>::new(), Vec::new(), Vec::new());
         for (index, ((_, outcomes), ink)) in series.iter().zip(SERIES_INKS).enumerate() {
             let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
@@ -65,7 +66,7 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
                 let moments = outcome.measure(measure);
                 let (low, high) = moments.ci95().or(moments.mean().map(|mean| (mean, mean)))?;
                 let (floor, ceiling) = (
-                    if measure == "morans_i" { -1.0 } else { 0.0 },
+                    if measure == Measure::MoransI { -1.0 } else { 0.0 },
                     if scale == Scale::Percent { 1.0 } else { high },
                 );
                 let x = numbers.as_ref().map_or(place as f64 + beside, |numbers| numbers[place]);
@@ -94,7 +95,7 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
             }
         }
         behind.append(&mut in_front);
-        Chart { x: x.clone(), y: Axis::from_zero(label, scale, heights), marks: behind }
+        Chart { x: x.clone(), y: Axis::from_zero(measure.label(), scale, heights), marks: behind }
     };
 
     let note = match (results.design.settings.replicates, &numbers) {
@@ -125,7 +126,7 @@ fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<
         values.iter().cloned().zip(0..).collect::<std::collections::HashMap<String, i32>>()
     };
     let (column_of, row_of) = (places(&columns), places(&rows));
-    let cover = |outcome: &Outcome| outcome.measure("cover").mean().unwrap_or_default();
+    let cover = |outcome: &Outcome| outcome.measure(Measure::Cover).mean().unwrap_or_default();
     let most = results.outcomes.iter().map(cover).fold(1e-9, f64::max);
 
     let mut canvas = Canvas::new(1200, 150 + (70 * rows.len() as i32).clamp(200, 640));

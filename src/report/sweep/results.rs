@@ -4,9 +4,9 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use crate::analysis::Moments;
+use crate::analysis::{Measure, Moments};
 use crate::model::{PARAMETERS, Parameter};
-use crate::study::sweep::{Condition, Design, Measures, condition_header, measure_names};
+use crate::study::sweep::{Condition, Design, Measures, Quantity, condition_header};
 
 impl Condition {
     /// Its value of a parameter, as a memo writes it. Only the density can be open, and is then a coin toss.
@@ -22,12 +22,12 @@ pub struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
-    pub fn measure(&self, name: &str) -> Moments {
-        measure_names()
-            .zip(self.measures)
-            .find(|&(own, _)| own == name)
-            .map(|(_, &moments)| moments)
-            .unwrap_or_default()
+    pub fn measure(&self, measure: Measure) -> Moments {
+        self.moments(Quantity::Last(measure))
+    }
+
+    fn moments(&self, quantity: Quantity) -> Moments {
+        Quantity::all().position(|own| own == quantity).map(|place| self.measures[place]).unwrap_or_default()
     }
 
     /// Its values of these settings, in words.
@@ -96,17 +96,23 @@ impl<'a> Results<'a> {
 
     pub fn rows(&self) -> Vec<Row> {
         let row = |outcome: &Outcome| {
-            let (cover, mean) = (outcome.measure("cover"), |name| outcome.measure(name).mean());
+            let (cover, mean) = (outcome.measure(Measure::Cover), |name| outcome.measure(name).mean());
             let (low, high) = cover.ci95().map(|(low, high)| (low.max(0.0), high.min(1.0))).unzip();
             let width = low.zip(high).map(|(low, high)| 100.0 * (high - low)).filter(|&width| width > 0.0);
             let decimals = width.map_or(1.0, |width| (-width.log10()).ceil()).clamp(1.0, 4.0) as usize;
-            let repeated = outcome.measure("period").count() as f64 / cover.count() as f64;
+            let repeated = outcome.moments(Quantity::Period).count() as f64 / cover.count() as f64;
             Row {
                 label: outcome.label(&self.varied),
-                cover: Cover { mean: mean("cover").unwrap_or_default(), sd: cover.sd(), low, high, decimals },
-                patches: mean("patches").unwrap_or_default(),
-                morans_i: mean("morans_i"),
-                spanning: mean("spanning").unwrap_or_default(),
+                cover: Cover {
+                    mean: mean(Measure::Cover).unwrap_or_default(),
+                    sd: cover.sd(),
+                    low,
+                    high,
+                    decimals,
+                },
+                patches: mean(Measure::Patches).unwrap_or_default(),
+                morans_i: mean(Measure::MoransI),
+                spanning: mean(Measure::Spanning).unwrap_or_default(),
                 repeated: (!outcome.condition.model.is_random()).then_some(repeated),
             }
         };
@@ -116,7 +122,7 @@ impl<'a> Results<'a> {
     pub fn write_summary_csv(&self, out: &mut dyn Write) -> std::io::Result<()> {
         writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high", condition_header())?;
         for Outcome { condition, measures } in &self.outcomes {
-            for (name, moments) in measure_names().zip(*measures) {
+            for (name, moments) in Quantity::all().map(Quantity::column).zip(*measures) {
                 let (low, high) = moments.ci95().unzip();
                 let numbers = [moments.mean(), moments.sd(), low, high]
                     .map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default());

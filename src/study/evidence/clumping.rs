@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Connectivity, Moments, ShuffleTest, shuffle_test};
+use crate::analysis::{Connectivity, Domain, Moments, ShuffleTest, shuffle_test};
 use crate::error::Result;
 use crate::grid::{Grid, Rect};
-use crate::model::Edges;
 
 const SHUFFLES: u32 = 999;
 const SHUFFLE_SEED: u32 = 0;
@@ -30,21 +29,17 @@ pub struct Clumping {
 pub fn test(
     board: &Grid,
     iteration: u64,
-    edges: Edges,
+    domain: Domain,
     connectivity: Connectivity,
 ) -> Result<Option<Clumping>> {
-    let size = board.size();
-    let visited = |length| edges.updated(length).start as i64..edges.updated(length).end as i64;
-    let interior = Rect::spanning(visited(size.rows), visited(size.cols));
-    let part = match budget::shrunk(size, LARGEST_SIDE) == size {
+    let part = match budget::shrunk(board.size(), LARGEST_SIDE) == board.size() {
         true => None,
-        false if interior.size.cells() == 0 => return Ok(None),
-        false if interior.size == size => Some(budget::sample(board, LARGEST_SIDE)?),
-        false => Some(budget::sample(&board.reframed(interior)?, LARGEST_SIDE)?),
+        false if domain.cells.size.cells() == 0 => return Ok(None),
+        false => Some(budget::sample(board, domain.cells, LARGEST_SIDE)?),
     };
     let window = part.as_ref().map(Grid::frame);
-    let (tested, edges) = part.as_ref().map_or((board, edges), |part| (part, Edges::Dead));
-    let test = shuffle_test(tested, edges, connectivity, SHUFFLES, SHUFFLE_SEED)?;
+    let (tested, domain) = part.as_ref().map_or((board, domain), |part| (part, Domain::flat(part.frame())));
+    let test = shuffle_test(tested, domain, connectivity, SHUFFLES, SHUFFLE_SEED)?;
     Ok(test.map(|test| Clumping {
         iteration,
         window,

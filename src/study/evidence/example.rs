@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::model::{Edges, Model, Update};
+use crate::study::Experiment;
 
 /// A cell's surroundings, and what the rule makes of them.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -33,8 +33,7 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
         return find(model.with_edges(Edges::Dead)?, &start.reframed(roomy.unwrap_or(start.frame()))?);
     }
     let stepped = |update| {
-        let mut engine = Engine::new(Model::new(model.rule(), update, model.edges())?, start.try_clone()?);
-        engine.advance(1).map(|()| engine.into_grid())
+        Experiment::given(Model::new(model.rule(), update, model.edges())?, start.try_clone()?, 0).board_at(1)
     };
     let at_once = stepped(Update::Synchronous)?;
     let in_place = (model.update() == Update::InPlace).then(|| stepped(Update::InPlace)).transpose()?;

@@ -15,8 +15,8 @@ pub use methods::{Method, Methods};
 pub use peers::{Comparison, Peers};
 pub use settling::{DensityCurve, DensityPoint, Settling};
 
+use super::Experiment;
 use super::single::{Plan, Single};
-use super::{Experiment, Start};
 use crate::analysis::Stats;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
@@ -58,16 +58,16 @@ impl Evidence {
         let (model, manageable) = (experiment.model, budget::manageable(experiment)?);
         let progress = &Uncounted(progress);
 
-        let clumping = || match &experiment.start {
-            Start::Random { .. } => clumping::test(last_board, last, model.edges(), connectivity),
-            Start::Given(board) => {
-                let all_cells = if model.edges() == Edges::Torus { Edges::Torus } else { Edges::Dead };
-                clumping::test(board, 0, all_cells, connectivity)
-            }
+        let given = single.given_board()?;
+        let clumping = || match &given {
+            Some((board, domain)) => clumping::test(board, 0, *domain, connectivity),
+            None => clumping::test(last_board, last, experiment.domain(last_board), connectivity),
         };
-        let peers = || match &experiment.start {
-            Start::Random { .. } => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
-            Start::Given(board) => peers::of_given_start(board, model, last, connectivity, progress),
+        let peers = || match &given {
+            Some((board, domain)) => {
+                peers::of_given_start(board, *domain, model, last, connectivity, progress)
+            }
+            None => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
         };
         let settling = || match single.until_settled {
             true => Ok(Settling::new(experiment.size(), single.iters, plan.settled, last_board.try_clone()?)),

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Connectivity, Moments, Stats, interior_cover, quantile};
+use crate::analysis::{Connectivity, Domain, Measure, Moments, Stats, cover_within, quantile};
+use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
 use crate::model::{Edges, Model};
@@ -21,7 +22,7 @@ const BUDGET: u64 = 600_000_000;
 /// One measure of the board beside the same measure of the other runs.
 #[derive(Debug, Serialize)]
 pub struct Comparison {
-    pub measure: &'static str,
+    pub measure: Measure,
     pub own: f64,
     /// The other runs for which the measure is defined.
     pub runs: u64,
@@ -50,14 +51,14 @@ impl Peers {
     /// Plans as many runs as the budget allows, shrinking the board and then the run if it must.
     fn planned(model: Model, size: Size, density: Option<f64>, iterations: u64, seed: u32) -> Self {
         let each = BUDGET / FEWEST_SEEDS;
-        let size = if budget::work(model, size, iterations) <= each {
+        let size = if Cost::of_run(model, size, iterations) <= each {
             size
         } else {
             budget::shrunk(size, SMALLER_SIDE)
         };
         let iterations = budget::affordable(model, size, iterations, each);
         let seeds =
-            (BUDGET / budget::work(model, size, iterations) / 10 * 10).clamp(FEWEST_SEEDS, WANTED_SEEDS);
+            (BUDGET / Cost::of_run(model, size, iterations) / 10 * 10).clamp(FEWEST_SEEDS, WANTED_SEEDS);
         let first_seed = if u32::MAX - seed < seeds as u32 { seed - seeds as u32 } else { seed + 1 };
         Self { seeds, first_seed, size, density, iterations, comparisons: Vec::new() }
     }
@@ -77,16 +78,22 @@ impl Peers {
 
     /// The starting density whose mats end most like `own`: above all in cover, and then in Moran's I,
     /// since a sparse and a crowded start can end with the same cover.
-    fn closest_density(&self, model: Model, own: &Stats, progress: &dyn Progress) -> Result<f64> {
+    fn closest_density(
+        &self,
+        model: Model,
+        own: &Stats,
+        stats: impl Fn(&Run) -> Result<Stats> + Sync,
+        progress: &dyn Progress,
+    ) -> Result<f64> {
         let distance = |percent: u32| -> Result<(f64, u32)> {
             let (seeds, density) = ((self.seeds / 50).max(1), Some(f64::from(percent) / 100.0));
             let trial = Self { seeds, density, comparisons: Vec::new(), ..*self };
-            let runs = trial.measure(model, progress, |run| run.stats(Connectivity::Four))?;
-            let gap = |measure| {
-                let mean = runs.iter().filter_map(|stats| stats.value(measure)).collect::<Moments>().mean();
-                mean.zip(own.value(measure)).map_or(1.0, |(mean, own)| (mean - own).abs())
+            let runs = trial.measure(model, progress, &stats)?;
+            let gap = |measure: Measure| {
+                let mean = runs.iter().filter_map(|stats| measure.of(stats)).collect::<Moments>().mean();
+                mean.zip(measure.of(own)).map_or(1.0, |(mean, own)| (mean - own).abs())
             };
-            Ok((gap("cover") + gap("morans_i") / 10.0, percent))
+            Ok((gap(Measure::Cover) + gap(Measure::MoransI) / 10.0, percent))
         };
         let best = |percents: Vec<u32>| {
             let distances = percents.into_par_iter().map(distance).collect::<Result<Vec<_>>>()?;
@@ -100,7 +107,7 @@ impl Peers {
 
     fn compare(
         &mut self,
-        measure: &'static str,
+        measure: Measure,
         own: Option<f64>,
         others: impl Iterator<Item = Option<f64>>,
     ) -> Option<()> {
@@ -134,12 +141,12 @@ pub fn of_random_run(
     let mut peers = Peers::planned(model, experiment.size(), experiment.density(), last, experiment.seed);
     // A smaller board has more than its share of rim, so then only the updated cells compare.
     let by_interior = peers.size != experiment.size() && own.interior_cover.is_some();
-    let edges = if by_interior { model.edges() } else { Edges::Dead };
-    let covers =
-        peers.measure(model, progress, |run| run.with_board(|board| Ok(interior_cover(board, edges))))?;
-    let (measure, own) =
-        if by_interior { ("interior_cover", own.interior_cover) } else { ("cover", Some(own.cover)) };
-    peers.compare(measure, own, covers.into_iter());
+    let measure = if by_interior { Measure::InteriorCover } else { Measure::Cover };
+    let cover = |board: &Grid| {
+        cover_within(board, if by_interior { experiment.domain(board).cells } else { board.frame() })
+    };
+    let covers = peers.measure(model, progress, |run| run.with_board(|board| Ok(cover(board))))?;
+    peers.compare(measure, measure.of(own), covers.into_iter());
     Ok(peers)
 }
 
@@ -147,28 +154,34 @@ pub fn of_random_run(
 /// have a texture is not compared.
 pub fn of_given_start(
     board: &Grid,
+    domain: Domain,
     model: Model,
     last: u64,
     connectivity: Connectivity,
     progress: &dyn Progress,
 ) -> Result<Option<Peers>> {
-    let (model, board) = match model.edges() {
-        Edges::Infinite => (model.with_edges(Edges::Dead)?, &board.trimmed()?),
-        _ => (model, board),
-    };
-    let (size, own) = (board.size(), Stats::of(board, model.edges(), connectivity, None)?);
-    if size.cells() < FEWEST_CELLS || own.morans_i.is_none() {
+    let model = if model.edges() == Edges::Infinite { model.with_edges(Edges::Dead)? } else { model };
+    let (data, own) = (domain.cells, Stats::of(board, domain, connectivity, None));
+    let mut peers = Peers::planned(model, board.size(), None, super::at_least_some(last), 0);
+    let (is_shrunk, is_padded) = (peers.size != board.size(), data != board.frame());
+    if data.size.cells() < FEWEST_CELLS || own.morans_i.is_none() || is_shrunk && is_padded {
         return Ok(None);
     }
-    let mut peers = Peers::planned(model, size, None, super::at_least_some(last), 0);
-    peers.density = Some(peers.closest_density(model, &own, progress)?);
-    let others = peers.measure(model, progress, |run| run.stats(connectivity))?;
-    let mut measures = vec!["morans_i", "cover", "edge_density"];
-    if peers.size == size {
-        measures.extend(["patches", "largest_patch"]);
-    }
-    for measure in measures {
-        peers.compare(measure, own.value(measure), others.iter().map(|stats| stats.value(measure)));
+    // Each mat gets the padding that the board has, so that like is compared with like.
+    peers.size = if is_padded { data.size } else { peers.size };
+    let stats = |run: &Run| {
+        if !is_padded {
+            return run.stats(connectivity);
+        }
+        let padded = run.grid().try_clone()?.moved_to(data.top, data.left).reframed(board.frame())?;
+        Ok(Stats::of(&padded, domain, connectivity, None))
+    };
+    peers.density = Some(peers.closest_density(model, &own, stats, progress)?);
+    let others = peers.measure(model, progress, stats)?;
+    let of_any_size = [Measure::MoransI, Measure::Cover, Measure::EdgeDensity];
+    let of_this_size = [Measure::Patches, Measure::LargestPatch].into_iter().filter(|_| !is_shrunk);
+    for measure in of_any_size.into_iter().chain(of_this_size) {
+        peers.compare(measure, measure.of(&own), others.iter().map(|stats| measure.of(stats)));
     }
     peers.comparisons.retain(|comparison| comparison.runs >= FEWEST_SEEDS);
     Ok(Some(peers))

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Moments, interior_cover};
+use crate::analysis::{Domain, Moments, cover_within};
+use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
 use crate::progress::Progress;
@@ -60,7 +61,7 @@ pub struct DensityCurve {
 /// Gives nothing if the board has no cell that is updated.
 pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<DensityCurve>> {
     let (model, size) = super::bounded(experiment);
-    let size = budget::shrunk(size, if model.is_random() { 32 } else { 128 });
+    let size = budget::shrunk(size, if Cost::of(model, size, 0).is_serial { 32 } else { 128 });
     let replicates = (8000 / size.cells()).clamp(3, 20) as u32;
     let cap =
         budget::affordable(model, size, 1000, DENSITY_BUDGET / u64::from(replicates * (DENSITY_STEPS + 1)));
@@ -70,7 +71,9 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
         for seed in 0..replicates {
             let (settled, run) =
                 Experiment::random(model, size, Some(density), seed).settle(cap, progress)?;
-            interior_cover(run.grid(), model.edges()).into_iter().for_each(|cover| covers.add(cover));
+            cover_within(run.grid(), Domain::updated(size.at(0, 0), model.edges()).cells)
+                .into_iter()
+                .for_each(|cover| covers.add(cover));
             settled_runs += u32::from(settled.is_some());
         }
         Ok(covers.mean().zip(covers.sd()).map(|(mean, sd)| DensityPoint { density, mean, sd, settled_runs }))

@@ -13,10 +13,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use design::{Condition, Design, MAX_CONDITIONS, Settings, condition_header};
-pub use replicate::{Measures, measure_names};
+pub use replicate::{Measures, Quantity};
 pub use shares::{FOLDER as SHARES_FOLDER, Index, MAX_SHARES, Share, check_logs};
 
-use crate::analysis::Stats;
+use crate::analysis::{Measure, Moments};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::{Progress, Uncounted};
 use crate::words::{list, thousands};
@@ -98,10 +98,10 @@ pub fn assemble(
     progress: &dyn Progress,
 ) -> Result<Vec<Measures>> {
     progress.begin("assembling", design.runs());
-    let stats = Stats::COLUMNS.join(",");
+    let stats = Measure::ALL.iter().map(|measure| measure.column()).collect::<Vec<_>>().join(",");
     writeln!(out, "{},replicate,seed,settled_at,period,iteration,{stats}", condition_header())
         .trying_to("write", path)?;
-    let mut summaries = vec![Measures::default(); design.conditions.len()];
+    let mut summaries = vec![vec![Moments::default(); Quantity::all().count()]; design.conditions.len()];
     for (chunk, _) in design.chunks(1) {
         let (measures, rows) = index.fetch(chunk)?;
         let condition = chunk.condition as usize;

@@ -1,23 +1,41 @@
 //! The runs of one chunk, as rows of `runs.csv`.
 
 use super::design::{Chunk, Design, Settings};
-use crate::analysis::{Moments, Stats};
+use crate::analysis::{Measure, Moments};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::study::{Experiment, Run, Settled};
 
-/// What `summary.csv` summarises: `settled_at`, `period`, then the columns of [`Stats`].
-pub type Measures = [Moments; 2 + Stats::COLUMNS.len()];
-
-pub fn measure_names() -> impl Iterator<Item = &'static str> {
-    ["settled_at", "period"].into_iter().chain(Stats::COLUMNS)
+/// What `summary.csv` summarises.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    SettledAt,
+    Period,
+    Last(Measure),
 }
+
+impl Quantity {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::SettledAt, Self::Period].into_iter().chain(Measure::ALL.iter().copied().map(Self::Last))
+    }
+
+    pub fn column(self) -> &'static str {
+        match self {
+            Self::SettledAt => "settled_at",
+            Self::Period => "period",
+            Self::Last(measure) => measure.column(),
+        }
+    }
+}
+
+/// The moments of each [`Quantity`], in order.
+pub type Measures = Vec<Moments>;
 
 /// The rows, without their condition's columns, and their moments.
 pub fn compute(design: &Design, chunk: Chunk, progress: &dyn Progress) -> Result<(Vec<u8>, Measures)> {
     let (settings, condition) = (&design.settings, &design.conditions[chunk.condition as usize]);
     let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    let mut measures = Measures::default();
+    let mut measures = vec![Moments::default(); Quantity::all().count()];
     for replicate in chunk.first..chunk.first + chunk.count {
         let seed = settings.seed + replicate;
         let experiment = condition.experiment(seed);
@@ -26,15 +44,14 @@ pub fn compute(design: &Design, chunk: Chunk, progress: &dyn Progress) -> Result
         let (settled_at, period) =
             settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
         rows.serialize((replicate, seed, settled_at, period, last, stats)).map_err(Error::report)?;
-
-        let values = [settled_at, period]
-            .map(|value| value.map(|value| value as f64))
-            .into_iter()
-            .chain(stats.values());
-        measures
-            .iter_mut()
-            .zip(values)
-            .for_each(|(moments, value)| value.into_iter().for_each(|value| moments.add(value)));
+        for (moments, quantity) in measures.iter_mut().zip(Quantity::all()) {
+            let value = match quantity {
+                Quantity::SettledAt => settled_at.map(|iteration| iteration as f64),
+                Quantity::Period => period.map(|period| period as f64),
+                Quantity::Last(measure) => measure.of(&stats),
+            };
+            value.into_iter().for_each(|value| moments.add(value));
+        }
     }
     Ok((rows.into_inner().map_err(Error::report)?, measures))
 }

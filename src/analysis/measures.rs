@@ -1,0 +1,124 @@
+//! Every measure of a board, described once. Both tables, `run.json` and the charts follow from this.
+
+use serde::{Serialize, Serializer};
+
+use super::counts::{Census, Changes, cover_within};
+use super::{Connectivity, Domain, patches};
+use crate::grid::Grid;
+
+/// What sort of number a measure is, which decides how it is shown and summarised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Count,
+    Share,
+    Index,
+    YesOrNo,
+}
+
+macro_rules! measures {
+    ($($(#[$about:meta])+ $field:ident: $type:ty = $name:ident($kind:ident, $label:literal),)+) => {
+        /// The measures of one board: a row of `stats.csv`. `None` means undefined.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        #[non_exhaustive]
+        pub struct Stats { $($(#[$about])+ pub $field: $type),+ }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Measure { $($name),+ }
+
+        impl Measure {
+            /// In the order of the tables.
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+
+            pub fn column(self) -> &'static str {
+                match self { $(Self::$name => stringify!($field)),+ }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label),+ }
+            }
+
+            pub fn kind(self) -> Kind {
+                match self { $(Self::$name => Kind::$kind),+ }
+            }
+
+            pub fn of(self, stats: &Stats) -> Option<f64> {
+                match self { $(Self::$name => stats.$field.number()),+ }
+            }
+        }
+    };
+}
+
+measures! {
+    /// Live cells.
+    population: u64 = Population(Count, "Live cells"),
+    /// Live cells over all cells. On infinite edges, over the live cells' bounding box.
+    cover: f64 = Cover(Share, "Cover"),
+    /// Cover among the cells that an iteration updates, if there are any.
+    interior_cover: Option<f64> = InteriorCover(Share, "Cover of the updated cells"),
+    /// Cells that came alive in the iteration that made this board.
+    births: Option<u64> = Births(Count, "Births"),
+    /// Cells that died in the iteration that made this board.
+    deaths: Option<u64> = Deaths(Count, "Deaths"),
+    /// Connected groups of live cells. They wrap on a torus only.
+    patches: u64 = Patches(Count, "Patches"),
+    /// Cells in the largest patch.
+    largest_patch: u64 = LargestPatch(Count, "Largest patch"),
+    /// Side-by-side pairs with one live and one empty cell, over all cells.
+    edge_density: f64 = EdgeDensity(Index, "Outline per cell"),
+    /// Moran's I with binary side-by-side weights, unless all cells are alike.
+    morans_i: Option<f64> = MoransI(Index, "Moran's I"),
+    /// Whether a patch joins the top row to the bottom row without wrapping.
+    #[serde(serialize_with = "as_digit")]
+    spanning: bool = Spanning(YesOrNo, "Runs that span"),
+}
+
+impl Stats {
+    pub(crate) fn of(
+        grid: &Grid,
+        domain: Domain,
+        connectivity: Connectivity,
+        changes: Option<Changes>,
+    ) -> Self {
+        let census = Census::of(grid, domain.wraps);
+        let (mut patches, mut largest_patch) = (0, 0);
+        let spanning = patches::find(grid, connectivity, domain.wraps, |sizes| {
+            patches += sizes.iter().filter(|&&size| size > 0).count() as u64;
+            largest_patch = sizes.iter().copied().fold(largest_patch, u64::max);
+        });
+        Self {
+            population: census.live,
+            cover: census.cover(),
+            interior_cover: cover_within(grid, domain.cells),
+            births: changes.map(|changes| changes.births),
+            deaths: changes.map(|changes| changes.deaths),
+            patches,
+            largest_patch,
+            edge_density: census.edge_density(),
+            morans_i: census.morans_i(),
+            spanning,
+        }
+    }
+}
+
+fn as_digit<S: Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u8(u8::from(*flag))
+}
+
+trait Number {
+    fn number(self) -> Option<f64>;
+}
+
+macro_rules! numbers {
+    ($($type:ty: $convert:expr),+) => {$(
+        impl Number for $type {
+            fn number(self) -> Option<f64> {
+                $convert(self)
+            }
+        }
+    )+};
+}
+
+numbers!(f64: Some, u64: |count| Some(count as f64), bool: |flag| Some(f64::from(flag)));
+numbers!(Option<f64>: Option::from, Option<u64>: |count: Self| count?.number());

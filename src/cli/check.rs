@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::common::USUAL_ITERATIONS;
 use super::console::Console;
-use super::experiment::ExperimentArgs;
+use super::experiment::{ExperimentArgs, tell_notes};
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, ReadOptions};
@@ -70,7 +70,7 @@ pub fn check(
     for path in &files {
         match formats::load_file(path, &ReadOptions { size: None, ..options }) {
             Ok(file) => {
-                file.notes.iter().for_each(|note| console.note(&format!("{}: {note}", file.name)));
+                tell_notes(&file, console);
                 let verdict = checker.judge(&file)?;
                 differing += usize::from(matches!(verdict, Verdict::Differs { .. }));
                 console.print(report::verdict(&file, &verdict, &checker, model))?;

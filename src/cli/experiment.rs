@@ -7,7 +7,7 @@ use clap::Args;
 use super::parameters::ParameterArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Format, ReadOptions};
+use crate::formats::{self, Format, Pattern, ReadOptions};
 use crate::grid::{Size, draw_seed};
 use crate::model::Chance;
 use crate::progress::Progress;
@@ -77,16 +77,11 @@ impl ExperimentArgs {
             return Ok((Experiment::random(flags.model()?, size, density, seed), None));
         };
         let pattern = formats::load(init, options)?;
-        pattern.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", pattern.name)));
-        let model = pattern.model_with(flags)?;
-        let board = pattern.placed(model.edges(), flags.size, self.at)?;
-        Ok((
-            Experiment::given(model, board, seed),
-            Some(Source {
-                decided: pattern.parts_decided(flags, model),
-                extent: pattern.layout(model.edges(), flags.size, self.at)?.1,
-                pattern,
-            }),
-        ))
+        tell_notes(&pattern, progress);
+        Source::start(pattern, flags, self.at, seed).map(|(experiment, source)| (experiment, Some(source)))
     }
+}
+
+pub fn tell_notes(Pattern { origin, .. }: &Pattern, progress: &dyn Progress) {
+    origin.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", origin.name)));
 }

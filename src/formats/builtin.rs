@@ -65,7 +65,8 @@ impl Builtin {
     }
 
     pub fn pattern(&self) -> Result<Pattern> {
-        let pattern = read_bytes(self.name, self.text.as_bytes(), &ReadOptions::default())?;
-        Ok(Pattern { built_in: true, ..pattern })
+        let mut pattern = read_bytes(self.name, self.text.as_bytes(), &ReadOptions::default())?;
+        pattern.origin.built_in = true;
+        Ok(pattern)
     }
 }

@@ -60,7 +60,7 @@ pub fn read(text: &str, format: Format) -> Parsed<Pattern> {
         }
         Ok(())
     })?;
-    let mut pattern = Pattern::new(cells, Anchor::Free, format);
+    let mut pattern = Pattern::new(cells, Anchor::Shape { drawn: None }, format);
     pattern.model.rule = rule(text)?;
     Ok(pattern)
 }

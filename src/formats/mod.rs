@@ -6,6 +6,7 @@
 pub mod builtin;
 mod life;
 mod npy;
+mod photo;
 mod picture;
 mod placement;
 mod raster;
@@ -20,12 +21,15 @@ mod table;
 mod tests;
 mod text;
 
-pub use raster::{FIGURE_KEYWORD, Photo, figure_kind};
+use serde::Serialize;
+
+pub use photo::Photo;
+pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, read_bytes, read_file};
 
 use crate::grid::{Grid, Rect, Size, bits};
-use crate::model::spelling::spelled;
+use crate::model::spelling::{spelled, stored_as_text};
 use crate::model::{Choices, Rule, RuleChoice};
 use crate::words::excerpt;
 
@@ -58,6 +62,8 @@ spelled!(
     Npy = "npy",
     Image = "image"
 );
+
+stored_as_text!(Format);
 
 impl Format {
     pub fn description(self) -> &'static str {
@@ -94,45 +100,53 @@ pub struct ReadOptions {
 pub enum Anchor {
     /// It is a whole board, with its empty margins.
     Board,
+    /// It is a whole board, to which `--size` has scaled an image.
+    Scaled,
     /// It gives the live cells' places, but no board.
     Coordinates,
-    /// It gives a shape, which may go anywhere.
-    Free,
+    /// It gives a shape, which may go anywhere. It may be `drawn` in a rectangle from row 0, column 0.
+    Shape { drawn: Option<Size> },
+    /// It gives a shape and its place on the infinite plane.
+    Plane,
 }
 
 /// What a file holds.
 #[derive(Debug)]
 pub struct Pattern {
-    pub name: String,
-    pub format: Format,
-    pub built_in: bool,
     /// The whole board, or else just the live cells' bounding box.
     pub cells: Grid,
     pub anchor: Anchor,
-    /// The rectangle, from row 0 and column 0, that a free pattern was drawn in or its header gives.
-    pub drawn: Option<Size>,
-    /// Whether a free pattern says where on the infinite plane it lies.
-    pub gives_place: bool,
     pub model: Choices,
-    pub photo: Option<Photo>,
-    /// What was skipped or assumed in reading it.
+    pub origin: Origin,
+}
+
+/// Where a pattern came from, and how it was read.
+#[derive(Clone, Debug, Serialize)]
+pub struct Origin {
+    pub name: String,
+    pub built_in: bool,
+    pub format: Format,
+    pub image: Option<Photo>,
+    /// What was skipped or assumed.
     pub notes: Vec<String>,
-    /// Whether `--size` went into scaling an image, and so does not also give the board.
-    took_size: bool,
 }
 
 impl Pattern {
     fn new(cells: Grid, anchor: Anchor, format: Format) -> Self {
-        let (name, built_in, drawn, gives_place, model, photo, notes, took_size) = Default::default();
-        Self { name, format, built_in, cells, anchor, drawn, gives_place, model, photo, notes, took_size }
+        let origin = Origin { name: String::new(), built_in: false, format, image: None, notes: Vec::new() };
+        Self { cells, anchor, model: Choices::default(), origin }
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.origin.notes.push(note.into());
     }
 
     fn note_skipped(&mut self, line: text::Line, kind: &str) {
         const MOST_NOTES: usize = 6;
-        if self.notes.len() < MOST_NOTES {
-            self.notes.push(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
-        } else if self.notes.len() == MOST_NOTES {
-            self.notes.push("skipped more lines like those".into());
+        if self.origin.notes.len() < MOST_NOTES {
+            self.note(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
+        } else if self.origin.notes.len() == MOST_NOTES {
+            self.note("skipped more lines like those");
         }
     }
 }

@@ -77,17 +77,17 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         rows.zip(top..).try_for_each(|(&line, row)| plot_line(line, row, 0, &mut plot))
     })?;
 
-    let mut pattern = Pattern::new(cells, Anchor::Free, Format::Cells);
-    titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
     let drawn = &rows[..rows.iter().rposition(|line| !line.text.is_empty()).map_or(0, |last| last + 1)];
     // Spaces at the end of a row are cells only if nothing else stands for a dead one.
     let width = |line: &Line| {
         if line.text.contains(['.', '-', '_']) { line.text.trim_end() } else { line.text }.chars().count()
     };
     let is_rectangle = drawn.iter().all(|line| width(line) == width(&drawn[0]));
-    pattern.drawn = is_rectangle.then(|| Size::new(drawn.len(), width(&drawn[0]).div_ceil(spacing as usize)));
+    let drawn = is_rectangle.then(|| Size::new(drawn.len(), width(&drawn[0]).div_ceil(spacing as usize)));
+    let mut pattern = Pattern::new(cells, Anchor::Shape { drawn }, Format::Cells);
+    titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
     if spaced_out {
-        pattern.notes.push("the spaces between its characters were taken as separators".into());
+        pattern.note("the spaces between its characters were taken as separators");
     }
     if let Some(stamp) = stamp {
         stamp.restore(&mut pattern)?;

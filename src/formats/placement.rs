@@ -12,10 +12,10 @@ impl Pattern {
     /// The model to run: `flags` beat the file, which beats the usual model for its format.
     pub fn model_with(&self, flags: Choices) -> Result<Model> {
         let mut own = self.model;
-        if self.format.is_life() {
+        if self.origin.format.is_life() {
             own.rule.get_or_insert(RuleChoice::Bare(Rule::LIFE));
         }
-        if self.anchor == Anchor::Free {
+        if matches!(self.anchor, Anchor::Shape { .. } | Anchor::Plane) {
             own.edges = Some(if flags.size.is_some() { Edges::Torus } else { Edges::Infinite });
         }
         flags.over(own).model()
@@ -41,7 +41,7 @@ impl Pattern {
 
     /// That board's frame, and the pattern's place on it.
     pub fn layout(&self, edges: Edges, size: Option<Size>, at: Option<(i64, i64)>) -> Result<(Rect, Rect)> {
-        let size = size.filter(|_| !self.took_size);
+        let size = size.filter(|_| self.anchor != Anchor::Scaled);
         let own = self.cells.frame();
         let wanted = at.map(|(top, left)| own.size.at(top, left));
         if edges == Edges::Infinite && size.is_none() {
@@ -53,11 +53,11 @@ impl Pattern {
             Size::new(place.rows().end.max(0) as usize + spare, place.cols().end.max(0) as usize + spare)
         };
         let board = size.unwrap_or(match (self.anchor, fixed) {
-            (Anchor::Board, _) => own.size,
+            (Anchor::Board | Anchor::Scaled, _) => own.size,
             (_, Some(place)) => reach(place, 1).at_least(Size::DEFAULT),
             (_, None) => own.grown(MARGIN).size.at_least(Size::DEFAULT),
         });
-        let board = board.checked().map_err(|error| Error::input(&self.name, error))?.at(0, 0);
+        let board = board.checked().map_err(|error| Error::input(&self.origin.name, error))?.at(0, 0);
         let place = fixed.unwrap_or(board.centred(own.size));
         if !board.contains(place) {
             let position = fixed
@@ -74,7 +74,7 @@ impl Pattern {
             };
             let cause =
                 format!("its {} pattern{position} does not fit a board of {}; {fix}", own.size, board.size);
-            return Err(Error::input(&self.name, cause));
+            return Err(Error::input(&self.origin.name, cause));
         }
         Ok((board, place))
     }

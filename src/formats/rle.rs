@@ -93,14 +93,14 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     if !finished && body.clone().next().is_none() {
         return Err("it has a header but no cells, so it is probably cut short".into());
     }
-    let mut pattern = Pattern::new(cells, Anchor::Free, Format::Rle);
+    let boxed = Size::new(header.height, header.width);
+    let mut pattern = Pattern::new(cells, Anchor::Shape { drawn: boxed.checked().ok() }, Format::Rle);
     pattern.model.rule = rule;
-    pattern.drawn = Size::new(header.height, header.width).checked().ok();
     for title in content().take_while(|line| line.number < header_line.number) {
         pattern.note_skipped(title, "title");
     }
     if !finished {
-        pattern.notes.push("it does not end in \"!\", so it may be cut short".into());
+        pattern.note("it does not end in \"!\", so it may be cut short");
     }
 
     let position =
@@ -108,7 +108,6 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let position = position.transpose()?.flatten();
     if let (Some((edges, board)), Some((_, rule))) = (bounded, named_rule) {
         let board = board.at(0, 0);
-        let boxed = Size::new(header.height, header.width);
         let corner = match position {
             Some((top, left)) => (top + board.size.rows as i64 / 2, left + board.size.cols as i64 / 2),
             None if boxed.cells() > 0 && board.size.holds(boxed) => {
@@ -129,7 +128,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         pattern.cells = pattern.cells.reframed(board).map_err(|error| error.to_string())?;
         (pattern.anchor, pattern.model.edges) = (Anchor::Board, Some(edges));
     } else if let Some((top, left)) = position {
-        (pattern.cells, pattern.drawn, pattern.gives_place) = (pattern.cells.shifted(top, left), None, true);
+        (pattern.cells, pattern.anchor) = (pattern.cells.shifted(top, left), Anchor::Plane);
     }
 
     // The header is what people and Golly edit, so the stamp only adds what a header cannot say.

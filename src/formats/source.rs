@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{
-    Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, life, npy, picture, raster, rle, table,
-    text,
+    Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, life, npy, photo, picture, raster, rle,
+    table, text,
 };
 use crate::error::{Error, IoContext, Result};
 use crate::words::nearest;
@@ -67,20 +67,18 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
         _ => parse(bytes, options),
     };
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
-    pattern.name = name.into();
-    if options.one_based && pattern.format != Format::Coordinates {
-        pattern.notes.push("--one-based had no effect, since it is not a list of rows and columns".into());
+    pattern.origin.name = name.into();
+    if options.one_based && pattern.origin.format != Format::Coordinates {
+        pattern.note("--one-based had no effect, since it is not a list of rows and columns");
     }
-    if (options.invert || options.threshold.is_some()) && pattern.format != Format::Image {
-        pattern.notes.push("--threshold and --invert had no effect, since it is not an image".into());
+    if (options.invert || options.threshold.is_some()) && pattern.origin.format != Format::Image {
+        pattern.note("--threshold and --invert had no effect, since it is not an image");
     }
     if pattern.cells.bounds().is_none() {
-        pattern.notes.push("it holds no live cells".into());
+        pattern.note("it holds no live cells");
     }
     if let Some(rule) = pattern.model.rule.filter(|rule| rule.rule().fills_empty_space()) {
-        pattern
-            .notes
-            .push(format!("its rule {rule} has B0, which biomat runs literally and Golly shows inverted"));
+        pattern.note(format!("its rule {rule} has B0, which biomat runs literally and Golly shows inverted"));
     }
     Ok(pattern)
 }
@@ -101,9 +99,9 @@ fn gunzip(bytes: &[u8]) -> Parsed<Vec<u8>> {
 fn parse(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
     match options.format {
         Some(Format::Npy) => return npy::read(bytes),
-        Some(Format::Image) => return raster::read(bytes, options),
+        Some(Format::Image) => return photo::read(bytes, options),
         None if bytes.starts_with(npy::MAGIC) => return npy::read(bytes),
-        None if raster::format_of(bytes).is_some() => return raster::read(bytes, options),
+        None if raster::format_of(bytes).is_some() => return photo::read(bytes, options),
         _ => refuse_other_binaries(bytes)?,
     }
     let text = text::decode(bytes)?;

@@ -77,7 +77,7 @@ impl Stamp {
         pattern.model = Choices::from(self.model);
         self.note_edits(pattern);
         if self.model.edges() == Edges::Infinite {
-            (pattern.anchor, pattern.drawn, pattern.gives_place) = (Anchor::Free, None, true);
+            pattern.anchor = Anchor::Plane;
             return Ok(());
         }
         if let Some(bounds) = pattern.cells.bounds().filter(|&bounds| !self.frame.contains(bounds)) {
@@ -97,8 +97,7 @@ impl Stamp {
         if live != self.live {
             let saved = count(self.live, "live cell");
             pattern
-                .notes
-                .push(format!("it was saved with {saved} and now has {live}, so it was edited or cut short"));
+                .note(format!("it was saved with {saved} and now has {live}, so it was edited or cut short"));
         }
     }
 }

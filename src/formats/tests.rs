@@ -267,7 +267,7 @@ fn photographs_are_averaged_down_and_thresholded() {
         let bytes = encoded(photograph(), format);
         let pattern = read_bytes("photo", &bytes, &shrunk).unwrap();
         assert_eq!(pattern.placed(Edges::Skip, shrunk.size, None).unwrap(), Grid::drawn(HOOK), "{format:?}");
-        assert!((pattern.photo.unwrap().threshold - 174.0 / 255.0).abs() < 0.02);
+        assert!((pattern.origin.image.unwrap().threshold - 174.0 / 255.0).abs() < 0.02);
         let cells = |options| read_bytes("photo", &bytes, &options).unwrap().cells;
         assert_eq!(cells(ReadOptions { invert: true, ..shrunk }), Grid::drawn("..#. .### #..#"));
         assert_eq!(cells(ReadOptions { threshold: Some(0.5), ..shrunk }).population(), 0);
@@ -279,7 +279,7 @@ fn photographs_are_averaged_down_and_thresholded() {
 fn transparency_is_white_and_exif_rotation_is_honoured() {
     let image = RgbaImage::from_fn(3, 1, |x, _| Rgba([0, 0, 0, if x == 1 { 255 } else { 0 }]));
     let pattern = read(encoded(image, ImageFormat::Png)).unwrap();
-    assert!(pattern.cells == Grid::drawn(".#.") && pattern.photo.is_none());
+    assert!(pattern.cells == Grid::drawn(".#.") && pattern.origin.image.is_none());
 
     let mut bytes = Vec::new();
     let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut bytes);

@@ -13,7 +13,7 @@ use crate::model::Edges;
 
 /// A board with the pattern on it whole: at a random place if there is a stream, else in the middle.
 fn board_with(mut pattern: Pattern, size: Size, stream: Option<&mut Stream>) -> Result<Grid> {
-    (pattern.cells, pattern.anchor) = (pattern.cells.trimmed()?, Anchor::Free);
+    (pattern.cells, pattern.anchor) = (pattern.cells.trimmed()?, Anchor::Plane);
     let own = pattern.cells.size();
     let at = stream
         .filter(|_| size.holds(own))

@@ -82,7 +82,7 @@ pub fn verdict(file: &Pattern, verdict: &Verdict, checker: &Checker, model: Mode
     if checker.by_shape_only(file) {
         lines.push("it gives no place, so cells were compared from the corner of their bounding box".into());
     }
-    format!("{}: {}\n", file.name, lines.join("\n  "))
+    format!("{}: {}\n", file.origin.name, lines.join("\n  "))
 }
 
 /// An earlier picture of differences may be replaced, since the command that made it remakes it.
@@ -109,7 +109,7 @@ pub fn write_picture(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (found, right) = checker.side_by_side(file, checker.right_for(verdict))?;
-    let name = Path::new(&file.name).file_name().unwrap_or_default().to_string_lossy();
+    let name = Path::new(&file.origin.name).file_name().unwrap_or_default().to_string_lossy();
     let png = Spy::draw_difference(&found, &right, &name)?.sealed_png()?;
     store::make_way(path, is_own_picture, progress)?;
     store::write_whole(path, |out| out.write_all(&png))

@@ -46,6 +46,10 @@ impl Experiment {
         }
     }
 
+    pub fn given_start(&self) -> Option<&Grid> {
+        if let Start::Given(board) = &self.start { Some(board) } else { None }
+    }
+
     pub fn density(&self) -> Option<f64> {
         match self.start {
             Start::Random { density, .. } => density,

@@ -1,13 +1,14 @@
 //! One run, planned and then shown to its outputs a frame at a time.
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::{Experiment, Run, Schedule, Settled, Start};
 use crate::analysis::{Changes, Connectivity, Domain, Stats};
 use crate::error::Result;
-use crate::formats::Pattern;
+use crate::formats::{Origin, Pattern};
 use crate::grid::{Grid, Rect, Size};
-use crate::model::Edges;
+use crate::model::{Choices, Edges};
 use crate::progress::Progress;
 
 /// An open-ended run is thinned to this many plots.
@@ -17,12 +18,32 @@ const BATCH_WORDS: usize = 1 << 21;
 const BATCH_FRAMES: usize = 256;
 
 /// The file or built-in pattern that a run starts from.
+#[derive(Serialize)]
 pub struct Source {
-    pub pattern: Pattern,
+    #[serde(flatten)]
+    pub origin: Origin,
     /// The parts of the model that it decided.
     pub decided: Vec<&'static str>,
     /// The part of the board that came from it. The rest is padding.
     pub extent: Rect,
+}
+
+impl Source {
+    /// The experiment that starts from a pattern, with its top-left corner `at` a place if one is given.
+    pub fn start(
+        pattern: Pattern,
+        flags: Choices,
+        at: Option<(i64, i64)>,
+        seed: u32,
+    ) -> Result<(Experiment, Self)> {
+        let model = pattern.model_with(flags)?;
+        let (_, extent) = pattern.layout(model.edges(), flags.size, at)?;
+        let experiment = Experiment::given(model, pattern.placed(model.edges(), flags.size, at)?, seed);
+        Ok((
+            experiment,
+            Self { decided: pattern.parts_decided(flags, model), extent, origin: pattern.origin },
+        ))
+    }
 }
 
 pub struct Single {

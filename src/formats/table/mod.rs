@@ -75,15 +75,13 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         }
         Pattern::new(matrix(&table)?, Anchor::Board, format)
     };
-    pattern.notes = notes;
+    pattern.origin.notes = notes;
     table.skipped.iter().for_each(|&(line, kind)| pattern.note_skipped(line, kind));
     if table.has_empty_margin {
-        pattern.notes.push(
-            "skipped the wholly empty columns beside the data; fill them with 0 if they are cells".into(),
-        );
+        pattern.note("skipped the wholly empty columns beside the data; fill them with 0 if they are cells");
     }
     if table.has_index {
-        pattern.notes.push("skipped the first column, which numbers or labels the rows".into());
+        pattern.note("skipped the first column, which numbers or labels the rows");
     }
     if let (Some(stamp), Format::Coordinates) = (stamp, format) {
         stamp.restore(&mut pattern)?;

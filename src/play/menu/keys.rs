@@ -86,7 +86,7 @@ fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
         Question::SaveAs => save(game, &path),
         Question::Load => {
             let notes: String =
-                game::load(game, &path)?.notes.iter().map(|note| format!("; {note}")).collect();
+                game::load(game, &path)?.origin.notes.iter().map(|note| format!("; {note}")).collect();
             Ok(format!(
                 "Loaded {} from {}{notes}.",
                 count(game.board.population(), "live cell"),

@@ -30,18 +30,17 @@ pub fn figures(
 ) -> Result<Vec<Figure>> {
     let Evidence { example, clumping, peers, settling, methods, density } = evidence;
     let (last, edges) = (plan.measured.last, single.experiment.model.edges());
-    let pattern = single.source.as_ref().map(|source| &source.pattern);
+    let (source, start) = (single.source.as_ref(), single.experiment.given_start());
     let png = |canvas: Result<Canvas>| canvas?.png();
     let draw = |figure| match figure {
-        MemoFigure::Photo => {
-            pattern.and_then(|pattern| Some(pictures::photo(pattern.photo.as_ref()?, &pattern.cells)))
-        }
+        MemoFigure::Photo => source
+            .and_then(|source| Some(pictures::photo(source.origin.image.as_ref()?, start?, source.extent))),
         MemoFigure::Example => example.as_ref().map(|example| pictures::example(example).png()),
         MemoFigure::History => (last > 0).then(|| png(charts::history(&kept.chart))),
         MemoFigure::Clumping => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
         MemoFigure::Typical => peers
             .as_ref()
-            .and_then(|peers| Some(png(charts::peers(peers, peers.comparisons.first()?, pattern.is_some())))),
+            .and_then(|peers| Some(png(charts::peers(peers, peers.comparisons.first()?, source.is_some())))),
         MemoFigure::Settled => {
             let comparable = (settling.size == single.experiment.size()).then_some((last, last_board));
             Some(pictures::settling(settling, comparable, edges).png())
@@ -82,7 +81,7 @@ pub fn write(
         },
         plots => Serde(kept.in_memo.iter().zip(&plots).map(|((iteration, _), (name, _))| (iteration, name)).collect::<Vec<_>>()),
         figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
-        file_name => record.settings.init.as_ref().and_then(|init| Path::new(init.name).file_name()?.to_str()),
+        file_name => record.settings.init.as_ref().and_then(|init| Path::new(&init.origin.name).file_name()?.to_str()),
         // JSON's way of quoting a string is also Python's.
         start_copy => serde_json::Value::from(start_copy).to_string(),
         reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),

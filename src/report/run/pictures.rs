@@ -4,7 +4,7 @@ use image::imageops::{FilterType, resize};
 
 use crate::error::Result;
 use crate::formats::Photo;
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
 use crate::report::figure::{Canvas, Ink, LIVE, Pen, TEXT_SIZE, Tint, View};
 use crate::study::evidence::{self, Example, Method, Methods, Settling};
@@ -107,14 +107,14 @@ pub fn example(example: &Example) -> Canvas {
 }
 
 /// The photograph beside the board that was made of it.
-pub fn photo(photo: &Photo, board: &Grid) -> Result<Vec<u8>> {
+pub fn photo(photo: &Photo, board: &Grid, extent: Rect) -> Result<Vec<u8>> {
     const SIDE: i32 = 520;
-    let view = View::fitting(board.frame(), SIDE, SIDE);
+    let view = View::fitting(extent, SIDE, SIDE);
     let (width, height) = (view.width(), view.height());
     let mut canvas = Canvas::new(2 * SIDE + 80, height + 62);
     let (photo_middle, board_middle) = (SIDE / 2 + 20, 3 * SIDE / 2 + 60);
     canvas.text("The image", photo_middle, 22, TITLE);
-    canvas.text(&format!("The board, {}", board.size()), board_middle, 22, TITLE);
+    canvas.text(&format!("The board, {}", extent.size), board_middle, 22, TITLE);
     view.draw(&mut canvas, board_middle - width / 2, 48, board, Edges::Dead);
     let shown = resize(&photo.thumbnail, width as u32, height as u32, FilterType::Triangle);
     canvas.png_with_photo(&shown, photo_middle - width / 2, 48)

@@ -4,14 +4,13 @@ use serde::Serialize;
 
 use super::{Emit, Outputs, Row, emit};
 use crate::analysis::Connectivity;
-use crate::formats::Photo;
 use crate::grid::Size;
 use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::store::Entry;
 use crate::study::Settled;
 use crate::study::evidence::Evidence;
-use crate::study::single::Single;
+use crate::study::single::{Single, Source};
 use crate::words::shell_word;
 
 #[derive(Serialize)]
@@ -35,23 +34,12 @@ pub struct Settings<'a> {
     pub size: Size,
     pub seed: Option<u32>,
     pub density: Option<f64>,
-    pub init: Option<Init<'a>>,
+    pub init: Option<&'a Source>,
     pub iters: u64,
     pub until_settled: bool,
     pub every: Option<u64>,
     pub connectivity: Connectivity,
     pub emit: Vec<&'static str>,
-}
-
-#[derive(Serialize)]
-pub struct Init<'a> {
-    pub name: &'a str,
-    pub built_in: bool,
-    pub format: String,
-    pub image: Option<&'a Photo>,
-    /// The parts of the model that the file decided.
-    pub decided: &'a [&'static str],
-    pub notes: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -66,20 +54,12 @@ pub struct Results {
 impl<'a> Settings<'a> {
     pub fn of(single: &'a Single, emit: Vec<&'static str>) -> Self {
         let Single { experiment, source, iters, until_settled, every, connectivity } = single;
-        let init = source.as_ref().map(|source| Init {
-            name: &source.pattern.name,
-            built_in: source.pattern.built_in,
-            format: source.pattern.format.to_string(),
-            image: source.pattern.photo.as_ref(),
-            decided: &source.decided,
-            notes: &source.pattern.notes,
-        });
         Self {
             model: experiment.model,
             size: experiment.size(),
             seed: experiment.used_seed(),
             density: experiment.density(),
-            init,
+            init: source.as_ref(),
             iters: *iters,
             until_settled: *until_settled,
             every: *every,

@@ -2,7 +2,6 @@
 
 use super::record::Record;
 use super::{Outputs, Row};
-use crate::formats::Format;
 use crate::report::text_table;
 use crate::study::Settled;
 use crate::words::{count, list, percent, thousands};
@@ -26,15 +25,11 @@ pub fn summary(record: &Record, outputs: &Outputs) -> String {
     let mut model = format!("Model: {}", settings.model);
     let mut start = format!("Start: {}, ", settings.size);
     match &settings.init {
-        Some(init) if init.built_in => start += &format!("the built-in pattern {}", init.name),
+        Some(init) if init.origin.built_in => start += &format!("the built-in pattern {}", init.origin.name),
         Some(init) => {
-            start += &format!(
-                "from {}, read as {}",
-                init.name,
-                init.format.parse().map_or("", Format::description)
-            );
+            start += &format!("from {}, read as {}", init.origin.name, init.origin.format.description());
             if !init.decided.is_empty() {
-                model += &format!("; {} from the file", list(init.decided, "and"));
+                model += &format!("; {} from the file", list(&init.decided, "and"));
             }
         }
         None => start += "random",

@@ -101,14 +101,14 @@ impl Checker {
     /// a drawing that is cropped to its live cells shows none.
     fn board_of(&self, file: &Pattern, right: &Grid) -> Option<Rect> {
         let own = file.cells.frame();
-        match (file.anchor, file.drawn) {
+        match file.anchor {
             _ if self.experiment.model.edges() == Edges::Infinite => None,
-            (Anchor::Board, _) => Some(own),
-            (Anchor::Coordinates, _) => Some(right.frame().union(own)),
-            (Anchor::Free, Some(drawn)) if drawn == right.size() || drawn != own.size => {
+            Anchor::Board | Anchor::Scaled => Some(own),
+            Anchor::Coordinates => Some(right.frame().union(own)),
+            Anchor::Shape { drawn: Some(drawn) } if drawn == right.size() || drawn != own.size => {
                 Some(drawn.at(0, 0).union(own))
             }
-            (Anchor::Free, _) => None,
+            Anchor::Shape { .. } | Anchor::Plane => None,
         }
     }
 
@@ -118,7 +118,7 @@ impl Checker {
     }
 
     fn is_placed_on_the_plane(&self, file: &Pattern) -> bool {
-        file.gives_place && self.experiment.model.edges() == Edges::Infinite
+        file.anchor == Anchor::Plane && self.experiment.model.edges() == Edges::Infinite
     }
 
     /// The file's cells and the right ones, in the frames in which they are compared.

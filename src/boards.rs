@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::formats::{self, ReadOptions, Writer};
 use crate::grid::Grid;
 use crate::model::{Choices, Model};
-use crate::store;
+use crate::publish;
 use crate::study::Run;
 
 /// NumPy's `randint(0, 2, shape)` after `numpy.random.seed(seed)`, cell for cell.
@@ -65,7 +65,5 @@ pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
 /// # Errors
 /// Another extension, a board that is not of 0s and 1s, or a failure to write.
 pub fn save_board(path: impl AsRef<Path>, board: &ArrayRef2<u8>, model: Model) -> Result<()> {
-    let (writer, grid) = (Writer::for_path(path.as_ref())?, Grid::from_array(board)?);
-    writer.check_size(grid.size())?;
-    store::write_whole(path.as_ref(), |out| writer.write(&grid, model, out))
+    publish::write_board(path.as_ref(), Writer::for_path(path.as_ref())?, &Grid::from_array(board)?, model)
 }

@@ -15,22 +15,26 @@
 //! - [`load_board`] and [`save_board`] read and write files.
 //! - [`GameOfLife`] is the small torus game.
 
-// The two faces of the crate: the program, and the library's plain functions.
+// The library's plain functions.
 mod boards;
-#[doc(hidden)]
-pub mod cli;
 pub mod stats;
 
-// The layers. docs/architecture.md gives their order, and imports point only down it.
+// The layers. docs/architecture.md gives their order, and imports point only down it. The hidden
+// ones serve biomat's own program and bindings, and may change in any release.
 mod analysis;
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod formats;
 mod grid;
 mod model;
 mod play;
+#[doc(hidden)]
+pub mod publish;
 mod report;
 mod store;
-mod study;
+#[doc(hidden)]
+pub mod study;
 
 // What every layer may use.
 mod error;

@@ -11,6 +11,7 @@ use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, ReadOptions};
 use crate::progress::Progress;
+use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::check::{Checker, Verdict};
 use crate::words::count;
@@ -49,7 +50,7 @@ pub fn check(
         if files.len() > 1 {
             return Err(Error::settings("--diff draws the differences of one file; check that file alone"));
         }
-        report::check_picture_path(path, force)?;
+        publish::check_picture_path(path, force)?;
     }
     // --format describes the checked files, so the start gets it only if it needs it, or cannot be read twice.
     let options = flags.read_options();
@@ -71,11 +72,13 @@ pub fn check(
         match formats::load_file(path, &ReadOptions { size: None, ..options }) {
             Ok(file) => {
                 tell_notes(&file, console);
-                let verdict = checker.judge(&file)?;
-                differing += usize::from(matches!(verdict, Verdict::Differs { .. }));
-                console.print(report::verdict(&file, &verdict, &checker, model))?;
-                diff.iter()
-                    .try_for_each(|path| report::write_picture(path, &file, &verdict, &checker, console))?;
+                let (name, judgement) = (&file.origin.name, checker.judge(&file)?);
+                differing += usize::from(matches!(judgement.verdict, Verdict::Differs { .. }));
+                console.print(report::verdict(name, &judgement, model))?;
+                if let Some(path) = &diff {
+                    let picture = report::picture(name, checker.compared(&file, &judgement.verdict)?)?;
+                    publish::write_picture(path, &picture, console)?;
+                }
             }
             Err(error) => {
                 unreadable += 1;

@@ -5,8 +5,8 @@ use clap::Args;
 use super::console::Console;
 use super::values;
 use crate::error::{Error, Result};
-use crate::report::Heading;
-use crate::report::run::Outcome;
+use crate::publish::Printout;
+use crate::report::memo::Heading;
 use crate::words::shell_word;
 
 pub const USUAL_ITERATIONS: u64 = 3;
@@ -101,7 +101,7 @@ impl GeneralArgs {
         if self.quiet { Ok(()) } else { console.print(text) }
     }
 
-    pub fn report(&self, outcome: Outcome, console: &Console) -> Result<()> {
-        if self.json { console.print(outcome.json) } else { self.say(outcome.summary, console) }
+    pub fn report(&self, Printout { summary, json }: Printout, console: &Console) -> Result<()> {
+        if self.json { console.print(json) } else { self.say(summary, console) }
     }
 }

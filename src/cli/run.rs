@@ -10,8 +10,9 @@ use super::experiment::ExperimentArgs;
 use super::values;
 use crate::analysis::Connectivity;
 use crate::error::Result;
-use crate::report::MARKDOWN;
-use crate::report::run::{self, Emit, Outputs};
+use crate::publish::{self, Outputs};
+use crate::report::memo::MARKDOWN;
+use crate::report::run::emit::Emit;
 use crate::study::single::Single;
 
 #[derive(Args)]
@@ -59,41 +60,19 @@ pub struct RunArgs {
 }
 
 pub fn run(args: RunArgs, console: &Console) -> Result<()> {
-    let RunArgs {
-        iters,
-        until_settled,
-        every,
-        connectivity,
-        experiment: flags,
-        out,
-        memo,
-        emit,
-        save,
-        heading,
-        general,
-    } = args;
+    let RunArgs { until_settled, every, connectivity, experiment: flags, general, .. } = args;
     console.set_quiet(general.quiet);
     flags.refuse_unused_read_options()?;
-    let outputs = Outputs {
-        memo: memo.unwrap_or_else(|| out.clone().unwrap_or_default().join(MARKDOWN)),
-        out: out.unwrap_or("output".into()),
-        emit: emit.unwrap_or(Emit::USUAL),
-        save,
-        heading: heading.heading()?,
-        force: general.force,
-    };
+    let memo = args.memo.unwrap_or_else(|| args.out.clone().unwrap_or_default().join(MARKDOWN));
+    let outputs =
+        Outputs::new(args.out.unwrap_or("output".into()), memo, args.heading.heading()?, general.force)?;
     let (experiment, source) = flags.resolve(&flags.read_options(), console)?;
     if let (true, None, Some(seed)) = (general.quiet, flags.seed, experiment.used_seed()) {
         console.tell("note", format_args!("drew the seed {seed}"));
     }
-    let iters = iters.unwrap_or(usual_iterations(until_settled));
+    let (iters, emit) =
+        (args.iters.unwrap_or(usual_iterations(until_settled)), args.emit.unwrap_or(Emit::USUAL));
+    let single = Single { experiment, source, iters, until_settled, every, connectivity, explain: emit.memo };
     general.start_work(console)?;
-    general.report(
-        run::write(
-            &Single { experiment, source, iters, until_settled, every, connectivity },
-            &outputs,
-            console,
-        )?,
-        console,
-    )
+    general.report(publish::run::write(&single, emit, args.save.as_deref(), &outputs, console)?, console)
 }

@@ -12,10 +12,12 @@ use crate::analysis::Connectivity;
 use crate::error::{IoContext, Result};
 use crate::grid::draw_seed;
 use crate::progress::Progress;
-use crate::report::MARKDOWN;
-use crate::report::sweep::{self, Outputs};
-use crate::study::sweep::slurm::Job;
-use crate::study::sweep::{Design, MAX_SHARES, Settings, Share};
+use crate::publish::Outputs;
+use crate::publish::sweep::slurm::Job;
+use crate::publish::sweep::{self, MAX_SHARES, Share};
+use crate::report::memo::MARKDOWN;
+use crate::report::sweep::memo::size_of;
+use crate::study::sweep::{Design, Settings};
 use crate::words::shell_word;
 
 const USUAL_REPLICATES: u32 = 100;
@@ -129,20 +131,16 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     console.set_quiet(general.quiet);
     let memo_flag =
         memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path)).transpose()?;
-    let outputs = Outputs {
-        memo: memo.unwrap_or(out.join(MARKDOWN)),
-        out,
-        heading: heading.heading()?,
-        force: general.force,
-    };
+    let outputs =
+        Outputs::new(out.clone(), memo.unwrap_or(out.join(MARKDOWN)), heading.heading()?, general.force)?;
     general.start_work(console)?;
 
     if cluster.merge {
-        let design = Design::new(settings.over(sweep::required(&outputs.out)?.settings))?;
+        let design = Design::new(settings.over(sweep::required(&out)?.settings))?;
         return general.report(sweep::merge(&design, &outputs, console)?, console);
     }
 
-    let stored = sweep::stored(&outputs.out)?;
+    let stored = sweep::stored(&out)?;
     let drawn = settings.seed.is_none() && stored.is_none();
     let seed = stored.map_or_else(draw_seed, |stored| stored.settings.seed);
     let usual = Settings {
@@ -153,7 +151,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     };
     let design = Design::new(settings.over(usual))?;
     if dry_run && !cluster.slurm {
-        return console.print(sweep::size_of(&design) + "\n");
+        return console.print(size_of(&design) + "\n");
     }
     if design.mixes_orders() {
         console.note("at synchrony 1 the yellowstone rule runs in place; add --update synchronous to vary the synchrony alone");

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use super::figure::{Spy, is_unedited};
-use crate::error::{Error, Result};
-use crate::formats::Pattern;
+use super::figure::Spy;
+use crate::error::Result;
+use crate::grid::Grid;
 use crate::model::{Model, Update};
-use crate::progress::Progress;
-use crate::store;
-use crate::study::check::{Checker, Difference, Slip, Verdict};
+use crate::study::check::{Cause, Difference, Judgement, Slip, Verdict};
 use crate::words::count;
 
 const SKIP_LAST: &str = "the range(n-1) loop, which skips only the last row and column (--edges skip-last)";
@@ -60,57 +58,32 @@ fn stated(difference: &Difference) -> String {
     }
 }
 
-pub fn verdict(file: &Pattern, verdict: &Verdict, checker: &Checker, model: Model) -> String {
-    let live = count(file.cells.population(), "live cell");
-    let mut lines = match verdict {
+pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
+    let live = count(judgement.population, "live cell");
+    let mut lines = match &judgement.verdict {
         Verdict::Matches => vec![format!("matches ({live})")],
         Verdict::MatchesSkipLast => vec![format!("matches ({live})"), format!("it follows {SKIP_LAST}")],
-        Verdict::Differs { difference, slips } => {
+        Verdict::Differs { difference, causes } => {
             let mut lines = vec![
                 stated(difference),
-                format!("it has {live}, and the right result has {}", checker.expected.population()),
+                format!("it has {live}, and the right result has {}", judgement.right_population),
             ];
-            lines.extend(slips.iter().map(|&(slip, skip_last)| {
-                let reading = if skip_last { format!(", in {SKIP_LAST}") } else { String::new() };
+            lines.extend(causes.iter().map(|&Cause { slip, in_skip_last_loop }| {
+                let reading = if in_skip_last_loop { format!(", in {SKIP_LAST}") } else { String::new() };
                 format!("reproduced exactly by {}{reading}", described(slip, model))
             }));
             let advice = "none of the usual slips reproduces it; check the seed, the size and the number of iterations";
-            lines.extend(slips.is_empty().then(|| advice.into()));
+            lines.extend(causes.is_empty().then(|| advice.into()));
             lines
         }
     };
-    if checker.by_shape_only(file) {
+    if judgement.by_shape_only {
         lines.push("it gives no place, so cells were compared from the corner of their bounding box".into());
     }
-    format!("{}: {}\n", file.origin.name, lines.join("\n  "))
+    format!("{name}: {}\n", lines.join("\n  "))
 }
 
-/// An earlier picture of differences may be replaced, since the command that made it remakes it.
-fn is_own_picture(path: &Path) -> bool {
-    !path.is_symlink() && std::fs::read(path).is_ok_and(|png| is_unedited(&png))
-}
-
-/// Refuses a picture's name before any work.
-pub fn check_picture_path(path: &Path, force: bool) -> Result<()> {
-    if path.is_dir() || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Error::settings(format!(
-            "--diff writes a PNG file, so give a name such as diff.png, not {}",
-            path.display()
-        )));
-    }
-    store::protect(path, is_own_picture, force)
-}
-
-pub fn write_picture(
-    path: &Path,
-    file: &Pattern,
-    verdict: &Verdict,
-    checker: &Checker,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let (found, right) = checker.side_by_side(file, checker.right_for(verdict))?;
-    let name = Path::new(&file.origin.name).file_name().unwrap_or_default().to_string_lossy();
-    let png = Spy::draw_difference(&found, &right, &name)?.sealed_png()?;
-    store::make_way(path, is_own_picture, progress)?;
-    store::write_whole(path, |out| out.write_all(&png))
+pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {
+    Spy::draw_difference(&found, &right, &Path::new(name).file_name().unwrap_or_default().to_string_lossy())?
+        .sealed_png()
 }

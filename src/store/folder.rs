@@ -17,9 +17,6 @@ use super::{back_up, checksum, in_the_way, is_taken, lock, make_way, parent_of, 
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
-/// The version of `run.json`, `sweep.json` and a sweep's shares.
-pub const FORMAT_VERSION: u32 = 1;
-
 const LOCK: &str = ".biomat-lock";
 const STAGING: &str = ".biomat-staging";
 const JOURNAL: &str = ".biomat-journal";
@@ -27,6 +24,8 @@ const JOURNAL: &str = ".biomat-journal";
 /// What one kind of folder holds.
 pub struct Layout {
     pub manifest: &'static str,
+    /// The manifest's format version.
+    pub version: u32,
     pub is_own_name: fn(&str) -> bool,
 }
 
@@ -36,6 +35,30 @@ impl Layout {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_reserved = name == self.manifest || name.starts_with(".biomat-") || (self.is_own_name)(&name);
         Ok(is_reserved && resolved(parent_of(file))? == resolved(folder)?)
+    }
+
+    /// A manifest as it is stored: the versions, `body`, the files, and a seal.
+    pub fn manifest_text(&self, body: &impl Serialize, files: BTreeSet<Entry>) -> Result<String> {
+        let biomat_version = env!("CARGO_PKG_VERSION").into();
+        let manifest = Manifest { format_version: self.version, biomat_version, body, files };
+        let json = serde_json::to_string_pretty(&manifest).map_err(Error::report)?;
+        let open = json.strip_suffix("\n}").unwrap_or(&json);
+        Ok(checksum::sealed(&format!("{open},\n  \"checksum\": \""), "\"\n}\n"))
+    }
+
+    /// The body of a folder's manifest, if it has one that is unedited.
+    pub fn read<Body: DeserializeOwned>(&self, folder: &Path) -> Result<Option<Body>> {
+        Ok(self.read_manifest(&folder.join(self.manifest))?.map(|manifest| manifest.body))
+    }
+
+    fn read_manifest<Body: DeserializeOwned>(&self, path: &Path) -> Result<Option<Manifest<Body>>> {
+        let Some(text) = checksum::read_sealed(path) else { return Ok(None) };
+        match serde_json::from_str::<Manifest<Body>>(&text) {
+            Ok(manifest) if manifest.format_version <= self.version => Ok(Some(manifest)),
+            _ => {
+                Err(Error::input(path.display(), "a newer biomat wrote it; upgrade, or choose another --out"))
+            }
+        }
     }
 }
 
@@ -56,28 +79,6 @@ struct Manifest<Body> {
 
 #[derive(Deserialize)]
 struct AnyBody {}
-
-/// A manifest as it is stored: the versions, `body`, the files, and a seal.
-pub fn manifest_text(body: &impl Serialize, files: BTreeSet<Entry>) -> Result<String> {
-    let biomat_version = env!("CARGO_PKG_VERSION").into();
-    let manifest = Manifest { format_version: FORMAT_VERSION, biomat_version, body, files };
-    let json = serde_json::to_string_pretty(&manifest).map_err(Error::report)?;
-    let open = json.strip_suffix("\n}").unwrap_or(&json);
-    Ok(checksum::sealed(&format!("{open},\n  \"checksum\": \""), "\"\n}\n"))
-}
-
-fn read_manifest<Body: DeserializeOwned>(path: &Path) -> Result<Option<Manifest<Body>>> {
-    let Some(text) = checksum::read_sealed(path) else { return Ok(None) };
-    match serde_json::from_str::<Manifest<Body>>(&text) {
-        Ok(manifest) if manifest.format_version <= FORMAT_VERSION => Ok(Some(manifest)),
-        _ => Err(Error::input(path.display(), "a newer biomat wrote it; upgrade, or choose another --out")),
-    }
-}
-
-/// The body of an unedited manifest, if there is one.
-pub fn read_body<Body: DeserializeOwned>(path: &Path) -> Result<Option<Body>> {
-    Ok(read_manifest(path)?.map(|manifest| manifest.body))
-}
 
 /// A folder that this process alone may write.
 pub struct Folder<'a> {
@@ -118,7 +119,10 @@ impl<'a> Folder<'a> {
 
         for record in [layout.manifest, JOURNAL] {
             folder.known.extend(
-                read_manifest::<AnyBody>(&path.join(record))?.into_iter().flat_map(|manifest| manifest.files),
+                layout
+                    .read_manifest::<AnyBody>(&path.join(record))?
+                    .into_iter()
+                    .flat_map(|manifest| manifest.files),
             );
         }
         let foreign = folder.survey()?.1;
@@ -168,15 +172,23 @@ impl<'a> Folder<'a> {
         Ok(result)
     }
 
+    pub fn stage_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+    ) -> Result<()> {
+        self.stage(name, |out| write(out).trying_to("write", self.path.join(name)))
+    }
+
     pub fn stage_bytes(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.stage(name, |out| out.write_all(bytes).trying_to("write", self.path.join(name)))
+        self.stage_with(name, |out| out.write_all(bytes))
     }
 
     /// Changes what the manifest says, and leaves the files as they are.
     pub fn record(&self, body: &impl Serialize) -> Result<()> {
         let path = self.path.join(self.layout.manifest);
         make_way(&path, checksum::is_sealed, self.progress)?;
-        let text = manifest_text(body, self.known.clone())?;
+        let text = self.layout.manifest_text(body, self.known.clone())?;
         write_whole(&path, |out| out.write_all(text.as_bytes()))
     }
 
@@ -202,13 +214,13 @@ impl<'a> Folder<'a> {
     pub fn commit(self, body: &impl Serialize, elsewhere: impl FnOnce() -> Result<()>) -> Result<String> {
         let staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(PoisonError::into_inner));
         let staging = self.path.join(STAGING);
-        let text = manifest_text(body, staged.clone())?;
+        let text = self.layout.manifest_text(body, staged.clone())?;
         fs::write(staging.join(self.layout.manifest), &text)
             .trying_to("write", self.path.join(self.layout.manifest))?;
 
         // A second look, because a file may have been edited while the work went on.
         let (old, foreign) = self.survey()?;
-        let journal = manifest_text(&serde_json::Map::new(), &old | &staged)?;
+        let journal = self.layout.manifest_text(&serde_json::Map::new(), &old | &staged)?;
         write_whole(&self.path.join(JOURNAL), |out| out.write_all(journal.as_bytes()))?;
 
         foreign.iter().try_for_each(|path| back_up(path, self.progress))?;

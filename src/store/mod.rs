@@ -8,7 +8,7 @@ pub mod lock;
 use std::path::{Component, Path, PathBuf};
 
 pub use draft::{Draft, write_whole};
-pub use folder::{Entry, FORMAT_VERSION, Folder, Layout, manifest_text, read_body};
+pub use folder::{Entry, Folder, Layout};
 
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod evidence;
+pub mod findings;
 mod run;
 mod schedule;
 mod settle;

@@ -22,6 +22,10 @@ impl Schedule {
             .then(|| (iteration / self.every + 1).saturating_mul(self.every).min(self.last))
     }
 
+    pub fn next_on_any(schedules: &[Self], iteration: u64) -> Option<u64> {
+        schedules.iter().filter_map(|schedule| schedule.after(iteration)).min()
+    }
+
     #[cfg(test)]
     fn iter(self) -> impl Iterator<Item = u64> {
         std::iter::successors(Some(0), move |&iteration| self.after(iteration))

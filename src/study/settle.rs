@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::run::{Experiment, Run};
+use super::run::Run;
 use crate::analysis::cycle::{self, Replay};
 use crate::error::Result;
 use crate::progress::{Progress, Uncounted};
@@ -39,15 +39,13 @@ impl Run {
     /// # Errors
     /// Memory runs out, or an infinite board grows past the size limit.
     pub fn settling(&self, cap: u64) -> Result<Option<Settled>> {
-        Ok(self.experiment().settle(cap, &())?.0)
+        Ok(self.experiment().run()?.settle(cap, &())?.0)
     }
-}
 
-impl Experiment {
-    /// Runs until settled or `cap`. The run comes back at [`Settled::evident_at`] or `cap`, or in a
+    /// Runs from iteration 0 until settled or `cap`. The run comes back at [`Settled::evident_at`] or `cap`, or in a
     /// very long search somewhat later.
-    pub fn settle(&self, cap: u64, progress: &dyn Progress) -> Result<(Option<Settled>, Run)> {
-        let mut run = self.run()?;
+    pub(crate) fn settle(self, cap: u64, progress: &dyn Progress) -> Result<(Option<Settled>, Run)> {
+        let mut run = self;
         if run.engine.is_deterministic() {
             let mut watched = Watched { run, progress, counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;

@@ -1,10 +1,9 @@
-//! One run, planned and then shown to its outputs a frame at a time.
+//! One run: its settings, and what must be known before its first frame.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Experiment, Run, Schedule, Settled, Start};
-use crate::analysis::{Changes, Connectivity, Domain, Stats};
+use crate::analysis::{Connectivity, Domain};
 use crate::error::Result;
 use crate::formats::{Origin, Pattern};
 use crate::grid::{Grid, Rect, Size};
@@ -13,9 +12,8 @@ use crate::progress::Progress;
 
 /// An open-ended run is thinned to this many plots.
 const PLOTS_UNTIL_SETTLED: u64 = 100;
-/// Frames are copied, to be measured and drawn side by side, in batches of about this size.
-const BATCH_WORDS: usize = 1 << 21;
-const BATCH_FRAMES: usize = 256;
+const MOST_TABULATED: u64 = 11;
+const MOST_CHARTED: u64 = 500;
 
 /// The file or built-in pattern that a run starts from.
 #[derive(Serialize)]
@@ -54,6 +52,8 @@ pub struct Single {
     pub until_settled: bool,
     pub every: Option<u64>,
     pub connectivity: Connectivity,
+    /// Whether to do the side experiments, and reach the verdicts, that a memo needs.
+    pub explain: bool,
 }
 
 /// What must be known before the first frame.
@@ -65,11 +65,14 @@ pub struct Plan {
     pub settled: Option<Settled>,
 }
 
-/// One board of a run.
-pub struct Frame<'a> {
-    pub iteration: u64,
-    pub grid: &'a Grid,
-    pub stats: Stats,
+impl Plan {
+    pub fn tabulated(&self) -> Schedule {
+        self.measured.thinned(MOST_TABULATED)
+    }
+
+    pub fn charted(&self) -> Schedule {
+        self.measured.thinned(MOST_CHARTED)
+    }
 }
 
 impl Single {
@@ -77,7 +80,7 @@ impl Single {
         let mut settled = None;
         if self.until_settled {
             progress.begin("looking for a repeat", self.iters);
-            settled = self.experiment.settle(self.iters, progress)?.0;
+            settled = self.experiment.run()?.settle(self.iters, progress)?.0;
         }
         let measured = Schedule {
             every: self.every.unwrap_or(1),
@@ -102,13 +105,13 @@ impl Single {
 
     /// The part of the plane that all of these frames share.
     pub fn window(&self, schedules: &[Schedule], progress: &dyn Progress) -> Result<Rect> {
-        if self.experiment.model.edges() != Edges::Infinite {
+        if self.experiment.model.edges() != Edges::Infinite || schedules.is_empty() {
             return Ok(self.experiment.size().at(0, 0));
         }
-        progress.begin("finding how far it spreads", schedules.first().map_or(0, |schedule| schedule.last));
+        progress.begin("finding how far it spreads", schedules[0].last);
         let mut run = self.start()?;
         let mut reach = run.grid().frame();
-        while let Some(iteration) = next_on_any(schedules, run.iteration()) {
+        while let Some(iteration) = Schedule::next_on_any(schedules, run.iteration()) {
             run.skip_to(iteration, progress)?;
             reach = run.grid().bounds().map_or(reach, |bounds| bounds.union(reach));
         }
@@ -133,58 +136,9 @@ impl Single {
         flags
     }
 
-    fn start(&self) -> Result<Run> {
+    pub(super) fn start(&self) -> Result<Run> {
         let mut run = self.experiment.run()?;
         run.set_threads(rayon::current_num_threads());
         Ok(run)
     }
-
-    /// Computes every iteration. Each one on a schedule is measured and given to `work`, on any
-    /// thread, and the results go to `keep` in order. Returns the last board.
-    pub fn replay<T: Send>(
-        &self,
-        schedules: &[Schedule],
-        progress: &dyn Progress,
-        work: impl Fn(Frame) -> Result<T> + Sync,
-        mut keep: impl FnMut(T) -> Result<()>,
-    ) -> Result<Grid> {
-        let visit = |iteration: u64, grid: &Grid, changes: Option<Changes>| {
-            progress.check()?;
-            let stats = Stats::of(grid, self.experiment.domain(grid), self.connectivity, changes);
-            work(Frame { iteration, grid, stats })
-        };
-        let threads = rayon::current_num_threads();
-        progress.begin("running", schedules.first().map_or(0, |schedule| schedule.last));
-        let mut run = self.start()?;
-        let mut batch: Vec<(u64, Grid, Option<Changes>)> = Vec::new();
-        loop {
-            let next = next_on_any(schedules, run.iteration());
-            let words = run.grid().words().len();
-            let too_large_to_copy = threads == 1 || words > 2 * BATCH_WORDS;
-            if !too_large_to_copy {
-                batch.push((run.iteration(), run.with_board(Grid::try_clone)?, run.changes()));
-            }
-            if too_large_to_copy
-                || next.is_none()
-                || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads)
-            {
-                let results: Vec<Result<T>> = batch
-                    .par_drain(..)
-                    .map(|(iteration, grid, changes)| visit(iteration, &grid, changes))
-                    .collect();
-                results.into_iter().try_for_each(|result| keep(result?))?;
-            }
-            if too_large_to_copy {
-                keep(run.with_board(|board| visit(run.iteration(), board, run.changes()))?)?;
-            }
-            match next {
-                Some(iteration) => run.advance_to(iteration, progress)?,
-                None => return run.into_board(),
-            }
-        }
-    }
-}
-
-fn next_on_any(schedules: &[Schedule], iteration: u64) -> Option<u64> {
-    schedules.iter().filter_map(|schedule| schedule.after(iteration)).min()
 }

@@ -7,7 +7,7 @@ use crate::formats::{self, Format, Pattern, ReadOptions, Writer, builtin};
 use crate::grid::{Grid, Size, Stream};
 use crate::model::{Edges, Model};
 use crate::play::board_with;
-use crate::store;
+use crate::publish;
 use crate::study::Experiment;
 
 /// Generations a second.
@@ -137,7 +137,7 @@ pub fn load(game: &mut Game, path: &Path) -> Result<Pattern> {
 }
 
 pub fn save(game: &Game, path: &Path) -> Result<()> {
-    store::write_whole(path, |out| Writer::Coordinates.write(&game.board, game.model, out))
+    publish::write_board(path, Writer::Coordinates, &game.board, game.model)
 }
 
 /// Brings the cell typed as `row column` to life.

@@ -1,10 +1,5 @@
 //! Markdown that reads the same on GitHub, in pandoc and in the page.
 
-use std::path::{Component, Path};
-
-use crate::error::Result;
-use crate::store::{parent_of, resolved};
-
 /// A user's text, with every character that could become markup escaped.
 pub fn escaped(text: &str) -> String {
     let mut result = String::new();
@@ -27,22 +22,6 @@ pub fn fenced(code: &str, language: &str) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", code.trim())
-}
-
-/// What goes before the name of a file in `folder` to link to it from `memo`.
-pub fn link_prefix(memo: &Path, folder: &Path) -> Result<String> {
-    let (from, to) = (resolved(parent_of(memo))?, resolved(folder)?);
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let mut prefix =
-        if shared == 0 { "file:///".into() } else { "../".repeat(from.components().count() - shared) };
-    for part in to.components().skip(shared).filter(|part| *part != Component::RootDir) {
-        for &byte in part.as_os_str().as_encoded_bytes() {
-            let plain = byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-            prefix += &if plain { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-        }
-        prefix.push('/');
-    }
-    Ok(prefix)
 }
 
 /// Templates have a sentence a line, indented with their logic. This joins them into paragraphs.
@@ -75,14 +54,6 @@ pub fn tidied(rendered: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn links_climb_and_are_encoded() {
-        let prefix = |memo, folder| link_prefix(Path::new(memo), Path::new(folder)).unwrap();
-        assert_eq!(prefix("MEMO.md", "output"), "output/");
-        assert_eq!(prefix("a/MEMO.md", "./a"), "");
-        assert_eq!(prefix("a/b/MEMO.md", "a/é (1)"), "../%C3%A9%20%281%29/");
-    }
 
     #[test]
     fn sentences_join_but_code_and_tables_do_not() {

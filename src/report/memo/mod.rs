@@ -1,20 +1,16 @@
 //! Memos: prose in templates, filled from results, as Markdown and as a web page.
 
-mod file;
 mod markdown;
 mod page;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 use serde::Serialize;
 
-pub use file::MemoFile;
-
 use super::figure::Figure;
 use crate::error::{Error, Result};
-use crate::store::checksum;
 use crate::words;
 
 pub const MARKDOWN: &str = "MEMO.md";
@@ -41,6 +37,23 @@ pub struct Heading {
     pub to: String,
     pub author: String,
     pub date: String,
+}
+
+/// Where the files will be, so that they can be named and linked to.
+pub struct Places {
+    pub out: PathBuf,
+    pub memo: PathBuf,
+    /// What goes before a figure's name in a link from the memo.
+    pub link_prefix: String,
+}
+
+impl Places {
+    /// The closing lines of a summary.
+    pub fn told(&self, has_memo: bool) -> String {
+        let (folder, page) = (self.out.join(""), self.out.join(PAGE));
+        let memo = format!("\nMemo:  {} (or open {} in a browser)", self.memo.display(), page.display());
+        format!("Files: {}{}", folder.display(), if has_memo { &memo } else { "" })
+    }
 }
 
 pub struct Memo {
@@ -78,21 +91,15 @@ fn environment(link_prefix: String) -> Result<Environment<'static>, minijinja::E
     Ok(env)
 }
 
-/// Fills a template for a memo at `path`, whose `figures` are in the folder `out`.
 pub fn render(
     template: &str,
     facts: Value,
     figures: &[&Figure],
     slides: &[(u64, Vec<u8>)],
-    path: &Path,
-    out: &Path,
+    places: &Places,
 ) -> Result<Memo> {
-    let rendered = environment(markdown::link_prefix(path, out)?)
-        .and_then(|env| env.get_template(template)?.render(facts));
+    let rendered =
+        environment(places.link_prefix.clone()).and_then(|env| env.get_template(template)?.render(facts));
     let text = markdown::tidied(&rendered.map_err(Error::report)?);
-    let page = page::render(&text, figures, slides);
-    Ok(Memo {
-        markdown: checksum::sealed(&format!("{}\n<!-- ", text.replace("<!-- slider -->\n\n", "")), " -->\n"),
-        page,
-    })
+    Ok(Memo { page: page::render(&text, figures, slides), markdown: text.replace("<!-- slider -->\n\n", "") })
 }

@@ -1,10 +1,10 @@
 //! The charts of a run's memo.
 
-use super::Row;
 use crate::analysis::Measure;
 use crate::error::Result;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, panels};
 use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, Peers};
+use crate::study::findings::Row;
 use crate::words::count;
 
 const ALONE: (i32, i32) = (900, 380);

@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::spelling::unknown_word;
 use crate::report::memo::{MARKDOWN, PAGE};
-use crate::store::Layout;
 
 pub const STATS: &str = "stats.csv";
 pub const MATRIX: &str = "final.csv";
@@ -36,9 +35,7 @@ pub const FIGURES: [(MemoFigure, &str); 8] = [
     (MemoFigure::Density, "density.png"),
 ];
 
-pub const LAYOUT: Layout = Layout { manifest: "run.json", is_own_name };
-
-fn is_own_name(name: &str) -> bool {
+pub fn is_own_name(name: &str) -> bool {
     let digits = name.strip_prefix("iteration_").and_then(|rest| rest.strip_suffix(".png"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
         || [STATS, MATRIX, GIF, START, MARKDOWN, PAGE].contains(&name)

@@ -7,42 +7,36 @@ use minijinja::value::Serde;
 use rayon::prelude::*;
 
 use super::emit::MemoFigure;
-use super::frames::Kept;
+use super::frames::Album;
 use super::record::Record;
-use super::{Outputs, charts, emit, pictures};
+use super::{charts, emit, pictures};
 use crate::error::Result;
-use crate::grid::Grid;
 use crate::model::Rule;
 use crate::report::figure::{Canvas, Figure};
-use crate::report::memo::{self, Memo};
+use crate::report::memo::{self, Memo, Places};
 use crate::study::evidence::Evidence;
-use crate::study::single::{Plan, Single};
+use crate::study::findings::Results;
+use crate::study::single::Single;
 
 const REFERENCE_SOURCE: &str = include_str!("../../engine/reference.rs");
 
 /// Each figure for which there is something to show.
-pub fn figures(
-    single: &Single,
-    plan: &Plan,
-    kept: &Kept,
-    last_board: &Grid,
-    evidence: &Evidence,
-) -> Result<Vec<Figure>> {
+pub fn figures(single: &Single, results: &Results, evidence: &Evidence) -> Result<Vec<Figure>> {
     let Evidence { example, clumping, peers, settling, methods, density } = evidence;
-    let (last, edges) = (plan.measured.last, single.experiment.model.edges());
+    let (last, edges) = (results.last.iteration, single.experiment.model.edges());
     let (source, start) = (single.source.as_ref(), single.experiment.given_start());
     let png = |canvas: Result<Canvas>| canvas?.png();
     let draw = |figure| match figure {
         MemoFigure::Photo => source
             .and_then(|source| Some(pictures::photo(source.origin.image.as_ref()?, start?, source.extent))),
         MemoFigure::Example => example.as_ref().map(|example| pictures::example(example).png()),
-        MemoFigure::History => (last > 0).then(|| png(charts::history(&kept.chart))),
+        MemoFigure::History => (last > 0).then(|| png(charts::history(&results.history))),
         MemoFigure::Clumping => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
         MemoFigure::Typical => peers
             .as_ref()
             .and_then(|peers| Some(png(charts::peers(peers, peers.comparisons.first()?, source.is_some())))),
         MemoFigure::Settled => {
-            let comparable = (settling.size == single.experiment.size()).then_some((last, last_board));
+            let comparable = (settling.size == single.experiment.size()).then_some((last, &results.board));
             Some(pictures::settling(settling, comparable, edges).png())
         }
         MemoFigure::Methods => Some(pictures::methods(methods).png()),
@@ -54,21 +48,9 @@ pub fn figures(
         .collect()
 }
 
-pub fn write(
-    record: &Record,
-    plan: &Plan,
-    kept: &Kept,
-    figures: &[Figure],
-    outputs: &Outputs,
-) -> Result<Memo> {
-    let (model, last) = (record.settings.model, plan.measured.last);
-    let rule = model.rule();
-    let plots: Vec<Figure> = kept
-        .in_memo
-        .iter()
-        .map(|(iteration, png)| (emit::plot_name(*iteration, last), png.clone()))
-        .collect();
-    let start_copy = outputs.out.join(emit::START).to_string_lossy().into_owned();
+pub fn write(record: &Record, album: &Album, figures: &[Figure], places: &Places) -> Result<Memo> {
+    let (model, rule) = (record.settings.model, record.settings.model.rule());
+    let start_copy = places.out.join(emit::START).to_string_lossy().into_owned();
     let facts = context! {
         rule => context! {
             birth => rule.counts(false),
@@ -79,7 +61,7 @@ pub fn write(
             is_conways => rule == Rule::LIFE,
             stays_in_bounds => rule == Rule::YELLOWSTONE,
         },
-        plots => Serde(kept.in_memo.iter().zip(&plots).map(|((iteration, _), (name, _))| (iteration, name)).collect::<Vec<_>>()),
+        plots => Serde(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)).collect::<Vec<_>>()),
         figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
         file_name => record.settings.init.as_ref().and_then(|init| Path::new(&init.origin.name).file_name()?.to_str()),
         // JSON's way of quoting a string is also Python's.
@@ -87,6 +69,6 @@ pub fn write(
         reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),
         ..Serde(record)
     };
-    let shown: Vec<&Figure> = plots.iter().chain(figures).collect();
-    memo::render("run.md", facts, &shown, &kept.slides, &outputs.memo, &outputs.out)
+    let shown: Vec<&Figure> = album.in_memo.iter().map(|(_, plot)| plot).chain(figures).collect();
+    memo::render("run.md", facts, &shown, &album.slides, places)
 }

@@ -1,15 +1,15 @@
 //! What `run.json` holds. The memo and the summary are written from it.
 
+use std::path::Path;
+
 use serde::Serialize;
 
-use super::{Emit, Outputs, Row, emit};
+use super::emit::{self, Emit};
 use crate::analysis::Connectivity;
 use crate::grid::Size;
 use crate::model::Model;
 use crate::report::memo::Heading;
-use crate::store::Entry;
-use crate::study::Settled;
-use crate::study::evidence::Evidence;
+use crate::study::findings::Findings;
 use crate::study::single::{Single, Source};
 use crate::words::shell_word;
 
@@ -19,11 +19,8 @@ pub struct Record<'a> {
     pub heading: &'a Heading,
     pub command: String,
     pub settings: Settings<'a>,
-    pub results: Results,
-    /// The side experiments, which are run only for a memo.
-    pub evidence: Option<Evidence>,
-    /// What was written outside the folder.
-    pub other_files: Vec<Entry>,
+    #[serde(flatten)]
+    pub findings: &'a Findings,
 }
 
 #[derive(Serialize)]
@@ -42,45 +39,37 @@ pub struct Settings<'a> {
     pub emit: Vec<&'static str>,
 }
 
-#[derive(Serialize)]
-pub struct Results {
-    pub last: Row,
-    /// Known if the run or a side experiment followed this very board until it settled.
-    pub settled: Option<Settled>,
-    /// A few evenly spaced rows of `stats.csv`, the first and last among them.
-    pub iterations: Vec<Row>,
-}
-
-impl<'a> Settings<'a> {
-    pub fn of(single: &'a Single, emit: Vec<&'static str>) -> Self {
-        let Single { experiment, source, iters, until_settled, every, connectivity } = single;
-        Self {
-            model: experiment.model,
-            size: experiment.size(),
-            seed: experiment.used_seed(),
-            density: experiment.density(),
-            init: source.as_ref(),
-            iters: *iters,
-            until_settled: *until_settled,
-            every: *every,
-            connectivity: *connectivity,
-            emit,
-        }
+impl<'a> Record<'a> {
+    pub fn new(
+        single: &'a Single,
+        findings: &'a Findings,
+        heading: &'a Heading,
+        emit: Emit,
+        out: &Path,
+    ) -> Self {
+        let &Single { ref experiment, iters, until_settled, every, connectivity, .. } = single;
+        let (model, size, seed, density) =
+            (experiment.model, experiment.size(), experiment.used_seed(), experiment.density());
+        let (command, init) = (command(single, emit, out), single.source.as_ref());
+        let emit = emit.names(findings.results.board.size());
+        let settings =
+            Settings { model, size, seed, density, init, iters, until_settled, every, connectivity, emit };
+        Self { heading, command, settings, findings }
     }
 }
 
 /// The command that repeats the run. A given start is loaded from its copy, which holds the model.
-pub fn command(single: &Single, outputs: &Outputs) -> String {
+pub fn command(single: &Single, emit: Emit, out: &Path) -> String {
     let mut flags = single.flags();
     if single.source.is_some() {
-        let copy = outputs.out.join(emit::START).to_string_lossy().into_owned();
+        let copy = out.join(emit::START).to_string_lossy().into_owned();
         flags.push(format!(
             "--init {}",
             shell_word(&if copy.starts_with('-') { format!("./{copy}") } else { copy })
         ));
     }
-    if ![Emit::USUAL, Emit::NONE].contains(&outputs.emit) {
-        flags.push(format!("--emit {}", outputs.emit.names(single.experiment.size()).join(",")));
+    if ![Emit::USUAL, Emit::NONE].contains(&emit) {
+        flags.push(format!("--emit {}", emit.names(single.experiment.size()).join(",")));
     }
     format!("biomat {}", flags.join(" "))
 }

@@ -1,9 +1,12 @@
 //! The few lines that a run prints.
 
+use std::path::Path;
+
 use super::record::Record;
-use super::{Outputs, Row};
-use crate::report::text_table;
+use crate::report::memo::Places;
+use crate::report::tables;
 use crate::study::Settled;
+use crate::study::findings::Row;
 use crate::words::{count, list, percent, thousands};
 
 fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
@@ -20,8 +23,8 @@ fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
     ]
 }
 
-pub fn summary(record: &Record, outputs: &Outputs) -> String {
-    let settings = &record.settings;
+pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String {
+    let (settings, results) = (&record.settings, &record.findings.results);
     let mut model = format!("Model: {}", settings.model);
     let mut start = format!("Start: {}, ", settings.size);
     match &settings.init {
@@ -38,9 +41,9 @@ pub fn summary(record: &Record, outputs: &Outputs) -> String {
     start.extend(settings.seed.map(|seed| format!(", seed {seed}")));
 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
-    let table = text_table(&header, record.results.iterations.iter().map(cells).collect());
+    let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
     let mut lines = vec![model, start, String::new(), table];
-    lines.extend(match record.results.settled {
+    lines.extend(match results.settled {
         Some(Settled { iteration, period: Some(period) }) => Some(format!(
             "Settled from iteration {}, with period {}.",
             thousands(iteration),
@@ -56,17 +59,10 @@ pub fn summary(record: &Record, outputs: &Outputs) -> String {
             )
         }),
     });
-    lines.extend(outputs.save.as_ref().map(|path| format!("Last board: {}", path.display())));
-    if settings.emit.is_empty() {
-        lines.extend(outputs.save.is_none().then(|| "No files were written.".into()));
-    } else {
-        lines.push(format!("Files: {}", outputs.out.join("").display()));
-        let page = outputs.out.join(crate::report::memo::PAGE);
-        lines.extend(
-            outputs.emit.memo.then(|| {
-                format!("Memo:  {} (or open {} in a browser)", outputs.memo.display(), page.display())
-            }),
-        );
+    lines.extend(save.map(|path| format!("Last board: {}", path.display())));
+    match settings.emit[..] {
+        [] => lines.extend(save.is_none().then(|| "No files were written.".into())),
+        _ => lines.push(places.told(settings.emit.contains(&"memo"))),
     }
     lines.join("\n") + "\n"
 }

@@ -1,12 +1,12 @@
 //! A sweep's curves and heat map.
 
-use super::results::{Outcome, Results};
 use crate::analysis::{Kind, Measure};
 use crate::error::Result;
 use crate::model::Parameter;
 use crate::report::figure::{
     Axis, Canvas, Chart, Figure, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key,
 };
+use crate::study::sweep::{Condition, Results, Tally};
 use crate::words::percent;
 
 pub const CURVES: &str = "curves.png";
@@ -19,15 +19,17 @@ const PANELS: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI
 pub fn draw(results: &Results) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     // The setting with most values goes along the x axis, and a numeric one wins a tie.
-    let Some(&along) = results.varied.iter().max_by_key(|setting| results.values(setting).len()) else {
+    let Some(along) =
+        results.design.varied().into_iter().max_by_key(|setting| results.design.values(setting).len())
+    else {
         return Ok(figures);
     };
     let others: Vec<&Parameter> =
-        results.varied.iter().copied().filter(|setting| setting.name != along.name).collect();
+        results.design.varied().iter().copied().filter(|setting| setting.name != along.name).collect();
     if let [across] = others[..] {
         figures.push((HEAT_MAP.into(), heat_map(results, along, across)?.png()?));
     }
-    if results.outcomes.len() / results.values(along).len() <= SERIES_INKS.len() {
+    if results.design.conditions.len() / results.design.values(along).len() <= SERIES_INKS.len() {
         figures.push((CURVES.into(), curves(results, along, &others)?.png()?));
     }
     Ok(figures)
@@ -38,19 +40,19 @@ fn capitalised(name: &str) -> String {
 }
 
 fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result<Canvas> {
-    let mut series: Vec<(String, Vec<Outcome>)> = Vec::new();
-    for &outcome in &results.outcomes {
-        let label = outcome.label(others);
+    let mut series: Vec<(String, Vec<(&Condition, &Tally)>)> = Vec::new();
+    for outcome in results.iter() {
+        let label = outcome.0.label(others);
         match series.iter_mut().find(|(own, _)| *own == label) {
             Some((_, outcomes)) => outcomes.push(outcome),
             None => series.push((label, vec![outcome])),
         }
     }
     let numbers: Option<Vec<f64>> =
-        series[0].1.iter().map(|outcome| (along.value)(&outcome.condition.values)?.number()).collect();
+        series[0].1.iter().map(|(condition, _)| (along.value)(&condition.values)?.number()).collect();
     let x = match &numbers {
         Some(numbers) => Axis::around(&capitalised(along.about.noun), Scale::Number, numbers.iter().copied()),
-        None => Axis::named(&capitalised(along.about.noun), results.values(along)),
+        None => Axis::named(&capitalised(along.about.noun), results.design.values(along)),
     };
 
     let chart = |measure: Measure| {
@@ -62,8 +64,8 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
         let (mut behind, mut in_front, mut heights) = (Vec::<Mark>::new(), Vec::new(), Vec::new());
         for (index, ((_, outcomes), ink)) in series.iter().zip(SERIES_INKS).enumerate() {
             let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
-            let point = |(place, outcome): (usize, &Outcome)| {
-                let moments = outcome.measure(measure);
+            let point = |(place, (_, tally)): (usize, &(&Condition, &Tally))| {
+                let moments = tally.measure(measure);
                 let (low, high) = moments.ci95().or(moments.mean().map(|mean| (mean, mean)))?;
                 let (floor, ceiling) = (
                     if measure == Measure::MoransI { -1.0 } else { 0.0 },
@@ -121,13 +123,13 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
 }
 
 fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<Canvas> {
-    let (columns, rows) = (results.values(along), results.values(across));
+    let (columns, rows) = (results.design.values(along), results.design.values(across));
     let places = |values: &[String]| {
         values.iter().cloned().zip(0..).collect::<std::collections::HashMap<String, i32>>()
     };
     let (column_of, row_of) = (places(&columns), places(&rows));
-    let cover = |outcome: &Outcome| outcome.measure(Measure::Cover).mean().unwrap_or_default();
-    let most = results.outcomes.iter().map(cover).fold(1e-9, f64::max);
+    let cover = |tally: &Tally| tally.measure(Measure::Cover).mean().unwrap_or_default();
+    let most = results.iter().map(|(_, tally)| cover(tally)).fold(1e-9, f64::max);
 
     let mut canvas = Canvas::new(1200, 150 + (70 * rows.len() as i32).clamp(200, 640));
     let (wide, high) = (columns.len() as i32, rows.len() as i32);
@@ -138,19 +140,18 @@ fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<
     };
     let height = canvas.height;
     let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height)?;
-    for outcome in &results.outcomes {
-        let (column, row) =
-            (column_of[&outcome.condition.shown(along)], row_of[&outcome.condition.shown(across)]);
+    for (condition, tally) in results.iter() {
+        let (column, row) = (column_of[&condition.shown(along)], row_of[&condition.shown(across)]);
         let (x, y) = (
             |step| xs.start + (xs.end - xs.start) * step / wide,
             |step| ys.end - (ys.end - ys.start) * step / high,
         );
-        let strength = cover(outcome) / most;
+        let strength = cover(tally) / most;
         canvas.fill(x(column)..x(column + 1), y(row + 1)..y(row), Ink::Blue.tint(strength));
         if x(1) - x(0) >= 76 && y(0) - y(1) >= 28 {
             let pen = Pen::centred(TEXT_SIZE - 3, if strength > 0.6 { Tint::WHITE } else { Tint::TEXT });
             canvas.text(
-                &format!("{:.1}%", 100.0 * cover(outcome)),
+                &format!("{:.1}%", 100.0 * cover(tally)),
                 (x(column) + x(column + 1)) / 2,
                 (y(row) + y(row + 1)) / 2,
                 pen,

@@ -1,43 +1,86 @@
 //! What a sweep says: its memo, and the lines that it prints.
 
-use std::path::Path;
-
 use minijinja::context;
 use minijinja::value::Serde;
+use serde::Serialize;
 
-use super::results::{Results, Row};
+use crate::analysis::Measure;
 use crate::error::Result;
 use crate::model::PARAMETERS;
 use crate::report::figure::Figure;
-use crate::report::memo::{self, Heading, Memo};
-use crate::report::text_table;
+use crate::report::memo::{self, Heading, Memo, Places};
+use crate::report::tables;
 use crate::study::single::Single;
-use crate::study::sweep::{Design, Settings};
+use crate::study::sweep::{Condition, Design, Quantity, Results, Settings, Tally};
 use crate::words::{count, list};
 
 const MOST_ROWS: usize = 40;
+
+/// A row of the memo's and the terminal's table.
+#[derive(Clone, Serialize)]
+struct Row {
+    label: String,
+    cover: Cover,
+    patches: f64,
+    morans_i: Option<f64>,
+    spanning: f64,
+    /// The share of runs that were seen to repeat. Random updates have none.
+    repeated: Option<f64>,
+}
+
+/// The interval is clipped to what a cover can be.
+#[derive(Clone, Serialize)]
+struct Cover {
+    mean: f64,
+    sd: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    /// Enough decimals of a percentage to tell the interval's ends apart.
+    decimals: usize,
+}
+
+fn rows(results: &Results) -> Vec<Row> {
+    let varied = results.design.varied();
+    let row = |(condition, tally): (&Condition, &Tally)| {
+        let (cover, mean) = (tally.measure(Measure::Cover), |name| tally.measure(name).mean());
+        let (low, high) = cover.ci95().map(|(low, high)| (low.max(0.0), high.min(1.0))).unzip();
+        let width = low.zip(high).map(|(low, high)| 100.0 * (high - low)).filter(|&width| width > 0.0);
+        let decimals = width.map_or(1.0, |width| (-width.log10()).ceil()).clamp(1.0, 4.0) as usize;
+        let repeated = tally.moments(Quantity::Period).count() as f64 / cover.count() as f64;
+        Row {
+            label: condition.label(&varied),
+            cover: Cover {
+                mean: mean(Measure::Cover).unwrap_or_default(),
+                sd: cover.sd(),
+                low,
+                high,
+                decimals,
+            },
+            patches: mean(Measure::Patches).unwrap_or_default(),
+            morans_i: mean(Measure::MoransI),
+            spanning: mean(Measure::Spanning).unwrap_or_default(),
+            repeated: (!condition.model.is_random()).then_some(repeated),
+        }
+    };
+    results.iter().map(row).collect()
+}
 
 /// The plain command that gives the first row of `runs.csv`.
 fn first_run(design: &Design) -> String {
     let (Settings { iters, until_settled, connectivity, seed, .. }, first) =
         (design.settings.clone(), &design.conditions[0]);
     let experiment = first.experiment(seed);
-    let single = Single { experiment, source: None, iters, until_settled, every: None, connectivity };
+    let single =
+        Single { experiment, source: None, iters, until_settled, every: None, connectivity, explain: false };
     format!("biomat {} --emit none", single.flags().join(" "))
 }
 
-pub fn write(
-    results: &Results,
-    heading: &Heading,
-    figures: &[Figure],
-    path: &Path,
-    out: &Path,
-) -> Result<Memo> {
-    let (design, rows) = (results.design, results.rows());
+pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &Places) -> Result<Memo> {
+    let (design, rows) = (results.design, rows(results));
     let by_cover = |a: &&Row, b: &&Row| a.cover.mean.total_cmp(&b.cover.mean);
     let listed = PARAMETERS.iter().map(|setting| {
-        let values = results.values(setting);
-        let is_varied = results.varied.iter().any(|varied| varied.name == setting.name);
+        let values = design.values(setting);
+        let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
         let text = match &values[..] {
             [first, .., last] if values.len() > 12 => {
                 format!("{} values, from {first} to {last}", values.len())
@@ -51,7 +94,7 @@ pub fn write(
         settings => Serde(&design.settings),
         runs => design.runs(),
         conditions => rows.len(),
-        varied => results.varied.iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
+        varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
         listed_settings => Serde(listed.collect::<Vec<_>>()),
         mixes_orders => design.mixes_orders(),
         tied => Serde([rows.iter().min_by(by_cover), rows.iter().max_by(by_cover)].map(|end| rows.iter().filter(|row| end.is_some_and(|end| by_cover(row, &end).is_eq())).count() - 1)),
@@ -63,7 +106,7 @@ pub fn write(
         first_run => first_run(design),
         ..Serde(heading)
     };
-    memo::render("sweep.md", facts, &figures.iter().collect::<Vec<_>>(), &[], path, out)
+    memo::render("sweep.md", facts, &figures.iter().collect::<Vec<_>>(), &[], places)
 }
 
 pub fn size_of(design: &Design) -> String {
@@ -76,8 +119,8 @@ pub fn size_of(design: &Design) -> String {
     )
 }
 
-pub fn summary(results: &Results, path: &Path, out: &Path) -> String {
-    let (design, rows) = (results.design, results.rows());
+pub fn summary(results: &Results, places: &Places) -> String {
+    let (design, rows) = (results.design, rows(results));
     let number =
         |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
     let cells = |Row { label, cover, patches, morans_i, .. }: &Row| {
@@ -96,17 +139,10 @@ pub fn summary(results: &Results, path: &Path, out: &Path) -> String {
         ]
     };
     let header = ["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
-    let mut table = text_table(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
+    let mut table = tables::aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
     if rows.len() > MOST_ROWS {
         table += &format!("and {} more in summary.csv\n", rows.len() - MOST_ROWS);
     }
     let (first, last) = (design.settings.seed, design.settings.seed + (design.settings.replicates - 1));
-    let (folder, page) = (out.join(""), out.join(memo::PAGE));
-    format!(
-        "{}, seeds {first} to {last}\n\n{table}\nFiles: {}\nMemo:  {} (or open {} in a browser)\n",
-        size_of(design),
-        folder.display(),
-        path.display(),
-        page.display()
-    )
+    format!("{}, seeds {first} to {last}\n\n{table}\n{}\n", size_of(design), places.told(true))
 }

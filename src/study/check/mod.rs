@@ -36,19 +36,34 @@ pub enum Verdict {
     Matches,
     /// Right under the `range(n-1)` loop with which the exercise is often handed out.
     MatchesSkipLast,
-    /// `slips` reproduce the file exactly. Those marked `true` do so under the `range(n-1)` loop.
     Differs {
         difference: Difference,
-        slips: Vec<(Slip, bool)>,
+        causes: Vec<Cause>,
     },
+}
+
+/// A slip that reproduces a file exactly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cause {
+    pub slip: Slip,
+    pub in_skip_last_loop: bool,
+}
+
+#[derive(Debug)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub population: u64,
+    pub right_population: u64,
+    /// Whether only the arrangement of the file's live cells could be judged, and not their place.
+    pub by_shape_only: bool,
 }
 
 pub struct Checker {
     experiment: Experiment,
     iters: u64,
-    pub expected: Grid,
+    expected: Grid,
     skip_last: OnceCell<Option<Grid>>,
-    slipped: OnceCell<Vec<(Slip, bool, Grid)>>,
+    slipped: OnceCell<Vec<(Cause, Grid)>>,
 }
 
 impl Checker {
@@ -57,7 +72,17 @@ impl Checker {
         Ok(Self { experiment, iters, expected, skip_last: OnceCell::new(), slipped: OnceCell::new() })
     }
 
-    pub fn judge(&self, file: &Pattern) -> Result<Verdict> {
+    pub fn judge(&self, file: &Pattern) -> Result<Judgement> {
+        Ok(Judgement {
+            verdict: self.verdict(file)?,
+            population: file.cells.population(),
+            right_population: self.expected.population(),
+            by_shape_only: self.board_of(file, &self.expected).is_none()
+                && !self.is_placed_on_the_plane(file),
+        })
+    }
+
+    fn verdict(&self, file: &Pattern) -> Result<Verdict> {
         let Some(difference) = self.difference(file, &self.expected)? else { return Ok(Verdict::Matches) };
         let skip_last = || self.skip_last_reading().map(|reading| reading.board_at(self.iters)).transpose();
         if let Some(board) = cached(&self.skip_last, skip_last)?
@@ -65,21 +90,26 @@ impl Checker {
         {
             return Ok(Verdict::MatchesSkipLast);
         }
-        let mut slips: Vec<(Slip, bool)> = Vec::new();
-        for (slip, skip_last, board) in cached(&self.slipped, || self.every_slip())? {
-            if !slips.contains(&(*slip, false)) && self.difference(file, board)?.is_none() {
-                slips.push((*slip, *skip_last));
+        let mut causes = Vec::new();
+        for (cause, board) in cached(&self.slipped, || self.every_slip())? {
+            if !causes.contains(&Cause { in_skip_last_loop: false, ..*cause })
+                && self.difference(file, board)?.is_none()
+            {
+                causes.push(*cause);
             }
         }
-        Ok(Verdict::Differs { difference, slips })
+        Ok(Verdict::Differs { difference, causes })
     }
 
-    fn every_slip(&self) -> Result<Vec<(Slip, bool, Grid)>> {
+    fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {
         let mut boards = Vec::new();
-        for (reading, skip_last) in [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
+        for (reading, in_skip_last_loop) in
+            [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
         {
             for (reading, slip) in reading.iter().flat_map(|reading| Slip::ALL.map(|slip| (reading, slip))) {
-                boards.extend(slip.board(reading, self.iters)?.map(|board| (slip, skip_last, board)));
+                boards.extend(
+                    slip.board(reading, self.iters)?.map(|board| (Cause { slip, in_skip_last_loop }, board)),
+                );
             }
         }
         Ok(boards)
@@ -91,10 +121,13 @@ impl Checker {
         Some(self.experiment.with_model(other))
     }
 
-    /// The board against which a file with this verdict was judged.
-    pub fn right_for(&self, verdict: &Verdict) -> &Grid {
+    /// The file's cells, and those against which it got this verdict.
+    pub fn compared(&self, file: &Pattern, verdict: &Verdict) -> Result<(Grid, Grid)> {
         let skip_last = self.skip_last.get().and_then(Option::as_ref);
-        skip_last.filter(|_| *verdict == Verdict::MatchesSkipLast).unwrap_or(&self.expected)
+        self.side_by_side(
+            file,
+            skip_last.filter(|_| *verdict == Verdict::MatchesSkipLast).unwrap_or(&self.expected),
+        )
     }
 
     /// The board that a file shows, if it shows one. A list of cells borrows the right one's, and
@@ -112,17 +145,12 @@ impl Checker {
         }
     }
 
-    /// Whether only the arrangement of a file's live cells can be judged, and not their place.
-    pub fn by_shape_only(&self, file: &Pattern) -> bool {
-        self.board_of(file, &self.expected).is_none() && !self.is_placed_on_the_plane(file)
-    }
-
     fn is_placed_on_the_plane(&self, file: &Pattern) -> bool {
         file.anchor == Anchor::Plane && self.experiment.model.edges() == Edges::Infinite
     }
 
     /// The file's cells and the right ones, in the frames in which they are compared.
-    pub fn side_by_side(&self, file: &Pattern, right: &Grid) -> Result<(Grid, Grid)> {
+    fn side_by_side(&self, file: &Pattern, right: &Grid) -> Result<(Grid, Grid)> {
         match self.board_of(file, right) {
             Some(frame) => Ok((file.cells.reframed(frame)?, right.try_clone()?)),
             None => Ok((file.cells.trimmed()?.moved_to(0, 0), right.trimmed()?.moved_to(0, 0))),

@@ -16,10 +16,10 @@ pub use peers::{Comparison, Peers};
 pub use settling::{DensityCurve, DensityPoint, Settling};
 
 use super::Experiment;
-use super::single::{Plan, Single};
-use crate::analysis::Stats;
+use super::findings::Results;
+use super::single::Single;
 use crate::error::Result;
-use crate::grid::{Grid, Size};
+use crate::grid::Size;
 use crate::model::{Edges, Model};
 use crate::progress::{Progress, Uncounted};
 
@@ -47,14 +47,9 @@ fn bounded(experiment: &Experiment) -> (Model, Size) {
 
 impl Evidence {
     /// A random start is judged by what became of it, and a given start as it was given.
-    pub fn gather(
-        single: &Single,
-        plan: &Plan,
-        last_board: &Grid,
-        last_stats: &Stats,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let (experiment, connectivity, last) = (&single.experiment, single.connectivity, plan.measured.last);
+    pub fn gather(single: &Single, results: &Results, progress: &dyn Progress) -> Result<Self> {
+        let (experiment, connectivity) = (&single.experiment, single.connectivity);
+        let (last, last_stats, last_board) = (results.last.iteration, &results.last.stats, &results.board);
         let (model, manageable) = (experiment.model, budget::manageable(experiment)?);
         let progress = &Uncounted(progress);
 
@@ -70,7 +65,9 @@ impl Evidence {
             None => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
         };
         let settling = || match single.until_settled {
-            true => Ok(Settling::new(experiment.size(), single.iters, plan.settled, last_board.try_clone()?)),
+            true => {
+                Ok(Settling::new(experiment.size(), single.iters, results.settled, last_board.try_clone()?))
+            }
             false => Settling::search(&manageable, progress),
         };
         let example = || example::find(model, experiment.run()?.grid());

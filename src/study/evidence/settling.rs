@@ -35,7 +35,7 @@ impl Settling {
 
     pub fn search(experiment: &Experiment, progress: &dyn Progress) -> Result<Self> {
         let cap = budget::affordable(experiment.model, experiment.size(), 100_000, SEARCH_BUDGET);
-        let (settled, run) = experiment.settle(cap, progress)?;
+        let (settled, run) = experiment.run()?.settle(cap, progress)?;
         Ok(Self::new(experiment.size(), cap, settled, run.into_board()?))
     }
 }
@@ -70,7 +70,7 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
         let (mut covers, mut settled_runs) = (Moments::default(), 0);
         for seed in 0..replicates {
             let (settled, run) =
-                Experiment::random(model, size, Some(density), seed).settle(cap, progress)?;
+                Experiment::random(model, size, Some(density), seed).run()?.settle(cap, progress)?;
             cover_within(run.grid(), Domain::updated(size.at(0, 0), model.edges()).cells)
                 .into_iter()
                 .for_each(|cover| covers.add(cover));

@@ -8,7 +8,6 @@ use crate::analysis::Connectivity;
 use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::{Choices, Edges, Lists, Model, PARAMETERS, Parameter, RuleChoice, Update};
-use crate::store::checksum;
 use crate::study::Experiment;
 use crate::words::thousands;
 
@@ -38,15 +37,6 @@ pub struct Condition {
     pub columns: String,
 }
 
-pub fn condition_header() -> String {
-    PARAMETERS
-        .iter()
-        .map(|parameter| parameter.about.columns)
-        .chain(["connectivity"])
-        .collect::<Vec<_>>()
-        .join(",")
-}
-
 impl Condition {
     fn new(listed: Choices, connectivity: Connectivity) -> Result<Self> {
         let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
@@ -59,6 +49,16 @@ impl Condition {
         };
         let columns = format!("{}{connectivity},", PARAMETERS.iter().map(column).collect::<String>());
         Ok(Self { values, model, size, columns })
+    }
+
+    /// Its value of a parameter, in words. Only the density can be open, and is then a coin toss.
+    pub fn shown(&self, parameter: &Parameter) -> String {
+        (parameter.value)(&self.values).map_or("0.5".into(), |value| value.to_string())
+    }
+
+    pub fn label(&self, parameters: &[&Parameter]) -> String {
+        let phrase = |parameter: &&Parameter| parameter.about.phrase.replace("{}", &self.shown(parameter));
+        parameters.iter().map(phrase).collect::<Vec<_>>().join(", ")
     }
 
     pub fn experiment(&self, seed: u32) -> Experiment {
@@ -114,6 +114,21 @@ impl Design {
         self.conditions.len() as u64 * u64::from(self.settings.replicates)
     }
 
+    /// The parameters that were given several values.
+    pub fn varied(&self) -> Vec<&'static Parameter> {
+        PARAMETERS.iter().filter(|parameter| (parameter.listed)(&self.settings.lists).len() > 1).collect()
+    }
+
+    /// The distinct values of a parameter, in order.
+    pub fn values(&self, parameter: &Parameter) -> Vec<String> {
+        let mut seen = HashSet::new();
+        self.conditions
+            .iter()
+            .map(|condition| condition.shown(parameter))
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
+    }
+
     /// Whether varying the synchrony also varies the update order, since a preset is in place only at 1.
     pub fn mixes_orders(&self) -> bool {
         let any = |test: fn(&Model) -> bool| self.conditions.iter().any(|condition| test(&condition.model));
@@ -124,7 +139,7 @@ impl Design {
     pub fn identity(&self) -> String {
         let Settings { iters, until_settled, seed, .. } = self.settings;
         let conditions: String = self.conditions.iter().map(|condition| condition.columns.as_str()).collect();
-        checksum::of_text(&format!("{iters},{until_settled},{seed},{conditions}"))
+        format!("{iters},{until_settled},{seed},{conditions}")
     }
 
     /// Every chunk in the order of `runs.csv`, with the share of `shares` that it belongs to.

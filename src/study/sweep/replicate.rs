@@ -1,59 +1,45 @@
-//! The runs of one chunk, as rows of `runs.csv`.
+//! The runs of one chunk.
+
+use serde::Serialize;
 
 use super::design::{Chunk, Design, Settings};
-use crate::analysis::{Measure, Moments};
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::analysis::Stats;
+use crate::error::Result;
+use crate::progress::{Progress, Uncounted};
 use crate::study::{Experiment, Run, Settled};
 
-/// What `summary.csv` summarises.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Quantity {
-    SettledAt,
-    Period,
-    Last(Measure),
+/// A row of `runs.csv`, after its condition's columns.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Replicate {
+    pub replicate: u32,
+    pub seed: u32,
+    pub settled_at: Option<u64>,
+    pub period: Option<u64>,
+    pub iteration: u64,
+    pub stats: Stats,
 }
 
-impl Quantity {
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::SettledAt, Self::Period].into_iter().chain(Measure::ALL.iter().copied().map(Self::Last))
+impl Design {
+    pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
+        let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
+        let run = |replicate| {
+            let seed = settings.seed + replicate;
+            let (settled, iteration, run) =
+                finish(&condition.experiment(seed), settings, &Uncounted(progress))?;
+            let (settled_at, period) =
+                settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
+            Ok(Replicate {
+                replicate,
+                seed,
+                settled_at,
+                period,
+                iteration,
+                stats: run.stats(settings.connectivity)?,
+            })
+        };
+        let runs = (chunk.first..chunk.first + chunk.count).map(run).collect::<Result<_>>()?;
+        progress.advance(chunk.count.into()).map(|()| runs)
     }
-
-    pub fn column(self) -> &'static str {
-        match self {
-            Self::SettledAt => "settled_at",
-            Self::Period => "period",
-            Self::Last(measure) => measure.column(),
-        }
-    }
-}
-
-/// The moments of each [`Quantity`], in order.
-pub type Measures = Vec<Moments>;
-
-/// The rows, without their condition's columns, and their moments.
-pub fn compute(design: &Design, chunk: Chunk, progress: &dyn Progress) -> Result<(Vec<u8>, Measures)> {
-    let (settings, condition) = (&design.settings, &design.conditions[chunk.condition as usize]);
-    let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    let mut measures = vec![Moments::default(); Quantity::all().count()];
-    for replicate in chunk.first..chunk.first + chunk.count {
-        let seed = settings.seed + replicate;
-        let experiment = condition.experiment(seed);
-        let (settled, last, run) = finish(&experiment, settings, progress)?;
-        let stats = run.stats(settings.connectivity)?;
-        let (settled_at, period) =
-            settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
-        rows.serialize((replicate, seed, settled_at, period, last, stats)).map_err(Error::report)?;
-        for (moments, quantity) in measures.iter_mut().zip(Quantity::all()) {
-            let value = match quantity {
-                Quantity::SettledAt => settled_at.map(|iteration| iteration as f64),
-                Quantity::Period => period.map(|period| period as f64),
-                Quantity::Last(measure) => measure.of(&stats),
-            };
-            value.into_iter().for_each(|value| moments.add(value));
-        }
-    }
-    Ok((rows.into_inner().map_err(Error::report)?, measures))
 }
 
 /// Where the run settled, its last iteration, and a run that has that iteration's board and changes.
@@ -62,11 +48,9 @@ fn finish(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run)> {
-    let (settled, mut run) = if experiment.model.is_random() && !settings.until_settled {
-        (None, experiment.run()?)
-    } else {
-        experiment.settle(settings.iters, progress)?
-    };
+    let run = experiment.run()?;
+    let may_stop_early = settings.until_settled || run.engine.is_deterministic();
+    let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
     match settled.and_then(|settled| settled.period) {

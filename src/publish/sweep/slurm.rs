@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::design::Design;
 use super::shares::Share;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 use crate::store::{self, checksum, resolved};
+use crate::study::sweep::Design;
 use crate::words::shell_word;
 
 const SCRIPT: &str = "job.sh";

@@ -17,16 +17,21 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::design::{Chunk, Design};
-use super::replicate::Measures;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
-use crate::store::{FORMAT_VERSION, lock, make_way};
+use crate::report::tables;
+use crate::store::{checksum, lock, make_way};
+use crate::study::sweep::{Chunk, Design, Tally};
+use crate::words::{list, thousands};
 
+/// Fixes the columns of the rows, the order of the moments, and the bounds of the chunks.
+const VERSION: u32 = 1;
 pub const FOLDER: &str = "shares";
 pub const MAX_SHARES: u32 = 100_000;
 const LONGEST_RECORD: u64 = 1 << 24;
@@ -72,11 +77,11 @@ impl FromStr for Share {
 #[derive(Serialize, Deserialize)]
 struct Summary {
     chunk: Chunk,
-    measures: Measures,
+    measures: Tally,
 }
 
 fn heading(design: &Design) -> String {
-    format!("biomat share {FORMAT_VERSION} {}\n", design.identity())
+    format!("biomat share {VERSION} {}\n", checksum::of_text(&design.identity()))
 }
 
 fn read_line(log: &mut impl BufRead) -> io::Result<String> {
@@ -169,6 +174,35 @@ impl Index {
         Ok(index)
     }
 
+    /// The finished chunks of the whole sweep, or an error that names each share that lacks some.
+    pub fn of_whole_sweep(out: &Path, design: &Design, shares: u32, progress: &dyn Progress) -> Result<Self> {
+        check_logs(out, design)?;
+        let index = Self::read(out, design, progress, |_| true)?;
+        let (damaged, missing): (Vec<Share>, Vec<Share>) =
+            index.unfinished(design, shares).into_iter().partition(|share| share.path(out).exists());
+        let named = |shares: &[Share], state: &str| {
+            let names: Vec<String> = shares.iter().map(Share::to_string).collect();
+            let subject = if shares.len() == 1 {
+                format!("share {} is", names[0])
+            } else {
+                format!("shares {} are", list(&names, "and"))
+            };
+            (!shares.is_empty()).then(|| format!("{subject} {state}"))
+        };
+        let faults: Vec<String> = [named(&missing, "missing"), named(&damaged, "unfinished or damaged")]
+            .into_iter()
+            .flatten()
+            .collect();
+        if faults.is_empty() {
+            return Ok(index);
+        }
+        Err(Error::Shares(format!(
+            "cannot merge {}: {}. Run the same --shard or --slurm command again, which computes only what is lacking",
+            out.display(),
+            faults.join("; ")
+        )))
+    }
+
     pub fn has(&self, chunk: Chunk) -> bool {
         self.places.contains_key(&chunk)
     }
@@ -181,7 +215,7 @@ impl Index {
     }
 
     /// A finished chunk's moments and rows.
-    pub fn fetch(&self, chunk: Chunk) -> Result<(Measures, Vec<u8>)> {
+    pub fn fetch(&self, chunk: Chunk) -> Result<(Tally, Vec<u8>)> {
         let lost =
             || Error::Shares("a share changed while it was being merged; run the same command again".into());
         let &(share, offset) = self.places.get(&chunk).ok_or_else(lost)?;
@@ -223,11 +257,41 @@ impl Log {
         Ok((Self { file, path, _guard: guard }, index))
     }
 
-    pub fn append(&mut self, chunk: Chunk, measures: Measures, rows: &[u8]) -> Result<()> {
+    pub fn append(&mut self, chunk: Chunk, measures: Tally, rows: &[u8]) -> Result<()> {
         let mut record = serde_json::to_vec(&Summary { chunk, measures }).map_err(Error::report)?;
         record.push(b'\n');
         record.extend_from_slice(rows);
         let line = format!("{:016x} {}\n", xxh3_64(&record), record.len());
         self.file.write_all(&[line.as_bytes(), &record].concat()).trying_to("write", &self.path)
     }
+}
+
+/// Computes whatever `share` still lacks, on all threads.
+pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progress) -> Result<()> {
+    let (log, done) = Log::open(out, design, share, progress)?;
+    let own =
+        || design.chunks(share.count).filter(|&(_, index)| index == share.index).map(|(chunk, _)| chunk);
+    let lacking = || own().filter(|&chunk| !done.has(chunk));
+    let all: u64 = own().map(|chunk| u64::from(chunk.count)).sum();
+    let left: u64 = lacking().map(|chunk| u64::from(chunk.count)).sum();
+    if left < all {
+        progress.note(&format!(
+            "resuming: {} of {} runs are done already",
+            thousands(all - left),
+            thousands(all)
+        ));
+    }
+    progress.begin("sweeping", left);
+    // After a failed write nothing more may be appended, since it would follow a damaged record.
+    let log = Mutex::new(Some(log));
+    lacking().par_bridge().try_for_each(|chunk| {
+        let runs = design.compute(chunk, progress)?;
+        let (tally, rows) = (Tally::of(&runs), tables::rows(runs)?);
+        let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(mut open) = log.take() {
+            open.append(chunk, tally, &rows)?;
+            *log = Some(open);
+        }
+        Ok(())
+    })
 }

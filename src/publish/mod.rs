@@ -1,0 +1,60 @@
+//! Results to files, in a safe order. Nothing else uses `store`.
+
+pub mod check;
+mod memo;
+pub mod run;
+mod save;
+pub mod sweep;
+
+use std::path::{Path, PathBuf};
+
+pub use save::write_board;
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::report::memo::{Heading, Places};
+use crate::store::{Folder, Layout, checksum};
+
+/// Where the files of a run or a sweep go.
+pub struct Outputs {
+    pub places: Places,
+    pub heading: Heading,
+    pub force: bool,
+}
+
+/// What may be printed afterwards.
+pub struct Printout {
+    pub summary: String,
+    pub json: String,
+}
+
+impl Outputs {
+    pub fn new(out: PathBuf, memo: PathBuf, heading: Heading, force: bool) -> Result<Self> {
+        Ok(Self {
+            places: Places { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
+            heading,
+            force,
+        })
+    }
+
+    pub fn out(&self) -> &Path {
+        &self.places.out
+    }
+
+    /// Opens an output folder, unless it holds the other kind of work, whose files share some names.
+    fn open<'a>(&self, layout: &'a Layout, patient: bool, progress: &'a dyn Progress) -> Result<Folder<'a>> {
+        let (out, force) = (self.out(), self.force);
+        for (other, work) in [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep")] {
+            if other.manifest != layout.manifest && checksum::is_sealed(&out.join(other.manifest)) {
+                if !force {
+                    let out = out.display();
+                    return Err(Error::Conflict(format!(
+                        "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
+                    )));
+                }
+                Folder::open(out, other, force, patient, progress)?.set_aside(&[sweep::SHARES_FOLDER])?;
+            }
+        }
+        Folder::open(out, layout, force, patient, progress)
+    }
+}

@@ -1,0 +1,192 @@
+//! Carries out a sweep, or a part of one, in its folder.
+
+mod shares;
+pub mod slurm;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub use shares::{FOLDER as SHARES_FOLDER, MAX_SHARES, Share};
+
+use super::memo::MemoFile;
+use super::{Outputs, Printout};
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
+use crate::report::memo::{MARKDOWN, PAGE};
+use crate::report::sweep::{figures, memo};
+use crate::report::tables;
+use crate::store::{Folder, Layout};
+use crate::study::sweep::{Design, Results, Settings};
+use crate::words::count;
+use shares::Index;
+use slurm::Job;
+
+const RUNS: &str = "runs.csv";
+const SUMMARY: &str = "summary.csv";
+
+pub const LAYOUT: Layout = Layout {
+    manifest: "sweep.json",
+    version: 1,
+    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE, figures::CURVES, figures::HEAT_MAP].contains(&name),
+};
+
+/// What `sweep.json` holds beside its list of files.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub settings: Settings,
+    /// Into how many shares the work was last divided.
+    pub shares: u32,
+    pub complete: bool,
+}
+
+/// The sweep that a folder holds, finished or not.
+pub fn stored(out: &Path) -> Result<Option<Record>> {
+    LAYOUT.read(out)
+}
+
+pub fn required(out: &Path) -> Result<Record> {
+    let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
+    stored(out)?.ok_or_else(|| Error::input(out.display(), cause))
+}
+
+/// Makes `design` the folder's sweep. Going on with the same one, or extending it, keeps its work.
+fn adopt<'a>(
+    design: &Design,
+    shares: Option<u32>,
+    outputs: &Outputs,
+    patient: bool,
+    progress: &'a dyn Progress,
+) -> Result<Folder<'a>> {
+    let out = outputs.out();
+    let mut folder = outputs.open(&LAYOUT, patient, progress)?;
+    match check_same_sweep(design, out) {
+        Err(_) if outputs.force => folder.set_aside(&[SHARES_FOLDER])?,
+        checked => checked?,
+    }
+    let before = stored(out)?;
+    folder.record(&Record {
+        settings: design.settings.clone(),
+        shares: shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1),
+        complete: before
+            .is_some_and(|old| old.complete && old.settings.replicates == design.settings.replicates),
+    })?;
+    Ok(folder)
+}
+
+fn check_same_sweep(design: &Design, out: &Path) -> Result<()> {
+    match stored(out)? {
+        Some(old) if !continues(design, &old.settings) => Err(Error::Conflict(format!(
+            "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
+            out.display(),
+            old.settings.flags().join(" ")
+        ))),
+        _ => shares::check_logs(out, design),
+    }
+}
+
+fn continues(design: &Design, old: &Settings) -> bool {
+    old.replicates <= design.settings.replicates
+        && Design::new(old.clone()).is_ok_and(|old| old.identity() == design.identity())
+}
+
+/// Computes whatever is lacking, then merges.
+pub fn whole(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+    let memo_file = checked_memo(outputs)?;
+    let folder = adopt(design, None, outputs, false, progress)?;
+    shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
+    finish(design, 1, folder, &memo_file, outputs, progress)
+}
+
+pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Progress) -> Result<String> {
+    drop(adopt(design, Some(share.count), outputs, true, progress)?);
+    shares::compute(outputs.out(), design, share, progress)?;
+    let out = crate::words::shell_word(&outputs.out().to_string_lossy());
+    Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
+}
+
+/// Assembles shares. `design` must be the folder's own.
+pub fn merge(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+    let (out, memo_file) = (outputs.out(), checked_memo(outputs)?);
+    let folder = outputs.open(&LAYOUT, true, progress)?;
+    let Record { settings, shares, .. } = required(out)?;
+    if !continues(design, &settings) || design.settings.replicates != settings.replicates {
+        let (out, flags) = (out.display(), settings.flags().join(" "));
+        return Err(Error::settings(format!(
+            "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
+        )));
+    }
+    finish(design, shares, folder, &memo_file, outputs, progress)
+}
+
+/// Writes the job script, and unless `dry_run` submits the unfinished shares and the merge.
+pub fn slurm(
+    design: &Design,
+    job: &Job,
+    dry_run: bool,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<String> {
+    checked_memo(outputs)?;
+    let out = outputs.out();
+    match (dry_run, outputs.force) {
+        (false, _) => drop(adopt(design, Some(job.tasks), outputs, true, progress)?),
+        (true, false) => check_same_sweep(design, out)?,
+        (true, true) => {}
+    }
+    let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
+    let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
+    let mut lines = vec![memo::size_of(design), format!("Script: {}", script.path.display())];
+    if !dry_run {
+        let submitted = script.submit()?;
+        let shares = count(unfinished.len() as u64, "share");
+        lines.push(submitted.array.map_or("Every share is done already".into(), |id| {
+            format!("Submitted {shares} as job array {id}")
+        }));
+        lines.push(format!(
+            "Submitted the merge as job {}; results will appear in {}",
+            submitted.merge,
+            out.join("").display()
+        ));
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
+fn checked_memo(outputs: &Outputs) -> Result<MemoFile<'_>> {
+    let memo_file = MemoFile::new(&outputs.places, &LAYOUT)?;
+    memo_file.check(outputs.force).map(|()| memo_file)
+}
+
+fn finish(
+    design: &Design,
+    shares: u32,
+    folder: Folder,
+    memo_file: &MemoFile,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Printout> {
+    let (Outputs { places, heading, .. }, out) = (outputs, outputs.out());
+    let index = Index::of_whole_sweep(out, design, shares, progress)?;
+    let mut results = Results::new(design);
+    progress.begin("assembling", design.runs());
+    folder.stage(RUNS, |file| {
+        let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", out.join(RUNS));
+        write(tables::runs_header().as_bytes())?;
+        design.chunks(1).try_for_each(|(chunk, _)| {
+            let (tally, rows) = index.fetch(chunk)?;
+            results.add(chunk, &tally);
+            let columns = design.conditions[chunk.condition as usize].columns.as_bytes();
+            rows.split_inclusive(|&byte| byte == b'\n')
+                .try_for_each(|row| write(columns).and_then(|()| write(row)))?;
+            progress.advance(chunk.count.into())
+        })
+    })?;
+    folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
+    let figures = figures::draw(&results)?;
+    figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
+    let draft = memo_file.stage(&memo::write(&results, heading, &figures, places)?, &folder)?;
+
+    let record = Record { settings: design.settings.clone(), shares, complete: true };
+    let json = folder.commit(&record, || memo_file.publish(draft.map(|(draft, _)| draft), progress))?;
+    Ok(Printout { summary: memo::summary(&results, places), json })
+}

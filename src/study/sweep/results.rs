@@ -1,0 +1,82 @@
+//! What a sweep's runs add up to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Chunk, Condition, Design, Replicate};
+use crate::analysis::{Measure, Moments};
+
+/// What `summary.csv` summarises.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    SettledAt,
+    Period,
+    Last(Measure),
+}
+
+impl Quantity {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::SettledAt, Self::Period].into_iter().chain(Measure::ALL.iter().copied().map(Self::Last))
+    }
+
+    pub fn column(self) -> &'static str {
+        match self {
+            Self::SettledAt => "settled_at",
+            Self::Period => "period",
+            Self::Last(measure) => measure.column(),
+        }
+    }
+
+    fn of(self, run: &Replicate) -> Option<f64> {
+        match self {
+            Self::SettledAt => run.settled_at.map(|iteration| iteration as f64),
+            Self::Period => run.period.map(|period| period as f64),
+            Self::Last(measure) => measure.of(&run.stats),
+        }
+    }
+}
+
+/// The moments of each [`Quantity`] over some runs, in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally(pub Vec<Moments>);
+
+impl Tally {
+    pub fn of(runs: &[Replicate]) -> Self {
+        Self(
+            Quantity::all()
+                .map(|quantity| runs.iter().filter_map(|run| quantity.of(run)).collect())
+                .collect(),
+        )
+    }
+
+    pub fn moments(&self, quantity: Quantity) -> Moments {
+        Quantity::all().position(|own| own == quantity).map(|place| self.0[place]).unwrap_or_default()
+    }
+
+    pub fn measure(&self, measure: Measure) -> Moments {
+        self.moments(Quantity::Last(measure))
+    }
+}
+
+pub struct Results<'a> {
+    pub design: &'a Design,
+    tallies: Vec<Tally>,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(design: &'a Design) -> Self {
+        Self { design, tallies: vec![Tally::of(&[]); design.conditions.len()] }
+    }
+
+    /// Chunks must come in the design's order, so that rounding does not depend on who computed what.
+    pub fn add(&mut self, chunk: Chunk, tally: &Tally) {
+        self.tallies[chunk.condition as usize]
+            .0
+            .iter_mut()
+            .zip(&tally.0)
+            .for_each(|(all, &part)| all.merge(part));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Condition, &Tally)> {
+        self.design.conditions.iter().zip(&self.tallies)
+    }
+}

@@ -66,6 +66,10 @@ impl Error {
         Self::Input { name: name.to_string(), cause: cause.to_string() }
     }
 
+    pub(crate) fn newer(path: &Path) -> Self {
+        Self::input(path.display(), "it is from a newer biomat; upgrade, or choose another --out")
+    }
+
     pub(crate) fn report(cause: impl ToString) -> Self {
         Self::Report(cause.to_string())
     }

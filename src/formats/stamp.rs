@@ -5,12 +5,11 @@
 //! ```
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::{Anchor, Parsed, Pattern, text};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::{Choices, Edges, Model, Parameter, Part};
-use crate::words::count;
+use crate::words::{count, excerpt};
 
 const VERSION: u32 = 1;
 
@@ -38,38 +37,46 @@ impl Stamp {
     }
 
     pub fn parse(comment: &str) -> Parsed<Option<Self>> {
-        let versioned = comment.split_once("biomat ").and_then(|(_, rest)| rest.split_once(':'));
-        match versioned.map(|(version, fields)| (version.parse::<u32>(), fields)) {
-            Some((Ok(VERSION), fields)) if fields.contains("size=") => {
-                Self::from_fields(fields).map(Some).ok_or_else(|| {
-                    "biomat's comment is damaged; mend it, or delete it and give the model in flags".into()
-                })
-            }
-            Some((Ok(version), fields)) if fields.contains("size=") => {
+        let Some((version, fields)) =
+            comment.split_once("biomat ").and_then(|(_, rest)| rest.split_once(':'))
+        else {
+            return Ok(None);
+        };
+        // A spreadsheet may have turned the spaces into separators, and added quotes.
+        let words: Vec<&str> =
+            fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
+        let mut keys = words.iter().filter_map(|word| Some(word.split_once('=')?.0));
+        let is_known = |key: &&str| {
+            ["size", "at", "live"].contains(key) || Parameter::of(Part::Model).any(|known| known.name == *key)
+        };
+        match version.parse::<u32>() {
+            Ok(version) if version > VERSION && fields.contains('=') => {
                 Err(format!("it was saved in format {version} by a newer biomat; upgrade to read it"))
             }
+            Ok(VERSION) if fields.contains("size=") => match keys.find(|key| !is_known(key)) {
+                Some(key) => Err(format!(
+                    "biomat's comment sets {}, which only a newer biomat may know; upgrade, or delete that setting",
+                    excerpt(key)
+                )),
+                None => Self::from_words(&words).map(Some).ok_or(
+                    "biomat's comment is damaged; mend it, or delete it and give the model in flags".into(),
+                ),
+            },
             _ => Ok(None),
         }
     }
 
-    fn from_fields(fields: &str) -> Option<Self> {
-        // A spreadsheet may have turned the spaces into separators, and added quotes.
-        let words: Vec<&str> =
-            fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
-        fn value<T: FromStr>(words: &[&str], key: &str) -> Option<T> {
-            words.iter().find_map(|word| word.strip_prefix(key))?.parse().ok()
-        }
+    fn from_words(words: &[&str]) -> Option<Self> {
+        let value = |key: &str| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
         let left: i32 =
             words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
-        let frame = value::<Size>(&words, "size=")?.at(value::<i32>(&words, "at=")?.into(), left.into());
-        let read = |parameter: &Parameter| {
-            (parameter.read)(&value::<String>(&words, &format!("{}=", parameter.name))?).ok()
+        let frame =
+            value("size")?.parse::<Size>().ok()?.at(value("at")?.parse::<i32>().ok()?.into(), left.into());
+        let add = |so_far: Choices, parameter: &Parameter| {
+            Some(so_far.or((parameter.read)(value(parameter.name)?).ok()?))
         };
-        let model = Parameter::of(Part::Model)
-            .try_fold(Choices::default(), |all, one| Some(all.or(read(one)?)))?
-            .model()
-            .ok()?;
-        Some(Self { frame, model, live: value(&words, "live=")? })
+        let model = Parameter::of(Part::Model).try_fold(Choices::default(), add)?.model().ok()?;
+        Some(Self { frame, model, live: value("live")?.parse().ok()? })
     }
 
     /// Puts a pattern, whose cells are already in their places on the plane, back on its board.

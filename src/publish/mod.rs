@@ -8,12 +8,14 @@ pub mod sweep;
 
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
+
 pub use save::write_board;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::memo::{Heading, Places};
-use crate::store::{Folder, Layout, checksum};
+use crate::store::{Folder, Layout};
 
 /// Where the files of a run or a sweep go.
 pub struct Outputs {
@@ -45,7 +47,7 @@ impl Outputs {
     fn open<'a>(&self, layout: &'a Layout, patient: bool, progress: &'a dyn Progress) -> Result<Folder<'a>> {
         let (out, force) = (self.out(), self.force);
         for (other, work) in [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep")] {
-            if other.manifest != layout.manifest && checksum::is_sealed(&out.join(other.manifest)) {
+            if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
                 if !force {
                     let out = out.display();
                     return Err(Error::Conflict(format!(

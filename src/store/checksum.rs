@@ -72,22 +72,25 @@ pub fn sealed(before: &str, after: &str) -> String {
 }
 
 pub fn is_sealed(path: &Path) -> bool {
-    read_sealed(path).is_some()
+    read_text(path).is_some_and(|text| is_unbroken(&text))
 }
 
 /// Whether a file was sealed once, even if it has been edited since.
 pub fn was_sealed(path: &Path) -> bool {
-    path.is_file()
-        && std::fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SEAL_MARK))
+    read_text(path).is_some_and(|text| text.contains(SEAL_MARK))
 }
 
-/// The text of a regular file whose seal is unbroken.
-pub fn read_sealed(path: &Path) -> Option<String> {
+pub fn is_unbroken(text: &str) -> bool {
+    let parts = text
+        .rsplit_once(SEAL_MARK)
+        .and_then(|(before, rest)| Some((before, rest.split_at_checked(SEAL_DIGITS)?)));
+    parts.is_some_and(|(before, (digits, after))| of_text(&format!("{before}{}", after.trim_end())) == digits)
+}
+
+/// The text of a regular file.
+pub fn read_text(path: &Path) -> Option<String> {
     path.symlink_metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() < 1 << 28)?;
-    let text = std::fs::read_to_string(path).ok()?.trim_start_matches('\u{feff}').to_string();
-    let (before, rest) = text.rsplit_once(SEAL_MARK)?;
-    let (digits, after) = rest.split_at_checked(SEAL_DIGITS)?;
-    (of_text(&format!("{before}{}", after.trim_end())) == digits).then_some(text)
+    Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').into())
 }
 
 #[cfg(test)]
@@ -104,7 +107,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let intact = |text: String| {
             std::fs::write(&file, text).unwrap();
-            read_sealed(file.path()).is_some()
+            is_sealed(file.path())
         };
         let text = sealed("one\ntwo\n<!-- ", " -->\n");
         assert!(intact(text.replace('\n', "\r\n")));

@@ -9,7 +9,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::draft::{write_summed, write_whole};
@@ -39,8 +39,9 @@ impl Layout {
 
     /// A manifest as it is stored: the versions, `body`, the files, and a seal.
     pub fn manifest_text(&self, body: &impl Serialize, files: BTreeSet<Entry>) -> Result<String> {
-        let biomat_version = env!("CARGO_PKG_VERSION").into();
-        let manifest = Manifest { format_version: self.version, biomat_version, body, files };
+        let versions =
+            Versions { format_version: self.version, biomat_version: env!("CARGO_PKG_VERSION").into() };
+        let manifest = Manifest { versions, body, files };
         let json = serde_json::to_string_pretty(&manifest).map_err(Error::report)?;
         let open = json.strip_suffix("\n}").unwrap_or(&json);
         Ok(checksum::sealed(&format!("{open},\n  \"checksum\": \""), "\"\n}\n"))
@@ -52,13 +53,13 @@ impl Layout {
     }
 
     fn read_manifest<Body: DeserializeOwned>(&self, path: &Path) -> Result<Option<Manifest<Body>>> {
-        let Some(text) = checksum::read_sealed(path) else { return Ok(None) };
-        match serde_json::from_str::<Manifest<Body>>(&text) {
-            Ok(manifest) if manifest.format_version <= self.version => Ok(Some(manifest)),
-            _ => {
-                Err(Error::input(path.display(), "a newer biomat wrote it; upgrade, or choose another --out"))
-            }
+        // A later format may be sealed in another way, so its version is read first.
+        let text = checksum::read_text(path).unwrap_or_default();
+        if serde_json::from_str::<Versions>(&text).is_ok_and(|found| found.format_version > self.version) {
+            return Err(Error::newer(path));
         }
+        let read = || serde_json::from_str(&text).map_err(|_| Error::newer(path));
+        checksum::is_unbroken(&text).then(read).transpose()
     }
 }
 
@@ -69,16 +70,19 @@ pub struct Entry {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest<Body> {
+struct Versions {
     format_version: u32,
     biomat_version: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest<Body> {
+    #[serde(flatten)]
+    versions: Versions,
     #[serde(flatten)]
     body: Body,
     files: BTreeSet<Entry>,
 }
-
-#[derive(Deserialize)]
-struct AnyBody {}
 
 /// A folder that this process alone may write.
 pub struct Folder<'a> {
@@ -120,7 +124,7 @@ impl<'a> Folder<'a> {
         for record in [layout.manifest, JOURNAL] {
             folder.known.extend(
                 layout
-                    .read_manifest::<AnyBody>(&path.join(record))?
+                    .read_manifest::<IgnoredAny>(&path.join(record))?
                     .into_iter()
                     .flat_map(|manifest| manifest.files),
             );

@@ -59,6 +59,7 @@ fn adopt<'a>(
     progress: &'a dyn Progress,
 ) -> Result<Folder<'a>> {
     let out = outputs.out();
+    shares::check_versions(out)?;
     let mut folder = outputs.open(&LAYOUT, patient, progress)?;
     match check_same_sweep(design, out) {
         Err(_) if outputs.force => folder.set_aside(&[SHARES_FOLDER])?,

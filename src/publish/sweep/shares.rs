@@ -27,7 +27,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 use crate::report::tables;
 use crate::store::{checksum, lock, make_way};
-use crate::study::sweep::{Chunk, Design, Tally};
+use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
 /// Fixes the columns of the rows, the order of the moments, and the bounds of the chunks.
@@ -91,22 +91,21 @@ fn read_line(log: &mut impl BufRead) -> io::Result<String> {
 }
 
 /// The next record's summary and rows, unless it is damaged or the log has ended.
-fn read_record(log: &mut impl BufRead) -> io::Result<Option<(Summary, Vec<u8>)>> {
-    let line = read_line(log)?;
-    let Some((hash, Ok(length @ ..=LONGEST_RECORD))) =
-        line.trim_end().split_once(' ').map(|(hash, length)| (hash, length.parse()))
-    else {
-        return Ok(None);
-    };
+fn read_record(log: &mut impl BufRead, path: &Path) -> Result<Option<(Summary, Vec<u8>)>> {
+    let line = read_line(log).trying_to("read", path)?;
+    let fields = line.trim_end().split_once(' ').map(|(hash, length)| (hash, length.parse()));
+    let Some((hash, Ok(length @ ..=LONGEST_RECORD))) = fields else { return Ok(None) };
     let mut record = Vec::with_capacity(length as usize);
-    log.take(length).read_to_end(&mut record)?;
-    let newline = record
-        .iter()
-        .position(|&byte| byte == b'\n')
-        .filter(|_| format!("{:016x}", xxh3_64(&record)) == hash);
-    Ok(newline.and_then(|newline| {
-        Some((serde_json::from_slice(&record[..newline]).ok()?, record.split_off(newline + 1)))
-    }))
+    log.take(length).read_to_end(&mut record).trying_to("read", path)?;
+    if format!("{:016x}", xxh3_64(&record)) != hash {
+        return Ok(None);
+    }
+    // A sound record that cannot be understood is no damage, and must not be cut off.
+    let rows =
+        record.split_off(record.iter().position(|&byte| byte == b'\n').map_or(0, |newline| newline + 1));
+    let summary = serde_json::from_slice::<Summary>(&record).ok();
+    let summary = summary.filter(|summary| summary.measures.0.len() == Quantity::all().count());
+    Ok(Some((summary.ok_or_else(|| Error::newer(path))?, rows)))
 }
 
 /// The shares that have a log in the folder.
@@ -120,22 +119,32 @@ fn heading_of(path: &Path) -> Option<String> {
     read_line(&mut BufReader::new(File::open(path).ok()?)).ok()
 }
 
+/// The format version of a log whose first line is whole.
+fn version_in(heading: &str) -> Option<u32> {
+    heading.strip_suffix('\n')?.strip_prefix("biomat share ")?.split(' ').next()?.parse().ok()
+}
+
+/// Refuses a folder that holds a share of a later format, which not even `--force` may move.
+pub fn check_versions(out: &Path) -> Result<()> {
+    let is_newer = |path: &PathBuf| heading_of(path).and_then(|found| version_in(&found)) > Some(VERSION);
+    logged(out)
+        .map(|share| share.path(out))
+        .filter(is_newer)
+        .min()
+        .map_or(Ok(()), |path| Err(Error::newer(&path)))
+}
+
 /// Refuses a folder in which any share was computed with other settings.
 pub fn check_logs(out: &Path, design: &Design) -> Result<()> {
+    check_versions(out)?;
     let own = heading(design);
-    let is_another =
-        |found: String| found != own && found.starts_with("biomat share ") && found.len() == own.len();
-    match logged(out)
-        .map(|share| share.path(out))
-        .filter(|path| heading_of(path).is_some_and(is_another))
-        .min()
-    {
-        Some(path) => Err(Error::Shares(format!(
-            "{} was computed with other settings than this sweep's; give the settings and --seed that made it, or move it away",
-            path.display()
-        ))),
-        None => Ok(()),
-    }
+    let is_another = |found: String| found != own && found.len() == own.len() && version_in(&found).is_some();
+    let mut others =
+        logged(out).map(|share| share.path(out)).filter(|path| heading_of(path).is_some_and(is_another));
+    others.next().map_or(Ok(()), |path| Err(Error::Shares(format!(
+        "{} was computed with other settings than this sweep's; give the settings and --seed that made it, or move it away",
+        path.display()
+    ))))
 }
 
 /// Where each finished chunk is.
@@ -163,7 +172,7 @@ impl Index {
             let mut sound = 0;
             if found == own_heading {
                 sound = found.len() as u64;
-                while let Some((summary, _)) = read_record(&mut log).trying_to("read", &path)? {
+                while let Some((summary, _)) = read_record(&mut log, &path)? {
                     index.places.insert(summary.chunk, (share, sound));
                     sound = log.stream_position().trying_to("read", &path)?;
                     progress.check()?;
@@ -221,11 +230,9 @@ impl Index {
         let &(share, offset) = self.places.get(&chunk).ok_or_else(lost)?;
         let path = share.path(&self.out);
         let mut file = File::open(&path).trying_to("read", &path)?;
-        let record = file.seek(SeekFrom::Start(offset)).and_then(|_| read_record(&mut BufReader::new(file)));
-        let (summary, rows) = record
-            .trying_to("read", &path)?
-            .filter(|(summary, _)| summary.chunk == chunk)
-            .ok_or_else(lost)?;
+        file.seek(SeekFrom::Start(offset)).trying_to("read", &path)?;
+        let record = read_record(&mut BufReader::new(file), &path)?;
+        let (summary, rows) = record.filter(|(summary, _)| summary.chunk == chunk).ok_or_else(lost)?;
         Ok((summary.measures, rows))
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::evidence::Evidence;
 use super::single::{Plan, Single};
+use super::verdicts::Verdicts;
 use super::{Schedule, Settled};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
@@ -42,6 +43,7 @@ pub struct Results {
 pub struct Findings {
     pub results: Results,
     pub evidence: Option<Evidence>,
+    pub verdicts: Option<Verdicts>,
 }
 
 impl Single {
@@ -68,7 +70,8 @@ impl Single {
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
         results.settled = plan.settled.or(followed.and_then(|evidence| evidence.settling.settled));
-        Ok(Findings { results, evidence })
+        let verdicts = evidence.as_ref().map(|evidence| Verdicts::of(&self.experiment, &results, evidence));
+        Ok(Findings { results, evidence, verdicts })
     }
 
     /// Returns the last board.

@@ -8,6 +8,7 @@ mod schedule;
 mod settle;
 pub mod single;
 pub mod sweep;
+pub mod verdicts;
 
 pub use run::{Experiment, Run, Start};
 pub use schedule::Schedule;

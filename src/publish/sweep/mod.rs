@@ -38,6 +38,9 @@ pub struct Record {
     /// Into how many shares the work was last divided.
     pub shares: u32,
     pub complete: bool,
+    /// Those of the memo, once it is complete.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdicts: Option<serde_json::Value>,
 }
 
 /// The sweep that a folder holds, finished or not.
@@ -66,12 +69,10 @@ fn adopt<'a>(
         checked => checked?,
     }
     let before = stored(out)?;
-    folder.record(&Record {
-        settings: design.settings.clone(),
-        shares: shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1),
-        complete: before
-            .is_some_and(|old| old.complete && old.settings.replicates == design.settings.replicates),
-    })?;
+    let shares = shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1);
+    let done = before.filter(|old| old.complete && old.settings.replicates == design.settings.replicates);
+    let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
+    folder.record(&Record { settings: design.settings.clone(), shares, complete, verdicts })?;
     Ok(folder)
 }
 
@@ -187,7 +188,8 @@ fn finish(
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
     let draft = memo_file.stage(&memo::write(&results, heading, &figures, places)?, &folder)?;
 
-    let record = Record { settings: design.settings.clone(), shares, complete: true };
+    let verdicts = serde_json::to_value(results.verdicts()).ok();
+    let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
     let json = folder.commit(&record, || memo_file.publish(draft.map(|(draft, _)| draft), progress))?;
     Ok(Printout { summary: memo::summary(&results, places), json })
 }

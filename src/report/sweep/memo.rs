@@ -77,7 +77,8 @@ fn first_run(design: &Design) -> String {
 
 pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &Places) -> Result<Memo> {
     let (design, rows) = (results.design, rows(results));
-    let by_cover = |a: &&Row, b: &&Row| a.cover.mean.total_cmp(&b.cover.mean);
+    let verdicts = results.verdicts();
+    let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
     let listed = PARAMETERS.iter().map(|setting| {
         let values = design.values(setting);
         let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
@@ -97,9 +98,9 @@ pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
         listed_settings => Serde(listed.collect::<Vec<_>>()),
         mixes_orders => design.mixes_orders(),
-        tied => Serde([rows.iter().min_by(by_cover), rows.iter().max_by(by_cover)].map(|end| rows.iter().filter(|row| end.is_some_and(|end| by_cover(row, &end).is_eq())).count() - 1)),
-        lowest => Serde(rows.iter().min_by(by_cover)),
-        highest => Serde(rows.iter().max_by(by_cover)),
+        verdicts => Serde(verdicts),
+        extremes => Serde(ends),
+        tied => Serde(ends.map(|end| rows.iter().filter(|row| row.cover.mean == end.cover.mean).count() - 1)),
         table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),
         figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
         command => format!("biomat sweep {}", design.settings.flags().join(" ")),

@@ -19,6 +19,8 @@ pub struct Clumping {
     pub shuffles: u32,
     #[serde(flatten)]
     pub test: ShuffleTest,
+    pub as_clumped: usize,
+    pub as_dispersed: usize,
     pub shuffled_mean: f64,
     pub shuffled_highest: f64,
     pub patches: f64,
@@ -44,6 +46,8 @@ pub fn test(
         iteration,
         window,
         shuffles: SHUFFLES,
+        as_clumped: test.shuffled_morans_i.iter().filter(|&&other| other >= test.morans_i).count(),
+        as_dispersed: test.shuffled_morans_i.iter().filter(|&&other| other <= test.morans_i).count(),
         shuffled_mean: test.shuffled_morans_i.iter().copied().collect::<Moments>().mean().unwrap_or_default(),
         shuffled_highest: test.shuffled_morans_i.iter().copied().fold(f64::MIN, f64::max),
         patches: test.patches_by_size.iter().sum(),

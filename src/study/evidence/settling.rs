@@ -40,7 +40,7 @@ impl Settling {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct DensityPoint {
     pub density: f64,
     /// Of the cover among the updated cells, once settled or at the cap.
@@ -56,6 +56,10 @@ pub struct DensityCurve {
     /// Each density is run from seeds 0 up to this.
     pub replicates: u32,
     pub points: Vec<DensityPoint>,
+    /// The extremes among the starts that are neither empty nor solid, and the start of half cover.
+    pub lowest: DensityPoint,
+    pub highest: DensityPoint,
+    pub from_half: DensityPoint,
 }
 
 /// Gives nothing if the board has no cell that is updated.
@@ -80,5 +84,21 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
     };
     let points: Option<Vec<DensityPoint>> =
         (0..=DENSITY_STEPS).into_par_iter().map(point).collect::<Result<Vec<_>>>()?.into_iter().collect();
-    Ok(points.map(|points| DensityCurve { size, cap, replicates, points }))
+    Ok(points.map(|points| {
+        let (mixed, from_half) = (&points[1..points.len() - 1], points[points.len() / 2]);
+        let first = |is_beyond: fn(&f64, &f64) -> bool| {
+            mixed
+                .iter()
+                .fold(mixed[0], |best, &point| if is_beyond(&point.mean, &best.mean) { point } else { best })
+        };
+        DensityCurve {
+            size,
+            cap,
+            replicates,
+            lowest: first(f64::lt),
+            highest: first(f64::gt),
+            from_half,
+            points,
+        }
+    }))
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chunk, Condition, Design, Replicate};
 use crate::analysis::{Measure, Moments};
+use crate::study::verdicts::verdicts;
 
 /// What `summary.csv` summarises.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +58,30 @@ impl Tally {
     }
 }
 
+verdicts! {
+    /// How the conditions of least and most cover differ.
+    Difference { NothingVaried, Absent, Untested, Clear, Unclear }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Verdicts {
+    /// Conditions, counted from 0 in the tables' order. Of several that tie, the first.
+    pub least_cover: usize,
+    pub most_cover: usize,
+    pub difference: Difference,
+}
+
+impl Difference {
+    fn between(least: Moments, most: Moments) -> Self {
+        match least.ci95().zip(most.ci95()) {
+            _ if least.mean() == most.mean() => Self::Absent,
+            None => Self::Untested,
+            Some(((_, high), (low, _))) if high < low => Self::Clear,
+            Some(_) => Self::Unclear,
+        }
+    }
+}
+
 pub struct Results<'a> {
     pub design: &'a Design,
     tallies: Vec<Tally>,
@@ -76,7 +101,36 @@ impl<'a> Results<'a> {
             .for_each(|(all, &part)| all.merge(part));
     }
 
+    pub fn verdicts(&self) -> Verdicts {
+        let cover = |condition: usize| self.tallies[condition].measure(Measure::Cover);
+        let first = |is_beyond: fn(&Option<f64>, &Option<f64>) -> bool| {
+            (0..self.tallies.len()).fold(0, |best, next| {
+                if is_beyond(&cover(next).mean(), &cover(best).mean()) { next } else { best }
+            })
+        };
+        let (least_cover, most_cover) = (first(Option::lt), first(Option::gt));
+        let difference = if self.tallies.len() == 1 {
+            Difference::NothingVaried
+        } else {
+            Difference::between(cover(least_cover), cover(most_cover))
+        };
+        Verdicts { least_cover, most_cover, difference }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&Condition, &Tally)> {
         self.design.conditions.iter().zip(&self.tallies)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two values 2 apart have an interval of 12.706 to either side.
+    #[test]
+    fn a_difference_is_clear_once_the_intervals_part() {
+        let pair = |mean: f64| Moments::from_iter([mean - 1.0, mean + 1.0]);
+        let differences = [0.0, 25.4, 25.5].map(|mean| Difference::between(pair(0.0), pair(mean)));
+        assert_eq!(differences, [Difference::Absent, Difference::Unclear, Difference::Clear]);
     }
 }

@@ -15,6 +15,8 @@
 //! - [`load_board`] and [`save_board`] read and write files.
 //! - [`GameOfLife`] is the small torus game.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // The library's plain functions.
 mod boards;
 pub mod stats;
@@ -22,6 +24,7 @@ pub mod stats;
 // The layers. docs/architecture.md gives their order, and imports point only down it. The hidden
 // ones serve biomat's own program and bindings, and may change in any release.
 mod analysis;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod engine;

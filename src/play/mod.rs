@@ -1,6 +1,7 @@
 //! The two terminal games.
 
 mod game_of_life;
+#[cfg(feature = "cli")]
 pub mod menu;
 pub mod torus;
 

@@ -2,9 +2,6 @@
 
 use std::ops::Range;
 
-use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
-use plotters::coord::types::RangedCoordf64;
-
 use crate::words::thousands;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,37 +56,28 @@ impl Axis {
             Scale::Number | Scale::Whole => plain(value),
         }
     }
-}
 
-impl Ranged for Axis {
-    type FormatOption = DefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
-        RangedCoordf64::from(self.range()).map(value, limit)
+    /// Round values, at most `most` of them.
+    pub fn ticks(&self, most: usize) -> Vec<f64> {
+        let Range { start, end } = self.range;
+        let (least_step, end) = match self.scale {
+            Scale::Whole | Scale::Named(_) => (1.0, end),
+            Scale::Percent => (0.0, end.min(1.0)),
+            Scale::Number => (0.0, end),
+        };
+        let steps = (-9..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let multiples =
+            |step: f64| (start / step - 1e-9).ceil() as i64..(end / step + 1e-9).floor() as i64 + 1;
+        let fits = |&step: &f64| {
+            step >= least_step && multiples(step).end.saturating_sub(multiples(step).start) <= most as i64
+        };
+        let step = steps.filter(|step| end / step < 1e15).find(fits).unwrap_or(end - start);
+        multiples(step).map(|multiple| multiple as f64 * step).collect()
     }
 
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        let most = hint.max_num_points();
-        match &self.scale {
-            _ if most == 0 => Vec::new(),
-            Scale::Named(names) => (0..names.len())
-                .step_by(names.len().div_ceil(most).max(1))
-                .map(|place| place as f64)
-                .collect(),
-            scale => {
-                let mut ticks = RangedCoordf64::from(self.range()).key_points(most);
-                ticks.retain(|tick| match scale {
-                    Scale::Whole => (tick - tick.round()).abs() < 1e-9,
-                    Scale::Percent => (-1e-9..1.0 + 1e-9).contains(tick),
-                    _ => true,
-                });
-                ticks
-            }
-        }
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.range.clone()
+    /// Where a value falls between two pixels.
+    pub fn place(&self, value: f64, from: i32, to: i32) -> i32 {
+        let share = (value - self.range.start) / (self.range.end - self.range.start);
+        from + (share.clamp(0.0, 1.0) * f64::from(to - from)).round() as i32
     }
 }

@@ -21,16 +21,8 @@ pub enum Ink {
     Indigo,
 }
 
-pub const INKS: [(Ink, [u8; 3]); 8] = [
-    (Ink::Black, [0x1c, 0x1f, 0x24]),
-    (Ink::Blue, [0x14, 0x6c, 0xb0]),
-    (Ink::Vermilion, [0xd5, 0x5e, 0x00]),
-    (Ink::Green, [0x00, 0x9e, 0x73]),
-    (Ink::Purple, [0xcc, 0x79, 0xa7]),
-    (Ink::Orange, [0xe6, 0x9f, 0x00]),
-    (Ink::Sky, [0x56, 0xb4, 0xe9]),
-    (Ink::Indigo, [0x33, 0x22, 0x88]),
-];
+/// In the order of [`Ink`].
+const COLOURS: [u32; 8] = [0x1c1f24, 0x146cb0, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288];
 const FULL: u8 = 31;
 
 /// An index into the palette: an ink, and how far it is from white.
@@ -51,15 +43,18 @@ impl Tint {
     pub const WHITE: Self = Self(0);
     pub const TEXT: Self = Ink::Black.full();
     pub const QUIET: Self = Ink::Black.tint(0.68);
+
+    pub fn rgb(self) -> [u8; 3] {
+        let [_, full @ ..] = COLOURS[usize::from(self.0 / 32)].to_be_bytes();
+        full.map(|channel| {
+            255 - (u16::from(255 - channel) * u16::from(self.0 & FULL) / u16::from(FULL)) as u8
+        })
+    }
 }
 
 /// Red, green and blue for each of the 256 tints.
 pub fn palette() -> Vec<u8> {
-    let mix =
-        |channel: u8, level: u8| 255 - (u16::from(255 - channel) * u16::from(level) / u16::from(FULL)) as u8;
-    INKS.iter()
-        .flat_map(|&(_, rgb)| (0..=FULL).flat_map(move |level| rgb.map(|channel| mix(channel, level))))
-        .collect()
+    (0..=255).flat_map(|index| Tint(index).rgb()).collect()
 }
 
 /// Text of one size and tint. `align` runs from 0 (it starts at the anchor) to 1 (it ends there).
@@ -163,7 +158,7 @@ impl Canvas {
     }
 
     /// Covers part of a pixel. Inks cannot mix, so the stronger of the old and the new stays.
-    pub fn blend(&mut self, x: i32, y: i32, tint: Tint, cover: f32) {
+    fn blend(&mut self, x: i32, y: i32, tint: Tint, cover: f32) {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) && cover > 0.0 {
             let pixel = &mut self.pixels[(y * self.width + x) as usize];
             let (old, new) = (f32::from(*pixel & FULL), f32::from(tint.0 & FULL));
@@ -177,8 +172,22 @@ impl Canvas {
         }
     }
 
+    /// Fills between a top and a bottom point at each of several places, from left to right.
+    pub fn band(&mut self, spans: &[[(i32, i32); 2]], tint: Tint) {
+        for (from, to) in spans.iter().zip(spans.iter().skip(1)) {
+            let y = |edge: usize, x| {
+                from[edge].1 + (to[edge].1 - from[edge].1) * (x - from[0].0) / (to[0].0 - from[0].0)
+            };
+            (from[0].0..to[0].0).for_each(|x| self.fill(x..x + 1, y(0, x)..y(1, x) + 1, tint));
+        }
+    }
+
     /// A smooth line with round ends. From a point to itself it is a dot.
-    pub fn line(&mut self, from: (i32, i32), to: (i32, i32), width: f32, tint: Tint) {
+    pub fn path(&mut self, points: &[(i32, i32)], width: f32, tint: Tint) {
+        points.windows(2).for_each(|pair| self.line(pair[0], pair[1], width, tint));
+    }
+
+    fn line(&mut self, from: (i32, i32), to: (i32, i32), width: f32, tint: Tint) {
         let reach = width as i32 / 2 + 1;
         let (dx, dy) = ((to.0 - from.0) as f32, (to.1 - from.1) as f32);
         let squared_length = (dx * dx + dy * dy).max(1.0);

@@ -1,13 +1,9 @@
-//! Charts, described as data and drawn by plotters.
+//! Charts, described as data.
 
 use std::ops::Range;
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::prelude::*;
-
 use super::axis::Axis;
-use super::canvas::{Canvas, INKS, Ink, Pen, Tint};
-use crate::error::{Error, Result};
+use super::canvas::{Canvas, Ink, Pen, Tint};
 
 pub const TEXT_SIZE: u32 = 25;
 const PEN: Pen = Pen::left(TEXT_SIZE, Tint::TEXT);
@@ -61,11 +57,6 @@ pub struct Chart {
     pub marks: Vec<Mark>,
 }
 
-fn colour(ink: Ink, strength: f64) -> RGBAColor {
-    let [red, green, blue] = INKS[ink as usize].1;
-    RGBAColor(red, green, blue, strength)
-}
-
 /// Draws a key in lines across `xs` from `top`, and returns the height that it took.
 pub fn draw_key(canvas: &mut Canvas, entries: &[(Tint, &str)], xs: Range<i32>, top: i32) -> i32 {
     let (mut x, mut y) = (xs.start, top + KEY_LINE / 2);
@@ -78,102 +69,87 @@ pub fn draw_key(canvas: &mut Canvas, entries: &[(Tint, &str)], xs: Range<i32>, t
         canvas.text(label, x + 26, y, pen);
         x += pen.width(label) + 52;
     }
-    y + KEY_LINE / 2 - top
+    if entries.is_empty() { 0 } else { y + KEY_LINE / 2 - top }
 }
 
 impl Chart {
     /// Draws it in a part of the canvas, and returns the pixels of its data area.
-    pub fn draw(
-        &self,
-        canvas: &mut Canvas,
-        xs: Range<i32>,
-        ys: Range<i32>,
-    ) -> Result<(Range<i32>, Range<i32>)> {
-        let widest = |axis: &Axis, most| {
-            axis.key_points(most).iter().map(|&tick| PEN.width(&axis.tick_label(tick))).max()
-        };
-        let y_ticks = ((ys.end - ys.start - 110) / 42).max(3) as usize;
-        let left = widest(&self.y, y_ticks).unwrap_or(0) + 50;
-        let x_label_width = widest(&self.x, 100).unwrap_or(0).min(widest(&self.x, 8).unwrap_or(0) + 20);
-        let x_ticks = ((xs.end - xs.start - left) / (x_label_width + 18)).clamp(2, 11) as usize;
-
-        let entries: Vec<(Tint, &str)> = self
-            .marks
-            .iter()
-            .filter_map(|mark| Some((mark.ink.tint(mark.strength), mark.label.as_deref()?)))
-            .collect();
-        let top = ys.start
-            + 12
-            + if entries.is_empty() {
-                4
-            } else {
-                draw_key(canvas, &entries, xs.start + left..xs.end, ys.start + 4)
-            };
-        let size = (xs.end - xs.start - 8 - (x_label_width / 2).min(40), ys.end - top - 6);
-        let area = canvas.into_drawing_area().shrink((xs.start + 8, top), size);
-
-        let mut chart = ChartBuilder::on(&area)
-            .x_label_area_size(68)
-            .y_label_area_size(left)
-            .build_cartesian_2d(self.x.clone(), self.y.clone())
-            .map_err(Error::report)?;
-        let text = TextStyle::from(("sans-serif", TEXT_SIZE));
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(colour(Ink::Black, 0.09))
-            .axis_style(colour(Ink::Black, 0.68))
-            .label_style(text.clone())
-            .axis_desc_style(text)
-            .x_labels(x_ticks)
-            .y_labels(y_ticks)
-            .x_label_formatter(&|&tick| self.x.tick_label(tick))
-            .y_label_formatter(&|&tick| self.y.tick_label(tick))
-            .x_desc(&self.x.label)
-            .y_desc(&self.y.label)
-            .draw()
-            .map_err(Error::report)?;
-
-        let data = chart.plotting_area();
+    pub fn draw(&self, canvas: &mut Canvas, xs: Range<i32>, ys: Range<i32>) -> (Range<i32>, Range<i32>) {
+        let (xs, ys) = self.draw_axes(canvas, xs, ys);
+        let at = |&(x, y): &Point| (self.x.place(x, xs.start, xs.end), self.y.place(y, ys.end, ys.start));
         for Mark { shape, ink, strength, .. } in &self.marks {
-            let (fill, stroke) = (colour(*ink, *strength).filled(), colour(*ink, *strength).stroke_width(3));
-            let dots = |points: &[Point], radius| {
-                points.iter().try_for_each(|&point| data.draw(&Circle::new(point, radius, fill)))
+            let tint = ink.tint(*strength);
+            let path = |canvas: &mut Canvas, points: &[Point], width| {
+                canvas.path(&Vec::from_iter(points.iter().map(at)), width, tint)
             };
             match shape {
-                Shape::Line(points) => data
-                    .draw(&PathElement::new(points.clone(), stroke))
-                    .and_then(|()| dots(if points.len() <= MOST_DOTS { points } else { &[] }, 5)),
-                Shape::Trace(points) => data.draw(&PathElement::new(points.clone(), colour(*ink, 0.6))),
-                Shape::Dots(points) => dots(points, 8),
-                Shape::Band(spans) => {
-                    let (lows, highs) = (
-                        spans.iter().map(|&(x, low, _)| (x, low)),
-                        spans.iter().map(|&(x, _, high)| (x, high)),
-                    );
-                    data.draw(&Polygon::new(lows.chain(highs.rev()).collect::<Vec<_>>(), fill))
+                Shape::Line(points) => {
+                    path(canvas, points, 3.0);
+                    points
+                        .iter()
+                        .filter(|_| points.len() <= MOST_DOTS)
+                        .for_each(|&point| path(canvas, &[point; 2], 10.0));
                 }
-                Shape::Boxes(boxes) => {
-                    boxes.iter().try_for_each(|&corners| data.draw(&Rectangle::new(corners, fill)))
-                }
-                Shape::Stroke(x, ys) => {
-                    data.draw(&PathElement::new([(*x, ys.start), (*x, ys.end)], stroke.stroke_width(4)))
-                }
+                Shape::Trace(points) => path(canvas, points, 1.0),
+                Shape::Dots(points) => points.iter().for_each(|&point| path(canvas, &[point; 2], 16.0)),
+                Shape::Stroke(x, heights) => path(canvas, &[(*x, heights.start), (*x, heights.end)], 4.0),
+                Shape::Band(spans) => canvas.band(
+                    &Vec::from_iter(spans.iter().map(|&(x, low, high)| [at(&(x, high)), at(&(x, low))])),
+                    tint,
+                ),
+                Shape::Boxes(boxes) => boxes
+                    .iter()
+                    .map(|corners| corners.each_ref().map(at))
+                    .for_each(|[low, high]| canvas.fill(low.0..high.0 + 1, high.1..low.1, tint)),
             }
-            .map_err(Error::report)?;
         }
-        Ok(data.get_pixel_range())
+        (xs, ys)
+    }
+
+    fn draw_axes(&self, canvas: &mut Canvas, xs: Range<i32>, ys: Range<i32>) -> (Range<i32>, Range<i32>) {
+        let widest = |axis: &Axis, ticks: &[f64]| {
+            ticks.iter().map(|&tick| PEN.width(&axis.tick_label(tick))).max().unwrap_or(0)
+        };
+        let y_ticks = self.y.ticks(((ys.end - ys.start - 110) / 38).max(4) as usize);
+        let left = xs.start + widest(&self.y, &y_ticks) + 58;
+        let have_room =
+            |ticks: &Vec<f64>| (widest(&self.x, ticks) + 24) * ticks.len() as i32 <= xs.end - left;
+        let x_ticks =
+            (2..=11).rev().map(|most| self.x.ticks(most)).find(have_room).unwrap_or_else(|| self.x.ticks(2));
+        let entries =
+            self.marks.iter().filter_map(|mark| Some((mark.ink.tint(mark.strength), mark.label.as_deref()?)));
+        let top = ys.start + 16 + draw_key(canvas, &Vec::from_iter(entries), left..xs.end, ys.start + 4);
+        let (right, bottom) = (xs.end - 8 - (widest(&self.x, &x_ticks) / 2).min(40), ys.end - 74);
+
+        for (tick, y) in y_ticks.iter().map(|&tick| (tick, self.y.place(tick, bottom, top))) {
+            canvas.fill(left - 6..right, y..y + 1, Ink::Black.tint(0.09));
+            canvas.text(&self.y.tick_label(tick), left - 10, y, Pen { align: 1.0, ..PEN });
+        }
+        let centred = Pen { align: 0.5, ..PEN };
+        for (tick, x) in x_ticks.iter().map(|&tick| (tick, self.x.place(tick, left, right))) {
+            canvas.fill(x..x + 1, bottom..bottom + 7, Tint::QUIET);
+            canvas.text(&self.x.tick_label(tick), x, bottom + 22, centred);
+        }
+        canvas.path(&[(left, top), (left, bottom), (right, bottom)], 1.0, Tint::QUIET);
+        canvas.text(
+            &self.x.label,
+            (left + right) / 2,
+            bottom + 54,
+            centred.fitting(&self.x.label, right - xs.start),
+        );
+        let upright = Pen { upright: true, ..centred }.fitting(&self.y.label, bottom - top + 40);
+        canvas.text(&self.y.label, xs.start + 20, (top + bottom) / 2, upright);
+        (left..right, top..bottom)
     }
 }
 
 /// Charts side by side, `across` to a row, each of this many pixels.
-pub fn panels(charts: &[Chart], across: usize, (width, height): (i32, i32)) -> Result<Canvas> {
+pub fn panels(charts: &[Chart], across: usize, (width, height): (i32, i32)) -> Canvas {
     let mut canvas =
         Canvas::new(width * across.min(charts.len()) as i32, height * charts.len().div_ceil(across) as i32);
     for (index, chart) in charts.iter().enumerate() {
         let (left, top) = (width * (index % across) as i32, height * (index / across) as i32);
-        chart.draw(&mut canvas, left..left + width, top..top + height)?;
+        chart.draw(&mut canvas, left..left + width, top..top + height);
     }
-    Ok(canvas)
+    canvas
 }

@@ -1,7 +1,6 @@
 //! Pictures, drawn with a built-in font and no system library.
 
 mod axis;
-mod backend;
 mod board;
 mod canvas;
 mod chart;

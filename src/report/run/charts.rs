@@ -1,7 +1,6 @@
 //! The charts of a run's memo.
 
 use crate::analysis::Measure;
-use crate::error::Result;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, panels};
 use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, Peers};
 use crate::study::findings::Row;
@@ -11,7 +10,7 @@ const ALONE: (i32, i32) = (900, 380);
 const BINS: f64 = 24.0;
 
 /// Cover, births and deaths through the run.
-pub fn history(rows: &[Row]) -> Result<Canvas> {
+pub fn history(rows: &[Row]) -> Canvas {
     let series = |value: fn(&Row) -> Option<f64>| -> Vec<(f64, f64)> {
         rows.iter().filter_map(|row| Some((row.iteration as f64, value(row)?))).collect()
     };
@@ -74,7 +73,7 @@ fn among(
     Chart { x: Axis::around(x_label, scale, [first - room, edge(heights.len()) + room, own]), y, marks }
 }
 
-pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
+pub fn clumping(clumping: &Clumping) -> Canvas {
     let test = &clumping.test;
     let labels = ["Shuffled boards", "shuffled", "this mat"];
     let index = among(&test.shuffled_morans_i, test.morans_i, "Moran's I", Scale::Number, labels);
@@ -107,12 +106,12 @@ pub fn clumping(clumping: &Clumping) -> Result<Canvas> {
         ],
     };
     let mut canvas = Canvas::new(1100, 400);
-    index.draw(&mut canvas, 0..440, 0..400)?;
-    sizes.draw(&mut canvas, 440..1100, 0..400)?;
-    Ok(canvas)
+    index.draw(&mut canvas, 0..440, 0..400);
+    sizes.draw(&mut canvas, 440..1100, 0..400);
+    canvas
 }
 
-pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Result<Canvas> {
+pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Canvas {
     let when = match peers.iterations {
         0 => "at the start".into(),
         iterations => format!("after {}", count(iterations, "iteration")),
@@ -127,7 +126,7 @@ pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Resul
     panels(&[among(&comparison.sorted, comparison.own, &label, scale, labels)], 1, ALONE)
 }
 
-pub fn density(curve: &DensityCurve) -> Result<Canvas> {
+pub fn density(curve: &DensityCurve) -> Canvas {
     let spread = |point: &DensityPoint| {
         (point.density, (point.mean - point.sd).max(0.0), (point.mean + point.sd).min(1.0))
     };

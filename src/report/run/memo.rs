@@ -25,7 +25,7 @@ pub fn figures(single: &Single, results: &Results, evidence: &Evidence) -> Resul
     let Evidence { example, clumping, peers, settling, methods, density } = evidence;
     let (last, edges) = (results.last.iteration, single.experiment.model.edges());
     let (source, start) = (single.source.as_ref(), single.experiment.given_start());
-    let png = |canvas: Result<Canvas>| canvas?.png();
+    let png = |canvas: Canvas| canvas.png();
     let draw = |figure| match figure {
         MemoFigure::Photo => source
             .and_then(|source| Some(pictures::photo(source.origin.image.as_ref()?, start?, source.extent))),

@@ -27,10 +27,10 @@ pub fn draw(results: &Results) -> Result<Vec<Figure>> {
     let others: Vec<&Parameter> =
         results.design.varied().iter().copied().filter(|setting| setting.name != along.name).collect();
     if let [across] = others[..] {
-        figures.push((HEAT_MAP.into(), heat_map(results, along, across)?.png()?));
+        figures.push((HEAT_MAP.into(), heat_map(results, along, across).png()?));
     }
     if results.design.conditions.len() / results.design.values(along).len() <= SERIES_INKS.len() {
-        figures.push((CURVES.into(), curves(results, along, &others)?.png()?));
+        figures.push((CURVES.into(), curves(results, along, &others).png()?));
     }
     Ok(figures)
 }
@@ -39,7 +39,7 @@ fn capitalised(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
-fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result<Canvas> {
+fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Canvas {
     let mut series: Vec<(String, Vec<(&Condition, &Tally)>)> = Vec::new();
     for outcome in results.iter() {
         let label = outcome.0.label(others);
@@ -117,12 +117,12 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Result
     draw_key(&mut canvas, &key, 100..1200, 8);
     for (panel, index) in PANELS.into_iter().zip(0..) {
         let (left, top) = (600 * (index % 2), top + 380 * (index / 2));
-        chart(panel).draw(&mut canvas, left..left + 600, top..top + 380)?;
+        chart(panel).draw(&mut canvas, left..left + 600, top..top + 380);
     }
-    Ok(canvas)
+    canvas
 }
 
-fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<Canvas> {
+fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Canvas {
     let (columns, rows) = (results.design.values(along), results.design.values(across));
     let places = |values: &[String]| {
         values.iter().cloned().zip(0..).collect::<std::collections::HashMap<String, i32>>()
@@ -139,7 +139,7 @@ fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<
         marks: Vec::new(),
     };
     let height = canvas.height;
-    let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height)?;
+    let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height);
     for (condition, tally) in results.iter() {
         let (column, row) = (column_of[&condition.shown(along)], row_of[&condition.shown(across)]);
         let (x, y) = (
@@ -167,5 +167,5 @@ fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Result<
     });
     canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
     canvas.text(&percent(most), bar + 266, 26, pen);
-    Ok(canvas)
+    canvas
 }

@@ -5,19 +5,15 @@ use serde::{Serialize, Serializer};
 use super::counts::{Census, Changes, cover_within};
 use super::{Connectivity, Domain, patches};
 use crate::grid::Grid;
+use crate::model::spelling::named;
 
-/// What sort of number a measure is, which decides how it is shown and summarised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Count,
-    Share,
-    Index,
-    YesOrNo,
+named! {
+    /// What sort of number a measure is, which decides how it is shown and summarised.
+    Kind { Count, Share, Index, YesOrNo }
 }
 
 macro_rules! measures {
-    ($($(#[$about:meta])+ $field:ident: $type:ty = $name:ident($kind:ident, $label:literal),)+) => {
+    ($($(#[$about:meta])+ $field:ident: $type:ty = $name:ident($kind:ident, $label:literal, $number:expr),)+) => {
         /// The measures of one board: a row of `stats.csv`. `None` means undefined.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
         #[non_exhaustive]
@@ -44,34 +40,35 @@ macro_rules! measures {
             }
 
             pub fn of(self, stats: &Stats) -> Option<f64> {
-                match self { $(Self::$name => stats.$field.number()),+ }
+                match self { $(Self::$name => $number(stats.$field)),+ }
             }
         }
     };
 }
 
+// field: type = name(kind, label, how it becomes a number)
 measures! {
     /// Live cells.
-    population: u64 = Population(Count, "Live cells"),
+    population: u64 = Population(Count, "Live cells", whole),
     /// Live cells over all cells. On infinite edges, over the live cells' bounding box.
-    cover: f64 = Cover(Share, "Cover"),
+    cover: f64 = Cover(Share, "Cover", Some),
     /// Cover among the cells that an iteration updates, if there are any.
-    interior_cover: Option<f64> = InteriorCover(Share, "Cover of the updated cells"),
+    interior_cover: Option<f64> = InteriorCover(Share, "Cover of the updated cells", Option::from),
     /// Cells that came alive in the iteration that made this board.
-    births: Option<u64> = Births(Count, "Births"),
+    births: Option<u64> = Births(Count, "Births", whole),
     /// Cells that died in the iteration that made this board.
-    deaths: Option<u64> = Deaths(Count, "Deaths"),
+    deaths: Option<u64> = Deaths(Count, "Deaths", whole),
     /// Connected groups of live cells. They wrap on a torus only.
-    patches: u64 = Patches(Count, "Patches"),
+    patches: u64 = Patches(Count, "Patches", whole),
     /// Cells in the largest patch.
-    largest_patch: u64 = LargestPatch(Count, "Largest patch"),
+    largest_patch: u64 = LargestPatch(Count, "Largest patch", whole),
     /// Side-by-side pairs with one live and one empty cell, over all cells.
-    edge_density: f64 = EdgeDensity(Index, "Outline per cell"),
+    edge_density: f64 = EdgeDensity(Index, "Outline per cell", Some),
     /// Moran's I with binary side-by-side weights, unless all cells are alike.
-    morans_i: Option<f64> = MoransI(Index, "Moran's I"),
+    morans_i: Option<f64> = MoransI(Index, "Moran's I", Option::from),
     /// Whether a patch joins the top row to the bottom row without wrapping.
     #[serde(serialize_with = "as_digit")]
-    spanning: bool = Spanning(YesOrNo, "Runs that span"),
+    spanning: bool = Spanning(YesOrNo, "Runs that span", |flag| Some(f64::from(flag))),
 }
 
 impl Stats {
@@ -102,23 +99,10 @@ impl Stats {
     }
 }
 
+fn whole(count: impl Into<Option<u64>>) -> Option<f64> {
+    count.into().map(|count| count as f64)
+}
+
 fn as_digit<S: Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_u8(u8::from(*flag))
 }
-
-trait Number {
-    fn number(self) -> Option<f64>;
-}
-
-macro_rules! numbers {
-    ($($type:ty: $convert:expr),+) => {$(
-        impl Number for $type {
-            fn number(self) -> Option<f64> {
-                $convert(self)
-            }
-        }
-    )+};
-}
-
-numbers!(f64: Some, u64: |count| Some(count as f64), bool: |flag| Some(f64::from(flag)));
-numbers!(Option<f64>: Option::from, Option<u64>: |count: Self| count?.number());

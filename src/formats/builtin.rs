@@ -9,39 +9,17 @@ pub struct Builtin {
 }
 
 macro_rules! builtins {
-    ($($name:literal),+) => {
-        [$(Builtin { name: $name, text: include_str!(concat!("../../patterns/", $name, ".cells")) }),+]
+    ($($name:literal)+) => {
+        pub const ALL: &[Builtin] = &[$(Builtin { name: $name, text: include_str!(concat!("../../patterns/", $name, ".cells")) }),+];
     };
 }
 
-pub const ALL: &[Builtin] = &builtins![
-    "u",
-    "r-pentomino",
-    "acorn",
-    "glider",
-    "lightweight-spaceship",
-    "gosper-gun",
-    "blinker",
-    "toad",
-    "beacon",
-    "pulsar",
-    "pentadecathlon",
-    "block",
-    "tub",
-    "boat",
-    "long-boat",
-    "ship",
-    "snake",
-    "python",
-    "barge",
-    "aircraft-carrier",
-    "beehive",
-    "loaf",
-    "pond",
-    "eater",
-    "half-bakery",
-    "half-fleet"
-];
+builtins! {
+    "u" "r-pentomino" "acorn" "glider" "lightweight-spaceship" "gosper-gun"
+    "blinker" "toad" "beacon" "pulsar" "pentadecathlon"
+    "block" "tub" "boat" "long-boat" "ship" "snake" "python" "barge" "aircraft-carrier"
+    "beehive" "loaf" "pond" "eater" "half-bakery" "half-fleet"
+}
 
 /// The pattern of this name, whatever its case, spaces and hyphens.
 pub fn named(name: &str) -> Option<&'static Builtin> {

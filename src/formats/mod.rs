@@ -29,7 +29,7 @@ pub use save::Writer;
 pub use source::{load, load_file, read_bytes, read_file};
 
 use crate::grid::{Grid, Rect, Size, bits};
-use crate::model::spelling::{spelled, stored_as_text};
+use crate::model::spelling::spelled;
 use crate::model::{Choices, Rule, RuleChoice};
 use crate::words::excerpt;
 
@@ -50,20 +50,10 @@ pub enum Format {
     Image,
 }
 
-spelled!(
-    Format,
-    "a format",
-    Rle = "rle",
-    Cells = "cells" | "plaintext",
-    Life105 = "life105",
-    Life106 = "life106",
-    Coordinates = "coords" | "coordinates",
-    Matrix = "matrix" | "csv",
-    Npy = "npy",
-    Image = "image"
-);
-
-stored_as_text!(Format);
+spelled! {
+    Format, "a format": Rle = "rle", Cells = "cells" | "plaintext", Life105 = "life105", Life106 = "life106",
+    Coordinates = "coords" | "coordinates", Matrix = "matrix" | "csv", Npy = "npy", Image = "image"
+}
 
 impl Format {
     pub fn description(self) -> &'static str {

@@ -24,46 +24,23 @@ fn value<'a>(header: &'a str, key: &str, ends: &[char]) -> Option<&'a str> {
     Some(header.split_once(key)?.1.split_once(':')?.1.split_once(ends)?.0.trim())
 }
 
-/// An element's type: its width in bytes, and the bits that mean 1 and -0.
-struct Element {
-    width: usize,
-    big_endian: bool,
-    one: u64,
-    negative_zero: u64,
+/// An element's kind (`b`, `i`, `u` or `f`) and its width in bytes.
+fn element(descr: &str) -> Option<(char, usize)> {
+    match (descr.chars().nth(1)?, descr.get(2..)?.parse().ok()?) {
+        known @ (('b', 1) | ('i' | 'u', 1 | 2 | 4 | 8) | ('f', 2 | 4 | 8)) => Some(known),
+        _ => None,
+    }
 }
 
-impl Element {
-    fn parse(descr: &str) -> Option<Self> {
-        let (order, kind) = descr.split_at_checked(1)?;
-        let (width, one) = match kind {
-            "b1" | "i1" | "u1" => (1, 1),
-            "i2" | "u2" => (2, 1),
-            "i4" | "u4" => (4, 1),
-            "i8" | "u8" => (8, 1),
-            "f2" => (2, 0x3c00),
-            "f4" => (4, 1f32.to_bits().into()),
-            "f8" => (8, 1f64.to_bits()),
-            _ => return None,
-        };
-        let negative_zero = if kind.starts_with('f') { 1 << (8 * width - 1) } else { 0 };
-        Some(Self { width, big_endian: order == ">", one, negative_zero })
-    }
-
-    fn cell(&self, bytes: &[u8]) -> Parsed<bool> {
-        let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits =
-            if self.big_endian { bytes.iter().fold(0, join) } else { bytes.iter().rev().fold(0, join) };
-        if bits == self.one || bits == 0 || bits == self.negative_zero {
-            return Ok(bits == self.one);
-        }
-        let unused = 64 - 8 * self.width;
-        Err(match (self.one, self.width) {
-            (1, _) if bits == 255 => "255".into(),
-            (1, _) => ((bits << unused) as i64 >> unused).to_string(),
-            (_, 8) => f64::from_bits(bits).to_string(),
-            (_, 4) => f32::from_bits(bits as u32).to_string(),
-            _ => "another value".into(),
-        })
+fn number(bytes: &[u8], kind: char, big_endian: bool) -> f64 {
+    let join = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+    let bits = if big_endian { bytes.iter().fold(0, join) } else { bytes.iter().rev().fold(0, join) };
+    match (kind, bytes.len()) {
+        ('f', 2) => half::f16::from_bits(bits as u16).into(),
+        ('f', 4) => f32::from_bits(bits as u32).into(),
+        ('f', _) => f64::from_bits(bits),
+        ('i', width) => ((bits << (64 - 8 * width)) as i64 >> (64 - 8 * width)) as f64,
+        _ => bits as f64,
     }
 }
 
@@ -74,7 +51,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
     let by_columns = value(header, "fortran_order", &[',', '}']).ok_or(damaged)? == "True";
     let shape = value(header, "shape", &[')']).ok_or(damaged)?;
 
-    let element = Element::parse(descr).ok_or_else(|| {
+    let (kind, width) = element(descr).ok_or_else(|| {
         format!("its elements are of type {}; save board.astype(int) instead", excerpt(descr))
     })?;
     let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse::<usize>);
@@ -84,7 +61,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
             return Err(format!("its shape is {shape}), but a board has two dimensions; save one 2-D array"));
         }
     };
-    let (promised, present) = (size.cells() * element.width as u64, data.len() as u64);
+    let (promised, present) = (size.cells() * width as u64, data.len() as u64);
     if present != promised {
         let state = if present < promised { "is truncated" } else { "holds more than one array" };
         let (promised, present) = (thousands(promised), thousands(present));
@@ -93,19 +70,15 @@ pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
         ));
     }
 
-    let mut grid = empty_grid(size)?;
-    for (index, bytes) in data.chunks_exact(element.width).enumerate() {
-        let (row, col) = if by_columns {
-            (index % size.rows, index / size.rows)
-        } else {
-            (index / size.cols, index % size.cols)
-        };
-        let alive = element.cell(bytes).map_err(|value| {
-            format!(
+    let (mut grid, Size { rows, cols }, big_endian) = (empty_grid(size)?, size, descr.starts_with('>'));
+    for (index, bytes) in data.chunks_exact(width).enumerate() {
+        let (row, col) = if by_columns { (index % rows, index / rows) } else { (index / cols, index % cols) };
+        match number(bytes, kind, big_endian) {
+            bit @ (0.0 | 1.0) => grid.set(row, col, bit == 1.0),
+            value => Err(format!(
                 "row {row}, column {col} holds {value}, not 0 or 1; save a comparison such as board > 0.5"
-            )
-        })?;
-        grid.set(row, col, alive);
+            ))?,
+        }
     }
     Ok(Pattern::new(grid, Anchor::Board, Format::Npy))
 }

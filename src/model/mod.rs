@@ -70,18 +70,11 @@ impl Edges {
     }
 }
 
-spelled!(Update, "an update order", InPlace = "in-place", Synchronous = "synchronous");
-spelled!(
-    Edges,
-    "a kind of edge",
-    Skip = "skip",
-    SkipLast = "skip-last",
-    Torus = "torus",
-    Dead = "dead",
-    Infinite = "infinite"
-);
-
-stored_as_text!(Update, Edges, Rule, RuleChoice);
+spelled!(Update, "an update order": InPlace = "in-place", Synchronous = "synchronous");
+spelled! {
+    Edges, "a kind of edge": Skip = "skip", SkipLast = "skip-last", Torus = "torus", Dead = "dead", Infinite = "infinite"
+}
+stored_as_text!(Rule, RuleChoice);
 
 /// A rule, an update order, edges and synchrony that can run together.
 ///

@@ -5,7 +5,9 @@ use crate::words::{excerpt, list, nearest};
 
 /// Gives an enum its words for flags and files, in both directions.
 macro_rules! spelled {
-    ($type:ty, $what:literal, $($value:ident = $word:literal $(| $alias:literal)*),+) => {
+    ($type:ty, $what:literal: $($value:ident = $word:literal $(| $alias:literal)*),+) => {
+        $crate::model::spelling::stored_as_text!($type);
+
         impl ::std::fmt::Display for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.write_str(match self { $(Self::$value => $word),+ })
@@ -25,6 +27,22 @@ macro_rules! spelled {
     };
 }
 pub(crate) use spelled;
+
+/// Enums that JSON and templates know by their names, in kebab case.
+macro_rules! named {
+    ($($(#[$about:meta])* $name:ident { $($value:ident),+ })+) => {$(
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, ::serde::Serialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum $name { $($value),+ }
+
+        impl $name {
+            #[allow(dead_code)]
+            pub const ALL: &[Self] = &[$(Self::$value),+];
+        }
+    )+};
+}
+pub(crate) use named;
 
 /// Stores a setting in JSON as it is written in a flag.
 macro_rules! stored_as_text {

@@ -7,6 +7,7 @@ use super::findings::Results;
 use super::{Experiment, Settled};
 use crate::analysis::Measure;
 use crate::model::Edges;
+use crate::model::spelling::named;
 
 /// Each one-sided test is at this level.
 const SIGNIFICANCE: f64 = 0.05;
@@ -15,17 +16,7 @@ const COVER_TOLERANCE: f64 = 0.01;
 /// The start matters if it moves the final cover by this much.
 const LEAST_EFFECT: f64 = 0.02;
 
-macro_rules! verdicts {
-    ($($(#[$about:meta])* $name:ident { $($value:ident),+ })+) => {$(
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name { $($value),+ }
-    )+};
-}
-pub(super) use verdicts;
-
-verdicts! {
+named! {
     /// A board beside its own cells shuffled.
     Texture { Clumped, Dispersed, Chance }
     /// A value beside the middle 95% of others.

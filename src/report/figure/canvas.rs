@@ -8,17 +8,11 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 
-/// Black, and colours that readers with any common colour blindness can tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ink {
-    Black,
-    Blue,
-    Vermilion,
-    Green,
-    Purple,
-    Orange,
-    Sky,
-    Indigo,
+use crate::model::spelling::named;
+
+named! {
+    /// Black, and colours that readers with any common colour blindness can tell apart.
+    Ink { Black, Blue, Vermilion, Green, Purple, Orange, Sky, Indigo }
 }
 
 /// In the order of [`Ink`].
@@ -86,10 +80,8 @@ impl Pen {
 
     /// Made smaller if `text` would be wider than `room`.
     pub fn fitting(self, text: &str, room: i32) -> Self {
-        Self {
-            size: (self.size * room.max(1) as u32 / self.width(text).max(1) as u32).clamp(8, self.size),
-            ..self
-        }
+        let size = self.size * room.max(1) as u32 / self.width(text).max(1) as u32;
+        Self { size: size.clamp(8, self.size), ..self }
     }
 }
 
@@ -118,11 +110,8 @@ impl Glyph {
         {
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, cover| {
-                pixels.extend((cover > 0.02).then_some((
-                    corner.x as i32 + x as i32,
-                    corner.y as i32 + y as i32,
-                    cover,
-                )));
+                let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                pixels.extend((cover > 0.02).then_some((x, y, cover)));
             });
         }
         Self { advance: FONT.as_scaled(size).h_advance(id), pixels }

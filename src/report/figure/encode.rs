@@ -13,18 +13,17 @@ const DOTS_PER_INCH: f64 = 200.0;
 
 impl Canvas {
     pub fn png(&self) -> Result<Vec<u8>> {
-        self.encode(&self.pixels, Some(palette()), "figure", DOTS_PER_INCH).map_err(Error::report)
+        self.encode(&self.pixels, "figure", DOTS_PER_INCH)
     }
 
     /// A PNG that no manifest lists, so it carries a checksum of its own pixels.
     pub fn sealed_png(&self) -> Result<Vec<u8>> {
-        self.encode(&self.pixels, Some(palette()), &seal(&self.pixels), DOTS_PER_INCH).map_err(Error::report)
+        self.encode(&self.pixels, &seal(&self.pixels), DOTS_PER_INCH)
     }
 
     /// A plot that prints this many inches wide.
     pub fn png_of_width(&self, inches: f64) -> Result<Vec<u8>> {
-        self.encode(&self.pixels, Some(palette()), "plot", f64::from(self.width) / inches)
-            .map_err(Error::report)
+        self.encode(&self.pixels, "plot", f64::from(self.width) / inches)
     }
 
     /// A full-colour PNG, with a photograph laid over the canvas.
@@ -35,16 +34,11 @@ impl Canvas {
             colours[usize::from(self.pixels[(y * self.width as u32 + x) as usize])].into()
         });
         image::imageops::replace(&mut picture, photo, left.into(), top.into());
-        self.encode(&picture, None, "figure", DOTS_PER_INCH).map_err(Error::report)
+        self.encode(&picture, "figure", DOTS_PER_INCH)
     }
 
-    fn encode(
-        &self,
-        data: &[u8],
-        palette: Option<Vec<u8>>,
-        kind: &str,
-        dots_per_inch: f64,
-    ) -> Result<Vec<u8>, png::EncodingError> {
+    fn encode(&self, data: &[u8], kind: &str, dots_per_inch: f64) -> Result<Vec<u8>> {
+        let palette = (data.len() == self.pixels.len()).then(palette);
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
         encoder.set_color(if palette.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgb });
@@ -52,16 +46,11 @@ impl Canvas {
         // Most rows repeat the one above, which this filter turns into zeros and this level packs fastest.
         encoder.set_compression(png::Compression::Fast);
         encoder.set_filter(png::Filter::Up);
-        let per_metre = (dots_per_inch / 0.0254) as u32;
-        encoder.set_pixel_dims(Some(png::PixelDimensions {
-            xppu: per_metre,
-            yppu: per_metre,
-            unit: png::Unit::Meter,
-        }));
-        encoder.add_text_chunk(FIGURE_KEYWORD.into(), kind.into())?;
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(data)?;
-        writer.finish()?;
+        let (xppu, unit) = ((dots_per_inch / 0.0254) as u32, png::Unit::Meter);
+        encoder.set_pixel_dims(Some(png::PixelDimensions { xppu, yppu: xppu, unit }));
+        encoder.add_text_chunk(FIGURE_KEYWORD.into(), kind.into()).map_err(Error::report)?;
+        let mut writer = encoder.write_header().map_err(Error::report)?;
+        writer.write_image_data(data).and_then(|()| writer.finish()).map_err(Error::report)?;
         Ok(bytes)
     }
 

@@ -59,19 +59,19 @@ impl Spy {
         let (found, right) = (found.reframed(window)?, right.reframed(window)?);
         let mut canvas = spy.axes("Differences from the right result", subtitle);
         canvas.outline(spy.left..spy.left + spy.view.width(), TOP..TOP + spy.view.height(), 1, Tint::QUIET);
-        let layers = [
-            (found.combined(&right, |found, right| found & right)?, Ink::Black.tint(0.2), "alive in both"),
-            (
-                found.combined(&right, |found, right| found & !right)?,
-                Ink::Vermilion.full(),
-                "should be empty",
-            ),
-            (found.combined(&right, |found, right| !found & right)?, LIVE, "should be alive"),
-        ];
-        layers
-            .iter()
-            .for_each(|(cells, tint, _)| spy.view.mark(&mut canvas, spy.left, TOP, cells, |_| *tint));
-        spy.key(&mut canvas, &layers.map(|(_, tint, label)| (tint, label)));
+        let mut layer = |cells: fn(u64, u64) -> u64, tint| {
+            found
+                .combined(&right, cells)
+                .map(|cells| spy.view.mark(&mut canvas, spy.left, TOP, &cells, |_| tint))
+        };
+        let (both, extra) = (Ink::Black.tint(0.2), Ink::Vermilion.full());
+        layer(|found, right| found & right, both)?;
+        layer(|found, right| found & !right, extra)?;
+        layer(|found, right| !found & right, LIVE)?;
+        spy.key(
+            &mut canvas,
+            &[(both, "alive in both"), (extra, "should be empty"), (LIVE, "should be alive")],
+        );
         Ok(canvas)
     }
 
@@ -88,24 +88,15 @@ impl Spy {
         detail.draw(canvas, left, top, grid, Edges::Dead);
         canvas.outline(left..left + detail.width(), top..top + detail.height(), 2, marker);
         let label = format!("the outlined {} cells, magnified", detail.window.size);
-        canvas.text(
-            &label,
-            self.width / 2,
-            canvas.height - BOTTOM / 2,
-            Pen::centred(KEY_PEN.size, KEY_PEN.tint),
-        );
+        canvas.text(&label, self.width / 2, canvas.height - BOTTOM / 2, Pen { align: 0.5, ..KEY_PEN });
     }
 
     fn axes(&self, title: &str, subtitle: &str) -> Canvas {
         let mut canvas =
             Canvas::new(self.width, self.bottom() + self.detail.map_or(0, |detail| detail.height() + BOTTOM));
         canvas.text(title, self.width / 2, 32, Pen::centred(36, Tint::TEXT));
-        canvas.text(
-            subtitle,
-            self.width / 2,
-            70,
-            Pen::centred(22, Tint::QUIET).fitting(subtitle, self.width - 24),
-        );
+        let pen = Pen::centred(22, Tint::QUIET).fitting(subtitle, self.width - 24);
+        canvas.text(subtitle, self.width / 2, 70, pen);
         let window = self.view.window;
         let widest_label = TICK_PEN.width(&format!("-{}", window.left.abs().max(window.cols().end)));
         for col in ticks(window.cols(), self.view.width() / (widest_label + 50).max(110)) {
@@ -139,13 +130,8 @@ impl Spy {
             format!("cover per block of {} x {} cells:  0%", block.min(size.rows), block.min(size.cols));
         let (x, y) = ((self.width + KEY_PEN.width(&label) - BAR - 60) / 2, self.bottom() - BOTTOM / 2);
         canvas.text(&label, x - 8, y, Pen::right(KEY_PEN.size, KEY_PEN.tint));
-        for step in 0..BAR {
-            canvas.fill(
-                x + step..x + step + 1,
-                y - 8..y + 8,
-                shade(f64::from(step / 4) / f64::from(BAR / 4 - 1)),
-            );
-        }
+        let tint = |step| shade(f64::from(step / 4) / f64::from(BAR / 4 - 1));
+        (0..BAR).for_each(|step| canvas.fill(x + step..x + step + 1, y - 8..y + 8, tint(step)));
         canvas.outline(x..x + BAR, y - 8..y + 8, 1, Tint::QUIET);
         canvas.text("100%", x + BAR + 8, y, KEY_PEN);
     }

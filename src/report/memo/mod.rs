@@ -17,20 +17,10 @@ pub const MARKDOWN: &str = "MEMO.md";
 pub const PAGE: &str = "memo.html";
 
 macro_rules! templates {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name, ".j2")))),+] };
+    ($($name:literal)+) => { const TEMPLATES: &[(&str, &str)] = &[$(($name, include_str!(concat!("templates/", $name, ".j2")))),+]; };
 }
 
-const TEMPLATES: &[(&str, &str)] = &templates![
-    "heading.md",
-    "run.md",
-    "summary.md",
-    "algorithm.md",
-    "results.md",
-    "findings.md",
-    "limits.md",
-    "check.py",
-    "sweep.md"
-];
+templates! { "heading.md" "run.md" "summary.md" "algorithm.md" "results.md" "findings.md" "limits.md" "check.py" "sweep.md" }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Heading {

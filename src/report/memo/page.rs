@@ -2,7 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, html};
+use pulldown_cmark::HeadingLevel::{H2, H3};
+use pulldown_cmark::{Event, Options, Parser, Tag, html};
 
 use crate::report::figure::Figure;
 
@@ -34,13 +35,8 @@ pub fn render(markdown: &str, figures: &[&Figure], slides: &[(u64, Vec<u8>)]) ->
         match (event, &mut alt) {
             (Event::Start(Tag::Image { dest_url, .. }), _) => {
                 let name = dest_url.rsplit('/').next().unwrap_or_default();
-                pictures.push(
-                    figures
-                        .iter()
-                        .find(|(own, _)| own == name)
-                        .map(|(_, png)| data_uri(png))
-                        .unwrap_or_default(),
-                );
+                let figure = figures.iter().find(|(own, _)| own == name);
+                pictures.push(figure.map(|(_, png)| data_uri(png)).unwrap_or_default());
                 alt = Some(String::new());
             }
             (Event::Text(text), Some(alt)) => *alt += &text,
@@ -52,17 +48,9 @@ pub fn render(markdown: &str, figures: &[&Figure], slides: &[(u64, Vec<u8>)]) ->
                 pictures.push(slider(slides));
                 events.push(Event::Html(PLACEHOLDER.into()));
             }
-            (
-                heading @ Event::Start(Tag::Heading {
-                    level: level @ (HeadingLevel::H2 | HeadingLevel::H3),
-                    ..
-                }),
-                _,
-            ) => {
-                events.extend([
-                    Event::Html(format!("</section>\n<section class=\"{level}\">").into()),
-                    heading,
-                ]);
+            (heading @ Event::Start(Tag::Heading { level: level @ (H2 | H3), .. }), _) => {
+                let section = format!("</section>\n<section class=\"{level}\">");
+                events.extend([Event::Html(section.into()), heading]);
             }
             (event, _) => events.push(event),
         }

@@ -50,12 +50,8 @@ fn among(
     let (low, high) = (distinct.first().copied().unwrap_or(own), distinct.last().copied().unwrap_or(own));
     // Counts of cells come in steps. A bar spans a whole number of them, or bars would alternate in height.
     let wanted = ((high - low) / BINS).max((high.max(own) - low.min(own)) / 80.0).max(1e-5);
-    let step = distinct
-        .windows(2)
-        .map(|pair| pair[1] - pair[0])
-        .reduce(f64::min)
-        .unwrap_or(wanted.max(0.005))
-        .max(1e-9);
+    let steps = distinct.windows(2).map(|pair| pair[1] - pair[0]);
+    let step = steps.reduce(f64::min).unwrap_or(wanted.max(0.005)).max(1e-9);
     let width = step * (wanted / step).round().max(1.0);
     let first = low - step / 2.0;
 
@@ -84,13 +80,9 @@ pub fn clumping(clumping: &Clumping) -> Canvas {
     let (own, shuffled) = (shares(&test.patches_by_size), shares(&test.shuffled_patches_by_size));
     let bars = |counts: &[f64], offset: f64| {
         let classes = counts.iter().zip(0..).filter(|&(&count, _)| count > 0.0);
-        Shape::Boxes(
-            classes
-                .map(|(&count, class)| {
-                    [(f64::from(class) + offset, 0.0), (f64::from(class) + offset + 0.38, count)]
-                })
-                .collect(),
-        )
+        let bar =
+            |(&count, class)| [(f64::from(class) + offset, 0.0), (f64::from(class) + offset + 0.38, count)];
+        Shape::Boxes(classes.map(bar).collect())
     };
     let name = |class: usize| match class {
         0 => "1".into(),

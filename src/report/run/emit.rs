@@ -12,40 +12,22 @@ pub const MATRIX: &str = "final.csv";
 pub const GIF: &str = "evolution.gif";
 pub const START: &str = "start.rle";
 
-#[derive(Clone, Copy)]
-pub enum MemoFigure {
-    Photo,
-    Example,
-    History,
-    Clumping,
-    Typical,
-    Settled,
-    Methods,
-    Density,
-}
-
-pub const FIGURES: [(MemoFigure, &str); 8] = [
-    (MemoFigure::Photo, "photo.png"),
-    (MemoFigure::Example, "example.png"),
-    (MemoFigure::History, "history.png"),
-    (MemoFigure::Clumping, "clumping.png"),
-    (MemoFigure::Typical, "typical.png"),
-    (MemoFigure::Settled, "settled.png"),
-    (MemoFigure::Methods, "methods.png"),
-    (MemoFigure::Density, "density.png"),
-];
+pub const FIGURES: [&str; 8] =
+    ["photo", "example", "history", "clumping", "typical", "settled", "methods", "density"];
 
 pub fn is_own_name(name: &str) -> bool {
     let digits = name.strip_prefix("iteration_").and_then(|rest| rest.strip_suffix(".png"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
         || [STATS, MATRIX, GIF, START, MARKDOWN, PAGE].contains(&name)
-        || FIGURES.iter().any(|&(_, own)| own == name)
+        || name.strip_suffix(".png").is_some_and(|stem| FIGURES.contains(&stem))
 }
 
 /// All of a run's plots have as many digits as the last, so that they sort.
 pub fn plot_name(iteration: u64, last: u64) -> String {
     format!("iteration_{iteration:0width$}.png", width = last.to_string().len().max(3))
 }
+
+const WORDS: [&str; 7] = ["plots", "stats", "matrix", "gif", "memo", "all", "none"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Emit {
@@ -67,14 +49,8 @@ impl Emit {
 
     /// As `--emit` would name it.
     pub fn names(self, size: Size) -> Vec<&'static str> {
-        let all = [
-            ("plots", self.plots),
-            ("stats", self.stats),
-            ("matrix", self.matrix(size)),
-            ("gif", self.gif),
-            ("memo", self.memo),
-        ];
-        all.into_iter().filter_map(|(name, chosen)| chosen.then_some(name)).collect()
+        let chosen = [self.plots, self.stats, self.matrix(size), self.gif, self.memo];
+        WORDS.into_iter().zip(chosen).filter_map(|(name, chosen)| chosen.then_some(name)).collect()
     }
 }
 
@@ -92,16 +68,10 @@ impl FromStr for Emit {
                 "memo" => emit.memo = true,
                 "all" => emit = Self { matrix: emit.matrix.filter(|&named| named), ..Self::USUAL },
                 "none" if text.contains(',') => {
-                    return Err(Error::settings("none cannot be listed with other outputs"));
+                    Err(Error::settings("none cannot be listed with other outputs"))?
                 }
                 "none" => {}
-                _ => {
-                    return Err(unknown_word(
-                        word,
-                        "an output",
-                        &["plots", "stats", "matrix", "gif", "memo", "all", "none"],
-                    ));
-                }
+                _ => return Err(unknown_word(word, "an output", &WORDS)),
             }
         }
         Ok(emit)

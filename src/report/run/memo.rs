@@ -6,13 +6,12 @@ use minijinja::context;
 use minijinja::value::Serde;
 use rayon::prelude::*;
 
-use super::emit::MemoFigure;
 use super::frames::Album;
 use super::record::Record;
 use super::{charts, emit, pictures};
 use crate::error::Result;
 use crate::model::Rule;
-use crate::report::figure::{Canvas, Figure};
+use crate::report::figure::Figure;
 use crate::report::memo::{self, Memo, Places};
 use crate::study::evidence::Evidence;
 use crate::study::findings::Results;
@@ -25,26 +24,26 @@ pub fn figures(single: &Single, results: &Results, evidence: &Evidence) -> Resul
     let Evidence { example, clumping, peers, settling, methods, density } = evidence;
     let (last, edges) = (results.last.iteration, single.experiment.model.edges());
     let (source, start) = (single.source.as_ref(), single.experiment.given_start());
-    let png = |canvas: Canvas| canvas.png();
-    let draw = |figure| match figure {
-        MemoFigure::Photo => source
-            .and_then(|source| Some(pictures::photo(source.origin.image.as_ref()?, start?, source.extent))),
-        MemoFigure::Example => example.as_ref().map(|example| pictures::example(example).png()),
-        MemoFigure::History => (last > 0).then(|| png(charts::history(&results.history))),
-        MemoFigure::Clumping => clumping.as_ref().map(|clumping| png(charts::clumping(clumping))),
-        MemoFigure::Typical => peers
-            .as_ref()
-            .and_then(|peers| Some(png(charts::peers(peers, peers.comparisons.first()?, source.is_some())))),
-        MemoFigure::Settled => {
-            let comparable = (settling.size == single.experiment.size()).then_some((last, &results.board));
-            Some(pictures::settling(settling, comparable, edges).png())
-        }
-        MemoFigure::Methods => Some(pictures::methods(methods).png()),
-        MemoFigure::Density => density.as_ref().map(|curve| png(charts::density(curve))),
+    let comparable = (settling.size == single.experiment.size()).then_some((last, &results.board));
+    let draw = |&name: &&str| {
+        let canvas = match name {
+            "photo" => return Some(pictures::photo(source?.origin.image.as_ref()?, start?, source?.extent)),
+            "example" => pictures::example(example.as_ref()?),
+            "history" if last > 0 => charts::history(&results.history),
+            "clumping" => charts::clumping(clumping.as_ref()?),
+            "typical" => {
+                charts::peers(peers.as_ref()?, peers.as_ref()?.comparisons.first()?, source.is_some())
+            }
+            "settled" => pictures::settling(settling, comparable, edges),
+            "methods" => pictures::methods(methods),
+            "density" => charts::density(density.as_ref()?),
+            _ => return None,
+        };
+        Some(canvas.png())
     };
     emit::FIGURES
         .par_iter()
-        .filter_map(|&(figure, name)| Some(draw(figure)?.map(|png| (name.into(), png))))
+        .filter_map(|name| Some(draw(name)?.map(|png| (format!("{name}.png"), png))))
         .collect()
 }
 

@@ -70,10 +70,7 @@ pub fn example(example: &Example) -> Canvas {
         let (left, top) = (middle - 3 * CELL / 2, 46);
         for (row, col) in (0..3).flat_map(|row| (0..3).map(move |col| (row, col))) {
             let Some(alive) = view.cells[row as usize][col as usize] else { continue };
-            let (xs, ys) = (
-                left + col * CELL + 5..left + (col + 1) * CELL - 5,
-                top + row * CELL + 5..top + (row + 1) * CELL - 5,
-            );
+            let [xs, ys] = [left + col * CELL, top + row * CELL].map(|first| first + 5..first + CELL - 5);
             canvas.fill(xs.clone(), ys.clone(), if alive { LIVE } else { Tint::WHITE });
             let (thickness, tint) =
                 if (row, col) == (1, 1) { (5, Ink::Vermilion.full()) } else { (1, Tint::QUIET) };
@@ -86,12 +83,8 @@ pub fn example(example: &Example) -> Canvas {
             (false, false) => "stays empty",
         };
         canvas.text(title, middle, 22, TITLE);
-        canvas.text(
-            &format!("{}: {fate}", count(view.live_neighbours as u64, "live neighbour")),
-            middle,
-            top + 3 * CELL + 22,
-            CAPTION,
-        );
+        let caption = format!("{}: {fate}", count(view.live_neighbours as u64, "live neighbour"));
+        canvas.text(&caption, middle, top + 3 * CELL + 22, CAPTION);
     };
     let mut canvas = Canvas::new(760, 266);
     match &example.in_its_turn {

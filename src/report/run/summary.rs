@@ -5,7 +5,6 @@ use std::path::Path;
 use super::record::Record;
 use crate::report::memo::Places;
 use crate::report::tables;
-use crate::study::Settled;
 use crate::study::findings::Row;
 use crate::words::{count, list, percent, thousands};
 
@@ -43,21 +42,15 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
     let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
     let mut lines = vec![model, start, String::new(), table];
-    lines.extend(match results.settled {
-        Some(Settled { iteration, period: Some(period) }) => Some(format!(
-            "Settled from iteration {}, with period {}.",
-            thousands(iteration),
-            thousands(period)
-        )),
-        Some(Settled { iteration, .. }) => {
-            Some(format!("Settled from iteration {}: no cell can change.", thousands(iteration)))
+    let cap = count(settings.iters, "iteration");
+    lines.extend(match results.settled.map(|settled| (thousands(settled.iteration), settled.period)) {
+        Some((first, Some(period))) => {
+            Some(format!("Settled from iteration {first}, with period {}.", thousands(period)))
         }
-        None => settings.until_settled.then(|| {
-            format!(
-                "Not settled within the cap of {}; raise --iters to go on.",
-                count(settings.iters, "iteration")
-            )
-        }),
+        Some((first, None)) => Some(format!("Settled from iteration {first}: no cell can change.")),
+        None => settings
+            .until_settled
+            .then(|| format!("Not settled within the cap of {cap}; raise --iters to go on.")),
     });
     lines.extend(save.map(|path| format!("Last board: {}", path.display())));
     match settings.emit[..] {

@@ -12,8 +12,7 @@ use crate::words::percent;
 pub const CURVES: &str = "curves.png";
 pub const HEAT_MAP: &str = "heatmap.png";
 
-const SERIES_INKS: [Ink; 7] =
-    [Ink::Blue, Ink::Vermilion, Ink::Green, Ink::Purple, Ink::Orange, Ink::Sky, Ink::Indigo];
+const SERIES_INKS: &[Ink] = Ink::ALL.split_at(1).1;
 const PANELS: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 
 pub fn draw(results: &Results) -> Result<Vec<Figure>> {
@@ -62,15 +61,13 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Canvas
             Scale::Number
         };
         let (mut behind, mut in_front, mut heights) = (Vec::<Mark>::new(), Vec::new(), Vec::new());
-        for (index, ((_, outcomes), ink)) in series.iter().zip(SERIES_INKS).enumerate() {
+        for (index, ((_, outcomes), ink)) in series.iter().zip(SERIES_INKS.iter().copied()).enumerate() {
             let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
             let point = |(place, (_, tally)): (usize, &(&Condition, &Tally))| {
                 let moments = tally.measure(measure);
                 let (low, high) = moments.ci95().or(moments.mean().map(|mean| (mean, mean)))?;
-                let (floor, ceiling) = (
-                    if measure == Measure::MoransI { -1.0 } else { 0.0 },
-                    if scale == Scale::Percent { 1.0 } else { high },
-                );
+                let floor = if measure == Measure::MoransI { -1.0 } else { 0.0 };
+                let ceiling = if scale == Scale::Percent { 1.0 } else { high };
                 let x = numbers.as_ref().map_or(place as f64 + beside, |numbers| numbers[place]);
                 Some((x, moments.mean()?, low.max(floor), high.min(ceiling)))
             };
@@ -79,17 +76,15 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Canvas
             heights.extend(points.iter().flat_map(|&(_, _, low, high)| [low, high]));
             let means = points.iter().map(|&(x, mean, ..)| (x, mean)).collect();
             if numbers.is_some() {
-                behind.push(
-                    Shape::Band(points.iter().map(|&(x, _, low, high)| (x, low, high)).collect()).inked(ink),
+                let spans: Vec<_> = points.iter().map(|&(x, _, low, high)| (x, low, high)).collect();
+                let (lows, highs) = spans.iter().map(|&(x, low, high)| ((x, low), (x, high))).unzip();
+                in_front.extend(
+                    [lows, highs]
+                        .map(|edge| Shape::Trace(edge).inked(ink))
+                        .into_iter()
+                        .filter(|_| series.len() > 1),
                 );
-                if series.len() > 1 {
-                    in_front.push(
-                        Shape::Trace(points.iter().map(|&(x, _, low, _)| (x, low)).collect()).inked(ink),
-                    );
-                    in_front.push(
-                        Shape::Trace(points.iter().map(|&(x, _, _, high)| (x, high)).collect()).inked(ink),
-                    );
-                }
+                behind.push(Shape::Band(spans).inked(ink));
                 in_front.push(Shape::Line(means).inked(ink));
             } else {
                 behind.extend(points.iter().map(|&(x, _, low, high)| Shape::Stroke(x, low..high).inked(ink)));
@@ -105,8 +100,11 @@ fn curves(results: &Results, along: &Parameter, others: &[&Parameter]) -> Canvas
         (_, Some(_)) => "mean; bands are 95% intervals",
         (_, None) => "mean; bars are 95% intervals",
     };
-    let mut key: Vec<(Tint, &str)> =
-        series.iter().zip(SERIES_INKS).map(|((label, _), ink)| (ink.full(), label.as_str())).collect();
+    let mut key: Vec<(Tint, &str)> = series
+        .iter()
+        .zip(SERIES_INKS.iter().copied())
+        .map(|((label, _), ink)| (ink.full(), label.as_str()))
+        .collect();
     if others.is_empty() {
         key[0].1 = note
     } else {
@@ -142,20 +140,14 @@ fn heat_map(results: &Results, along: &Parameter, across: &Parameter) -> Canvas 
     let (xs, ys) = chart.draw(&mut canvas, 0..1200, 44..height);
     for (condition, tally) in results.iter() {
         let (column, row) = (column_of[&condition.shown(along)], row_of[&condition.shown(across)]);
-        let (x, y) = (
-            |step| xs.start + (xs.end - xs.start) * step / wide,
-            |step| ys.end - (ys.end - ys.start) * step / high,
-        );
+        let x = |step| xs.start + (xs.end - xs.start) * step / wide;
+        let y = |step| ys.end - (ys.end - ys.start) * step / high;
         let strength = cover(tally) / most;
         canvas.fill(x(column)..x(column + 1), y(row + 1)..y(row), Ink::Blue.tint(strength));
         if x(1) - x(0) >= 76 && y(0) - y(1) >= 28 {
             let pen = Pen::centred(TEXT_SIZE - 3, if strength > 0.6 { Tint::WHITE } else { Tint::TEXT });
-            canvas.text(
-                &format!("{:.1}%", 100.0 * cover(tally)),
-                (x(column) + x(column + 1)) / 2,
-                (y(row) + y(row + 1)) / 2,
-                pen,
-            );
+            let (x, y) = ((x(column) + x(column + 1)) / 2, (y(row) + y(row + 1)) / 2);
+            canvas.text(&format!("{:.1}%", 100.0 * cover(tally)), x, y, pen);
         }
     }
 

@@ -111,13 +111,9 @@ pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &
 }
 
 pub fn size_of(design: &Design) -> String {
-    let (conditions, replicates) = (design.conditions.len() as u64, design.settings.replicates);
-    format!(
-        "{}: {} x {}",
-        count(design.runs(), "run"),
-        count(conditions, "condition"),
-        count(replicates.into(), "replicate")
-    )
+    let conditions = count(design.conditions.len() as u64, "condition");
+    let replicates = count(design.settings.replicates.into(), "replicate");
+    format!("{}: {conditions} x {replicates}", count(design.runs(), "run"))
 }
 
 pub fn summary(results: &Results, places: &Places) -> String {
@@ -125,19 +121,12 @@ pub fn summary(results: &Results, places: &Places) -> String {
     let number =
         |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
     let cells = |Row { label, cover, patches, morans_i, .. }: &Row| {
-        let interval = cover
-            .low
-            .zip(cover.high)
-            .map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
+        let ends = cover.low.zip(cover.high);
+        let interval =
+            ends.map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
         let label = if label.is_empty() { design.conditions[0].model.to_string() } else { label.clone() };
-        vec![
-            label,
-            number(Some(cover.mean), 3),
-            number(cover.sd, 3),
-            interval,
-            number(Some(*patches), 1),
-            number(*morans_i, 3),
-        ]
+        let [mean, sd, morans_i] = [Some(cover.mean), cover.sd, *morans_i].map(|value| number(value, 3));
+        vec![label, mean, sd, interval, number(Some(*patches), 1), morans_i]
     };
     let header = ["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
     let mut table = tables::aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());

@@ -106,7 +106,9 @@ impl Checker {
         for (reading, in_skip_last_loop) in
             [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
         {
-            for (reading, slip) in reading.iter().flat_map(|reading| Slip::ALL.map(|slip| (reading, slip))) {
+            for (reading, slip) in
+                reading.iter().flat_map(|reading| Slip::ALL.iter().map(move |&slip| (reading, slip)))
+            {
                 boards.extend(
                     slip.board(reading, self.iters)?.map(|board| (Cause { slip, in_skip_last_loop }, board)),
                 );

@@ -1,53 +1,28 @@
 //! The mistakes that people usually make in programming a rule, and the board that each leaves.
 
 use crate::error::Result;
-use crate::grid::{Grid, Rect, Size};
+use crate::grid::{Grid, Size};
+use crate::model::spelling::named;
 use crate::model::{Edges, Model, Neighbourhood, Update};
-use crate::study::{Experiment, Start};
+use crate::study::Experiment;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
-    OtherUpdateOrder,
-    EightNeighbours,
-    EightNeighboursByColumns,
-    EightNeighboursAtOnce,
-    LoopOneShort,
-    NoBirths,
-    RimEmptied,
-    OtherRandomStart,
-    Transposed,
-    Inverted,
-    OneIterationMore,
-    OneIterationFewer,
-    NeverUpdated,
+named! {
+    Slip {
+        OtherUpdateOrder, EightNeighbours, EightNeighboursByColumns, EightNeighboursAtOnce, LoopOneShort, NoBirths,
+        RimEmptied, OtherRandomStart, Transposed, Inverted, OneIterationMore, OneIterationFewer, NeverUpdated
+    }
 }
 
 impl Slip {
-    pub const ALL: [Self; 13] = [
-        Self::OtherUpdateOrder,
-        Self::EightNeighbours,
-        Self::EightNeighboursByColumns,
-        Self::EightNeighboursAtOnce,
-        Self::LoopOneShort,
-        Self::NoBirths,
-        Self::RimEmptied,
-        Self::OtherRandomStart,
-        Self::Transposed,
-        Self::Inverted,
-        Self::OneIterationMore,
-        Self::OneIterationFewer,
-        Self::NeverUpdated,
-    ];
-
     /// The board that a program with this slip would make, if the slip can be made in this model.
     pub fn board(self, experiment: &Experiment, iters: u64) -> Result<Option<Grid>> {
-        let (model, size) = (experiment.model, experiment.size());
+        let (&Experiment { model, seed, .. }, size, density) =
+            (experiment, experiment.size(), experiment.density());
         let under = |changed: Result<Model>| {
             changed.ok().map(|model| experiment.with_model(model).board_at(iters)).transpose()
         };
-        let from = |model, start: Grid, iters| {
-            Experiment::given(model, start.moved_to(0, 0), experiment.seed).board_at(iters)
-        };
+        let from =
+            |model, start: Grid, iters| Experiment::given(model, start.moved_to(0, 0), seed).board_at(iters);
         let eight = model.with_rule(model.rule().on(Neighbourhood::Moore));
         let has_eight = model.rule().neighbourhood() == Neighbourhood::Moore;
         let in_place = model.update() == Update::InPlace;
@@ -66,33 +41,21 @@ impl Slip {
             // Stopping one short is running a board without its last row and column.
             Self::LoopOneShort if has_plain_rim => {
                 let mut board = experiment.board_at(0)?;
-                board.paste(&from(
-                    model,
-                    board.reframed(Size::new(size.rows - 1, size.cols - 1).at(0, 0))?,
-                    iters,
-                )?);
+                let smaller = board.reframed(Size::new(size.rows - 1, size.cols - 1).at(0, 0))?;
+                board.paste(&from(model, smaller, iters)?);
                 Ok(Some(board))
             }
             Self::NoBirths => under(model.with_rule(model.rule().without_births())),
             // The first step still sees the rim, and after it the rim is empty for good.
             Self::RimEmptied if has_plain_rim && iters > 0 => {
                 let model = model.with_update(Update::Synchronous)?;
-                let interior = Rect::spanning(1..size.rows as i64 - 1, 1..size.cols as i64 - 1);
-                from(
-                    model,
-                    experiment.with_model(model).board_at(1)?.reframed(interior)?.reframed(size.at(0, 0))?,
-                    iters - 1,
-                )
-                .map(Some)
+                let first = experiment.with_model(model).board_at(1)?;
+                let emptied = first.reframed(experiment.domain(&first).cells)?.reframed(first.frame())?;
+                from(model, emptied, iters - 1).map(Some)
             }
-            Self::OtherRandomStart => match experiment.start {
-                Start::Random { density: density @ (None | Some(0.5)), .. } => {
-                    Experiment::random(model, size, density.xor(Some(0.5)), experiment.seed)
-                        .board_at(iters)
-                        .map(Some)
-                }
-                _ => Ok(None),
-            },
+            Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
+                Experiment::random(model, size, density.xor(Some(0.5)), seed).board_at(iters).map(Some)
+            }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),
             Self::OneIterationMore => experiment.board_at(iters + 1).map(Some),

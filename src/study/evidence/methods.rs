@@ -6,26 +6,19 @@ use serde::Serialize;
 use super::budget;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
+use crate::model::spelling::named;
 use crate::model::{Edges, Model, Update};
 use crate::progress::Progress;
 use crate::study::Experiment;
 
 const BUDGET_EACH: u64 = 100_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Method {
-    ThisRun,
-    Synchronous,
-    InPlace,
-    Classic,
-    Torus,
-    SkipLast,
-    Skip,
+named! {
+    Method { ThisRun, Synchronous, InPlace, Classic, Torus, SkipLast, Skip }
 }
 
 #[derive(Debug, Serialize)]
-pub struct Outcome {
+pub struct Trial {
     pub method: Method,
     pub model: Model,
     pub population: u64,
@@ -42,7 +35,7 @@ pub struct Methods {
     pub bounded_size: Size,
     pub iterations: u64,
     /// This run's comes first.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Trial>,
 }
 
 fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
@@ -51,11 +44,8 @@ fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
         Update::Synchronous if !own.is_random() => (Method::InPlace, base.with_update(Update::InPlace)?),
         _ => (Method::Synchronous, base.with_update(Update::Synchronous)?),
     };
-    let classic = if own.rule() == Model::CLASSIC.rule() && own.edges() == Edges::Infinite {
-        Method::Torus
-    } else {
-        Method::Classic
-    };
+    let only_edges_differ = own.rule() == Model::CLASSIC.rule() && own.edges() == Edges::Infinite;
+    let classic = if only_edges_differ { Method::Torus } else { Method::Classic };
     let looped = match own.edges() {
         Edges::SkipLast => (Method::Skip, own.with_edges(Edges::Skip)?),
         _ => (Method::SkipLast, own.with_edges(Edges::SkipLast)?),
@@ -73,22 +63,19 @@ pub fn compare(experiment: &Experiment, last: u64, progress: &dyn Progress) -> R
     let (size, bounded_size) = (experiment.size(), super::bounded(experiment).1);
     let models = alternatives(experiment.model)?;
     let wanted = super::at_least_some(last);
-    let iterations = models
-        .iter()
-        .map(|&(_, model)| budget::affordable(model, size, wanted, BUDGET_EACH))
-        .min()
-        .unwrap_or(wanted);
+    let afforded = models.iter().map(|&(_, model)| budget::affordable(model, size, wanted, BUDGET_EACH));
+    let iterations = afforded.min().unwrap_or(wanted);
 
     let start = experiment.run()?.grid().try_clone()?;
     let frame = start.frame().centred(bounded_size);
-    let run = |&(method, model): &(Method, Model)| -> Result<Outcome> {
+    let run = |&(method, model): &(Method, Model)| -> Result<Trial> {
         let board = if method == Method::ThisRun || model.is_random() {
             experiment.with_model(model).run_to(iterations, progress)?.into_board()?
         } else {
             let bounded = Experiment::given(model, start.reframed(frame)?.moved_to(0, 0), 0);
             bounded.run_to(iterations, progress)?.into_board()?.moved_to(frame.top, frame.left)
         };
-        Ok(Outcome { method, model, population: board.population(), same_cells: true, board })
+        Ok(Trial { method, model, population: board.population(), same_cells: true, board })
     };
     let mut outcomes = models.par_iter().map(run).collect::<Result<Vec<_>>>()?;
     if let Some((own, others)) = outcomes.split_first_mut() {

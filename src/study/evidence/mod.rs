@@ -79,13 +79,7 @@ impl Evidence {
                 rayon::join(peers, || rayon::join(methods, || settling::density_curve(experiment, progress)))
             },
         );
-        Ok(Self {
-            example: example?,
-            clumping: clumping?,
-            peers: peers?,
-            settling: settling?,
-            methods: methods?,
-            density: density?,
-        })
+        let (example, clumping, peers) = (example?, clumping?, peers?);
+        Ok(Self { example, clumping, peers, settling: settling?, methods: methods?, density: density? })
     }
 }

@@ -87,27 +87,22 @@ impl Design {
         let lengths = PARAMETERS.iter().map(|parameter| (parameter.listed)(lists).len().max(1) as u64);
         let count = lengths.fold(1, u64::saturating_mul);
         let runs = count.saturating_mul(u64::from(*replicates));
-        let refusal = if runs > MAX_RUNS {
-            format!(
-                "{} runs are past the limit of {}; use fewer --replicates or values",
-                thousands(runs),
-                thousands(MAX_RUNS)
-            )
-        } else if count > MAX_CONDITIONS as u64 {
-            format!(
-                "{} conditions are past the limit of {}; use fewer values",
-                thousands(count),
-                thousands(MAX_CONDITIONS as u64)
-            )
-        } else if seed.checked_add(replicates.saturating_sub(1)).is_none() {
-            format!(
-                "{replicates} replicates from seed {seed} would pass the largest seed, {}; use a smaller --seed",
-                u32::MAX
-            )
-        } else {
-            return Ok(Self { conditions: settings.conditions()?, settings });
-        };
-        Err(Error::settings(refusal))
+        for (number, what, limit, fewer) in [
+            (runs, "runs", MAX_RUNS, "--replicates or values"),
+            (count, "conditions", MAX_CONDITIONS as u64, "values"),
+        ] {
+            if number > limit {
+                let [number, limit] = [number, limit].map(thousands);
+                return Err(Error::settings(format!(
+                    "{number} {what} are past the limit of {limit}; use fewer {fewer}"
+                )));
+            }
+        }
+        if seed.checked_add(replicates.saturating_sub(1)).is_none() {
+            let cause = format!("{replicates} replicates from seed {seed} would pass the largest seed");
+            return Err(Error::settings(format!("{cause}, {}; use a smaller --seed", u32::MAX)));
+        }
+        Ok(Self { conditions: settings.conditions()?, settings })
     }
 
     pub fn runs(&self) -> u64 {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chunk, Condition, Design, Replicate};
 use crate::analysis::{Measure, Moments};
-use crate::study::verdicts::verdicts;
+use crate::model::spelling::named;
 
 /// What `summary.csv` summarises.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ impl Tally {
     }
 }
 
-verdicts! {
+named! {
     /// How the conditions of least and most cover differ.
     Difference { NothingVaried, Absent, Untested, Clear, Unclear }
 }

@@ -17,6 +17,12 @@ pub enum Connectivity {
     Eight = 8,
 }
 
+impl Connectivity {
+    pub(crate) fn flag(self) -> Option<String> {
+        (self != Self::default()).then(|| format!("--connectivity {self}"))
+    }
+}
+
 impl fmt::Display for Connectivity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (*self as u8).fmt(f)

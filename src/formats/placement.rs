@@ -60,17 +60,12 @@ impl Pattern {
         let board = board.checked().map_err(|error| Error::input(&self.origin.name, error))?.at(0, 0);
         let place = fixed.unwrap_or(board.centred(own.size));
         if !board.contains(place) {
-            let position = fixed
-                .map(|place| format!(" at row {}, column {}", place.top, place.left))
-                .unwrap_or_default();
-            let fix = match fixed {
-                Some(place) if place.top < 0 || place.left < 0 => {
-                    "rows and columns start at 0, so move it with --at".into()
-                }
-                _ => format!(
-                    "it needs --size {} or more",
-                    fixed.map_or(own.size, |place| reach(place, 0)).flag()
-                ),
+            let position =
+                fixed.map_or(String::new(), |at| format!(" at row {}, column {}", at.top, at.left));
+            let needed = fixed.map_or(own.size, |place| reach(place, 0)).flag();
+            let fix = match fixed.is_some_and(|place| place.top < 0 || place.left < 0) {
+                true => "rows and columns start at 0, so move it with --at".into(),
+                false => format!("it needs --size {needed} or more"),
             };
             let cause =
                 format!("its {} pattern{position} does not fit a board of {}; {fix}", own.size, board.size);

@@ -10,6 +10,8 @@ use crate::model::{Edges, RuleChoice};
 use crate::words::{excerpt, thousands};
 
 const LINE_WIDTH: usize = 70;
+const NOT_A_CELL: &str =
+    "is not a cell of a two-state pattern, which has only b (dead), o (alive) and $ (new row)";
 
 /// Whether the text has an RLE header, or is a bare body such as `2obo$o!`.
 pub fn looks_like(text: &str) -> bool {
@@ -108,17 +110,13 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let position = position.transpose()?.flatten();
     if let (Some((edges, board)), Some((_, rule))) = (bounded, named_rule) {
         let board = board.at(0, 0);
-        let corner = match position {
-            Some((top, left)) => (top + board.size.rows as i64 / 2, left + board.size.cols as i64 / 2),
-            None if boxed.cells() > 0 && board.size.holds(boxed) => {
-                (board.centred(boxed).top, board.centred(boxed).left)
-            }
-            None => (0, 0),
+        let (down, right) = match (position, board.centred(boxed)) {
+            (Some((top, left)), _) => (top + board.size.rows as i64 / 2, left + board.size.cols as i64 / 2),
+            (None, centred) if boxed.cells() > 0 && board.size.holds(boxed) => (centred.top, centred.left),
+            (None, _) => (0, 0),
         };
-        pattern.cells = pattern.cells.shifted(corner.0, corner.1);
-        if let Some(Rect { top, left, size }) =
-            pattern.cells.bounds().filter(|&bounds| !board.contains(bounds))
-        {
+        pattern.cells = pattern.cells.shifted(down, right);
+        if let Some(Rect { top, left, size }) = pattern.cells.bounds().filter(|&own| !board.contains(own)) {
             return Err(format!(
                 "its {size} pattern, at row {top}, column {left}, does not fit the {} board of its rule {rule}; \
                  enlarge the rule's width,height or remove them",
@@ -204,13 +202,7 @@ fn walk<'a>(body: impl Iterator<Item = Line<'a>>, plot: &mut dyn FnMut(i64, i64,
             let count = match digits.parse::<usize>() {
                 _ if digits.is_empty() => 1,
                 Ok(count @ ..=MAX_SIDE) => count.max(1) as i64,
-                _ => {
-                    let limit = thousands(MAX_SIDE as u64);
-                    let count = excerpt(&digits);
-                    return Err(
-                        line.fault(format!("the count {count} is past the limit of {limit} cells on a side; the file is damaged, or its pattern is too large"))
-                    );
-                }
+                _ => return Err(line.fault(too_long(&digits))),
             };
             match tag {
                 'b' | '.' => col += count,
@@ -221,22 +213,20 @@ fn walk<'a>(body: impl Iterator<Item = Line<'a>>, plot: &mut dyn FnMut(i64, i64,
                 '$' => (row, col) = (row + count, 0),
                 '!' if digits.is_empty() => return Ok(true),
                 '!' => return Err(line.fault(format!("the count {digits} has no b, o or $ after it"))),
-                _ => {
-                    return Err(line.fault(format!(
-                        "{tag:?} is not a cell of a two-state pattern, which has only b (dead), o (alive) and $ (new row)"
-                    )));
-                }
+                _ => return Err(line.fault(format!("{tag:?} {NOT_A_CELL}"))),
             }
             digits.clear();
         }
     }
-    if !digits.is_empty() {
-        return Err(last_line.fault(format!(
-            "it ends in the count {} with no b, o or $, so it is cut short",
-            excerpt(&digits)
-        )));
-    }
-    Ok(false)
+    let cut_short =
+        format!("it ends in the count {} with no b, o or $, so it is cut short", excerpt(&digits));
+    if digits.is_empty() { Ok(false) } else { Err(last_line.fault(cut_short)) }
+}
+
+fn too_long(count: &str) -> String {
+    let cause =
+        format!("the count {} is past the limit of {} cells", excerpt(count), thousands(MAX_SIDE as u64));
+    cause + " on a side; the file is damaged, or its pattern is too large"
 }
 
 pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {

@@ -180,11 +180,8 @@ impl Grid {
     /// Combines each word with the same word of a grid of the same size. `combine(0, 0)` must be 0.
     pub fn combined(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Result<Self> {
         let mut result = self.try_clone()?;
-        result
-            .words_mut()
-            .iter_mut()
-            .zip(other.words())
-            .for_each(|(word, &other)| *word = combine(*word, other));
+        let pairs = result.words_mut().iter_mut().zip(other.words());
+        pairs.for_each(|(word, &other)| *word = combine(*word, other));
         Ok(result)
     }
 

@@ -63,11 +63,8 @@ macro_rules! stored_as_text {
 pub(crate) use stored_as_text;
 
 pub(crate) fn unknown_word(typed: &str, what: &str, words: &[&str]) -> Error {
-    let guess = nearest(typed, words.iter().copied()).map(|word| format!(" (did you mean {word}?)"));
+    let guess = nearest(typed, words.iter().copied())
+        .map_or(String::new(), |word| format!(" (did you mean {word}?)"));
     let choices = list(words, "or");
-    Error::settings(format!(
-        "{} is not {what}{}; choose {choices}",
-        excerpt(typed),
-        guess.unwrap_or_default()
-    ))
+    Error::settings(format!("{} is not {what}{guess}; choose {choices}", excerpt(typed)))
 }

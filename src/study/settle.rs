@@ -78,19 +78,13 @@ impl Replay for Watched<'_> {
 
     fn step(&mut self) -> Result<()> {
         let next = self.run.iteration() + 1;
-        if self.counted == Some(next) {
-            self.run.advance_to(next, self.progress)
-        } else {
-            self.run.skip_to(next, self.progress)
-        }
+        let go = if self.counted == Some(next) { Run::advance_to } else { Run::skip_to };
+        go(&mut self.run, next, self.progress)
     }
 
     fn replayed_to(&self, position: u64) -> Result<Self> {
-        Ok(Self {
-            run: self.run.experiment().run_to(position, &Uncounted(self.progress))?,
-            progress: &(),
-            counted: None,
-        })
+        let run = self.run.experiment().run_to(position, &Uncounted(self.progress))?;
+        Ok(Self { run, progress: &(), counted: None })
     }
 
     fn fingerprint(&self) -> Result<u64> {

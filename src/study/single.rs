@@ -82,16 +82,11 @@ impl Single {
             progress.begin("looking for a repeat", self.iters);
             settled = self.experiment.run()?.settle(self.iters, progress)?.0;
         }
-        let measured = Schedule {
-            every: self.every.unwrap_or(1),
-            last: settled.map_or(self.iters, Settled::evident_at),
-        };
-        let thin = self.until_settled && self.every.is_none();
-        Ok(Plan {
-            measured,
-            plotted: if thin { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured },
-            settled,
-        })
+        let last = settled.map_or(self.iters, Settled::evident_at);
+        let measured = Schedule { every: self.every.unwrap_or(1), last };
+        let is_thinned = self.until_settled && self.every.is_none();
+        let plotted = if is_thinned { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured };
+        Ok(Plan { measured, plotted, settled })
     }
 
     /// A given start as the first row of the table measures it, with the file's own cells as the data.
@@ -129,10 +124,7 @@ impl Single {
         flags.extend(self.experiment.used_seed().map(|seed| format!("--seed {seed}")));
         flags.extend(self.until_settled.then(|| "--until-settled".into()));
         flags.extend(self.every.map(|every| format!("--every {every}")));
-        flags.extend(
-            (self.connectivity != Connectivity::Four)
-                .then(|| format!("--connectivity {}", self.connectivity)),
-        );
+        flags.extend(self.connectivity.flag());
         flags
     }
 

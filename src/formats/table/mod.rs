@@ -163,10 +163,8 @@ pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     let mut line = b"0,".repeat(cols);
     line[2 * cols - 1] = b'\n';
     (0..rows).try_for_each(|row| {
-        line.iter_mut()
-            .step_by(2)
-            .zip(grid.row_cells(row))
-            .for_each(|(digit, alive)| *digit = b'0' + u8::from(alive));
+        let digits = line.iter_mut().step_by(2).zip(grid.row_cells(row));
+        digits.for_each(|(digit, alive)| *digit = b'0' + u8::from(alive));
         out.write_all(&line)
     })
 }

@@ -4,7 +4,7 @@ use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Model;
-use crate::study::{Experiment, Start};
+use crate::study::Experiment;
 
 /// The most iterations, up to `wanted`, that fit in `budget`. It is round if it is less, and never 0 then.
 pub fn affordable(model: Model, size: Size, wanted: u64, budget: u64) -> u64 {
@@ -21,11 +21,9 @@ pub fn manageable(experiment: &Experiment) -> Result<Experiment> {
     if size.shrunk_to(largest_side) == size && size.rows <= 1 << 16 {
         return Ok(experiment.clone());
     }
-    Ok(match &experiment.start {
-        Start::Random { density, .. } => {
-            Experiment::random(model, shrunk(size, smaller_side), *density, seed)
-        }
-        Start::Given(board) => {
+    Ok(match experiment.given_start() {
+        None => Experiment::random(model, shrunk(size, smaller_side), experiment.density(), seed),
+        Some(board) => {
             Experiment::given(model, sample(board, board.frame(), smaller_side)?.moved_to(0, 0), seed)
         }
     })

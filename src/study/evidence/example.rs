@@ -56,11 +56,7 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
         cells[1][1] = Some(alive);
         View { cells, live_neighbours, alive_after: model.rule().next_state(alive, live_neighbours) }
     };
-    Ok(Some(Example {
-        row: start.frame().top + cell.0 as i64,
-        col: start.frame().left + cell.1 as i64,
-        alive_before: start.get(cell.0, cell.1),
-        at_start: view(start),
-        in_its_turn: telling.and(in_place.as_ref()).map(view),
-    }))
+    let (row, col) = (start.frame().top + cell.0 as i64, start.frame().left + cell.1 as i64);
+    let (at_start, in_its_turn) = (view(start), telling.and(in_place.as_ref()).map(view));
+    Ok(Some(Example { row, col, alive_before: start.get(cell.0, cell.1), at_start, in_its_turn }))
 }

@@ -51,11 +51,8 @@ impl Peers {
     /// Plans as many runs as the budget allows, shrinking the board and then the run if it must.
     fn planned(model: Model, size: Size, density: Option<f64>, iterations: u64, seed: u32) -> Self {
         let each = BUDGET / FEWEST_SEEDS;
-        let size = if Cost::of_run(model, size, iterations) <= each {
-            size
-        } else {
-            budget::shrunk(size, SMALLER_SIDE)
-        };
+        let is_affordable = Cost::of_run(model, size, iterations) <= each;
+        let size = if is_affordable { size } else { budget::shrunk(size, SMALLER_SIDE) };
         let iterations = budget::affordable(model, size, iterations, each);
         let seeds =
             (BUDGET / Cost::of_run(model, size, iterations) / 10 * 10).clamp(FEWEST_SEEDS, WANTED_SEEDS);
@@ -63,17 +60,10 @@ impl Peers {
         Self { seeds, first_seed, size, density, iterations, comparisons: Vec::new() }
     }
 
-    fn measure<T: Send>(
-        &self,
-        model: Model,
-        progress: &dyn Progress,
-        measure: impl Fn(&Run) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let run = |index| {
-            Experiment::random(model, self.size, self.density, self.first_seed + index)
-                .run_to(self.iterations, progress)
-        };
-        (0..self.seeds as u32).into_par_iter().map(|index| measure(&run(index)?)).collect()
+    fn runs(&self, model: Model, progress: &dyn Progress) -> impl ParallelIterator<Item = Result<Run>> {
+        let seeds = (0..self.seeds as u32).into_par_iter().map(|index| self.first_seed + index);
+        let experiments = seeds.map(move |seed| Experiment::random(model, self.size, self.density, seed));
+        experiments.map(move |experiment| experiment.run_to(self.iterations, progress))
     }
 
     /// The starting density whose mats end most like `own`: above all in cover, and then in Moran's I,
@@ -88,7 +78,7 @@ impl Peers {
         let distance = |percent: u32| -> Result<(f64, u32)> {
             let (seeds, density) = ((self.seeds / 50).max(1), Some(f64::from(percent) / 100.0));
             let trial = Self { seeds, density, comparisons: Vec::new(), ..*self };
-            let runs = trial.measure(model, progress, &stats)?;
+            let runs: Vec<_> = trial.runs(model, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
             let gap = |measure: Measure| {
                 let mean = runs.iter().filter_map(|stats| measure.of(stats)).collect::<Moments>().mean();
                 mean.zip(measure.of(own)).map_or(1.0, |(mean, own)| (mean - own).abs())
@@ -97,21 +87,15 @@ impl Peers {
         };
         let best = |percents: Vec<u32>| {
             let distances = percents.into_par_iter().map(distance).collect::<Result<Vec<_>>>()?;
-            Result::Ok(
-                distances.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(50, |(_, percent)| percent),
-            )
+            let closest = distances.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+            Result::Ok(closest.map_or(50, |(_, percent)| percent))
         };
         let rough = best((5..100).step_by(5).collect())?;
         best((rough - 4..=rough + 4).collect()).map(|percent| f64::from(percent) / 100.0)
     }
 
-    fn compare(
-        &mut self,
-        measure: Measure,
-        own: Option<f64>,
-        others: impl Iterator<Item = Option<f64>>,
-    ) -> Option<()> {
-        let (own, mut sorted) = (own?, others.flatten().collect::<Vec<f64>>());
+    fn compare(&mut self, measure: Measure, own: Option<f64>, others: Vec<Option<f64>>) -> Option<()> {
+        let (own, mut sorted) = (own?, others.into_iter().flatten().collect::<Vec<f64>>());
         sorted.sort_by(f64::total_cmp);
         let moments: Moments = sorted.iter().copied().collect();
         self.comparisons.push(Comparison {
@@ -145,8 +129,9 @@ pub fn of_random_run(
     let cover = |board: &Grid| {
         cover_within(board, if by_interior { experiment.domain(board).cells } else { board.frame() })
     };
-    let covers = peers.measure(model, progress, |run| run.with_board(|board| Ok(cover(board))))?;
-    peers.compare(measure, measure.of(own), covers.into_iter());
+    let covers = peers.runs(model, progress).map(|run| run?.with_board(|board| Ok(cover(board))));
+    let covers: Vec<_> = covers.collect::<Result<_>>()?;
+    peers.compare(measure, measure.of(own), covers);
     Ok(peers)
 }
 
@@ -177,11 +162,11 @@ pub fn of_given_start(
         Ok(Stats::of(&padded, domain, connectivity, None))
     };
     peers.density = Some(peers.closest_density(model, &own, stats, progress)?);
-    let others = peers.measure(model, progress, stats)?;
+    let others: Vec<_> = peers.runs(model, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
     let of_any_size = [Measure::MoransI, Measure::Cover, Measure::EdgeDensity];
     let of_this_size = [Measure::Patches, Measure::LargestPatch].into_iter().filter(|_| !is_shrunk);
     for measure in of_any_size.into_iter().chain(of_this_size) {
-        peers.compare(measure, measure.of(&own), others.iter().map(|stats| measure.of(stats)));
+        peers.compare(measure, measure.of(&own), others.iter().map(|stats| measure.of(stats)).collect());
     }
     peers.comparisons.retain(|comparison| comparison.runs >= FEWEST_SEEDS);
     Ok(Some(peers))

@@ -194,8 +194,7 @@ impl Settings {
         let others = [
             Some(format!("--iters {}", self.iters)),
             self.until_settled.then(|| "--until-settled".into()),
-            (self.connectivity != Connectivity::Four)
-                .then(|| format!("--connectivity {}", self.connectivity)),
+            self.connectivity.flag(),
             Some(format!("--replicates {} --seed {}", self.replicates, self.seed)),
         ];
         lists.chain(others).flatten().collect()

@@ -59,3 +59,25 @@ fn unusable_starts_fail_with_the_way_out() {
         );
     }
 }
+
+#[test]
+fn padding_is_not_shuffled_as_data() {
+    let here = Sandbox::new();
+    here.run("--size 30 --seed 3 --iters 0 --emit none --save noise.csv").succeeds();
+    let padded = here.json("--init noise.csv --size 40 --iters 0");
+    let (own, evidence) = (&padded["results"]["last"]["morans_i"], &padded["evidence"]);
+    assert_eq!(padded["verdicts"]["texture"], "chance");
+    assert_eq!([&evidence["clumping"]["morans_i"], &evidence["peers"]["comparisons"][0]["own"]], [own; 2]);
+}
+
+#[test]
+fn an_infinite_board_has_one_morans_i() {
+    let here = Sandbox::new();
+    let (empty, odd, even) = ("0,0,0,0,0,0,0,0\n".repeat(2), "0,0,1,0,1,0,0,0\n", "0,0,0,1,0,1,0,0\n");
+    here.write("chequer.csv", [&empty, odd, even, odd, even, &empty].concat());
+    let run = here.json("--init chequer.csv --rule classic --edges infinite");
+    assert_eq!(
+        [&run["results"]["iterations"][0]["morans_i"], &run["evidence"]["clumping"]["morans_i"]],
+        [-1.0; 2]
+    );
+}

@@ -16,8 +16,8 @@ pub trait Replay: Sized {
     fn step(&mut self) -> Result<()>;
     /// A fresh copy of the sequence, advanced to `position`.
     fn replayed_to(&self, position: u64) -> Result<Self>;
-    /// Equal for equal states.
-    fn fingerprint(&self) -> Result<u64>;
+    /// Equal for equal states. `None` gives the search up.
+    fn fingerprint(&mut self) -> Result<Option<u64>>;
     fn same_state(&self, other: &Self) -> Result<bool>;
 }
 
@@ -37,7 +37,9 @@ fn find_holding(sequence: &mut impl Replay, cap: u64, most_fingerprints: usize) 
     let mut seen = BTreeSet::new();
     let mut spacing = 1;
     loop {
-        let (now, fingerprint) = (sequence.position(), sequence.fingerprint()?);
+        let (now, Some(fingerprint)) = (sequence.position(), sequence.fingerprint()?) else {
+            return Ok(None);
+        };
         for &(_, earlier) in seen.range((fingerprint, 0)..=(fingerprint, now)) {
             if sequence.replayed_to(earlier)?.same_state(sequence)? {
                 let period = now - earlier;
@@ -97,8 +99,8 @@ mod tests {
         fn replayed_to(&self, position: u64) -> Result<Self> {
             Ok(Self(self.0, position))
         }
-        fn fingerprint(&self) -> Result<u64> {
-            Ok(self.state() % 3)
+        fn fingerprint(&mut self) -> Result<Option<u64>> {
+            Ok(Some(self.state() % 3))
         }
         fn same_state(&self, other: &Self) -> Result<bool> {
             Ok(self.state() == other.state())

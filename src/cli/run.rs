@@ -72,7 +72,16 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
     }
     let (iters, emit) =
         (args.iters.unwrap_or(usual_iterations(until_settled)), args.emit.unwrap_or(Emit::USUAL));
-    let single = Single { experiment, source, iters, until_settled, every, connectivity, explain: emit.memo };
+    let single = Single {
+        experiment,
+        source,
+        iters,
+        until_settled,
+        iters_given: args.iters.is_some(),
+        every,
+        connectivity,
+        explain: emit.memo,
+    };
     general.start_work(console)?;
     general.report(publish::run::write(&single, emit, args.save.as_deref(), &outputs, console)?, console)
 }

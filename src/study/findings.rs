@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::course::Stopped;
 use super::evidence::Evidence;
 use super::single::{Plan, Single};
 use super::verdicts::Verdicts;
@@ -30,6 +31,8 @@ pub struct Results {
     pub last: Row,
     /// Known if the run or a side experiment followed this very board until it settled.
     pub settled: Option<Settled>,
+    /// Why an open-ended run ended without settling.
+    pub stopped: Option<Stopped>,
     /// A few evenly spaced rows, the first and last among them.
     pub iterations: Vec<Row>,
     /// Enough rows for a chart, if the run was to be explained.
@@ -66,7 +69,8 @@ impl Single {
             keep(&row, made)
         })?;
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
-        let mut results = Results { last, settled: plan.settled, iterations, history, board };
+        let mut results =
+            Results { last, settled: plan.settled, stopped: plan.stopped, iterations, history, board };
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
         results.settled = plan.settled.or(followed.and_then(|evidence| evidence.settling.settled));

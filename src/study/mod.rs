@@ -1,6 +1,7 @@
 //! What is done with runs: one run, a memo's evidence, sweeps, and checking a user's matrix.
 
 pub mod check;
+pub mod course;
 pub mod evidence;
 pub mod findings;
 mod run;
@@ -32,6 +33,7 @@ mod tests {
             source: None,
             iters: 3,
             until_settled: false,
+            iters_given: true,
             every: None,
             connectivity,
             explain: true,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::course::Course;
 use super::run::Run;
 use crate::analysis::cycle::{self, Replay};
 use crate::error::Result;
@@ -45,9 +46,19 @@ impl Run {
     /// Runs from iteration 0 until settled or `cap`. The run comes back at [`Settled::evident_at`] or `cap`, or in a
     /// very long search somewhat later.
     pub(crate) fn settle(self, cap: u64, progress: &dyn Progress) -> Result<(Option<Settled>, Run)> {
+        self.follow(cap, None, progress)
+    }
+
+    /// The same, but a `course` sees each board of a deterministic run, and may end the search.
+    pub(crate) fn follow(
+        self,
+        cap: u64,
+        course: Option<&mut Course>,
+        progress: &dyn Progress,
+    ) -> Result<(Option<Settled>, Run)> {
         let mut run = self;
         if run.engine.is_deterministic() {
-            let mut watched = Watched { run, progress, counted: Some(cap) };
+            let mut watched = Watched { run, progress, course, counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
             return Ok((settled, watched.run));
@@ -67,6 +78,7 @@ impl Run {
 struct Watched<'a> {
     run: Run,
     progress: &'a dyn Progress,
+    course: Option<&'a mut Course>,
     /// The iteration whose births and deaths the caller may want.
     counted: Option<u64>,
 }
@@ -84,11 +96,18 @@ impl Replay for Watched<'_> {
 
     fn replayed_to(&self, position: u64) -> Result<Self> {
         let run = self.run.experiment().run_to(position, &Uncounted(self.progress))?;
-        Ok(Self { run, progress: &(), counted: None })
+        Ok(Self { run, progress: &(), course: None, counted: None })
     }
 
-    fn fingerprint(&self) -> Result<u64> {
-        self.run.with_board(|board| Ok(board.fingerprint()))
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        self.run.with_board(|board| {
+            self.course.iter_mut().for_each(|course| course.see(board));
+            Ok(self
+                .course
+                .as_ref()
+                .is_none_or(|course| course.stopped.is_none())
+                .then(|| board.fingerprint()))
+        })
     }
 
     fn same_state(&self, other: &Self) -> Result<bool> {

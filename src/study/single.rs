@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::course::{Course, Stopped};
 use super::{Experiment, Run, Schedule, Settled, Start};
 use crate::analysis::{Connectivity, Domain};
 use crate::error::Result;
@@ -12,6 +13,8 @@ use crate::progress::Progress;
 
 /// An open-ended run is thinned to this many plots.
 const PLOTS_UNTIL_SETTLED: u64 = 100;
+/// The work after which a pattern that keeps spreading is given up: a few seconds in all.
+pub const OPEN_ENDED_BUDGET: u64 = 3_000_000_000;
 const MOST_TABULATED: u64 = 11;
 const MOST_CHARTED: u64 = 500;
 
@@ -50,6 +53,8 @@ pub struct Single {
     /// The number of iterations, or their cap if `until_settled`.
     pub iters: u64,
     pub until_settled: bool,
+    /// Whether the user chose `iters`. If not, the search for a repeat may end once it is hopeless.
+    pub iters_given: bool,
     pub every: Option<u64>,
     pub connectivity: Connectivity,
     /// Whether to do the side experiments, and reach the verdicts, that a memo needs.
@@ -63,6 +68,7 @@ pub struct Plan {
     pub plotted: Schedule,
     /// Found only if the run was to stop there.
     pub settled: Option<Settled>,
+    pub stopped: Option<Stopped>,
 }
 
 impl Plan {
@@ -77,16 +83,24 @@ impl Plan {
 
 impl Single {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
-        let mut settled = None;
+        let (mut settled, mut course) = (None, self.is_open_ended().then(|| Course::new(OPEN_ENDED_BUDGET)));
         if self.until_settled {
             progress.begin("looking for a repeat", self.iters);
-            settled = self.experiment.run()?.settle(self.iters, progress)?.0;
+            settled = self.start()?.follow(self.iters, course.as_mut(), progress)?.0;
         }
-        let last = settled.map_or(self.iters, Settled::evident_at);
+        let stopped = course.and_then(|course| course.stopped);
+        let last = settled
+            .map(Settled::evident_at)
+            .or(stopped.map(|stopped| stopped.iteration))
+            .unwrap_or(self.iters);
         let measured = Schedule { every: self.every.unwrap_or(1), last };
         let is_thinned = self.until_settled && self.every.is_none();
         let plotted = if is_thinned { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured };
-        Ok(Plan { measured, plotted, settled })
+        Ok(Plan { measured, plotted, settled, stopped })
+    }
+
+    pub fn is_open_ended(&self) -> bool {
+        self.until_settled && !self.iters_given && self.experiment.model.edges() == Edges::Infinite
     }
 
     /// A given start as the first row of the table measures it, with the file's own cells as the data.
@@ -115,7 +129,7 @@ impl Single {
 
     /// The flags that ask for this run, but for the `--init` of a given start, which brings the model.
     pub fn flags(&self) -> Vec<String> {
-        let mut flags = vec![format!("--iters {}", self.iters)];
+        let mut flags = Vec::from_iter((!self.is_open_ended()).then(|| format!("--iters {}", self.iters)));
         if let Start::Random { size, density } = self.experiment.start {
             flags.push(format!("--size {}", size.flag()));
             flags.extend(density.map(|density| format!("--density {density}")));

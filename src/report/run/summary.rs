@@ -5,6 +5,7 @@ use std::path::Path;
 use super::record::Record;
 use crate::report::memo::Places;
 use crate::report::tables;
+use crate::study::course::{Reason, Stopped, Trend};
 use crate::study::findings::Row;
 use crate::words::{count, list, percent, thousands};
 
@@ -20,6 +21,21 @@ fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
         stats.largest_patch.to_string(),
         or_dash(stats.morans_i.map(|index| format!("{index:.3}"))),
     ]
+}
+
+fn why_stopped(stopped: Stopped, population: u64) -> String {
+    let finding = stopped.trend.map_or("its population shows no trend".into(), |Trend { since, period, gain }| {
+        let (since, every) = (thousands(since), count(period, "iteration"));
+        match stopped.reason {
+            Reason::SteadyPopulation => format!("its population has been steady at {} since iteration {since}", thousands(population)),
+            Reason::PeriodicPopulation => format!("its population has been periodic since iteration {since}, repeating every {every}"),
+            _ => format!("its population has gained {} every {every} since iteration {since}, so by all signs it grows without end", thousands(gain)),
+        }
+    });
+    format!(
+        "Stopped at iteration {}: the pattern keeps spreading, and {finding}. Give --iters to go further.",
+        thousands(stopped.iteration)
+    )
 }
 
 pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String {
@@ -48,9 +64,15 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
             Some(format!("Settled from iteration {first}, with period {}.", thousands(period)))
         }
         Some((first, None)) => Some(format!("Settled from iteration {first}: no cell can change.")),
-        None => settings
-            .until_settled
-            .then(|| format!("Not settled within the cap of {cap}; raise --iters to go on.")),
+        None => {
+            results.stopped.map(|stopped| why_stopped(stopped, results.last.stats.population)).or_else(|| {
+                settings.until_settled.then(|| {
+                    format!(
+                        "Not settled within the cap of {cap}, as far as they show; raise --iters to go on."
+                    )
+                })
+            })
+        }
     });
     lines.extend(save.map(|path| format!("Last board: {}", path.display())));
     match settings.emit[..] {

@@ -70,8 +70,16 @@ fn first_run(design: &Design) -> String {
     let (Settings { iters, until_settled, connectivity, seed, .. }, first) =
         (design.settings.clone(), &design.conditions[0]);
     let experiment = first.experiment(seed);
-    let single =
-        Single { experiment, source: None, iters, until_settled, every: None, connectivity, explain: false };
+    let single = Single {
+        experiment,
+        source: None,
+        iters,
+        until_settled,
+        iters_given: true,
+        every: None,
+        connectivity,
+        explain: false,
+    };
     format!("biomat {} --emit none", single.flags().join(" "))
 }
 

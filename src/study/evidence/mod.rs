@@ -65,9 +65,12 @@ impl Evidence {
             None => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
         };
         let settling = || match single.until_settled {
-            true => {
-                Ok(Settling::new(experiment.size(), single.iters, results.settled, last_board.try_clone()?))
-            }
+            true => Ok(Settling::new(
+                experiment.size(),
+                results.stopped.map_or(single.iters, |stopped| stopped.iteration),
+                results.settled,
+                last_board.try_clone()?,
+            )),
             false => Settling::search(&manageable, progress),
         };
         let example = || example::find(model, experiment.run()?.grid());

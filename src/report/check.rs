@@ -85,5 +85,6 @@ pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
 
 pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {
     Spy::draw_difference(&found, &right, &Path::new(name).file_name().unwrap_or_default().to_string_lossy())?
+        .raster()
         .sealed_png()
 }

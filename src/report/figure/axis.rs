@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::Kind;
 use crate::words::thousands;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,12 @@ pub enum Scale {
     Percent,
     /// The names of the places 0, 1, 2...
     Named(Vec<String>),
+}
+
+impl From<Kind> for Scale {
+    fn from(kind: Kind) -> Self {
+        if matches!(kind, Kind::Share | Kind::YesOrNo) { Self::Percent } else { Self::Number }
+    }
 }
 
 #[derive(Clone, Debug)]

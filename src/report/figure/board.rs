@@ -1,6 +1,7 @@
 //! Draws a window of a board. Cells take whole pixels, since fractional sizes paint false bands.
 
-use super::canvas::{Canvas, Ink, Tint};
+use super::canvas::{Canvas, Tiles};
+use super::{Ink, Tint};
 use crate::grid::{Grid, Rect, bits};
 use crate::model::Edges;
 
@@ -89,16 +90,17 @@ impl View {
             let index = |place: i64| (place - first).clamp(0, length as i64) as usize;
             index(span.start)..index(span.end)
         };
-        for (rows, y) in blocks(window.rows()).zip((top + gap / 2..).step_by(self.dot.1)) {
-            for (cols, x) in blocks(window.cols()).zip((left + gap / 2..).step_by(self.dot.0)) {
-                let own_cols = within(&cols, frame.left, frame.size.cols);
-                let own_rows = within(&rows, frame.top, frame.size.rows);
+        let mut tints = Vec::new();
+        for rows in blocks(window.rows()) {
+            tints.extend(blocks(window.cols()).map(|cols| {
+                let (own_rows, own_cols) =
+                    (within(&rows, frame.top, frame.size.rows), within(&cols, frame.left, frame.size.cols));
                 let live: u64 = own_rows.map(|row| bits::count(grid.row(row), own_cols.clone())).sum();
-                if live > 0 {
-                    let cells = (rows.end - rows.start) * (cols.end - cols.start);
-                    canvas.fill(x..x + wide - gap, y..y + high - gap, tint(live as f64 / cells as f64));
-                }
-            }
+                let cells = (rows.end - rows.start) * (cols.end - cols.start);
+                if live > 0 { tint(live as f64 / cells as f64) } else { Tint::WHITE }
+            }));
         }
+        let (corner, across) = ((left + gap / 2, top + gap / 2), window.size.cols.div_ceil(self.block));
+        canvas.tiles(Tiles { corner, pitch: (wide, high), gap, across, tints });
     }
 }

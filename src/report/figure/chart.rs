@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::axis::Axis;
-use super::canvas::{Canvas, Ink, Pen, Tint};
+use super::{Axis, Canvas, Ink, Pen, Scale, Tint};
 
 pub const TEXT_SIZE: u32 = 25;
 const PEN: Pen = Pen::left(TEXT_SIZE, Tint::TEXT);
+const BARS: f64 = 24.0;
 const KEY_LINE: i32 = 32;
 /// A line through more points than this has no dots.
 const MOST_DOTS: usize = 30;
@@ -24,6 +24,8 @@ pub enum Shape {
     Boxes(Vec<[Point; 2]>),
     /// A vertical line from a low to a high value.
     Stroke(f64, Range<f64>),
+    /// A line of the full height, with these words beside it.
+    Flag(f64, String),
 }
 
 pub struct Mark {
@@ -80,7 +82,7 @@ impl Chart {
         for Mark { shape, ink, strength, .. } in &self.marks {
             let tint = ink.tint(*strength);
             let path = |canvas: &mut Canvas, points: &[Point], width| {
-                canvas.path(&Vec::from_iter(points.iter().map(at)), width, tint)
+                canvas.path(Vec::from_iter(points.iter().map(at)), width, tint)
             };
             match shape {
                 Shape::Line(points) => {
@@ -93,8 +95,15 @@ impl Chart {
                 Shape::Trace(points) => path(canvas, points, 1.0),
                 Shape::Dots(points) => points.iter().for_each(|&point| path(canvas, &[point; 2], 16.0)),
                 Shape::Stroke(x, heights) => path(canvas, &[(*x, heights.start), (*x, heights.end)], 4.0),
+                Shape::Flag(x, words) => {
+                    path(canvas, &[(*x, self.y.range.start), (*x, self.y.range.end)], 4.0);
+                    let (x, _) = at(&(*x, 0.0));
+                    let is_on_the_right = 2 * x > xs.start + xs.end;
+                    let pen = Pen { tint, align: f32::from(is_on_the_right), ..PEN };
+                    canvas.text(words, if is_on_the_right { x - 10 } else { x + 10 }, ys.start + 14, pen);
+                }
                 Shape::Band(spans) => canvas.band(
-                    &Vec::from_iter(spans.iter().map(|&(x, low, high)| [at(&(x, high)), at(&(x, low))])),
+                    Vec::from_iter(spans.iter().map(|&(x, low, high)| [at(&(x, high)), at(&(x, low))])),
                     tint,
                 ),
                 Shape::Boxes(boxes) => boxes
@@ -130,7 +139,7 @@ impl Chart {
             canvas.fill(x..x + 1, bottom..bottom + 7, Tint::QUIET);
             canvas.text(&self.x.tick_label(tick), x, bottom + 22, centred);
         }
-        canvas.path(&[(left, top), (left, bottom), (right, bottom)], 1.0, Tint::QUIET);
+        canvas.path(vec![(left, top), (left, bottom), (right, bottom)], 1.0, Tint::QUIET);
         canvas.text(
             &self.x.label,
             (left + right) / 2,
@@ -140,6 +149,37 @@ impl Chart {
         let upright = Pen { upright: true, ..centred }.fitting(&self.y.label, bottom - top + 40);
         canvas.text(&self.y.label, xs.start + 20, (top + bottom) / 2, upright);
         (left..right, top..bottom)
+    }
+}
+
+/// The values as grey bars, with a labelled line at one more. The axes are `x_label` and `y_label`.
+pub fn histogram(
+    values: &[f64],
+    (flagged, words): (f64, String),
+    scale: Scale,
+    [x_label, y_label, key]: [&str; 3],
+) -> Chart {
+    let mut distinct = values.to_vec();
+    distinct.sort_by(f64::total_cmp);
+    distinct.dedup();
+    let [low, high] = [distinct.first(), distinct.last()].map(|end| end.copied().unwrap_or(flagged));
+    // Counts of cells come in steps. A bar spans a whole number of them, or bars would alternate in height.
+    let wanted = ((high - low) / BARS).max((high.max(flagged) - low.min(flagged)) / 80.0).max(1e-5);
+    let steps = distinct.windows(2).map(|pair| pair[1] - pair[0]);
+    let step = steps.reduce(f64::min).unwrap_or(wanted.max(0.005)).max(1e-9);
+    let (width, first) = (step * (wanted / step).round().max(1.0), low - step / 2.0);
+
+    let mut heights = vec![0.0; ((high - first) / width) as usize + 1];
+    values.iter().for_each(|value| heights[((value - first) / width) as usize] += 1.0);
+    let edge = |bar: usize| first + bar as f64 * width;
+    let bars = heights.iter().enumerate().filter(|&(_, &height)| height > 0.0);
+    let bars = bars.map(|(bar, &height)| [(edge(bar), 0.0), (edge(bar + 1), height)]).collect();
+    let room = if distinct.len() == 1 { 0.05 } else { 0.0 };
+    Chart {
+        x: Axis::around(x_label, scale, [first - room, edge(heights.len()) + room, flagged]),
+        // The flag's words stand above the highest bar.
+        y: Axis::from_zero(y_label, Scale::Whole, heights.iter().map(|height| 1.15 * height)),
+        marks: vec![Shape::Boxes(bars).grey().labelled(key), Shape::Flag(flagged, words).inked(Ink::Blue)],
     }
 }
 

@@ -4,7 +4,9 @@ use std::io::Write;
 
 use image::RgbImage;
 
-use super::canvas::{Canvas, palette};
+use super::canvas::Canvas;
+use super::ink::palette;
+use super::raster::Raster;
 use crate::error::{Error, Result};
 use crate::formats::{FIGURE_KEYWORD, figure_kind};
 
@@ -12,6 +14,12 @@ use crate::formats::{FIGURE_KEYWORD, figure_kind};
 const DOTS_PER_INCH: f64 = 200.0;
 
 impl Canvas {
+    pub fn raster(&self) -> Raster {
+        Raster::of(self)
+    }
+}
+
+impl Raster {
     pub fn png(&self) -> Result<Vec<u8>> {
         self.encode(&self.pixels, "figure", DOTS_PER_INCH)
     }

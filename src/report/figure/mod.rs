@@ -5,14 +5,20 @@ mod board;
 mod canvas;
 mod chart;
 mod encode;
+mod ink;
+mod raster;
 mod spy;
+mod svg;
+mod text;
 
 pub use axis::{Axis, Scale};
-pub use board::{LIVE, View};
-pub use canvas::{Canvas, Ink, Pen, Tint};
-pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, panels};
+pub use board::{LIVE, RIM, View};
+pub use canvas::Canvas;
+pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, histogram, panels};
 pub use encode::{is_unedited, write_gif};
+pub use ink::{Ink, Tint};
 pub use spy::Spy;
+pub use text::Pen;
 
-/// A finished PNG and its file name.
+/// A file name, and the finished PNG or SVG.
 pub type Figure = (String, Vec<u8>);

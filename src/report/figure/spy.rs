@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::board::{LIVE, RIM, View, shade};
-use super::canvas::{Canvas, Ink, Pen, Tint};
+use super::{Canvas, Ink, Pen, Tint};
 use crate::error::Result;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;

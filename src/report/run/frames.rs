@@ -74,7 +74,7 @@ impl<'a> Plotter<'a> {
             return Ok(Album::default());
         };
         let on = |schedule: &Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
-        let canvas = self.spy.draw(board, &format!("Biomat Iteration# {iteration}"), &self.subtitle(row));
+        let canvas = self.spy.draw(board, &format!("Biomat Iteration# {iteration}"), &self.subtitle(row)).raster();
         let plot = (emit::plot_name(iteration, last), canvas.png_of_width(PLOT_INCHES)?);
         if on(plots) || on(memo) {
             file(&plot)?;

@@ -39,7 +39,7 @@ pub fn figures(single: &Single, results: &Results, evidence: &Evidence) -> Resul
             "density" => charts::density(density.as_ref()?),
             _ => return None,
         };
-        Some(canvas.png())
+        Some(canvas.raster().png())
     };
     emit::FIGURES
         .par_iter()

@@ -110,5 +110,5 @@ pub fn photo(photo: &Photo, board: &Grid, extent: Rect) -> Result<Vec<u8>> {
     canvas.text(&format!("The board, {}", extent.size), board_middle, 22, TITLE);
     view.draw(&mut canvas, board_middle - width / 2, 48, board, Edges::Dead);
     let shown = resize(&photo.thumbnail, width as u32, height as u32, FilterType::Triangle);
-    canvas.png_with_photo(&shown, photo_middle - width / 2, 48)
+    canvas.raster().png_with_photo(&shown, photo_middle - width / 2, 48)
 }

@@ -26,10 +26,10 @@ pub fn draw(results: &Results) -> Result<Vec<Figure>> {
     let others: Vec<&Parameter> =
         results.design.varied().iter().copied().filter(|setting| setting.name != along.name).collect();
     if let [across] = others[..] {
-        figures.push((HEAT_MAP.into(), heat_map(results, along, across).png()?));
+        figures.push((HEAT_MAP.into(), heat_map(results, along, across).raster().png()?));
     }
     if results.design.conditions.len() / results.design.values(along).len() <= SERIES_INKS.len() {
-        figures.push((CURVES.into(), curves(results, along, &others).png()?));
+        figures.push((CURVES.into(), curves(results, along, &others).raster().png()?));
     }
     Ok(figures)
 }

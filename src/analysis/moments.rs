@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+const Z_975: f64 = 1.959_963_984_540_054;
+const MANY_DEGREES: u64 = 2000;
+
 /// Enough of a sample to give its mean, spread and interval, as a sweep's `summary.csv` does.
 ///
 /// ```
@@ -52,6 +55,24 @@ impl Moments {
         let half_width = self.sd()? / (self.n as f64).sqrt() * t_975((self.n - 1) as f64)?;
         Some((self.mean - half_width, self.mean + half_width))
     }
+
+    /// An interval so wide that those of `means` means all hold together 95% of the time (Bonferroni).
+    pub(crate) fn ci95_among(&self, means: usize) -> Option<(f64, f64)> {
+        let (sd, freedom) = (self.sd()?, (self.n - 1).min(MANY_DEGREES) as f64);
+        let t = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(1.0 - 0.025 / means as f64);
+        let half_width = t * sd / (self.n as f64).sqrt();
+        Some((self.mean - half_width, self.mean + half_width))
+    }
+
+    /// Wilson's 95% interval, for values that are all 0 or 1. Student's would leave 0 to 1, or have no width.
+    pub(crate) fn wilson95(&self) -> Option<(f64, f64)> {
+        let (n, z2) = (self.n as f64, Z_975 * Z_975);
+        let low =
+            |ones: f64| (ones + z2 / 2.0 - Z_975 * (ones * (n - ones) / n + z2 / 4.0).sqrt()) / (n + z2);
+        let bound = |ones: f64| if ones == 0.0 { 0.0 } else { low(ones) };
+        let ones = (self.mean()? * n).round();
+        Some((bound(ones), 1.0 - bound(n - ones)))
+    }
 }
 
 impl FromIterator<f64> for Moments {
@@ -63,11 +84,11 @@ impl FromIterator<f64> for Moments {
 }
 
 fn t_975(freedom: f64) -> Option<f64> {
-    if freedom < 2000.0 {
+    if freedom < MANY_DEGREES as f64 {
         return Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975));
     }
     // statrs drifts at large degrees of freedom, where Fisher's expansion is exact to 1e-12.
-    let z: f64 = 1.959_963_984_540_054;
+    let z = Z_975;
     let first = (z.powi(3) + z) / 4.0;
     let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
     let third = (3.0 * z.powi(7) + 19.0 * z.powi(5) + 17.0 * z.powi(3) - 15.0 * z) / 384.0;

@@ -30,11 +30,18 @@ pub fn rows(rows: impl IntoIterator<Item: Serialize>) -> Result<Vec<u8>> {
     text.into_inner().map_err(Error::report)
 }
 
+/// The covers in rows that end with the measures.
+pub fn covers_in(rows: &[u8]) -> impl Iterator<Item = f64> {
+    let after = Measure::ALL.iter().rev().take_while(|&&measure| measure != Measure::Cover).count();
+    rows.split(|&byte| byte == b'\n')
+        .filter_map(move |row| str::from_utf8(row).ok()?.rsplit(',').nth(after)?.parse().ok())
+}
+
 pub fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high", condition_header())?;
     for (condition, tally) in results.iter() {
         for (quantity, moments) in Quantity::all().zip(&tally.0) {
-            let (low, high) = moments.ci95().unzip();
+            let (low, high) = quantity.interval(moments).unzip();
             let numbers = [moments.mean(), moments.sd(), low, high]
                 .map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default());
             writeln!(

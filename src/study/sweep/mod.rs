@@ -3,12 +3,14 @@
 mod design;
 mod replicate;
 mod results;
+mod verdicts;
 
 use rayon::prelude::*;
 
 pub use design::{Chunk, Condition, Design, MAX_CONDITIONS, Settings};
 pub use replicate::Replicate;
 pub use results::{Quantity, Results, Tally};
+pub use verdicts::Effect;
 
 use crate::error::Result;
 use crate::progress::Progress;
@@ -20,6 +22,8 @@ pub fn run<'a>(design: &'a Design, progress: &dyn Progress) -> Result<(Vec<Repli
     let runs: Vec<_> =
         chunks.par_iter().map(|&chunk| design.compute(chunk, progress)).collect::<Result<_>>()?;
     let mut results = Results::new(design);
-    chunks.iter().zip(&runs).for_each(|(&chunk, runs)| results.add(chunk, &Tally::of(runs)));
+    chunks.iter().zip(&runs).for_each(|(&chunk, runs)| {
+        results.add(chunk, &Tally::of(runs), runs.iter().map(|run| run.stats.cover))
+    });
     Ok((runs.concat(), results))
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Chunk, Condition, Design, Replicate};
-use crate::analysis::{Measure, Moments};
-use crate::model::spelling::named;
+use crate::analysis::{Kind, Measure, Moments};
+
+const MOST_COVERS: usize = 10_000;
 
 /// What `summary.csv` summarises.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +25,14 @@ impl Quantity {
             Self::SettledAt => "settled_at",
             Self::Period => "period",
             Self::Last(measure) => measure.column(),
+        }
+    }
+
+    /// The 95% interval of its mean.
+    pub fn interval(self, moments: &Moments) -> Option<(f64, f64)> {
+        match self {
+            Self::Last(measure) if measure.kind() == Kind::YesOrNo => moments.wilson95(),
+            _ => moments.ci95(),
         }
     }
 
@@ -58,42 +67,22 @@ impl Tally {
     }
 }
 
-named! {
-    /// How the conditions of least and most cover differ.
-    Difference { NothingVaried, Absent, Untested, Clear, Unclear }
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Verdicts {
-    /// Conditions, counted from 0 in the tables' order. Of several that tie, the first.
-    pub least_cover: usize,
-    pub most_cover: usize,
-    pub difference: Difference,
-}
-
-impl Difference {
-    fn between(least: Moments, most: Moments) -> Self {
-        match least.ci95().zip(most.ci95()) {
-            _ if least.mean() == most.mean() => Self::Absent,
-            None => Self::Untested,
-            Some(((_, high), (low, _))) if high < low => Self::Clear,
-            Some(_) => Self::Unclear,
-        }
-    }
-}
-
 pub struct Results<'a> {
     pub design: &'a Design,
     tallies: Vec<Tally>,
+    /// If nothing was varied, the covers of the first runs, to show how they spread.
+    pub covers: Vec<f64>,
 }
 
 impl<'a> Results<'a> {
     pub fn new(design: &'a Design) -> Self {
-        Self { design, tallies: vec![Tally::of(&[]); design.conditions.len()] }
+        Self { design, tallies: vec![Tally::of(&[]); design.conditions.len()], covers: Vec::new() }
     }
 
     /// Chunks must come in the design's order, so that rounding does not depend on who computed what.
-    pub fn add(&mut self, chunk: Chunk, tally: &Tally) {
+    pub fn add(&mut self, chunk: Chunk, tally: &Tally, covers: impl Iterator<Item = f64>) {
+        let wanted = if self.tallies.len() == 1 { MOST_COVERS - self.covers.len() } else { 0 };
+        self.covers.extend(covers.take(wanted));
         self.tallies[chunk.condition as usize]
             .0
             .iter_mut()
@@ -101,36 +90,7 @@ impl<'a> Results<'a> {
             .for_each(|(all, &part)| all.merge(part));
     }
 
-    pub fn verdicts(&self) -> Verdicts {
-        let cover = |condition: usize| self.tallies[condition].measure(Measure::Cover);
-        let first = |is_beyond: fn(&Option<f64>, &Option<f64>) -> bool| {
-            (0..self.tallies.len()).fold(0, |best, next| {
-                if is_beyond(&cover(next).mean(), &cover(best).mean()) { next } else { best }
-            })
-        };
-        let (least_cover, most_cover) = (first(Option::lt), first(Option::gt));
-        let difference = if self.tallies.len() == 1 {
-            Difference::NothingVaried
-        } else {
-            Difference::between(cover(least_cover), cover(most_cover))
-        };
-        Verdicts { least_cover, most_cover, difference }
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (&Condition, &Tally)> {
         self.design.conditions.iter().zip(&self.tallies)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Two values 2 apart have an interval of 12.706 to either side.
-    #[test]
-    fn a_difference_is_clear_once_the_intervals_part() {
-        let pair = |mean: f64| Moments::from_iter([mean - 1.0, mean + 1.0]);
-        let differences = [0.0, 25.4, 25.5].map(|mean| Difference::between(pair(0.0), pair(mean)));
-        assert_eq!(differences, [Difference::Absent, Difference::Unclear, Difference::Clear]);
     }
 }

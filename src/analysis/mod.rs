@@ -4,6 +4,7 @@ mod connectivity;
 mod counts;
 pub mod cycle;
 mod domain;
+pub mod located;
 mod measures;
 mod moments;
 pub mod patches;

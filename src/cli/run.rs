@@ -44,7 +44,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     memo: Option<PathBuf>,
 
-    /// Any of plots,stats,matrix,gif,memo, or none [default: all]
+    /// Any of plots,stats,matrix,gif,memo,svg, or none [default: all, which is all but svg]
     #[arg(long, value_name = "LIST", help_heading = "Output")]
     emit: Option<Emit>,
 
@@ -80,7 +80,7 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
         iters_given: args.iters.is_some(),
         every,
         connectivity,
-        explain: emit.memo,
+        explain: emit.explains(),
     };
     general.start_work(console)?;
     general.report(publish::run::write(&single, emit, args.save.as_deref(), &outputs, console)?, console)

@@ -70,7 +70,7 @@ impl Format {
     }
 
     /// Whether a file of this format means Conway's rule when it names none.
-    fn is_life(self) -> bool {
+    pub fn is_life(self) -> bool {
         matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Life106)
     }
 }
@@ -116,6 +116,8 @@ pub struct Origin {
     pub name: String,
     pub built_in: bool,
     pub format: Format,
+    /// Whether biomat saved it, with its model.
+    pub stamped: bool,
     pub image: Option<Photo>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
@@ -123,7 +125,14 @@ pub struct Origin {
 
 impl Pattern {
     fn new(cells: Grid, anchor: Anchor, format: Format) -> Self {
-        let origin = Origin { name: String::new(), built_in: false, format, image: None, notes: Vec::new() };
+        let origin = Origin {
+            name: String::new(),
+            built_in: false,
+            format,
+            stamped: false,
+            image: None,
+            notes: Vec::new(),
+        };
         Self { cells, anchor, model: Choices::default(), origin }
     }
 

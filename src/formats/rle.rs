@@ -131,7 +131,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
 
     // The header is what people and Golly edit, so the stamp only adds what a header cannot say.
     if let Some(stamp) = Stamp::find(text)? {
-        stamp.note_edits(&mut pattern);
+        stamp.acknowledge(&mut pattern);
         if bounded.map(|(edges, _)| edges) == golly_edges(stamp.model.edges()) {
             pattern.model = stamp.model.into();
             pattern.model.rule = rule.or(pattern.model.rule);

@@ -82,7 +82,7 @@ impl Stamp {
     /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
     pub fn restore(&self, pattern: &mut Pattern) -> Parsed<()> {
         pattern.model = Choices::from(self.model);
-        self.note_edits(pattern);
+        self.acknowledge(pattern);
         if self.model.edges() == Edges::Infinite {
             pattern.anchor = Anchor::Plane;
             return Ok(());
@@ -99,7 +99,9 @@ impl Stamp {
         Ok(())
     }
 
-    pub fn note_edits(&self, pattern: &mut Pattern) {
+    /// Marks a pattern as one that biomat saved, with a note if it has changed since.
+    pub fn acknowledge(&self, pattern: &mut Pattern) {
+        pattern.origin.stamped = true;
         let live = pattern.cells.population();
         if live != self.live {
             let saved = count(self.live, "live cell");

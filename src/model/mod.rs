@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use chance::Chance;
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part};
-pub use rule::{Neighbourhood, Rule};
+pub use rule::{Change, Neighbourhood, Rule};
 
 use crate::error::{Error, Result};
 use spelling::{spelled, stored_as_text};

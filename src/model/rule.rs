@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::spelling::named;
 use crate::error::{Error, Result};
 use crate::words::excerpt;
 
@@ -58,6 +59,11 @@ pub struct Rule {
     neighbourhood: Neighbourhood,
 }
 
+named! {
+    /// A death below or above every count that survives, any other death, or a birth.
+    Change { Isolation, Crowding, Death, Birth }
+}
+
 impl Rule {
     /// Conway's rule, `B3/S23`.
     pub const LIFE: Self =
@@ -93,6 +99,20 @@ impl Rule {
     /// The counts that leave a cell alive, given whether it was.
     pub(crate) fn counts(self, alive: bool) -> Vec<usize> {
         (0..=8).filter(|&count| self.next_state(alive, count)).collect()
+    }
+
+    /// Why a cell with this count changes, if it does.
+    pub(crate) fn change(self, alive: bool, count: usize) -> Option<Change> {
+        let survives = |count| self.next_state(true, count);
+        match (alive, self.next_state(alive, count)) {
+            (true, true) | (false, false) => None,
+            (false, true) => Some(Change::Birth),
+            (true, false) => Some(match ((0..count).any(survives), (count..=8).any(survives)) {
+                (false, true) => Change::Isolation,
+                (true, false) => Change::Crowding,
+                _ => Change::Death,
+            }),
+        }
     }
 
     /// A B0 rule, under which empty space comes alive.

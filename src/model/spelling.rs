@@ -32,7 +32,7 @@ pub(crate) use spelled;
 macro_rules! named {
     ($($(#[$about:meta])* $name:ident { $($value:ident),+ })+) => {$(
         $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, ::serde::Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ::serde::Serialize, ::serde::Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum $name { $($value),+ }
 

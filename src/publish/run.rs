@@ -62,11 +62,11 @@ pub fn write(
         None => (single.run(&plan, &[], progress, |_, _| Ok(()), |_, ()| Ok(()))?, Album::default()),
     };
     let record = Record::new(single, &findings, heading, emit, &places.out);
+    let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
     let mut memo_draft = None;
-    if let (Some(folder), Some(evidence)) = (&folder, &findings.evidence) {
-        let figures = memo::figures(single, &findings.results, evidence)?;
-        figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-        memo_draft = memo_file.stage(&memo::write(&record, &album, &figures, places)?, folder)?;
+    if let Some(folder) = &folder {
+        figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
+        memo_draft = memo.map(|memo| memo_file.stage(&memo, folder)).transpose()?.flatten();
     }
     let save_draft = saved.as_ref().map(|save| save.draft(&findings.results.board)).transpose()?;
     let other_files =

@@ -73,8 +73,11 @@ impl Single {
             Results { last, settled: plan.settled, stopped: plan.stopped, iterations, history, board };
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
-        results.settled = plan.settled.or(followed.and_then(|evidence| evidence.settling.settled));
-        let verdicts = evidence.as_ref().map(|evidence| Verdicts::of(&self.experiment, &results, evidence));
+        if !self.until_settled {
+            results.settled = followed.and_then(|evidence| evidence.settling.settled);
+        }
+        let verdicts =
+            evidence.as_ref().map(|evidence| Verdicts::of(self, &results, evidence)).transpose()?;
         Ok(Findings { results, evidence, verdicts })
     }
 

@@ -1,131 +1,172 @@
-//! The memo's wording, branch by branch.
+//! The memo's wording, branch by branch. `tests/external/test_claims.py` checks its numbers.
 
 use crate::sandbox::Sandbox;
 
+const SLIPS: [&str; 13] = [
+    "NaN",
+    " inf ",
+    "none none",
+    "{{",
+    "{%",
+    " 1 patches",
+    " 1 live cells",
+    " 1 iterations",
+    " .",
+    "..",
+    " ,",
+    "-0.000",
+    "\n\n\n",
+];
+const JARGON: [&str; 7] = ["Moran", "iteration", "period", "seed", "torus", "rim", "clumping"];
+
 /// The memo up to its appendix, after checking what must hold of every memo.
-fn body(flags: &str) -> String {
-    let here = Sandbox::new();
+#[track_caller]
+fn body_in(here: &Sandbox, flags: &str) -> String {
     here.run(&format!("{flags} --emit memo")).succeeds();
     let memo = here.read("MEMO.md");
     let body = memo.split("## Appendix").next().unwrap();
-    for slip in [
-        "NaN",
-        " inf ",
-        "None",
-        "{{",
-        "{%",
-        " 1 patches",
-        " 1 live cells",
-        " 1 iterations",
-        " .",
-        "..",
-        " ,",
-        "-0.000",
-    ] {
-        assert!(!body.contains(slip), "{slip:?} with {flags}:\n{body}");
-    }
-    let summary = body.split("## Summary\n\n").nth(1).unwrap().lines().next().unwrap();
-    assert!((3..=4).contains(&summary.split(". ").count()), "{flags}: {summary}");
-    for link in body.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
-        assert!(here.path(link).is_file(), "{link} with {flags}");
+    SLIPS.iter().for_each(|slip| assert!(!body.contains(slip), "{slip:?} with {flags}:\n{body}"));
+    let summary = body.split("## Summary").nth(1).unwrap().split("\n## ").next().unwrap();
+    assert!(
+        summary.contains("We recommend") && JARGON.iter().all(|word| !summary.contains(word)),
+        "{flags}: {summary}"
+    );
+
+    let mut linked: Vec<&str> =
+        body.split("](output/").skip(1).filter_map(|rest| rest.split(')').next()).collect();
+    linked.sort();
+    assert_eq!(
+        linked,
+        Vec::from_iter(here.names("output").iter().filter(|name| name.ends_with(".png"))),
+        "{flags}"
+    );
+    for number in 1..=body.matches("**Figure ").count() {
+        let mentions = body.matches(&format!("Figure {number}")).count();
+        assert!(
+            body.contains(&format!("**Figure {number}.** ")) && mentions > 1,
+            "figure {number} of {flags}:\n{body}"
+        );
     }
     body.into()
 }
 
 #[track_caller]
-fn assert_says(flags: &str, said: &[&str], unsaid: &[&str]) {
-    let body = body(flags);
+fn assert_says_in(here: &Sandbox, flags: &str, said: &[&str], unsaid: &[&str]) {
+    let body = body_in(here, flags);
     said.iter().for_each(|words| assert!(body.contains(words), "{flags} should say {words:?}:\n{body}"));
     unsaid
         .iter()
         .for_each(|words| assert!(!body.contains(words), "{flags} should not say {words:?}:\n{body}"));
 }
 
+#[track_caller]
+fn assert_says(flags: &str, said: &[&str], unsaid: &[&str]) {
+    assert_says_in(&Sandbox::new(), flags, said, unsaid);
+}
+
+const INSIGHT: &str = "It can, in one respect";
+const CLUMPING: &str = "clumped than chance";
+
 #[test]
 fn the_headline_memo_gives_each_finding() {
     let said = [
-        "201 live cells at the start and 137 after 3 iterations",
+        "into patches within three cycles",
+        "stops changing at cycle 8",
         "*Yellowstone rule*",
         "The order matters",
+        "Of the 16 patches, 9 lie wholly in it",
         "p = 0.001",
-        "1,000 other seeds",
-        "unchanged from iteration 8 on (a repeat with period 1)",
+        "688 ended lower, 12 the same and 300 higher",
         "147 if all cells change at once, 90 under Conway's rule",
         "125 if only the last row and column",
-        "never spread beyond the rectangle",
+        "never grows beyond the rectangle",
     ];
-    assert_says("--seed 42", &said, &[]);
+    assert_says("--seed 42", &said, &["recovery"]);
 }
 
 #[test]
 fn empty_full_and_dying_mats() {
     assert_says(
         "--seed 1 --density 0",
-        &["began with no microbes", "nothing to test", "It never changes"],
-        &["real insight", "p ="],
+        &["began and ended with no microbes", "It never changes"],
+        &[CLUMPING, "typical"],
     );
-    assert_says(
-        "--seed 1 --density 1",
-        &["a solid mat", "Nothing in it is random"],
-        &["real insight", "typical among"],
-    );
+    assert_says("--seed 1 --density 1", &["began from a solid mat"], &[INSIGHT, "typical"]);
     assert_says(
         "--seed 1 --rule B/S --iters 2",
-        &["the mat died out.", "dies out at iteration 1", "Every one died out"],
-        &["rim"],
+        &["The microbes died out.", "dies out at cycle 1"],
+        &["amount of mat at the start matter"],
     );
+    assert_says("--seed 1 --density 0.1 --iters 9", &["died out except along the fixed border"], &[INSIGHT]);
+    assert_says("--seed 1 --rule B012345678/S012345678", &["microbes in every spot"], &[INSIGHT, CLUMPING]);
     assert_says(
-        "--seed 1 --density 0.1 --iters 9",
-        &["died out everywhere but in its fixed rim"],
-        &["real insight"],
-    );
-    assert_says(
-        "--seed 1 --rule B012345678/S012345678",
-        &["microbes fill every cell", "never dies", "all alive"],
-        &["real insight"],
+        "--rule B0/S2H --iters 7 --seed 1 --density 0.99",
+        &["can bring them back", "every 2 cycles"],
+        &["died out"],
     );
 }
 
 #[test]
-fn mats_that_cycle_or_never_settle() {
+fn remnants_are_not_patches_and_rounding_hides_no_verdict() {
+    let said = ["mostly in small groups", "unusually low", "from 2.10% to 4.94%. This run's is 2.08%"];
+    assert_says("--rule classic --size 64 --until-settled --seed 1", &said, &[INSIGHT]);
+}
+
+#[test]
+fn a_cap_does_not_hide_where_a_mat_settles() {
     assert_says(
-        "--init pulsar --iters 4",
-        &["never comes to rest", "every 3 iterations (period 3)"],
-        &["unchanged"],
+        "--seed 42 --until-settled --iters 8",
+        &["It stops changing at cycle 8"],
+        &["could still change"],
     );
-    assert_says("--seed 1 --rule B012345678/S", &["repeats itself every 2 iterations"], &["stops changing"]);
-    assert_says("--init glider", &["no board had appeared twice", "keeps travelling"], &["(period"]);
-    assert_says("--seed 42 --until-settled --iters 5", &["had not settled by iteration 5"], &["iteration 8"]);
+    assert_says("--seed 42 --until-settled --iters 5", &["Left to run, it stops changing at cycle 8"], &[]);
+}
+
+#[test]
+fn patterns_are_named_for_what_they_are() {
+    for (flags, said) in [
+        ("--init block", "The pattern is a *still life*"),
+        (
+            "--init pulsar --size 30",
+            "The pattern is an *oscillator*: it stays in place and repeats itself every 3 cycles",
+        ),
+        ("--init lwss", "a *spaceship*: it travels 2 columns right every 4 cycles"),
+        ("--init glider --size 30 --iters 8", "it travels 1 row down and 1 column right"),
+        ("--init gosper-gun --iters 120", "a *gun*: every 30 cycles it emits a glider"),
+        ("--init r-pentomino", "stays at 116 live cells from cycle 1,103 on"),
+        ("--init block --rule B/S", "dies out at cycle 1"),
+        ("--init acorn", "where we stopped looking"),
+    ] {
+        assert_says(flags, &[said], &["clump", "Cover", "patch"]);
+    }
 }
 
 #[test]
 fn short_runs_and_odd_boards() {
     assert_says(
         "--seed 42 --iters 0",
-        &["stopped before its first iteration", "Not detectably"],
-        &["history.png", "0 iterations"],
+        &["stopped before its first cycle"],
+        &["history.png", "0 iterations", "What the pattern means"],
     );
-    assert_says("--seed 42 --iters 1", &["165 after 1 iteration,"], &[]);
-    assert_says(
-        "--seed 42 --size 2",
-        &["all rim", "the 1 live cell"],
-        &["real insight", "example.png", "density.png"],
-    );
+    assert_says("--seed 42 --iters 1", &["after 1 iteration,"], &[]);
+    assert_says("--seed 42 --size 2", &["all of it is fixed border"], &[INSIGHT, "What the pattern means"]);
     assert_says("--seed 42 --size 1 --rule classic", &["1 x 1"], &["rim"]);
     assert_says("--seed 42 --size 5x300", &["5 x 300 board"], &[]);
+    assert_says("--rule B12457/S012345678 --size 2x65 --seed 4294967292", &["2 x 65"], &[]);
+    assert_says("--rule B/S8 --seed 1", &[], &["amount of mat at the start matter"]);
 }
 
 #[test]
 fn other_models_make_no_claim_about_the_yellowstone_rule() {
-    let unsaid = ["Yellowstone rule", "never spread beyond", "four neighbours", "*rim*"];
+    let unsaid = ["Yellowstone rule", "never grows beyond", "four neighbours", "*rim*"];
     assert_says(
         "--seed 42 --rule classic",
-        &["This is Conway's original", "All cells change at once"],
+        &["This is John Conway's original", "All cells change at once"],
         &unsaid,
     );
     assert_says(
         "--seed 42 --rule B36/S23 --update in-place",
-        &["if it counts 3 or 6", "no evidence", "The order matters"],
+        &["that counts 3 or 6 comes alive", "no clear sign"],
         &unsaid,
     );
     assert_says(
@@ -133,63 +174,83 @@ fn other_models_make_no_claim_about_the_yellowstone_rule() {
         &["more evenly spread", "counts as empty"],
         &unsaid[..2],
     );
-    assert_says(
-        "--seed 42 --synchrony 0.5",
-        &["only with probability 0.5", "no cell can change"],
-        &["Yellowstone rule", "(period"],
-    );
+    assert_says("--seed 42 --synchrony 0.5", &["only with a chance of 0.5"], &unsaid[..1]);
     assert_says(
         "--seed 42 --edges skip-last",
         &["The last row and column, the *rim*", "137 if the whole outer ring"],
-        &["Yellowstone rule"],
+        &unsaid[..1],
     );
+    assert_says("--seed 42 --rule classic --edges infinite", &["grid without edges"], &unsaid);
 }
 
 #[test]
 fn a_large_board_says_how_its_experiments_were_shrunk() {
     let said =
-        ["a 200 x 200 part", "too large to repeat", "we followed a 1024 x 1024 board", "one smaller start"];
-    assert_says("--seed 1 --size 4100 --iters 1", &said, &["typical among"]);
+        ["a 200 x 200 part", "too large to repeat", "we followed a 1024 x 1024 board", "a smaller start"];
+    assert_says("--seed 1 --size 4100 --iters 1", &said, &["is typical"]);
 }
 
 #[test]
-fn a_photograph_is_shown_and_compared_with_simulated_mats() {
+fn a_photograph_opens_its_memo_and_is_compared_with_simulated_mats() {
     let here = Sandbox::new();
     let shade = |x: u32, y: u32| {
         image::Luma([if (x / 40 + y / 40).is_multiple_of(2) { 70 } else { 180 } + (x % 7) as u8])
     };
     image::GrayImage::from_fn(240, 160, shade).save(here.path("a_[b].png")).unwrap();
-    here.run("--init a_[b].png --size 60").succeeds();
-    let memo = here.read("MEMO.md");
-    for words in [
+    let said = [
         r"a\_\[b\].png",
-        "photo.png",
-        "40 x 60 cells and density",
-        "No, it is more clumped",
+        "## Summary\n\nMicrobes cover 50% of the photograph",
+        "photo.png)  \n**Figure 1.**",
+        "differs from all of them in clumping score (higher)",
         "hollows out solid mats",
-    ] {
-        assert!(memo.contains(words), "{words}:\n{memo}");
+    ];
+    assert_says_in(&here, "--init a_[b].png --size 60", &said, &["can make mats like"]);
+}
+
+#[test]
+fn biomats_own_mat_looks_simulated() {
+    let here = Sandbox::new();
+    here.run("--size 100 --seed 42 --density 0.5 --iters 20 --emit none --save mat.rle").succeeds();
+    let run = here.json("--init mat.rle --iters 20");
+    assert!((run["evidence"]["peers"]["density"].as_f64().unwrap() - 0.5).abs() < 0.025);
+    assert_eq!([&run["verdicts"]["subject"], &run["verdicts"]["likeness"]], ["matrix", "alike"]);
+}
+
+#[test]
+fn a_few_lone_cells_are_not_called_clumped() {
+    let here = Sandbox::new();
+    for (side, live) in [(10, &[0][..]), (30, &[5, 880])] {
+        let cell = |index: usize| {
+            format!(
+                "{}{}",
+                u8::from(live.contains(&index)),
+                if (index + 1).is_multiple_of(side) { '\n' } else { ',' }
+            )
+        };
+        here.write("few.csv", (0..side * side).map(cell).collect::<String>());
+        assert_says_in(&here, "--init few.csv --iters 0", &["too little pattern"], &[CLUMPING, "p ="]);
     }
 }
 
 #[test]
-fn biomats_own_mat_looks_simulated_and_a_glider_is_not_compared() {
-    let here = Sandbox::new();
-    here.run("--size 100 --seed 42 --density 0.5 --iters 20 --emit matrix").succeeds();
-    let density =
-        here.json("--init output/final.csv --iters 20")["evidence"]["peers"]["density"].as_f64().unwrap();
-    assert!(
-        (density - 0.5).abs() < 0.025 && here.read("MEMO.md").contains("In cover and clumping, yes."),
-        "{density}"
-    );
-    assert_says("--init glider", &["too small to have a texture"], &["typical.png"]);
-    assert_says("--init pulsar --rule B/S", &["even the closest differ in cover"], &["clumping, yes"]);
-    assert_says("--init block", &["is solid", "too uniform"], &["p ="]);
+fn a_start_that_was_clumped_by_luck_is_no_insight() {
+    assert_says("--seed 1 --synchrony 0", &["no clear sign", "before the rule had acted"], &[INSIGHT]);
 }
 
 #[test]
-fn a_start_that_was_clumped_by_luck_is_no_insight() {
-    assert_says("--seed 1 --synchrony 0", &["no evidence", "here it *is* luck"], &["real insight"]);
+fn svg_is_written_only_when_named() {
+    let here = Sandbox::new();
+    let svgs = |emit: &str| {
+        here.run(&format!("--seed 42 --emit {emit}")).succeeds();
+        Vec::from_iter(
+            here.names("output").iter().filter_map(|name| Some(name.strip_suffix(".svg")?.to_string())),
+        )
+    };
+    let all = ["clumping", "density", "example", "history", "iteration_003", "methods", "settled", "typical"];
+    assert_eq!(svgs("svg"), all);
+    assert_eq!(here.names("").len(), all.len() + 1);
+    assert_eq!(svgs("svg,all"), all);
+    assert!(here.path("output/history.png").exists() && svgs("all").is_empty());
 }
 
 #[test]

@@ -85,3 +85,21 @@ fn every_pattern_file_is_listed_with_its_picture() {
             .for_each(|name| assert!(listing.contains(&format!("{name}  (")), "{name}"));
     }
 }
+
+/// The populations are Golly's.
+#[test]
+fn a_pattern_that_only_keeps_spreading_ends_the_search_for_a_repeat() {
+    let here = Sandbox::new();
+    let run = here.json("--init r-pentomino --until-settled --emit stats");
+    let stopped = serde_json::json!({"reason": "steady-population", "iteration": 1800, "since": 1103, "period": 1, "gain": 0});
+    assert_eq!((&run["results"]["stopped"], run["results"]["settled"].is_null()), (&stopped, true));
+    assert_eq!(here.column("output/stats.csv", "population")[1102..1104], ["118", "116"]);
+    assert!(!run["command"].as_str().unwrap().contains("--iters"));
+    let printed = here.run("--init gosper-gun --until-settled --emit none").succeeds();
+    assert!(printed.contains("gained 5 every 30 iterations since iteration 0"), "{printed}");
+
+    for (flags, last) in [("gosper-gun --iters 700", 700), ("glider", 100_000)] {
+        let results = &here.json(&format!("--init {flags} --until-settled --emit none"))["results"];
+        assert_eq!((results["last"]["iteration"].as_u64(), results["stopped"].is_null()), (Some(last), true));
+    }
+}

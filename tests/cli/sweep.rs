@@ -153,11 +153,13 @@ fn a_change_of_update_order_within_a_synchrony_sweep_is_pointed_out() {
 #[test]
 fn figures_follow_from_what_was_varied() {
     for (flags, figures) in [
-        ("--replicates 1", &[][..]),
+        ("--replicates 1", &["covers.png"][..]),
         ("--density 0,1", &["curves.png"]),
         ("--size 1,2x3 --replicates 1", &["curves.png"]),
         ("--density 0:1:0.5 --edges skip,torus", &["curves.png", "heatmap.png"]),
-        ("--density 0:1:0.1 --synchrony 0:1:0.1 --replicates 2", &["heatmap.png"]),
+        ("--density 0:1:0.1 --synchrony 0:1:0.1 --replicates 2", &["curves.png", "heatmap.png"]),
+        ("--density 0:1:0.5 --size 4:7:1 --rule classic,B/S,B2/S", &["curves.png", "effects.png"]),
+        ("--density 0:1:0.05 --size 1:14:1 --synchrony 0:1:0.1 --replicates 1", &["effects.png"]),
     ] {
         let here = Sandbox::new();
         here.run(&format!("sweep {flags}")).succeeds();
@@ -193,4 +195,35 @@ fn a_dry_run_counts_the_runs_or_writes_the_script() {
         script.contains("--time=5:00 --mem=1G --array=0,2-3") && script.contains("$SLURM_ARRAY_TASK_ID/4"),
         "{script}"
     );
+}
+
+#[test]
+fn the_memo_opens_with_the_setting_that_matters_most() {
+    let here = Sandbox::new();
+    // With no iteration, only the density can matter.
+    here.run("sweep --rule yellowstone,classic --density 0,0.5,1 --iters 0 --seed 1").succeeds();
+    let memo = here.read("sweep/MEMO.md");
+    assert!(
+        memo.contains("## Summary\n\nOf the settings that we varied, the starting density matters most"),
+        "{memo}"
+    );
+    assert!(memo.contains("by 100.0 percentage points on average, against 0.0 for the rule."), "{memo}");
+}
+
+/// SciPy's `binomtest(0, 50).proportion_ci(method="wilson")` ends at 0.07134759913335872.
+#[test]
+fn spanning_has_wilsons_interval() {
+    let here = Sandbox::new();
+    here.run("sweep --density 0,1 --iters 0 --replicates 50 --seed 1").succeeds();
+    let spanning = |column| -> Vec<f64> {
+        here.column("sweep/summary.csv", column)
+            .iter()
+            .skip(11)
+            .step_by(12)
+            .map(|text| text.parse().unwrap())
+            .collect()
+    };
+    let (low, high) = (spanning("ci95_low"), spanning("ci95_high"));
+    assert_eq!((low[0], high[1]), (0.0, 1.0));
+    assert!([high[0], 1.0 - low[1]].iter().all(|end| (end - 0.071_347_599_133_358_72).abs() < 1e-12));
 }

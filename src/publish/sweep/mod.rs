@@ -28,7 +28,7 @@ const SUMMARY: &str = "summary.csv";
 pub const LAYOUT: Layout = Layout {
     manifest: "sweep.json",
     version: 1,
-    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE, figures::CURVES, figures::HEAT_MAP].contains(&name),
+    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE].contains(&name) || figures::NAMES.contains(&name),
 };
 
 /// What `sweep.json` holds beside its list of files.
@@ -176,7 +176,7 @@ fn finish(
         write(tables::runs_header().as_bytes())?;
         design.chunks(1).try_for_each(|(chunk, _)| {
             let (tally, rows) = index.fetch(chunk)?;
-            results.add(chunk, &tally);
+            results.add(chunk, &tally, tables::covers_in(&rows));
             let columns = design.conditions[chunk.condition as usize].columns.as_bytes();
             rows.split_inclusive(|&byte| byte == b'\n')
                 .try_for_each(|row| write(columns).and_then(|()| write(row)))?;
@@ -184,9 +184,9 @@ fn finish(
         })
     })?;
     folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
-    let figures = figures::draw(&results)?;
+    let (memo, figures) = memo::write(&results, heading, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-    let draft = memo_file.stage(&memo::write(&results, heading, &figures, places)?, &folder)?;
+    let draft = memo_file.stage(&memo, &folder)?;
 
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };

@@ -6,6 +6,7 @@ use super::{Axis, Canvas, Ink, Pen, Scale, Tint};
 
 pub const TEXT_SIZE: u32 = 25;
 const PEN: Pen = Pen::left(TEXT_SIZE, Tint::TEXT);
+const MOST_TICKS: usize = 12;
 const BARS: f64 = 24.0;
 const KEY_LINE: i32 = 32;
 /// A line through more points than this has no dots.
@@ -121,29 +122,35 @@ impl Chart {
         };
         let y_ticks = self.y.ticks(((ys.end - ys.start - 110) / 38).max(4) as usize);
         let left = xs.start + widest(&self.y, &y_ticks) + 58;
-        let have_room =
-            |ticks: &Vec<f64>| (widest(&self.x, ticks) + 24) * ticks.len() as i32 <= xs.end - left;
-        let x_ticks =
-            (2..=11).rev().map(|most| self.x.ticks(most)).find(have_room).unwrap_or_else(|| self.x.ticks(2));
+        // Names cannot be guessed from their neighbours as numbers can, so crowded ones take two lines.
+        let width_of = |ticks: &[f64]| (widest(&self.x, ticks) + 24) * ticks.len() as i32;
+        let is_crowded =
+            matches!(self.x.scale, Scale::Named(_)) && width_of(&self.x.ticks(MOST_TICKS)) > xs.end - left;
+        let (room, second_line) = if is_crowded { (3 * (xs.end - left), 26) } else { (xs.end - left, 0) };
+        let mut choices = (2..=MOST_TICKS).rev().map(|most| self.x.ticks(most));
+        let x_ticks = choices.find(|ticks| width_of(ticks) <= room).unwrap_or_else(|| self.x.ticks(2));
         let entries =
             self.marks.iter().filter_map(|mark| Some((mark.ink.tint(mark.strength), mark.label.as_deref()?)));
         let top = ys.start + 16 + draw_key(canvas, &Vec::from_iter(entries), left..xs.end, ys.start + 4);
-        let (right, bottom) = (xs.end - 8 - (widest(&self.x, &x_ticks) / 2).min(40), ys.end - 74);
+        let (right, bottom) =
+            (xs.end - 8 - (widest(&self.x, &x_ticks) / 2).min(40), ys.end - 74 - second_line);
 
         for (tick, y) in y_ticks.iter().map(|&tick| (tick, self.y.place(tick, bottom, top))) {
             canvas.fill(left - 6..right, y..y + 1, Ink::Black.tint(0.09));
             canvas.text(&self.y.tick_label(tick), left - 10, y, Pen { align: 1.0, ..PEN });
         }
         let centred = Pen { align: 0.5, ..PEN };
-        for (tick, x) in x_ticks.iter().map(|&tick| (tick, self.x.place(tick, left, right))) {
-            canvas.fill(x..x + 1, bottom..bottom + 7, Tint::QUIET);
-            canvas.text(&self.x.tick_label(tick), x, bottom + 22, centred);
+        for (&tick, lower) in x_ticks.iter().zip([0, second_line].into_iter().cycle()) {
+            let (x, label) = (self.x.place(tick, left, right), self.x.tick_label(tick));
+            canvas.fill(x..x + 1, bottom..bottom + 7 + lower, Tint::QUIET);
+            let pen = centred.fitting(&label, 2 * (right - left) / x_ticks.len() as i32 - 16);
+            canvas.text(&label, x, bottom + 22 + lower, pen);
         }
         canvas.path(vec![(left, top), (left, bottom), (right, bottom)], 1.0, Tint::QUIET);
         canvas.text(
             &self.x.label,
             (left + right) / 2,
-            bottom + 54,
+            bottom + 54 + second_line,
             centred.fitting(&self.x.label, right - xs.start),
         );
         let upright = Pen { upright: true, ..centred }.fitting(&self.y.label, bottom - top + 40);

@@ -38,6 +38,10 @@ impl Spy {
         Self { view, detail, edges, left: (width - view.width()) / 2, width }
     }
 
+    pub fn window(&self) -> Rect {
+        self.view.window
+    }
+
     pub fn draw(&self, grid: &Grid, title: &str, subtitle: &str) -> Canvas {
         let mut canvas = self.axes(title, subtitle);
         self.view.draw(&mut canvas, self.left, TOP, grid, self.edges);

@@ -7,8 +7,10 @@ pub fn escaped(text: &str) -> String {
     for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
         // pandoc turns "--" and "..." into other characters, but leaves one hyphen or stop alone.
         let is_markup = match c {
-            '-' | '.' => previous == c,
-            ',' | '/' | '(' | ')' | '?' | ';' | '=' | '+' | '%' => false,
+            '-' | '.' if previous == c => true,
+            // GitHub makes a link of whatever follows "www.", backslashes and all.
+            '.' => result.to_ascii_lowercase().ends_with("www"),
+            '-' | ',' | '/' | '(' | ')' | '?' | ';' | '=' | '+' | '%' => false,
             _ => c.is_ascii_punctuation(),
         };
         result.extend(is_markup.then_some('\\').into_iter().chain([c]));

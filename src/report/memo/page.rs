@@ -3,56 +3,65 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pulldown_cmark::HeadingLevel::{H2, H3};
-use pulldown_cmark::{Event, Options, Parser, Tag, html};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
 use crate::report::figure::Figure;
 
-const SLIDER_MARK: &str = "<!-- slider -->";
+/// Stands after the figure that the slider changes.
+pub const SLIDER_MARK: &str = "<!-- slider -->";
+/// Pictures are spliced in afterwards, so that the HTML writer need not scan them.
+const PLACEHOLDER: &str = "<!-- picture -->";
 
 fn data_uri(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", STANDARD.encode(png))
 }
 
 fn slider(slides: &[(u64, Vec<u8>)]) -> String {
-    let [.., _, (last_iteration, _)] = slides else { return String::new() };
-    let frames: Vec<String> =
-        slides.iter().map(|(iteration, png)| format!("[{iteration},\"{}\"]", data_uri(png))).collect();
+    let [earlier @ .., (last_iteration, _)] = slides else { return String::new() };
+    let frames: String =
+        earlier.iter().map(|(iteration, png)| format!("[{iteration},\"{}\"],\n", data_uri(png))).collect();
     format!(
         include_str!("templates/slider.html"),
-        last = slides.len() - 1,
+        last = earlier.len(),
         last_iteration = last_iteration,
-        frames = frames.join(",\n")
+        frames = frames
     )
 }
 
 /// Each heading starts a section, which the style sheet lays out.
 pub fn render(markdown: &str, figures: &[&Figure], slides: &[(u64, Vec<u8>)]) -> String {
-    // The pictures are spliced in afterwards, so that the HTML writer need not scan them.
-    const PLACEHOLDER: &str = "<!-- picture -->";
-    let mut pictures = Vec::new();
-    let (mut alt, mut events) = (None::<String>, Vec::new());
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
-        match (event, &mut alt) {
-            (Event::Start(Tag::Image { dest_url, .. }), _) => {
-                let name = dest_url.rsplit('/').next().unwrap_or_default();
-                let figure = figures.iter().find(|(own, _)| own == name);
+    let parsed: Vec<Event> = Parser::new_ext(markdown, Options::ENABLE_TABLES).collect();
+    let raw = |html: &str| Event::InlineHtml(html.to_string().into());
+    let (mut events, mut pictures, mut in_figure) = (Vec::new(), Vec::new(), false);
+    for (index, event) in parsed.iter().enumerate() {
+        match &parsed[index..] {
+            [Event::Start(Tag::Paragraph), Event::Start(Tag::Image { .. }), ..] => {
+                in_figure = true;
+                events.push(raw("<figure>"));
+            }
+            [Event::HardBreak, ..] if in_figure => events.push(raw("<figcaption>")),
+            [Event::End(TagEnd::Paragraph), ..] if std::mem::take(&mut in_figure) => {
+                events.push(raw("</figcaption></figure>\n"))
+            }
+            [Event::Start(Tag::Paragraph), Event::Start(Tag::Strong), Event::Text(words), ..]
+                if words.starts_with("Figure ") || words.starts_with("Table ") =>
+            {
+                events.push(raw("<p class=\"caption\">"))
+            }
+            [Event::Start(Tag::Image { dest_url, .. }), ..] => {
+                let figure = figures.iter().find(|(name, _)| dest_url.rsplit('/').next() == Some(name));
                 pictures.push(figure.map(|(_, png)| data_uri(png)).unwrap_or_default());
-                alt = Some(String::new());
+                events.push(raw(&format!("<img src=\"{PLACEHOLDER}\" alt=\"")));
             }
-            (Event::Text(text), Some(alt)) => *alt += &text,
-            (Event::End(_), Some(text)) => {
-                events.push(Event::InlineHtml(format!("<img alt=\"{text}\" src=\"{PLACEHOLDER}\">").into()));
-                alt = None;
-            }
-            (Event::Html(comment), _) if comment.trim() == SLIDER_MARK => {
+            [Event::End(TagEnd::Image), ..] => events.push(raw("\">")),
+            [Event::Html(comment), ..] if comment.trim() == SLIDER_MARK => {
                 pictures.push(slider(slides));
-                events.push(Event::Html(PLACEHOLDER.into()));
+                events.push(raw(PLACEHOLDER));
             }
-            (heading @ Event::Start(Tag::Heading { level: level @ (H2 | H3), .. }), _) => {
-                let section = format!("</section>\n<section class=\"{level}\">");
-                events.extend([Event::Html(section.into()), heading]);
+            [Event::Start(Tag::Heading { level: level @ (H2 | H3), .. }), ..] => {
+                events.extend([raw(&format!("</section>\n<section class=\"{level}\">")), event.clone()]);
             }
-            (event, _) => events.push(event),
+            _ => events.push(event.clone()),
         }
     }
     let mut body = String::new();

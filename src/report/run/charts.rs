@@ -1,121 +1,102 @@
 //! The charts of a run's memo.
 
 use crate::analysis::Measure;
-use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, panels};
-use crate::study::evidence::{Clumping, Comparison, DensityCurve, DensityPoint, Peers};
+use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, histogram, panels};
+use crate::report::memo::numbers::{apart, decimal};
+use crate::study::evidence::{Character, Clumping, DensityCurve, DensityPoint, Peers};
 use crate::study::findings::Row;
-use crate::words::count;
+use crate::words::{count, thousands};
 
-const ALONE: (i32, i32) = (900, 380);
-const BINS: f64 = 24.0;
+const ALONE: (i32, i32) = (860, 340);
+const MOST_POINTS: usize = 1000;
 
-/// Cover, births and deaths through the run.
-pub fn history(rows: &[Row]) -> Canvas {
-    let series = |value: fn(&Row) -> Option<f64>| -> Vec<(f64, f64)> {
-        rows.iter().filter_map(|row| Some((row.iteration as f64, value(row)?))).collect()
+/// The mat's cover or else its live cells, and its births and deaths, through the run.
+pub fn history(rows: &[Row], by_cover: bool) -> Canvas {
+    let series = |measure: Measure| {
+        Vec::from_iter(rows.iter().filter_map(|row| Some((row.iteration as f64, measure.of(&row.stats)?))))
     };
-    let cover = series(|row| Some(row.stats.cover));
-    let births = series(|row| row.stats.births.map(|births| births as f64));
-    let deaths = series(|row| row.stats.deaths.map(|deaths| deaths as f64));
-    let x = Axis::from_zero("Iteration", Scale::Whole, cover.iter().map(|point| point.0));
-    let charts = [
-        Chart {
-            x: x.clone(),
-            y: Axis::from_zero("Cover", Scale::Percent, cover.iter().map(|point| point.1)),
-            marks: vec![Shape::Line(cover).inked(Ink::Blue).labelled("cover")],
-        },
-        Chart {
-            x,
-            y: Axis::from_zero("Cells", Scale::Whole, births.iter().chain(&deaths).map(|point| point.1)),
-            marks: vec![
-                Shape::Line(deaths).inked(Ink::Vermilion).labelled("deaths"),
-                Shape::Line(births).inked(Ink::Green).labelled("births"),
-            ],
-        },
-    ];
-    panels(&charts, 2, (600, 330))
-}
-
-/// A grey histogram of `others`, with a blue line at `own`.
-fn among(
-    others: &[f64],
-    own: f64,
-    x_label: &str,
-    scale: Scale,
-    [y_label, others_label, own_label]: [&str; 3],
-) -> Chart {
-    let mut distinct = others.to_vec();
-    distinct.sort_by(f64::total_cmp);
-    distinct.dedup();
-    let (low, high) = (distinct.first().copied().unwrap_or(own), distinct.last().copied().unwrap_or(own));
-    // Counts of cells come in steps. A bar spans a whole number of them, or bars would alternate in height.
-    let wanted = ((high - low) / BINS).max((high.max(own) - low.min(own)) / 80.0).max(1e-5);
-    let steps = distinct.windows(2).map(|pair| pair[1] - pair[0]);
-    let step = steps.reduce(f64::min).unwrap_or(wanted.max(0.005)).max(1e-9);
-    let width = step * (wanted / step).round().max(1.0);
-    let first = low - step / 2.0;
-
-    let mut heights = vec![0.0; ((high - first) / width) as usize + 1];
-    others.iter().for_each(|value| heights[((value - first) / width) as usize] += 1.0);
-    let edge = |bar: usize| first + bar as f64 * width;
-    let bars = heights.iter().enumerate().filter(|&(_, &height)| height > 0.0);
-    let bars = bars.map(|(bar, &height)| [(edge(bar), 0.0), (edge(bar + 1), height)]).collect();
-    let y = Axis::from_zero(y_label, Scale::Whole, heights.iter().copied());
-    let marks = vec![
-        Shape::Boxes(bars).grey().labelled(others_label),
-        Shape::Stroke(own, y.range.clone()).inked(Ink::Blue).labelled(own_label),
-    ];
-    let room = if distinct.len() == 1 { 0.05 } else { 0.0 };
-    Chart { x: Axis::around(x_label, scale, [first - room, edge(heights.len()) + room, own]), y, marks }
-}
-
-pub fn clumping(clumping: &Clumping) -> Canvas {
-    let test = &clumping.test;
-    let labels = ["Shuffled boards", "shuffled", "this mat"];
-    let index = among(&test.shuffled_morans_i, test.morans_i, "Moran's I", Scale::Number, labels);
-
-    // Shuffling makes many times more patches, so only shares fit on one scale.
-    let shares =
-        |counts: &[f64]| counts.iter().map(|count| count / counts.iter().sum::<f64>()).collect::<Vec<_>>();
-    let (own, shuffled) = (shares(&test.patches_by_size), shares(&test.shuffled_patches_by_size));
-    let bars = |counts: &[f64], offset: f64| {
-        let classes = counts.iter().zip(0..).filter(|&(&count, _)| count > 0.0);
-        let bar =
-            |(&count, class)| [(f64::from(class) + offset, 0.0), (f64::from(class) + offset + 0.38, count)];
-        Shape::Boxes(classes.map(bar).collect())
+    let (measure, scale) =
+        if by_cover { (Measure::Cover, Scale::Percent) } else { (Measure::Population, Scale::Whole) };
+    let [amounts, births, deaths] = [measure, Measure::Births, Measure::Deaths].map(series);
+    let x = Axis::from_zero("Iteration", Scale::Whole, amounts.iter().map(|point| point.0));
+    let amount = Chart {
+        x: x.clone(),
+        y: Axis::from_zero(measure.label(), scale, amounts.iter().map(|point| point.1)),
+        marks: vec![Shape::Line(amounts).inked(Ink::Blue).labelled(measure.label().to_lowercase())],
     };
-    let name = |class: usize| match class {
-        0 => "1".into(),
-        _ => format!("{}–{}", 1 << class, (2 << class) - 1),
-    };
-    let classes = (0..test.patches_by_size.len()).map(name).collect();
-    let sizes = Chart {
-        x: Axis::named("Patch size in cells", classes),
-        y: Axis::from_zero("Share of patches", Scale::Percent, own.iter().chain(&shuffled).copied()),
+    let changes = Chart {
+        x,
+        y: Axis::from_zero("Cells", Scale::Whole, births.iter().chain(&deaths).map(|point| point.1)),
         marks: vec![
-            bars(&shuffled, -0.4).grey().labelled("shuffled"),
-            bars(&own, 0.02).inked(Ink::Blue).labelled("this mat"),
+            Shape::Line(deaths).inked(Ink::Vermilion).labelled("deaths"),
+            Shape::Line(births).inked(Ink::Indigo).labelled("births"),
         ],
     };
-    let mut canvas = Canvas::new(1100, 400);
-    index.draw(&mut canvas, 0..440, 0..400);
-    sizes.draw(&mut canvas, 440..1100, 0..400);
-    canvas
+    panels(&[amount, changes], 2, (500, 320))
 }
 
-pub fn peers(peers: &Peers, comparison: &Comparison, given_start: bool) -> Canvas {
-    let when = match peers.iterations {
-        0 => "at the start".into(),
-        iterations => format!("after {}", count(iterations, "iteration")),
+/// A pattern's live cells for as long as it was followed.
+pub fn long_run(Character { populations, .. }: &Character, last_plot: u64) -> Canvas {
+    let points = populations.iter().enumerate().step_by(populations.len().div_ceil(MOST_POINTS));
+    let points = Vec::from_iter(points.map(|(iteration, &population)| (iteration as f64, population as f64)));
+    let chart = Chart {
+        x: Axis::from_zero("Iteration", Scale::Whole, points.iter().map(|point| point.0)),
+        y: Axis::from_zero("Live cells", Scale::Whole, points.iter().map(|point| 1.15 * point.1)),
+        marks: vec![
+            Shape::Line(points).inked(Ink::Blue).labelled("live cells"),
+            Shape::Flag(last_plot as f64, format!("last plot: {}", thousands(last_plot)))
+                .inked(Ink::Vermilion),
+        ],
     };
-    let (label, scale) = match comparison.measure {
-        Measure::MoransI => (Measure::MoransI.label().into(), Scale::Number),
-        cover => (format!("{} {when}", cover.label()), Scale::Percent),
+    panels(&[chart], 1, ALONE)
+}
+
+pub fn clumping(Clumping { test, .. }: &Clumping) -> Canvas {
+    let own = (test.morans_i, format!("this mat: {}", decimal(test.morans_i, 3)));
+    let scores =
+        histogram(&test.shuffled_morans_i, own, Scale::Number, ["Clumping score", "Shuffles", "shuffled"]);
+
+    // Shuffling makes many times more patches, so only shares fit on one scale.
+    let (own, shuffled) =
+        (shares_by_size(&test.patches_by_size), shares_by_size(&test.shuffled_patches_by_size));
+    let bars = |shares: [f64; 4], offset: f64| {
+        let bar =
+            |(share, class)| [(f64::from(class) + offset, 0.0), (f64::from(class) + offset + 0.38, share)];
+        Shape::Boxes(shares.into_iter().zip(0..).map(bar).collect())
     };
-    let (others, own) =
-        if given_start { ("simulated mat", "the given board") } else { ("other seed", "this run") };
-    let labels = ["Runs", &count(comparison.runs, others), own];
-    panels(&[among(&comparison.sorted, comparison.own, &label, scale, labels)], 1, ALONE)
+    let sizes = Chart {
+        x: Axis::named("Patch size in cells", ["1", "2–7", "8–31", "32+"].map(String::from).into()),
+        y: Axis::from_zero("Share of patches", Scale::Percent, own.into_iter().chain(shuffled)),
+        marks: vec![
+            bars(shuffled, -0.4).grey().labelled("shuffled"),
+            bars(own, 0.02).inked(Ink::Blue).labelled("this mat"),
+        ],
+    };
+    panels(&[scores, sizes], 2, (470, 360))
+}
+
+/// From counts by powers of two to the shares of four wider classes.
+fn shares_by_size(counts: &[f64]) -> [f64; 4] {
+    let (mut shares, all) = ([0.0; 4], counts.iter().sum::<f64>());
+    counts.iter().enumerate().for_each(|(power, count)| shares[power.div_ceil(2).min(3)] += count / all);
+    shares
+}
+
+pub fn peers(peers: &Peers, given_start: bool) -> Option<Canvas> {
+    let among = peers.comparisons.first()?;
+    let label = match among.measure {
+        Measure::MoransI => "Clumping score".into(),
+        cover => format!("{} after {}", cover.label(), count(peers.iterations, "iteration")),
+    };
+    let (others, own) = if given_start { ("simulated mat", "the start") } else { ("other seed", "this run") };
+    let kind = among.measure.kind();
+    let flag =
+        (among.own, format!("{own}: {}", apart(&[among.own, among.low, among.high, among.mean], kind)[0]));
+    Some(panels(
+        &[histogram(&among.sorted, flag, kind.into(), [&label, "Runs", &count(among.runs, others)])],
+        1,
+        ALONE,
+    ))
 }
 
 pub fn density(curve: &DensityCurve) -> Canvas {
@@ -127,7 +108,7 @@ pub fn density(curve: &DensityCurve) -> Canvas {
         x: Axis::from_zero("Cover at the start", Scale::Percent, [1.0]),
         y: Axis::from_zero("Cover at the end", Scale::Percent, band.iter().map(|&(_, _, high)| high)),
         marks: vec![
-            Shape::Band(band).inked(Ink::Blue).labelled("one standard deviation either side"),
+            Shape::Band(band).inked(Ink::Blue).labelled("± one standard deviation"),
             Shape::Line(curve.points.iter().map(|point| (point.density, point.mean)).collect())
                 .inked(Ink::Blue)
                 .labelled(format!("mean of {} runs", curve.replicates)),

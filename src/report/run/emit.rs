@@ -12,14 +12,19 @@ pub const MATRIX: &str = "final.csv";
 pub const GIF: &str = "evolution.gif";
 pub const START: &str = "start.rle";
 
-pub const FIGURES: [&str; 8] =
-    ["photo", "example", "history", "clumping", "typical", "settled", "methods", "density"];
+pub const PHOTO: &str = "photo.png";
+const CHARTS: [&str; 7] = ["example", "history", "clumping", "typical", "settled", "methods", "density"];
 
 pub fn is_own_name(name: &str) -> bool {
-    let digits = name.strip_prefix("iteration_").and_then(|rest| rest.strip_suffix(".png"));
+    let picture = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
+    let digits = picture.and_then(|stem| stem.strip_prefix("iteration_"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        || [STATS, MATRIX, GIF, START, MARKDOWN, PAGE].contains(&name)
-        || name.strip_suffix(".png").is_some_and(|stem| FIGURES.contains(&stem))
+        || picture.is_some_and(|stem| CHARTS.contains(&stem))
+        || [STATS, MATRIX, GIF, START, PHOTO, MARKDOWN, PAGE].contains(&name)
+}
+
+pub fn as_svg(png: &str) -> String {
+    png.replace(".png", ".svg")
 }
 
 /// All of a run's plots have as many digits as the last, so that they sort.
@@ -27,7 +32,7 @@ pub fn plot_name(iteration: u64, last: u64) -> String {
     format!("iteration_{iteration:0width$}.png", width = last.to_string().len().max(3))
 }
 
-const WORDS: [&str; 7] = ["plots", "stats", "matrix", "gif", "memo", "all", "none"];
+const WORDS: [&str; 8] = ["plots", "stats", "matrix", "gif", "memo", "svg", "all", "none"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Emit {
@@ -35,13 +40,21 @@ pub struct Emit {
     pub stats: bool,
     pub gif: bool,
     pub memo: bool,
+    pub svg: bool,
     /// `None` when nobody chose, and the board's size decides.
     matrix: Option<bool>,
 }
 
 impl Emit {
-    pub const USUAL: Self = Self { plots: true, stats: true, gif: true, memo: true, matrix: None };
-    pub const NONE: Self = Self { plots: false, stats: false, gif: false, memo: false, matrix: Some(false) };
+    pub const USUAL: Self =
+        Self { plots: true, stats: true, gif: true, memo: true, svg: false, matrix: None };
+    pub const NONE: Self =
+        Self { plots: false, stats: false, gif: false, memo: false, svg: false, matrix: Some(false) };
+
+    /// Whether the memo's experiments are needed, for the memo or for its charts alone.
+    pub fn explains(self) -> bool {
+        self.memo || self.svg
+    }
 
     pub fn matrix(self, size: Size) -> bool {
         self.matrix.unwrap_or(size.cells() <= 4096 * 4096)
@@ -49,7 +62,7 @@ impl Emit {
 
     /// As `--emit` would name it.
     pub fn names(self, size: Size) -> Vec<&'static str> {
-        let chosen = [self.plots, self.stats, self.matrix(size), self.gif, self.memo];
+        let chosen = [self.plots, self.stats, self.matrix(size), self.gif, self.memo, self.svg];
         WORDS.into_iter().zip(chosen).filter_map(|(name, chosen)| chosen.then_some(name)).collect()
     }
 }
@@ -66,7 +79,10 @@ impl FromStr for Emit {
                 "matrix" => emit.matrix = Some(true),
                 "gif" => emit.gif = true,
                 "memo" => emit.memo = true,
-                "all" => emit = Self { matrix: emit.matrix.filter(|&named| named), ..Self::USUAL },
+                "svg" => emit.svg = true,
+                "all" => {
+                    emit = Self { svg: emit.svg, matrix: emit.matrix.filter(|&named| named), ..Self::USUAL }
+                }
                 "none" if text.contains(',') => {
                     Err(Error::settings("none cannot be listed with other outputs"))?
                 }

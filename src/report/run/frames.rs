@@ -20,6 +20,7 @@ pub struct Wants {
     memo: Option<Schedule>,
     slides: Option<Schedule>,
     gif: Option<Schedule>,
+    emit: Emit,
 }
 
 impl Wants {
@@ -27,9 +28,10 @@ impl Wants {
         let few = |emitted: bool, most| emitted.then(|| plotted.thinned(most));
         Self {
             plots: emit.plots.then_some(plotted),
-            memo: few(emit.memo, MOST_IN_MEMO),
+            memo: few(emit.explains(), MOST_IN_MEMO),
             slides: few(emit.memo, MOST_ANIMATED),
             gif: few(emit.gif, MOST_ANIMATED),
+            emit,
         }
     }
 
@@ -41,6 +43,8 @@ impl Wants {
 /// Pictures of a run: of one frame, or of all so far. None of it grows with the number of iterations.
 #[derive(Default)]
 pub struct Album {
+    /// The part of the plane that they show.
+    pub window: Option<Rect>,
     pub gif: Vec<gif::Frame<'static>>,
     /// Iterations and their PNGs, for the page's slider and for the memo's text.
     pub slides: Vec<(u64, Vec<u8>)>,
@@ -49,6 +53,7 @@ pub struct Album {
 
 impl Album {
     pub fn append(&mut self, later: Self) {
+        self.window = self.window.or(later.window);
         self.gif.extend(later.gif);
         self.slides.extend(later.slides);
         self.in_memo.extend(later.in_memo);
@@ -68,19 +73,24 @@ impl<'a> Plotter<'a> {
 
     /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
     pub fn draw(&self, row: &Row, board: &Grid, file: impl Fn(&Figure) -> Result<()>) -> Result<Album> {
-        let (Wants { plots, memo, slides, gif }, iteration) = (&self.wants, row.iteration);
+        let (Wants { plots, memo, slides, gif, emit }, iteration) = (&self.wants, row.iteration);
         let Some(last) = self.wants.schedules().iter().find(|on| on.contains(iteration)).map(|on| on.last)
         else {
             return Ok(Album::default());
         };
         let on = |schedule: &Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
-        let canvas = self.spy.draw(board, &format!("Biomat Iteration# {iteration}"), &self.subtitle(row)).raster();
-        let plot = (emit::plot_name(iteration, last), canvas.png_of_width(PLOT_INCHES)?);
-        if on(plots) || on(memo) {
+        let canvas = self.spy.draw(board, &format!("Biomat Iteration# {iteration}"), &self.subtitle(row));
+        let raster = canvas.raster();
+        let plot = (emit::plot_name(iteration, last), raster.png_of_width(PLOT_INCHES)?);
+        if on(plots) || emit.memo && on(memo) {
             file(&plot)?;
         }
+        if emit.svg && iteration == last {
+            file(&(emit::as_svg(&plot.0), canvas.svg()))?;
+        }
         Ok(Album {
-            gif: Vec::from_iter(on(gif).then(|| canvas.gif_frame())),
+            window: Some(self.spy.window()),
+            gif: Vec::from_iter(on(gif).then(|| raster.gif_frame())),
             slides: Vec::from_iter(on(slides).then(|| (iteration, plot.1.clone()))),
             in_memo: Vec::from_iter(on(memo).then_some((iteration, plot))),
         })

@@ -1,4 +1,4 @@
-//! Gathers a run's figures and facts for the memo's templates.
+//! A run's memo, and the figures that it places.
 
 use std::path::Path;
 
@@ -6,68 +6,89 @@ use minijinja::context;
 use minijinja::value::Serde;
 use rayon::prelude::*;
 
+use super::emit::{self, Emit};
 use super::frames::Album;
+use super::program::{self, Program};
 use super::record::Record;
-use super::{charts, emit, pictures};
+use super::{charts, pictures};
 use crate::error::Result;
-use crate::model::Rule;
-use crate::report::figure::Figure;
-use crate::report::memo::{self, Memo, Places};
-use crate::study::evidence::Evidence;
-use crate::study::findings::Results;
-use crate::study::single::Single;
+use crate::model::{Edges, Rule};
+use crate::report::figure::{Canvas, Figure};
+use crate::report::memo::{Memo, Places, Text};
+use crate::study::findings::Findings;
+use crate::study::single::{Plan, Single};
+use crate::study::verdicts::Subject;
 
 const REFERENCE_SOURCE: &str = include_str!("../../engine/reference.rs");
 
-/// Each figure for which there is something to show.
-pub fn figures(single: &Single, results: &Results, evidence: &Evidence) -> Result<Vec<Figure>> {
-    let Evidence { example, clumping, peers, settling, methods, density } = evidence;
-    let (last, edges) = (results.last.iteration, single.experiment.model.edges());
-    let (source, start) = (single.source.as_ref(), single.experiment.given_start());
-    let comparable = (settling.size == single.experiment.size()).then_some((last, &results.board));
-    let draw = |&name: &&str| {
-        let canvas = match name {
-            "photo" => return Some(pictures::photo(source?.origin.image.as_ref()?, start?, source?.extent)),
-            "example" => pictures::example(example.as_ref()?),
-            "history" if last > 0 => charts::history(&results.history),
-            "clumping" => charts::clumping(clumping.as_ref()?),
-            "typical" => {
-                charts::peers(peers.as_ref()?, peers.as_ref()?.comparisons.first()?, source.is_some())
-            }
-            "settled" => pictures::settling(settling, comparable, edges),
-            "methods" => pictures::methods(methods),
-            "density" => charts::density(density.as_ref()?),
-            _ => return None,
-        };
-        Some(canvas.raster().png())
-    };
-    emit::FIGURES
-        .par_iter()
-        .filter_map(|name| Some(draw(name)?.map(|png| (format!("{name}.png"), png))))
-        .collect()
-}
-
-pub fn write(record: &Record, album: &Album, figures: &[Figure], places: &Places) -> Result<Memo> {
+/// The memo and its figures, each as far as it is emitted.
+pub fn write(
+    single: &Single,
+    plan: &Plan,
+    record: &Record,
+    album: &Album,
+    emit: Emit,
+    places: &Places,
+) -> Result<(Option<Memo>, Vec<Figure>)> {
+    let Some(window) = album.window.filter(|_| single.explain) else { return Ok((None, Vec::new())) };
     let (model, rule) = (record.settings.model, record.settings.model.rule());
-    let start_copy = places.out.join(emit::START).to_string_lossy().into_owned();
     let facts = context! {
         rule => context! {
             birth => rule.counts(false),
             survival => rule.counts(true),
+            clauses => Serde(program::clauses(rule)),
             offsets => Serde(rule.neighbourhood().offsets()),
             neighbours => rule.neighbourhood().size(),
             preset => model.preset_name(),
             is_conways => rule == Rule::LIFE,
             stays_in_bounds => rule == Rule::YELLOWSTONE,
         },
-        plots => Serde(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)).collect::<Vec<_>>()),
-        figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
-        file_name => record.settings.init.as_ref().and_then(|init| Path::new(&init.origin.name).file_name()?.to_str()),
-        // JSON's way of quoting a string is also Python's.
-        start_copy => serde_json::Value::from(start_copy).to_string(),
+        program => Serde(Program::new(&single.experiment, plan, window, &places.out)),
+        plots => Serde(Vec::from_iter(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)))),
+        file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
         reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),
         ..Serde(record)
     };
-    let shown: Vec<&Figure> = album.in_memo.iter().map(|(_, plot)| plot).chain(figures).collect();
-    memo::render("run.md", facts, &shown, &album.slides, places)
+    let text = Text::of("run/memo.md", facts, places)?;
+    let files = text.figures.par_iter().map(|name| files_of(name, single, record.findings, emit));
+    let figures = files.collect::<Result<Vec<_>>>()?.concat();
+    let shown: Vec<&Figure> = album.in_memo.iter().map(|(_, plot)| plot).chain(&figures).collect();
+    Ok((emit.memo.then(|| Memo::new(&text, &shown, &album.slides)), figures))
+}
+
+fn files_of(name: &str, single: &Single, findings: &Findings, emit: Emit) -> Result<Vec<Figure>> {
+    let photo =
+        single.source.as_ref().and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
+    if let (emit::PHOTO, true, Some((photo, extent)), Some(start)) =
+        (name, emit.memo, photo, single.experiment.given_start())
+    {
+        return Ok(vec![(name.into(), pictures::photo(photo, start, extent)?)]);
+    }
+    let Some(canvas) = draw(name, single, findings) else { return Ok(Vec::new()) };
+    let png = emit.memo.then(|| canvas.raster().png()).transpose()?.map(|png| (name.into(), png));
+    Ok(png.into_iter().chain(emit.svg.then(|| (emit::as_svg(name), canvas.svg()))).collect())
+}
+
+/// Gives nothing for the plots, which were drawn as the run went.
+fn draw(name: &str, single: &Single, Findings { results, evidence, verdicts }: &Findings) -> Option<Canvas> {
+    let (experiment, evidence, subject) =
+        (&single.experiment, evidence.as_ref()?, verdicts.as_ref()?.subject);
+    let (edges, settling) = (experiment.model.edges(), &evidence.settling);
+    Some(match name {
+        "example.png" => pictures::example(evidence.example.as_ref()?),
+        "history.png" => {
+            charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite)
+        }
+        "clumping.png" => charts::clumping(evidence.clumping.as_ref()?),
+        "typical.png" => charts::peers(evidence.peers.as_ref()?, subject != Subject::Mat)?,
+        "settled.png" if edges == Edges::Infinite => {
+            charts::long_run(evidence.character.as_ref()?, results.last.iteration)
+        }
+        "settled.png" => {
+            pictures::settling(settling, (settling.size == experiment.size()).then_some(results), edges)
+        }
+        "methods.png" => pictures::methods(&evidence.methods),
+        "density.png" => charts::density(evidence.density.as_ref()?),
+        _ => return None,
+    })
 }

@@ -5,5 +5,6 @@ pub mod emit;
 pub mod frames;
 pub mod memo;
 mod pictures;
+mod program;
 pub mod record;
 pub mod summary;

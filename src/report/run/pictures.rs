@@ -6,33 +6,53 @@ use crate::error::Result;
 use crate::formats::Photo;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
-use crate::report::figure::{Canvas, Ink, LIVE, Pen, TEXT_SIZE, Tint, View};
+use crate::report::figure::{Canvas, Ink, LIVE, Pen, RIM, TEXT_SIZE, Tint, View, draw_key};
 use crate::study::evidence::{self, Example, Method, Methods, Settling};
+use crate::study::findings::Results;
 use crate::words::{count, thousands};
 
 const TITLE: Pen = Pen::centred(TEXT_SIZE, Tint::TEXT);
 const CAPTION: Pen = Pen::centred(TEXT_SIZE - 2, Tint::QUIET);
 
-/// Boards in one window, each under its title and its count. Long thin ones are stacked.
-fn side_by_side(boards: &[(String, &Grid, Edges)], width: i32) -> Canvas {
-    let frames = boards.iter().map(|(_, grid, _)| grid.frame());
-    let mut window = frames.reduce(|a, b| a.union(b)).unwrap_or(Size::DEFAULT.at(0, 0));
-    if boards.iter().any(|&(_, _, edges)| edges == Edges::Infinite) {
-        window = window.grown(1);
-    }
-    let across = if window.size.cols > 5 * window.size.rows { 1 } else { boards.len() as i32 };
-    let view = View::fitting(window, width / across - 20, 280);
-    let (cell_width, cell_height) = (width / across, view.height() + 84);
-    let mut canvas = Canvas::new(width, cell_height * (boards.len() as i32 / across));
+const WIDTH: i32 = 900;
+const BOARD_HEIGHT: i32 = 210;
+/// Smaller cells would blur, so a larger board is shown by a part.
+const SMALLEST_CELL: i32 = 3;
+
+/// Boards in one window, each under its title and its count.
+fn side_by_side(boards: &[(String, &Grid, Edges)]) -> Canvas {
+    let room = WIDTH / boards.len() as i32;
+    let whole =
+        boards.iter().map(|(_, grid, _)| grid.frame()).reduce(Rect::union).unwrap_or(Size::DEFAULT.at(0, 0));
+    let fits = Size::new((BOARD_HEIGHT / SMALLEST_CELL) as usize, ((room - 20) / SMALLEST_CELL) as usize);
+    let middle = boards[boards.len() - 1].1.frame().centred(Size::new(40, 40)).intersection(whole);
+    let window = if fits.holds(whole.size) { whole } else { middle };
+    let view = View::fitting(window, room - 20, BOARD_HEIGHT);
+
+    let mut canvas = Canvas::new(WIDTH, view.height() + 122);
+    let mut key = vec![(LIVE, "microbes".to_string())];
     for ((title, grid, edges), index) in boards.iter().zip(0..) {
-        let (middle, top) = (cell_width * (index % across) + cell_width / 2, cell_height * (index / across));
-        let caption = format!("{} alive", thousands(grid.population()));
-        canvas.text(title, middle, top + 20, TITLE.fitting(title, cell_width - 10));
-        canvas.text(&caption, middle, top + 50, CAPTION.fitting(&caption, cell_width - 10));
+        let (middle, caption) = (room * index + room / 2, format!("{} alive", thousands(grid.population())));
+        canvas.text(title, middle, 20, TITLE.fitting(title, room - 10));
+        canvas.text(&caption, middle, 50, CAPTION.fitting(&caption, room - 10));
         let rim = if grid.frame() == window { *edges } else { Edges::Dead };
-        view.draw(&mut canvas, middle - view.width() / 2, top + 72, grid, rim);
+        view.draw(&mut canvas, middle - view.width() / 2, 72, grid, rim);
+        key.extend(view.shows_rim(rim).then(|| (RIM, "fixed rim".into())));
     }
+    key.dedup();
+    let (rows, cols) = (window.rows(), window.cols());
+    let part =
+        format!("shown: rows {} to {}, columns {} to {}", rows.start, rows.end - 1, cols.start, cols.end - 1);
+    key.extend((window != whole).then_some((Tint::WHITE, part)));
+    draw_centred_key(&mut canvas, &key);
     canvas
+}
+
+/// A key of one line, along the bottom.
+fn draw_centred_key(canvas: &mut Canvas, entries: &[(Tint, impl AsRef<str>)]) {
+    let entries = Vec::from_iter(entries.iter().map(|(tint, label)| (*tint, label.as_ref())));
+    let width: i32 = entries.iter().map(|(_, label)| TITLE.width(label) + 52).sum();
+    draw_key(canvas, &entries, ((canvas.width - width) / 2 + 13).max(0)..canvas.width, canvas.height - 38);
 }
 
 pub fn methods(methods: &Methods) -> Canvas {
@@ -42,26 +62,25 @@ pub fn methods(methods: &Methods) -> Canvas {
         Method::InPlace => "As it goes",
         Method::Classic => "Conway's Life",
         Method::Torus => "Joined edges",
-        Method::SkipLast => "Skip-last loop",
+        Method::SkipLast => "Half rim fixed",
         Method::Skip => "Whole rim fixed",
     };
     let boards = methods
         .outcomes
         .iter()
         .map(|outcome| (title(outcome.method).to_string(), &outcome.board, outcome.model.edges()));
-    side_by_side(&boards.collect::<Vec<_>>(), 900)
+    side_by_side(&boards.collect::<Vec<_>>())
 }
 
-/// The settled board, beside the run's last one if that is comparable and different.
-pub fn settling(settling: &Settling, last: Option<(u64, &Grid)>, edges: Edges) -> Canvas {
-    let title = match settling.settled {
-        Some(settled) => format!("Settled: iteration {}", thousands(settled.iteration)),
-        None => format!("Unsettled: iteration {}", thousands(settling.cap)),
-    };
-    let last = last.filter(|&(_, board)| *board != settling.board);
-    let last = last
-        .map(|(iteration, board)| (format!("Last plot: iteration {}", thousands(iteration)), board, edges));
-    side_by_side(&last.into_iter().chain([(title, &settling.board, edges)]).collect::<Vec<_>>(), 900)
+/// The settled board, beside the run's last one if that is comparable.
+pub fn settling(settling: &Settling, run: Option<&Results>, edges: Edges) -> Canvas {
+    let last =
+        run.map(|run| (format!("Last plot: iteration {}", thousands(run.last.iteration)), &run.board, edges));
+    let title = format!(
+        "Iteration {}",
+        thousands(settling.settled.map_or(settling.cap, |settled| settled.iteration))
+    );
+    side_by_side(&Vec::from_iter(last.into_iter().chain([(title, &settling.board, edges)])))
 }
 
 pub fn example(example: &Example) -> Canvas {
@@ -79,17 +98,21 @@ pub fn example(example: &Example) -> Canvas {
         let fate = match (example.alive_before, view.alive_after) {
             (true, true) => "survives",
             (true, false) => "dies",
-            (false, true) => "is born",
+            (false, true) => "comes alive",
             (false, false) => "stays empty",
         };
         canvas.text(title, middle, 22, TITLE);
         let caption = format!("{}: {fate}", count(view.live_neighbours as u64, "live neighbour"));
         canvas.text(&caption, middle, top + 3 * CELL + 22, CAPTION);
     };
-    let mut canvas = Canvas::new(760, 266);
+    let mut canvas = Canvas::new(760, 306);
+    draw_centred_key(
+        &mut canvas,
+        &[(LIVE, "microbes"), (Ink::Vermilion.full(), "outline: the cell that counts")],
+    );
     match &example.in_its_turn {
         Some(in_its_turn) => {
-            draw(&mut canvas, 190, "Updated all at once", &example.at_start);
+            draw(&mut canvas, 190, "If all change at once", &example.at_start);
             draw(&mut canvas, 570, "Rewritten as it goes", in_its_turn);
         }
         None => {
@@ -104,10 +127,11 @@ pub fn photo(photo: &Photo, board: &Grid, extent: Rect) -> Result<Vec<u8>> {
     const SIDE: i32 = 520;
     let view = View::fitting(extent, SIDE, SIDE);
     let (width, height) = (view.width(), view.height());
-    let mut canvas = Canvas::new(2 * SIDE + 80, height + 62);
+    let mut canvas = Canvas::new(2 * SIDE + 80, height + 100);
+    draw_centred_key(&mut canvas, &[(LIVE, "microbes")]);
     let (photo_middle, board_middle) = (SIDE / 2 + 20, 3 * SIDE / 2 + 60);
-    canvas.text("The image", photo_middle, 22, TITLE);
-    canvas.text(&format!("The board, {}", extent.size), board_middle, 22, TITLE);
+    canvas.text("The photograph", photo_middle, 22, TITLE);
+    canvas.text(&format!("The map, {} cells", extent.size), board_middle, 22, TITLE);
     view.draw(&mut canvas, board_middle - width / 2, 48, board, Edges::Dead);
     let shown = resize(&photo.thumbnail, width as u32, height as u32, FilterType::Triangle);
     canvas.raster().png_with_photo(&shown, photo_middle - width / 2, 48)

@@ -4,11 +4,12 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
+use super::figures::{self, Arrangement};
 use crate::analysis::Measure;
 use crate::error::Result;
 use crate::model::PARAMETERS;
 use crate::report::figure::Figure;
-use crate::report::memo::{self, Heading, Memo, Places};
+use crate::report::memo::{Heading, Memo, Places, Text, numbers};
 use crate::report::tables;
 use crate::study::single::Single;
 use crate::study::sweep::{Condition, Design, Quantity, Results, Settings, Tally};
@@ -83,7 +84,7 @@ fn first_run(design: &Design) -> String {
     format!("biomat {} --emit none", single.flags().join(" "))
 }
 
-pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &Places) -> Result<Memo> {
+pub fn write(results: &Results, heading: &Heading, places: &Places) -> Result<(Memo, Vec<Figure>)> {
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();
     let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
@@ -94,7 +95,7 @@ pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &
             [first, .., last] if values.len() > 12 => {
                 format!("{} values, from {first} to {last}", values.len())
             }
-            [_, _, ..] if !is_varied => format!("{}, as each condition implies", list(&values, "or")),
+            [_, _, ..] if !is_varied => format!("{}, following from the other settings", list(&values, "or")),
             _ => values.join(", "),
         };
         (setting.about.noun, text)
@@ -106,16 +107,25 @@ pub fn write(results: &Results, heading: &Heading, figures: &[Figure], places: &
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
         listed_settings => Serde(listed.collect::<Vec<_>>()),
         mixes_orders => design.mixes_orders(),
-        verdicts => Serde(verdicts),
+        verdicts => Serde(&verdicts),
         extremes => Serde(ends),
         tied => Serde(ends.map(|end| rows.iter().filter(|row| row.cover.mean == end.cover.mean).count() - 1)),
         table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),
-        figures => figures.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(),
+        curves => Arrangement::of(design).map(|arranged| context! {
+            along => arranged.along.about.noun,
+            panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
+        }),
+        charted_runs => results.covers.len(),
         command => format!("biomat sweep {}", design.settings.flags().join(" ")),
         first_run => first_run(design),
         ..Serde(heading)
     };
-    memo::render("sweep.md", facts, &figures.iter().collect::<Vec<_>>(), &[], places)
+    let text = Text::of("sweep.md", facts, places)?;
+    let drawn =
+        text.figures.iter().filter_map(|name| Some((name, figures::draw(name, results, &verdicts.effects)?)));
+    let figures =
+        drawn.map(|(name, canvas)| Ok((name.clone(), canvas.raster().png()?))).collect::<Result<Vec<_>>>()?;
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
 }
 
 pub fn size_of(design: &Design) -> String {
@@ -127,7 +137,7 @@ pub fn size_of(design: &Design) -> String {
 pub fn summary(results: &Results, places: &Places) -> String {
     let (design, rows) = (results.design, rows(results));
     let number =
-        |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
+        |value: Option<f64>, decimals| value.map_or("-".into(), |value| numbers::decimal(value, decimals));
     let cells = |Row { label, cover, patches, morans_i, .. }: &Row| {
         let ends = cover.low.zip(cover.high);
         let interval =

@@ -19,6 +19,8 @@ pub struct Clumping {
     pub shuffles: u32,
     #[serde(flatten)]
     pub test: ShuffleTest,
+    /// How many of the shuffled cells are of the rarer kind, alive or empty.
+    pub rarer_cells: u64,
     pub as_clumped: usize,
     pub as_dispersed: usize,
     pub shuffled_mean: f64,
@@ -42,10 +44,12 @@ pub fn test(
     let window = part.as_ref().map(Grid::frame);
     let (tested, domain) = part.as_ref().map_or((board, domain), |part| (part, Domain::flat(part.frame())));
     let test = shuffle_test(tested, domain, connectivity, SHUFFLES, SHUFFLE_SEED)?;
+    let live = tested.reframed(domain.cells).map_or(0, |cells| cells.population());
     Ok(test.map(|test| Clumping {
         iteration,
         window,
         shuffles: SHUFFLES,
+        rarer_cells: live.min(domain.cells.size.cells() - live),
         as_clumped: test.shuffled_morans_i.iter().filter(|&&other| other >= test.morans_i).count(),
         as_dispersed: test.shuffled_morans_i.iter().filter(|&&other| other <= test.morans_i).count(),
         shuffled_mean: test.shuffled_morans_i.iter().copied().collect::<Moments>().mean().unwrap_or_default(),

@@ -16,6 +16,25 @@ pub struct View {
     pub alive_after: bool,
 }
 
+impl View {
+    /// What a cell counts in the iteration that turns `before` into `after`.
+    pub fn of(cell: (usize, usize), model: Model, before: &Grid, after: &Grid) -> Self {
+        let (size, edges, alive) = (before.size(), model.edges(), before.get(cell.0, cell.1));
+        let is_rewritten = |place| model.update() == Update::InPlace && place < cell;
+        let state =
+            |place: (usize, usize)| if is_rewritten(place) { after } else { before }.get(place.0, place.1);
+        let mut cells = [[None; 3]; 3];
+        for &(down, right) in model.rule().neighbourhood().offsets() {
+            let place =
+                edges.neighbour(cell.0, down, size.rows).zip(edges.neighbour(cell.1, right, size.cols));
+            cells[(1 + down) as usize][(1 + right) as usize] = Some(place.is_some_and(state));
+        }
+        let live_neighbours = cells.iter().flatten().filter(|&&state| state == Some(true)).count();
+        cells[1][1] = Some(alive);
+        Self { cells, live_neighbours, alive_after: model.rule().next_state(alive, live_neighbours) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Example {
     pub row: i64,
@@ -40,23 +59,10 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
     let telling = in_place.as_ref().and_then(|in_place| in_place.first_difference(&at_once));
     let Some(cell) = telling.or_else(|| start.first_difference(&at_once)) else { return Ok(None) };
 
-    let view = |rewritten: &Grid| {
-        let (size, alive) = (start.size(), start.get(cell.0, cell.1));
-        let mut cells = [[None; 3]; 3];
-        for &(down, right) in model.rule().neighbourhood().offsets() {
-            let place = model
-                .edges()
-                .neighbour(cell.0, down, size.rows)
-                .zip(model.edges().neighbour(cell.1, right, size.cols));
-            let state =
-                |place: (usize, usize)| if place < cell { rewritten } else { start }.get(place.0, place.1);
-            cells[(1 + down) as usize][(1 + right) as usize] = Some(place.is_some_and(state));
-        }
-        let live_neighbours = cells.iter().flatten().filter(|&&state| state == Some(true)).count();
-        cells[1][1] = Some(alive);
-        View { cells, live_neighbours, alive_after: model.rule().next_state(alive, live_neighbours) }
-    };
     let (row, col) = (start.frame().top + cell.0 as i64, start.frame().left + cell.1 as i64);
-    let (at_start, in_its_turn) = (view(start), telling.and(in_place.as_ref()).map(view));
+    let (at_start, in_its_turn) = (
+        View::of(cell, model, start, start),
+        telling.and(in_place).map(|after| View::of(cell, model, start, &after)),
+    );
     Ok(Some(Example { row, col, alive_before: start.get(cell.0, cell.1), at_start, in_its_turn }))
 }

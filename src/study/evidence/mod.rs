@@ -1,27 +1,34 @@
 //! The side experiments behind a memo. They replay the run, and so cannot disturb it.
 
 mod budget;
+mod character;
 mod clumping;
 mod example;
 mod methods;
 mod peers;
+mod portrait;
 mod settling;
 
+use rayon::join;
 use serde::Serialize;
 
+pub use character::{Character, Species};
 pub use clumping::Clumping;
 pub use example::{Example, View};
 pub use methods::{Method, Methods};
 pub use peers::{Comparison, Peers};
+pub use portrait::Portrait;
 pub use settling::{DensityCurve, DensityPoint, Settling};
 
 use super::Experiment;
 use super::findings::Results;
-use super::single::Single;
+use super::single::{OPEN_ENDED_BUDGET, Single};
 use crate::error::Result;
 use crate::grid::Size;
 use crate::model::{Edges, Model};
 use crate::progress::{Progress, Uncounted};
+
+const CHARACTER_BUDGET: u64 = 300_000_000;
 
 #[derive(Debug, Serialize)]
 pub struct Evidence {
@@ -31,6 +38,8 @@ pub struct Evidence {
     pub settling: Settling,
     pub methods: Methods,
     pub density: Option<DensityCurve>,
+    pub portrait: Option<Portrait>,
+    pub character: Option<Character>,
 }
 
 /// A run of no iterations is compared with runs of the usual three.
@@ -64,25 +73,24 @@ impl Evidence {
             }
             None => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
         };
-        let settling = || match single.until_settled {
-            true => Ok(Settling::new(
-                experiment.size(),
-                results.stopped.map_or(single.iters, |stopped| stopped.iteration),
-                results.settled,
-                last_board.try_clone()?,
-            )),
-            false => Settling::search(&manageable, progress),
-        };
+        let settling = || Settling::of(single, results, &manageable, progress);
+        let methods = || methods::compare(&manageable, last, progress);
+        let density = || settling::density_curve(experiment, progress);
         let example = || example::find(model, experiment.run()?.grid());
+        let portrait = || portrait::paint(experiment, last_board, connectivity);
+        // The run has followed an open-ended pattern further, and the memo must know as much.
+        let budget = if single.is_open_ended() { OPEN_ENDED_BUDGET } else { CHARACTER_BUDGET };
+        let character = || match given.is_some() || model.edges() == Edges::Infinite {
+            true => character::identify(experiment, budget, progress),
+            false => Ok(None),
+        };
 
-        let ((clumping, (settling, example)), (peers, (methods, density))) = rayon::join(
-            || rayon::join(clumping, || rayon::join(settling, example)),
-            || {
-                let methods = || methods::compare(&manageable, last, progress);
-                rayon::join(peers, || rayon::join(methods, || settling::density_curve(experiment, progress)))
-            },
+        let (((clumping, settling), (example, portrait)), ((peers, methods), (density, character))) = join(
+            || join(|| join(clumping, settling), || join(example, portrait)),
+            || join(|| join(peers, methods), || join(density, character)),
         );
-        let (example, clumping, peers) = (example?, clumping?, peers?);
-        Ok(Self { example, clumping, peers, settling: settling?, methods: methods?, density: density? })
+        let (example, clumping, peers, settling) = (example?, clumping?, peers?, settling?);
+        let (methods, density, portrait, character) = (methods?, density?, portrait?, character?);
+        Ok(Self { example, clumping, peers, settling, methods, density, portrait, character })
     }
 }

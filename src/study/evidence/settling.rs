@@ -9,6 +9,8 @@ use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
 use crate::progress::Progress;
+use crate::study::findings::Results;
+use crate::study::single::Single;
 use crate::study::{Experiment, Settled};
 
 /// Watching for a repeat, and proving it, about triples a run's work.
@@ -33,8 +35,20 @@ impl Settling {
         Self { size, cap, settled, population: board.population(), board }
     }
 
-    pub fn search(experiment: &Experiment, progress: &dyn Progress) -> Result<Self> {
+    /// What the run found, or else a search on `experiment`, which is the run or a smaller one like it.
+    pub fn of(
+        single: &Single,
+        results: &Results,
+        experiment: &Experiment,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let cap = budget::affordable(experiment.model, experiment.size(), 100_000, SEARCH_BUDGET);
+        let (size, reached) = (single.experiment.size(), results.last.iteration);
+        if single.until_settled && (results.settled.is_some() || reached >= cap || size != experiment.size())
+        {
+            let cap = if results.stopped.is_some() { reached } else { single.iters };
+            return Ok(Self::new(size, cap, results.settled, results.board.try_clone()?));
+        }
         let (settled, run) = experiment.run()?.settle(cap, progress)?;
         Ok(Self::new(experiment.size(), cap, settled, run.into_board()?))
     }

@@ -2,29 +2,43 @@
 
 use serde::Serialize;
 
-use super::evidence::{Comparison, Evidence, Settling};
+use super::evidence::{Character, Clumping, Comparison, Evidence, Settling, Species};
 use super::findings::Results;
+use super::single::Single;
 use super::{Experiment, Settled};
-use crate::analysis::Measure;
+use crate::analysis::{Measure, Stats};
+use crate::error::Result;
 use crate::model::Edges;
 use crate::model::spelling::named;
 
 /// Each one-sided test is at this level.
 const SIGNIFICANCE: f64 = 0.05;
+/// With fewer live cells than this, or fewer empty ones, a board has no texture.
+const FEWEST_TESTED: u64 = 10;
+/// A rule has changed the texture if it moves Moran's I by this much.
+const LEAST_CHANGE: f64 = 0.05;
+/// A smaller group of cells is a speck, and no patch to speak of.
+const SMALLEST_PATCH: u64 = 10;
+const SMALLEST_MEAN_PATCH: u64 = 5;
 /// Densities are tried in steps of 0.01, so a cover cannot be matched more closely than that.
 const COVER_TOLERANCE: f64 = 0.01;
 /// The start matters if it moves the final cover by this much.
 const LEAST_EFFECT: f64 = 0.02;
 
 named! {
+    /// What the memo is about.
+    Subject { Mat, Pattern, Matrix, Photograph }
     /// A board beside its own cells shuffled.
-    Texture { Clumped, Dispersed, Chance }
+    Texture { Clumped, Dispersed, Chance, Untestable }
     /// A value beside the middle 95% of others.
     Standing { Below, Inside, Above }
-    /// A given start beside simulated mats.
-    Likeness { OtherCover, Unknown, Alike, MoreClumped, LessClumped }
+    /// A given start beside simulated mats: usual in every measure, within their reach in all, or beyond it in some.
+    Likeness { Alike, Near, Unlike, Unknown }
     /// What a random start came to.
-    Outcome { AllRim, NotRun, StayedEmpty, DiedOut, Filled, NothingRandom, Patches, EvenTexture, NoEvidence }
+    Outcome {
+        AllRim, NotRun, StayedEmpty, DiedOut, EmptyForNow, Filled, NothingRandom,
+        Patches, Sheet, Specks, EvenTexture, NoEvidence
+    }
     /// What the board comes to if it is left to run.
     Ending { Unsettled, Cycles, NeverChanges, DiesOut, Stops }
     /// Whether the run's last board had got there.
@@ -33,10 +47,16 @@ named! {
 
 #[derive(Debug, Serialize)]
 pub struct Verdicts {
+    pub subject: Subject,
     pub outcome: Outcome,
     pub texture: Option<Texture>,
+    /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
     pub standing: Option<Standing>,
     pub likeness: Option<Likeness>,
+    /// The measures that keep it from being alike.
+    pub differences: Vec<(Measure, Standing)>,
+    /// How many of the portrait's largest patches are large.
+    pub large_patches: usize,
     pub ending: Ending,
     /// Unset if only a smaller board was followed.
     pub finished: Option<Finished>,
@@ -45,22 +65,30 @@ pub struct Verdicts {
 }
 
 impl Verdicts {
-    pub fn of(experiment: &Experiment, results: &Results, evidence: &Evidence) -> Self {
-        let Evidence { clumping, peers, settling, methods, density, .. } = evidence;
-        let texture =
-            clumping.as_ref().map(|found| Texture::of(found.test.p_clumped, found.test.p_dispersed));
+    pub fn of(single: &Single, results: &Results, evidence: &Evidence) -> Result<Self> {
+        let (experiment, Evidence { clumping, peers, settling, methods, density, portrait, character, .. }) =
+            (&single.experiment, evidence);
+        let texture = clumping.as_ref().map(Texture::of);
         let comparisons = peers.as_ref().map(|peers| &peers.comparisons[..]);
-        Self {
-            outcome: Outcome::of(experiment, results, texture),
+        let varied =
+            comparisons.and_then(<[_]>::first).filter(|first| first.others_below + first.others_above > 0);
+        let (likeness, differences) =
+            comparisons.filter(|_| single.source.is_some()).map(Likeness::of).unzip();
+        let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
+        Ok(Self {
+            subject: Subject::of(single, character.as_ref()),
+            outcome: Outcome::of(experiment, results, texture)?,
             texture,
-            standing: comparisons.and_then(<[_]>::first).map(|first| Standing::of(first, 0.0)),
-            likeness: comparisons.filter(|_| experiment.given_start().is_some()).map(Likeness::of),
+            standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),
+            likeness,
+            differences: differences.unwrap_or_default(),
+            large_patches: largest.filter(|placed| placed.patch.cells >= SMALLEST_PATCH).count(),
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            method_matters: methods.outcomes.iter().any(|outcome| !outcome.same_cells),
+            method_matters: methods.outcomes.iter().any(|trial| !trial.same_cells),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
-        }
+        })
     }
 }
 
@@ -68,56 +96,103 @@ fn start_matters(lowest: f64, highest: f64) -> bool {
     highest - lowest >= LEAST_EFFECT
 }
 
+impl Subject {
+    /// biomat saves mats in Life formats too, so one of its own files must show itself to be a pattern.
+    fn of(single: &Single, character: Option<&Character>) -> Self {
+        let Some(origin) = single.source.as_ref().map(|source| &source.origin) else { return Self::Mat };
+        let is_named = character.is_some_and(|character| {
+            character.species == Species::Gun
+                || character.population > 0 && character.trend.is_some_and(|trend| trend.since == 0)
+        });
+        let is_free = single.experiment.model.edges() == Edges::Infinite;
+        match origin.image {
+            Some(_) => Self::Photograph,
+            None if is_named || origin.format.is_life() && (!origin.stamped || is_free) => Self::Pattern,
+            None => Self::Matrix,
+        }
+    }
+}
+
 impl Texture {
-    fn of(p_clumped: f64, p_dispersed: f64) -> Self {
-        match (p_clumped, p_dispersed) {
-            (..=SIGNIFICANCE, _) => Self::Clumped,
-            (_, ..=SIGNIFICANCE) => Self::Dispersed,
-            _ => Self::Chance,
+    fn of(clumping: &Clumping) -> Self {
+        Self::from(
+            clumping.rarer_cells,
+            clumping.test.morans_i,
+            [clumping.test.p_clumped, clumping.test.p_dispersed],
+        )
+    }
+
+    /// Cells on a border have fewer neighbours, which alone can make a board beat its shuffles.
+    /// Moran's I then has the wrong sign.
+    fn from(rarer_cells: u64, morans_i: f64, p: [f64; 2]) -> Self {
+        match p.map(|p| p <= SIGNIFICANCE) {
+            _ if rarer_cells < FEWEST_TESTED => Self::Untestable,
+            [false, false] => Self::Chance,
+            [true, _] if morans_i > 0.0 => Self::Clumped,
+            [_, true] if morans_i < 0.0 => Self::Dispersed,
+            _ => Self::Untestable,
         }
     }
 }
 
 impl Standing {
-    fn of(comparison: &Comparison, tolerance: f64) -> Self {
-        match comparison.own {
-            own if own < comparison.low - tolerance => Self::Below,
-            own if own > comparison.high + tolerance => Self::Above,
+    fn between(own: f64, low: f64, high: f64) -> Self {
+        match own {
+            own if own < low => Self::Below,
+            own if own > high => Self::Above,
             _ => Self::Inside,
         }
     }
 }
 
 impl Likeness {
-    fn of(comparisons: &[Comparison]) -> Self {
-        let standing = |measure, tolerance| {
-            comparisons.iter().find(|one| one.measure == measure).map(|one| Standing::of(one, tolerance))
+    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, Standing)>) {
+        let outside = |range: fn(&Comparison) -> (f64, f64)| -> Vec<_> {
+            let standings = comparisons
+                .iter()
+                .map(|one| (one.measure, Standing::between(one.own, range(one).0, range(one).1)));
+            standings.filter(|&(_, standing)| standing != Standing::Inside).collect()
         };
-        match standing(Measure::MoransI, 0.0) {
-            _ if standing(Measure::Cover, COVER_TOLERANCE) != Some(Standing::Inside) => Self::OtherCover,
-            None => Self::Unknown,
-            Some(Standing::Inside) => Self::Alike,
-            Some(Standing::Above) => Self::MoreClumped,
-            Some(Standing::Below) => Self::LessClumped,
+        let beyond_all = outside(|one| {
+            let room = if one.measure == Measure::Cover { COVER_TOLERANCE } else { 0.0 };
+            (one.sorted[0] - room, one.sorted[one.sorted.len() - 1] + room)
+        });
+        match outside(|one| (one.low, one.high)) {
+            _ if !beyond_all.is_empty() => (Self::Unlike, beyond_all),
+            _ if comparisons.iter().all(|one| one.measure != Measure::MoransI) => (Self::Unknown, Vec::new()),
+            unusual => (if unusual.is_empty() { Self::Alike } else { Self::Near }, unusual),
         }
     }
 }
 
 impl Outcome {
-    fn of(experiment: &Experiment, results: &Results, texture: Option<Texture>) -> Self {
-        let (first, last) = (results.iterations[0].stats, results.last.stats);
-        let is_uniform = matches!(experiment.density(), Some(0.0 | 1.0));
-        match (last.interior_cover, texture) {
-            (None, _) => Self::AllRim,
+    fn of(experiment: &Experiment, results: &Results, texture: Option<Texture>) -> Result<Self> {
+        let (first, last, model) = (results.iterations[0].stats, results.last.stats, experiment.model);
+        let revives = || Experiment::given(model, results.board.try_clone()?, 0).run()?.engine.can_change();
+        Ok(match last.interior_cover {
+            None => Self::AllRim,
             _ if results.last.iteration == 0 => Self::NotRun,
-            (Some(0.0), _) if first.interior_cover == Some(0.0) => Self::StayedEmpty,
-            (Some(0.0), _) => Self::DiedOut,
-            (Some(1.0), _) if experiment.model.edges() != Edges::Infinite => Self::Filled,
-            _ if is_uniform && !experiment.model.is_random() => Self::NothingRandom,
-            (_, Some(Texture::Clumped)) if last.morans_i > first.morans_i => Self::Patches,
-            (_, Some(Texture::Dispersed)) if first.morans_i.is_none() || last.morans_i < first.morans_i => {
-                Self::EvenTexture
-            }
+            Some(0.0) if revives()? => Self::EmptyForNow,
+            Some(0.0) if first.interior_cover == Some(0.0) => Self::StayedEmpty,
+            Some(0.0) => Self::DiedOut,
+            Some(1.0) if model.edges() != Edges::Infinite => Self::Filled,
+            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !model.is_random() => Self::NothingRandom,
+            _ => Self::of_mixed(last.morans_i.unwrap_or(0.0) - first.morans_i.unwrap_or(0.0), &last, texture),
+        })
+    }
+
+    fn of_mixed(change: f64, last: &Stats, texture: Option<Texture>) -> Self {
+        let &Stats { population, cover, patches, largest_patch, .. } = last;
+        let are_sizeable = population >= SMALLEST_MEAN_PATCH * patches || 4 * largest_patch >= population;
+        match texture {
+            Some(Texture::Clumped) if change >= LEAST_CHANGE => match largest_patch {
+                SMALLEST_PATCH.. if patches == 1 || cover >= 0.5 && 10 * largest_patch >= 9 * population => {
+                    Self::Sheet
+                }
+                SMALLEST_PATCH.. if are_sizeable => Self::Patches,
+                _ => Self::Specks,
+            },
+            Some(Texture::Dispersed) if change <= -LEAST_CHANGE => Self::EvenTexture,
             _ => Self::NoEvidence,
         }
     }
@@ -147,42 +222,4 @@ impl Finished {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::grid::{Grid, Size};
-
-    fn among_middling(measure: Measure, own: f64) -> Comparison {
-        let (runs, mean, sd, others_below, others_above, sorted) = Default::default();
-        Comparison { measure, own, low: 0.4, high: 0.6, runs, mean, sd, others_below, others_above, sorted }
-    }
-
-    #[test]
-    fn each_threshold_divides_its_verdicts() {
-        let textures =
-            [(0.05, 0.96), (0.051, 0.95), (0.95, 0.051), (0.96, 0.05)].map(|(a, b)| Texture::of(a, b));
-        assert_eq!(textures, [Texture::Clumped, Texture::Chance, Texture::Chance, Texture::Dispersed]);
-        let standings =
-            [0.399, 0.4, 0.6, 0.601].map(|own| Standing::of(&among_middling(Measure::Cover, own), 0.0));
-        assert_eq!(standings, [Standing::Below, Standing::Inside, Standing::Inside, Standing::Above]);
-        assert_eq!([0.0199, 0.02].map(|highest| start_matters(0.0, highest)), [false, true]);
-
-        use Likeness::*;
-        let like = |(cover, index)| {
-            Likeness::of(&[among_middling(Measure::Cover, cover), among_middling(Measure::MoransI, index)])
-        };
-        let boards = [(0.389, 0.5), (0.391, 0.399), (0.5, 0.4), (0.609, 0.601), (0.611, 0.5)];
-        assert_eq!(boards.map(like), [OtherCover, LessClumped, Alike, MoreClumped, OtherCover]);
-    }
-
-    #[test]
-    fn a_run_is_finished_from_its_first_settled_board() {
-        let settling = |settled| Settling::new(Size::DEFAULT, 20, settled, Grid::drawn("#"));
-        let at_8 = |period| settling(Some(Settled { iteration: 8, period: Some(period) }));
-        assert_eq!([7, 8].map(|last| Finished::of(&at_8(1), last)), [Finished::NotYet, Finished::Yes]);
-        assert_eq!(
-            [20, 21].map(|last| Finished::of(&settling(None), last)),
-            [Finished::No, Finished::Unknown]
-        );
-        assert_eq!([1, 2].map(|period| Ending::of(&at_8(period))), [Ending::Stops, Ending::Cycles]);
-    }
-}
+mod tests;

@@ -1,0 +1,77 @@
+//! Patches with their places, by flood fill. For counting alone, `patches` is far faster.
+
+use serde::Serialize;
+
+use super::{Connectivity, Domain};
+use crate::error::Result;
+use crate::grid::{Grid, Rect, Size};
+use crate::model::Neighbourhood;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Patch {
+    pub cells: u64,
+    pub bounds: Rect,
+    /// Whether it joins across opposite borders.
+    pub wraps: bool,
+    /// How many of its cells are the domain's.
+    pub in_domain: u64,
+}
+
+/// In the order of their first cells.
+pub fn locate(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result<Vec<Patch>> {
+    let (frame, steps) = (grid.frame(), &Neighbourhood::Moore.offsets()[..connectivity as usize]);
+    let on_plane =
+        |(row, col): (usize, usize)| Size::new(1, 1).at(frame.top + row as i64, frame.left + col as i64);
+    let (mut unseen, mut patches) = (grid.try_clone()?, Vec::new());
+    for first in grid.live_cells() {
+        if !unseen.get(first.0, first.1) {
+            continue;
+        }
+        unseen.set(first.0, first.1, false);
+        let (mut patch, mut open) =
+            (Patch { cells: 0, bounds: on_plane(first), wraps: false, in_domain: 0 }, vec![first]);
+        while let Some(cell) = open.pop() {
+            patch.cells += 1;
+            patch.bounds = patch.bounds.union(on_plane(cell));
+            patch.in_domain += u64::from(domain.cells.contains(on_plane(cell)));
+            for beside in steps.iter().map(|(down, right)| (cell.0 as isize + down, cell.1 as isize + right))
+            {
+                let (row, col) = (
+                    beside.0.rem_euclid(frame.size.rows as isize),
+                    beside.1.rem_euclid(frame.size.cols as isize),
+                );
+                let (crosses, row, col) = ((row, col) != beside, row as usize, col as usize);
+                patch.wraps |= crosses && domain.wraps && grid.get(row, col);
+                if (domain.wraps || !crosses) && unseen.get(row, col) {
+                    unseen.set(row, col, false);
+                    open.push((row, col));
+                }
+            }
+        }
+        patches.push(patch);
+    }
+    Ok(patches)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Edges;
+
+    #[test]
+    fn patches_are_placed_and_told_from_the_rim() {
+        let board = Grid::drawn("#...# .##.. ..#.. ....#");
+        let found = |edges| -> Vec<_> {
+            let patches = locate(&board, Domain::updated(board.frame(), edges), Connectivity::Four).unwrap();
+            patches
+                .iter()
+                .map(|patch| (patch.cells, patch.bounds.size.rows, patch.wraps, patch.in_domain))
+                .collect()
+        };
+        assert_eq!(
+            found(Edges::Skip),
+            [(1, 1, false, 0), (1, 1, false, 0), (3, 2, false, 3), (1, 1, false, 0)]
+        );
+        assert_eq!(found(Edges::Torus), [(3, 4, true, 3), (3, 2, false, 3)]);
+    }
+}

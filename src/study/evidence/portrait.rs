@@ -1,0 +1,93 @@
+//! What the plots show: what died, what lasted, and where the large patches lie.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::example::View;
+use crate::analysis::Connectivity;
+use crate::analysis::located::{Patch, locate};
+use crate::error::Result;
+use crate::grid::{Grid, Rect, Size};
+use crate::model::spelling::named;
+use crate::model::{Change, Edges};
+use crate::study::Experiment;
+
+/// A larger board is too slow to go through cell by cell, and its plots show no single cells.
+const MOST_CELLS: u64 = 512 * 512;
+const MOST_PATCHES: usize = 2;
+
+named! {
+    /// The ninth of the board in which a patch's middle lies.
+    Region { TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Placed {
+    #[serde(flatten)]
+    pub patch: Patch,
+    /// Unset if the patch reaches over most of the board both ways.
+    pub region: Option<Region>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Portrait {
+    /// How many cells changed in the first iteration, for each cause.
+    pub first_changes: BTreeMap<Change, usize>,
+    pub alive_at_both_ends: u64,
+    /// Of the last board, largest first.
+    pub largest_patches: Vec<Placed>,
+    pub rim_cells: u64,
+    /// The patches that lie wholly in the rim.
+    pub rim_patches: usize,
+}
+
+pub fn paint(experiment: &Experiment, last: &Grid, connectivity: Connectivity) -> Result<Option<Portrait>> {
+    if experiment.size().cells().max(last.size().cells()) > MOST_CELLS {
+        return Ok(None);
+    }
+    let start = experiment.board_at(0)?;
+    let mut patches = locate(last, experiment.domain(last), connectivity)?;
+    patches.sort_by_key(|patch| std::cmp::Reverse(patch.cells));
+    let placed = |&patch: &Patch| Placed {
+        patch,
+        region: region(patch.bounds, last.frame()).filter(|_| !patch.wraps),
+    };
+    Ok(Some(Portrait {
+        first_changes: first_changes(experiment, &start)?,
+        alive_at_both_ends: start
+            .reframed(last.frame())?
+            .combined(last, |start, last| start & last)?
+            .population(),
+        largest_patches: patches.iter().take(MOST_PATCHES).map(placed).collect(),
+        rim_cells: patches.iter().map(|patch| patch.cells - patch.in_domain).sum(),
+        rim_patches: patches.iter().filter(|patch| patch.in_domain == 0).count(),
+    }))
+}
+
+fn first_changes(experiment: &Experiment, start: &Grid) -> Result<BTreeMap<Change, usize>> {
+    let (model, next) = (experiment.model, experiment.board_at(1)?);
+    let frame = if model.edges() == Edges::Infinite { start.frame().grown(1) } else { start.frame() };
+    let (before, after) = (start.reframed(frame)?, next.reframed(frame)?);
+    let cause = |cell: (usize, usize)| {
+        model
+            .rule()
+            .change(before.get(cell.0, cell.1), View::of(cell, model, &before, &after).live_neighbours)
+    };
+    let causes: Vec<_> =
+        before.combined(&after, |before, after| before ^ after)?.live_cells().filter_map(cause).collect();
+    Ok(Change::ALL
+        .iter()
+        .map(|&change| (change, causes.iter().filter(|&&cause| cause == change).count()))
+        .collect())
+}
+
+fn region(part: Rect, board: Rect) -> Option<Region> {
+    let (rows, cols) = board.indices_of(part);
+    let is_long = |span: &Range<usize>, length| 3 * span.len() > 2 * length;
+    let third = |span: &Range<usize>, length| 3 * (span.start + span.end) / (2 * length);
+    let Size { rows: height, cols: width } = board.size;
+    (!is_long(&rows, height) || !is_long(&cols, width))
+        .then(|| Region::ALL[3 * third(&rows, height) + third(&cols, width)])
+}

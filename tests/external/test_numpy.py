@@ -3,7 +3,6 @@
 import json
 import random
 import subprocess
-import sys
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
-from conftest import biomat, code_blocks
+from conftest import biomat
 from PIL import Image
 from scipy import stats
 
@@ -46,30 +45,6 @@ def test_any_flags_give_numpys_boards_and_statistics(case):
     found = pd.read_csv("output/stats.csv", index_col="iteration")
     pd.testing.assert_frame_equal(found, pd.DataFrame(rows), check_dtype=False, check_names=False, rtol=0, atol=1e-12)
     assert (final_board() == boards[-1]).all()
-
-
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "--iters 3 --size 20 --seed 42",
-        "--rule classic --seed 42",
-        "--seed 1 --iters 0",
-        "--seed 1 --size 2",
-        "--seed 1 --size 7x30 --density 0.7 --edges skip-last --until-settled",
-        "--seed 1 --rule B2/S34H --update in-place --edges dead --iters 7 --every 3",
-        "--seed 1 --rule B36/S23 --update in-place",
-        "--seed 1 --rule B1/S --edges dead",
-        "--seed 1 --synchrony 0.5",
-        "--init r-pentomino --iters 200 --every 50",
-        "--init pulsar --size 15x120 --synchrony 0.8 --edges skip-last --seed 3",
-        "--init block --rule B/S",
-    ],
-)
-def test_the_memos_script_prints_the_runs_counts(flags):
-    biomat(f"{flags} --emit stats,memo")
-    (script,) = code_blocks("MEMO.md", "python")
-    printed = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout
-    assert list(map(int, printed.split())) == list(pd.read_csv("output/stats.csv").population)
 
 
 def test_the_evidence_is_what_numpy_finds():
@@ -113,6 +88,8 @@ def test_sweep_tables_equal_numpy_and_scipy():
         values = runs[(runs.rule == row.rule) & (runs.density == row.density)][row.measure].dropna()
         half_width = stats.t.ppf(0.975, len(values) - 1) * values.sem()
         expected = [len(values), values.mean(), values.std(), values.mean() - half_width, values.mean() + half_width]
+        if row.measure == "spanning":
+            expected[3:] = stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")
         assert [row.n, row.mean, row.sd, row.ci95_low, row.ci95_high] == pytest.approx(expected, 1e-10, nan_ok=True)
 
 

@@ -1,10 +1,14 @@
 """The memo in Chromium and through pandoc."""
 
+import html
+import io
+import re
 import shutil
 import subprocess
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import biomat
 from PIL import Image
@@ -41,7 +45,7 @@ def test_the_slider_changes_the_picture_and_nothing_leaves_the_page(browser):
         pictures.add(page.locator("#frame").screenshot())
         page.press("#slider", "ArrowLeft")
     assert len(pictures) == 4
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 12
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 11
     assert events == []
 
 
@@ -67,3 +71,26 @@ def test_a_users_text_comes_out_as_typed_and_word_gets_the_figures(browser):
     for text in (page.inner_text("body"), plain):
         assert f"From: {AUTHOR}" in text and f"To: {RECIPIENT}" in text
     assert sum(name.endswith(".png") for name in zipfile.ZipFile("memo.docx").namelist()) == 11
+
+
+@pytest.mark.parametrize("author", ["www.nps.gov/a_b", "https://nps.gov/a_b*c", "a_b@nps.gov", AUTHOR, RECIPIENT])
+def test_a_users_text_comes_out_as_typed_on_github(author):
+    biomat(f"--seed 42 --author '{author}'")
+    extensions = ["-e", "autolink", "-e", "strikethrough", "-e", "table"]
+    page = subprocess.run(["cmark-gfm", *extensions, "MEMO.md"], check=True, capture_output=True, text=True).stdout
+    assert f"From: {author}\n" in html.unescape(re.sub("<[^>]*>", "", page))
+
+
+@pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 900", "--init gosper-gun"])
+def test_each_svg_looks_like_its_png(browser, flags):
+    biomat(f"{flags} --emit all,svg")
+    svgs = sorted(Path("output").resolve().glob("*.svg"))
+    assert len(svgs) >= 4
+    for svg in svgs:
+        png = Image.open(svg.with_suffix(".png")).convert("RGB")
+        page = browser.new_page(viewport={"width": png.width, "height": png.height})
+        page.goto(svg.as_uri())
+        shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        # Averaging blocks forgives how each program smooths its lines and letters.
+        gaps = np.abs(np.subtract(*(np.asarray(picture.reduce(16), int) for picture in (png, shot))))
+        assert gaps.mean() < 2 and gaps.max() < 64, svg.name

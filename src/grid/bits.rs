@@ -30,11 +30,23 @@ pub fn count(row: &[u64], cols: Range<usize>) -> u64 {
 /// Makes `cols` of `target` equal to the cells of `source` that lie `shift` columns further right.
 pub fn copy(source: &[u64], target: &mut [u64], cols: Range<usize>, shift: i64) {
     let word_at = |index: i64| usize::try_from(index).ok().and_then(|index| source.get(index)).copied();
-    for (word, mask) in masks(cols) {
-        let first = word as i64 + shift.div_euclid(64);
-        let pair =
-            u128::from(word_at(first + 1).unwrap_or(0)) << 64 | u128::from(word_at(first).unwrap_or(0));
-        target[word] = target[word] & !mask | (pair >> shift.rem_euclid(64)) as u64 & mask;
+    let (words, bits) = (shift.div_euclid(64), shift.rem_euclid(64) as u32);
+    let join = |low: u64, high: u64| low >> bits | high << 1 << (63 - bits);
+    // The words in the middle need no mask and no check, so they can go a vector at a time.
+    let first = (cols.start.div_ceil(64) as i64).max(-words);
+    let end = ((cols.end / 64) as i64).min(source.len() as i64 - 1 - words);
+    let mut ends = [cols.clone(), 0..0];
+    if first < end {
+        let from = &source[(first + words) as usize..];
+        for ((word, &low), &high) in target[first as usize..end as usize].iter_mut().zip(from).zip(&from[1..])
+        {
+            *word = join(low, high);
+        }
+        ends = [cols.start..64 * first as usize, 64 * end as usize..cols.end];
+    }
+    for (word, mask) in ends.into_iter().flat_map(masks) {
+        let [low, high] = [0, 1].map(|next| word_at(word as i64 + words + next).unwrap_or(0));
+        target[word] = target[word] & !mask | join(low, high) & mask;
     }
 }
 

@@ -230,13 +230,13 @@ mod tests {
 
     #[test]
     fn reframing_keeps_every_cell_in_its_place_on_the_plane() {
-        let grid = Stream::new(1).grid(Size::new(4, 150), None).unwrap().moved_to(-2, 7);
+        let grid = Stream::new(1).grid(Size::new(4, 350), None).unwrap().moved_to(-2, 7);
         let places = |grid: &Grid| -> Vec<(i64, i64)> {
             let Rect { top, left, .. } = grid.frame();
             grid.live_cells().map(|(row, col)| (top + row as i64, left + col as i64)).collect()
         };
         for left in -140..170 {
-            let frame = Size::new(5, 131).at(-1, left);
+            let frame = Size::new(5, 331).at(-1, left);
             let mut expected = places(&grid);
             expected.retain(|(row, col)| frame.rows().contains(row) && frame.cols().contains(col));
             assert_eq!(places(&grid.reframed(frame).unwrap()), expected, "left {left}");

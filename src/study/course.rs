@@ -53,7 +53,7 @@ impl Course {
         let (iteration, population) = (self.populations.len(), board.population());
         self.populations.push(population);
         self.spans.push(board.size().rows + board.size().cols);
-        self.work_left = self.work_left.saturating_sub(8 * board.words().len() as u64 + 4 * population);
+        self.work_left = self.work_left.saturating_sub(8 * board.words().len() as u64 + 10 * population);
         if iteration.is_multiple_of(LOOK_EVERY) || self.work_left == 0 {
             let trend = trend(&self.populations).filter(|trend| self.has_spread_since(trend.since as usize));
             let reason = match trend {

@@ -102,7 +102,7 @@ impl Single {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());
             let is_copied = threads > 1 && words <= 2 * BATCH_WORDS;
             if is_copied {
-                batch.push((run.iteration(), run.with_board(Grid::try_clone)?, run.changes()));
+                batch.push((run.iteration(), run.copy_of_board()?, run.changes()));
             }
             if !is_copied
                 || next.is_none()

@@ -187,6 +187,14 @@ impl Run {
         }
     }
 
+    pub(crate) fn copy_of_board(&self) -> Result<Grid> {
+        if self.experiment.model.edges() == Edges::Infinite {
+            self.grid().trimmed()
+        } else {
+            self.grid().try_clone()
+        }
+    }
+
     pub(crate) fn into_board(self) -> Result<Grid> {
         match self.experiment.model.edges() {
             Edges::Infinite => self.grid().trimmed(),

@@ -100,7 +100,7 @@ fn flight(model: Model, board: &Grid, progress: &dyn Progress) -> Result<Option<
     let mut run = Experiment::given(model, board.try_clone()?, 0).run()?;
     for period in 1..=LONGEST_FLIGHT_PERIOD {
         run.skip_to(period, progress)?;
-        let later = run.with_board(Grid::try_clone)?;
+        let later = run.copy_of_board()?;
         if same_shape(&later, board) {
             let (down, right) =
                 (later.frame().top - board.frame().top, later.frame().left - board.frame().left);

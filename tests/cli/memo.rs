@@ -133,6 +133,7 @@ fn patterns_are_named_for_what_they_are() {
         ("--init lwss", "a *spaceship*: it travels 2 columns right every 4 cycles"),
         ("--init glider --size 30 --iters 8", "it travels 1 row down and 1 column right"),
         ("--init gosper-gun --iters 120", "a *gun*: every 30 cycles it emits a glider"),
+        ("--init r-pentomino --iters 2000 --every 1000", "from close up"),
         ("--init r-pentomino", "stays at 116 live cells from cycle 1,103 on"),
         ("--init block --rule B/S", "dies out at cycle 1"),
         ("--init acorn", "where we stopped looking"),

@@ -16,6 +16,8 @@ pub type Point = (f64, f64);
 
 pub enum Shape {
     Line(Vec<Point>),
+    /// A broad line, which still shows where another lies on it.
+    Ribbon(Vec<Point>),
     Dots(Vec<Point>),
     /// Between a low and a high value at each x.
     Band(Vec<(f64, f64, f64)>),
@@ -93,6 +95,9 @@ impl Chart {
                         .filter(|_| points.len() <= MOST_DOTS)
                         .for_each(|&point| path(canvas, &[point; 2], 10.0));
                 }
+                Shape::Ribbon(points) => {
+                    path(canvas, &[points, &points[points.len().saturating_sub(1)..]].concat(), 9.0)
+                }
                 Shape::Trace(points) => path(canvas, points, 1.0),
                 Shape::Dots(points) => points.iter().for_each(|&point| path(canvas, &[point; 2], 16.0)),
                 Shape::Stroke(x, heights) => path(canvas, &[(*x, heights.start), (*x, heights.end)], 4.0),
@@ -120,7 +125,7 @@ impl Chart {
         let widest = |axis: &Axis, ticks: &[f64]| {
             ticks.iter().map(|&tick| PEN.width(&axis.tick_label(tick))).max().unwrap_or(0)
         };
-        let y_ticks = self.y.ticks(((ys.end - ys.start - 110) / 38).max(4) as usize);
+        let y_ticks = self.y.ticks(((ys.end - ys.start - 110) / 30).max(4) as usize);
         let left = xs.start + widest(&self.y, &y_ticks) + 58;
         // Names cannot be guessed from their neighbours as numbers can, so crowded ones take two lines.
         let width_of = |ticks: &[f64]| (widest(&self.x, ticks) + 24) * ticks.len() as i32;

@@ -42,10 +42,15 @@ impl Spy {
         self.view.window
     }
 
+    /// Whether it shows blocks of cells, and not single ones.
+    pub fn is_shaded(&self) -> bool {
+        self.view.block > 1
+    }
+
     pub fn draw(&self, grid: &Grid, title: &str, subtitle: &str) -> Canvas {
         let mut canvas = self.axes(title, subtitle);
         self.view.draw(&mut canvas, self.left, TOP, grid, self.edges);
-        if self.view.block > 1 {
+        if self.is_shaded() {
             self.shade_key(&mut canvas);
             self.detail.iter().for_each(|detail| self.magnify(&mut canvas, detail, grid));
         } else if self.view.shows_rim(self.edges) {

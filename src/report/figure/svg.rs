@@ -32,7 +32,9 @@ fn element(stroke: &Stroke) -> String {
             tiles
                 .iter()
                 .for_each(|(xs, ys, tint)| *outlines.entry(tint).or_default() += &rectangle(&xs, &ys));
-            outlines.iter().map(|(&tint, outline)| filled(outline, tint)).collect()
+            let paths: String = outlines.iter().map(|(&tint, outline)| filled(outline, tint)).collect();
+            // Smoothing would show seams between tiles that touch.
+            if tiles.gap == 0 { format!(r#"<g shape-rendering="crispEdges">{paths}</g>"#) } else { paths }
         }
         Stroke::Band(spans, tint) => {
             let around = spans.iter().map(|[top, _]| top).chain(spans.iter().rev().map(|[_, bottom]| bottom));
@@ -62,7 +64,7 @@ fn rectangle(xs: &Range<i32>, ys: &Range<i32>) -> String {
 }
 
 fn filled(outline: &str, tint: Tint) -> String {
-    format!(r#"<path d="{outline}" fill="{}" shape-rendering="crispEdges"/>"#, colour(tint))
+    format!(r#"<path d="{outline}" fill="{}"/>"#, colour(tint))
 }
 
 fn listed<'a>(points: impl Iterator<Item = &'a Pixel>) -> String {

@@ -28,7 +28,7 @@ pub fn history(rows: &[Row], by_cover: bool) -> Canvas {
         x,
         y: Axis::from_zero("Cells", Scale::Whole, births.iter().chain(&deaths).map(|point| point.1)),
         marks: vec![
-            Shape::Line(deaths).inked(Ink::Vermilion).labelled("deaths"),
+            Shape::Ribbon(deaths).inked(Ink::Orange).labelled("deaths"),
             Shape::Line(births).inked(Ink::Indigo).labelled("births"),
         ],
     };
@@ -44,7 +44,7 @@ pub fn long_run(Character { populations, .. }: &Character, last_plot: u64) -> Ca
         y: Axis::from_zero("Live cells", Scale::Whole, points.iter().map(|point| 1.15 * point.1)),
         marks: vec![
             Shape::Line(points).inked(Ink::Blue).labelled("live cells"),
-            Shape::Flag(last_plot as f64, format!("last plot: {}", thousands(last_plot)))
+            Shape::Flag(last_plot as f64, format!("this run: {}", thousands(last_plot)))
                 .inked(Ink::Vermilion),
         ],
     };
@@ -88,25 +88,28 @@ pub fn peers(peers: &Peers, given_start: bool) -> Option<Canvas> {
         Measure::MoransI => "Clumping score".into(),
         cover => format!("{} after {}", cover.label(), count(peers.iterations, "iteration")),
     };
-    let (others, own) = if given_start { ("simulated mat", "the start") } else { ("other seed", "this run") };
+    let (others, own) = if given_start { ("simulated mat", "as given") } else { ("other seed", "this run") };
     let kind = among.measure.kind();
     let flag =
         (among.own, format!("{own}: {}", apart(&[among.own, among.low, among.high, among.mean], kind)[0]));
-    Some(panels(
-        &[histogram(&among.sorted, flag, kind.into(), [&label, "Runs", &count(among.runs, others)])],
-        1,
-        ALONE,
-    ))
+    let mut chart = histogram(&among.sorted, flag, kind.into(), [&label, "Runs", &count(among.runs, others)]);
+    let usual = [among.low, among.high].map(|x| (x, 0.0, chart.y.range.end));
+    chart.marks.insert(0, Shape::Band(usual.into()).inked(Ink::Orange).labelled("usual range (middle 95%)"));
+    Some(panels(&[chart], 1, ALONE))
 }
 
-pub fn density(curve: &DensityCurve) -> Canvas {
+pub fn density(curve: &DensityCurve, has_rim: bool) -> Canvas {
     let spread = |point: &DensityPoint| {
         (point.density, (point.mean - point.sd).max(0.0), (point.mean + point.sd).min(1.0))
     };
     let band: Vec<_> = curve.points.iter().map(spread).collect();
     let chart = Chart {
         x: Axis::from_zero("Cover at the start", Scale::Percent, [1.0]),
-        y: Axis::from_zero("Cover at the end", Scale::Percent, band.iter().map(|&(_, _, high)| high)),
+        y: Axis::from_zero(
+            if has_rim { "Final cover inside rim" } else { "Final cover" },
+            Scale::Percent,
+            band.iter().map(|&(_, _, high)| high),
+        ),
         marks: vec![
             Shape::Band(band).inked(Ink::Blue).labelled("± one standard deviation"),
             Shape::Line(curve.points.iter().map(|point| (point.density, point.mean)).collect())

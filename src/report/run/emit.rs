@@ -13,7 +13,8 @@ pub const GIF: &str = "evolution.gif";
 pub const START: &str = "start.rle";
 
 pub const PHOTO: &str = "photo.png";
-const CHARTS: [&str; 7] = ["example", "history", "clumping", "typical", "settled", "methods", "density"];
+const CHARTS: [&str; 8] =
+    ["example", "closeup", "history", "clumping", "typical", "settled", "methods", "density"];
 
 pub fn is_own_name(name: &str) -> bool {
     let picture = name.strip_suffix(".png").or(name.strip_suffix(".svg"));

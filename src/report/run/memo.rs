@@ -13,7 +13,7 @@ use super::record::Record;
 use super::{charts, pictures};
 use crate::error::Result;
 use crate::model::{Edges, Rule};
-use crate::report::figure::{Canvas, Figure};
+use crate::report::figure::{Canvas, Figure, Spy};
 use crate::report::memo::{Memo, Places, Text};
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
@@ -44,6 +44,7 @@ pub fn write(
             stays_in_bounds => rule == Rule::YELLOWSTONE,
         },
         program => Serde(Program::new(&single.experiment, plan, window, &places.out)),
+        is_shaded => Spy::new(window, model.edges()).is_shaded(),
         plots => Serde(Vec::from_iter(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)))),
         file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
         reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),
@@ -76,6 +77,7 @@ fn draw(name: &str, single: &Single, Findings { results, evidence, verdicts }: &
     let (edges, settling) = (experiment.model.edges(), &evidence.settling);
     Some(match name {
         "example.png" => pictures::example(evidence.example.as_ref()?),
+        "closeup.png" => pictures::closeups(results, experiment.given_start())?,
         "history.png" => {
             charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite)
         }
@@ -88,7 +90,9 @@ fn draw(name: &str, single: &Single, Findings { results, evidence, verdicts }: &
             pictures::settling(settling, (settling.size == experiment.size()).then_some(results), edges)
         }
         "methods.png" => pictures::methods(&evidence.methods),
-        "density.png" => charts::density(evidence.density.as_ref()?),
+        "density.png" => {
+            charts::density(evidence.density.as_ref()?, matches!(edges, Edges::Skip | Edges::SkipLast))
+        }
         _ => return None,
     })
 }

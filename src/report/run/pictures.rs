@@ -32,7 +32,10 @@ fn side_by_side(boards: &[(String, &Grid, Edges)]) -> Canvas {
     let mut canvas = Canvas::new(WIDTH, view.height() + 122);
     let mut key = vec![(LIVE, "microbes".to_string())];
     for ((title, grid, edges), index) in boards.iter().zip(0..) {
-        let (middle, caption) = (room * index + room / 2, format!("{} alive", thousands(grid.population())));
+        let (middle, caption) = (
+            room * index + room / 2,
+            format!("{} alive{}", thousands(grid.population()), if window == whole { "" } else { " in all" }),
+        );
         canvas.text(title, middle, 20, TITLE.fitting(title, room - 10));
         canvas.text(&caption, middle, 50, CAPTION.fitting(&caption, room - 10));
         let rim = if grid.frame() == window { *edges } else { Edges::Dead };
@@ -74,13 +77,29 @@ pub fn methods(methods: &Methods) -> Canvas {
 
 /// The settled board, beside the run's last one if that is comparable.
 pub fn settling(settling: &Settling, run: Option<&Results>, edges: Edges) -> Canvas {
-    let last =
-        run.map(|run| (format!("Last plot: iteration {}", thousands(run.last.iteration)), &run.board, edges));
+    let last = run.map(|run| (format!("Iteration {}", thousands(run.last.iteration)), &run.board, edges));
     let title = format!(
         "Iteration {}",
         thousands(settling.settled.map_or(settling.cap, |settled| settled.iteration))
     );
     side_by_side(&Vec::from_iter(last.into_iter().chain([(title, &settling.board, edges)])))
+}
+
+/// The last board, after the start if that was given, each around its middle live cell.
+pub fn closeups(results: &Results, start: Option<&Grid>) -> Option<Canvas> {
+    let near = |board: &Grid| {
+        let (row, col) = board.live_cells().nth(board.population() as usize / 2).unwrap_or_default();
+        let cell = Size::new(1, 1).at(board.frame().top + row as i64, board.frame().left + col as i64);
+        board.reframed(cell.centred(Size::new(40, 80))).ok().map(|part| part.moved_to(0, 0))
+    };
+    let (start, last) = (start.and_then(near), near(&results.board)?);
+    let titled = [
+        ("The start".into(), start.as_ref()),
+        (format!("Iteration {}", thousands(results.last.iteration)), Some(&last)),
+    ];
+    Some(side_by_side(&Vec::from_iter(
+        titled.into_iter().filter_map(|(title, part)| Some((title, part?, Edges::Dead))),
+    )))
 }
 
 pub fn example(example: &Example) -> Canvas {
@@ -106,10 +125,7 @@ pub fn example(example: &Example) -> Canvas {
         canvas.text(&caption, middle, top + 3 * CELL + 22, CAPTION);
     };
     let mut canvas = Canvas::new(760, 306);
-    draw_centred_key(
-        &mut canvas,
-        &[(LIVE, "microbes"), (Ink::Vermilion.full(), "outline: the cell that counts")],
-    );
+    draw_centred_key(&mut canvas, &[(LIVE, "microbes"), (Tint::WHITE, "outlined: the cell being decided")]);
     match &example.in_its_turn {
         Some(in_its_turn) => {
             draw(&mut canvas, 190, "If all change at once", &example.at_start);

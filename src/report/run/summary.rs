@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::record::Record;
+use crate::model::Edges;
 use crate::report::memo::Places;
 use crate::report::tables;
 use crate::study::course::{Reason, Stopped, Trend};
+use crate::study::evidence::Species;
 use crate::study::findings::Row;
 use crate::words::{count, list, percent, thousands};
 
@@ -58,6 +60,14 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
     let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
     let mut lines = vec![model, start, String::new(), table];
+    let character = record.findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
+    let flies = settings.model.edges() == Edges::Infinite
+        && character.is_some_and(|it| it.species == Species::Spaceship);
+    let reason = if flies {
+        ": it is a spaceship, and travels for ever"
+    } else {
+        ", as far as they show; raise --iters to go on"
+    };
     let cap = count(settings.iters, "iteration");
     lines.extend(match results.settled.map(|settled| (thousands(settled.iteration), settled.period)) {
         Some((first, Some(period))) => {
@@ -66,11 +76,7 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
         Some((first, None)) => Some(format!("Settled from iteration {first}: no cell can change.")),
         None => {
             results.stopped.map(|stopped| why_stopped(stopped, results.last.stats.population)).or_else(|| {
-                settings.until_settled.then(|| {
-                    format!(
-                        "Not settled within the cap of {cap}, as far as they show; raise --iters to go on."
-                    )
-                })
+                settings.until_settled.then(|| format!("Not settled within the cap of {cap}{reason}."))
             })
         }
     });

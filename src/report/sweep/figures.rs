@@ -74,13 +74,17 @@ fn axis_of(design: &Design, parameter: &Parameter) -> (Axis, Option<Vec<f64>>) {
 fn main_effects(design: &Design, effects: &[Effect]) -> Canvas {
     let y =
         Axis::from_zero("Mean cover", Scale::Percent, effects.iter().flat_map(|effect| effect.means.clone()));
-    let chart = |Effect { parameter, means, .. }: &Effect| {
+    let chart = |Effect { parameter, means, range, .. }: &Effect| {
         let (x, numbers) = axis_of(design, parameter);
         let place = |index: usize| numbers.as_ref().map_or(index as f64, |numbers| numbers[index]);
         let mut points = Vec::from_iter(means.iter().enumerate().map(|(index, &mean)| (place(index), mean)));
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let shape = if numbers.is_some() { Shape::Line(points) } else { Shape::Dots(points) };
-        Chart { x, y: y.clone(), marks: vec![shape.inked(Ink::Blue)] }
+        Chart {
+            x,
+            y: y.clone(),
+            marks: vec![shape.inked(Ink::Blue).labelled(format!("effect: {:.1} points", 100.0 * range))],
+        }
     };
     panels(&Vec::from_iter(effects.iter().map(chart)), 2, PANEL)
 }
@@ -129,7 +133,7 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
             .map(|((name, _), ink)| (ink.full(), if name.is_empty() { "mean" } else { name })),
     );
     key.push(match numbers {
-        Some(_) => (Ink::Black.tint(0.2), "pale bands: 95% intervals"),
+        Some(_) => (Ink::Blue.tint(0.2), "pale bands: 95% intervals"),
         None => (Tint::WHITE, "vertical lines: 95% intervals"),
     });
     let (width, title_height) = (2 * PANEL.0, if groups.len() == 1 { 0 } else { 34 });

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::figures::{self, Arrangement};
 use crate::analysis::Measure;
 use crate::error::Result;
-use crate::model::PARAMETERS;
+use crate::model::{PARAMETERS, Parameter, Part};
 use crate::report::figure::Figure;
 use crate::report::memo::{Heading, Memo, Places, Text, numbers};
 use crate::report::tables;
@@ -96,6 +96,7 @@ pub fn write(results: &Results, heading: &Heading, places: &Places) -> Result<(M
                 format!("{} values, from {first} to {last}", values.len())
             }
             [_, _, ..] if !is_varied => format!("{}, following from the other settings", list(&values, "or")),
+            _ if (setting.value)(&design.conditions[0].values).is_none() => "a coin toss".into(),
             _ => values.join(", "),
         };
         (setting.about.noun, text)
@@ -106,6 +107,7 @@ pub fn write(results: &Results, heading: &Heading, places: &Places) -> Result<(M
         conditions => rows.len(),
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
         listed_settings => Serde(listed.collect::<Vec<_>>()),
+        used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
         mixes_orders => design.mixes_orders(),
         verdicts => Serde(&verdicts),
         extremes => Serde(ends),

@@ -25,7 +25,7 @@ pub enum Error {
     },
 
     /// The operating system refused to read or write a file.
-    #[error("cannot {action} {}: {source}{}", path.display(), advice(source))]
+    #[error("cannot {action} {}: {source}{}", path.display(), advice(action, source))]
     #[non_exhaustive]
     Io {
         /// What was being done, as a verb.
@@ -77,15 +77,24 @@ impl Error {
     pub(crate) fn no_threads(cause: impl std::fmt::Display) -> Self {
         Self::TooLarge(format!("cannot start threads ({cause}); try --threads 1"))
     }
+
+    /// Carries it through a writer. [`IoContext::trying_to`] gives it back as it was.
+    pub(crate) fn into_io(self) -> io::Error {
+        io::Error::other(self)
+    }
 }
 
-fn advice(error: &io::Error) -> &'static str {
+fn advice(action: &str, error: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match error.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => "; free some space, then run the same command again",
+        IsADirectory => "; name a file, not a folder",
+        // Windows has several errors for a file that is open, as in Excel.
+        _ if ["replace", "remove", "back up"].contains(&action) => {
+            "; close it if a program has it open, or check its permissions, then run the same command again"
+        }
         PermissionDenied | ReadOnlyFilesystem => "; check the permissions, or choose another place",
         NotADirectory | AlreadyExists => "; a file stands where a folder should be, so choose another name",
-        IsADirectory => "; name a file, not a folder",
         OutOfMemory => "; it needs more memory than is free",
         _ => "",
     }
@@ -98,6 +107,7 @@ pub(crate) trait IoContext<T> {
 
 impl<T> IoContext<T> for io::Result<T> {
     fn trying_to(self, action: &'static str, path: impl AsRef<Path>) -> Result<T> {
-        self.map_err(|source| Error::Io { action, path: path.as_ref().into(), source })
+        let in_context = |source| Error::Io { action, path: path.as_ref().into(), source };
+        self.map_err(|error| error.downcast().unwrap_or_else(in_context))
     }
 }

@@ -50,7 +50,7 @@ pub fn check(
         if files.len() > 1 {
             return Err(Error::settings("--diff draws the differences of one file; check that file alone"));
         }
-        publish::check_picture_path(path, force)?;
+        publish::check_picture_path(path, force, console)?;
     }
     // --format describes the checked files, so the start gets it only if it needs it, or cannot be read twice.
     let options = flags.read_options();
@@ -75,9 +75,9 @@ pub fn check(
                 let (name, judgement) = (&file.origin.name, checker.judge(&file)?);
                 differing += usize::from(matches!(judgement.verdict, Verdict::Differs { .. }));
                 console.print(report::verdict(name, &judgement, model))?;
-                if let Some(path) = &diff {
+                if let Some(diff) = &diff {
                     let picture = report::picture(name, checker.compared(&file, &judgement.verdict)?)?;
-                    publish::write_picture(path, &picture, console)?;
+                    publish::write_picture(diff, &picture, path, console)?;
                 }
             }
             Err(error) => {

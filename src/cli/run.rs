@@ -10,6 +10,7 @@ use super::experiment::ExperimentArgs;
 use super::values;
 use crate::analysis::Connectivity;
 use crate::error::Result;
+use crate::publish::run::Request;
 use crate::publish::{self, Outputs};
 use crate::report::memo::MARKDOWN;
 use crate::report::run::emit::Emit;
@@ -83,5 +84,6 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
         explain: emit.explains(),
     };
     general.start_work(console)?;
-    general.report(publish::run::write(&single, emit, args.save.as_deref(), &outputs, console)?, console)
+    let request = Request { emit, save: args.save.as_deref(), input: flags.init.as_deref() };
+    general.report(publish::run::write(&single, &request, &outputs, console)?, console)
 }

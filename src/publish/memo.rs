@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::memo::{MARKDOWN, Memo, PAGE, Places};
-use crate::store::{self, Draft, Entry, Folder, Layout, checksum, parent_of, resolved};
+use crate::store::{self, Change, Entry, Folder, Layout, checksum, parent_of, resolved};
 
 pub struct MemoFile<'a> {
     path: &'a Path,
@@ -14,17 +14,16 @@ pub struct MemoFile<'a> {
 
 impl<'a> MemoFile<'a> {
     pub fn new(Places { memo: path, out, .. }: &'a Places, layout: &Layout) -> Result<Self> {
-        let in_folder = layout.claims(out, path)?;
-        if path.is_dir() && !in_folder
-            || path.file_name().is_none()
-            || resolved(out)?.starts_with(resolved(path)?)
-        {
+        let claim = layout.claim_on(out, path)?;
+        let in_folder = claim.as_deref() == Some(MARKDOWN) && store::is_same_place(parent_of(path), out)?;
+        // A folder under the usual name is merely in the way.
+        if store::names_a_folder(path) && !(in_folder && path.is_dir()) || store::is_within(out, path)? {
             return Err(Error::settings(format!(
                 "the memo's path, {}, is a folder; give --memo a file name",
                 path.display()
             )));
         }
-        if in_folder && !path.ends_with(MARKDOWN) {
+        if claim.is_some() && !in_folder {
             return Err(Error::settings(format!(
                 "{} is a name that biomat uses for another file; choose another for --memo",
                 path.display()
@@ -34,35 +33,35 @@ impl<'a> MemoFile<'a> {
     }
 
     /// Fails now if writing it would fail later.
-    pub fn check(&self, force: bool) -> Result<()> {
-        if !self.in_folder {
-            store::protect(self.path, checksum::is_sealed, force)?;
-            Draft::new(self.path)?;
-        }
-        Ok(())
+    pub fn check(&self, force: bool, progress: &dyn Progress) -> Result<()> {
+        if self.in_folder { Ok(()) } else { store::protect(self.path, checksum::is_sealed, force, progress) }
     }
 
-    /// Stages both forms of the memo. One outside the folder comes back as a draft.
-    pub fn stage(&self, memo: &Memo, folder: &Folder) -> Result<Option<(Draft, Entry)>> {
+    /// Drafts both forms of the memo, and returns the entry of one outside the folder.
+    pub fn stage(&self, memo: &Memo, folder: &Folder, change: &mut Change) -> Result<Option<Entry>> {
         folder.stage_bytes(PAGE, memo.page.as_bytes())?;
         let markdown = checksum::sealed(&format!("{}\n<!-- ", memo.markdown), " -->\n");
         if self.in_folder {
             return folder.stage_bytes(MARKDOWN, markdown.as_bytes()).map(|()| None);
         }
-        let mut draft = Draft::new(self.path)?;
-        let sha256 = draft.fill(|out| out.write_all(markdown.as_bytes()))?;
-        Ok(Some((draft, Entry { name: self.path.display().to_string(), sha256 })))
+        change.write(self.path, checksum::is_sealed, |out| out.write_all(markdown.as_bytes())).map(Some)
     }
 
-    pub fn publish(&self, draft: Option<Draft>, progress: &dyn Progress) -> Result<()> {
-        let is_kept = draft.is_none() || !checksum::is_sealed(self.path);
-        if !self.in_folder && is_kept && checksum::was_sealed(self.path) {
+    /// Runs `commit`, and says so if that leaves an old memo without its figures.
+    pub fn watch<T>(
+        &self,
+        is_rewritten: bool,
+        progress: &dyn Progress,
+        commit: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let is_kept = !is_rewritten || store::is_in_the_way(self.path, checksum::is_sealed);
+        let is_orphaned = !self.in_folder && is_kept && checksum::was_sealed(self.path);
+        let committed = commit()?;
+        if is_orphaned {
             let path = self.path.display();
             progress.note(&format!("the old {path} describes an earlier run, whose figures are gone; the command in its appendix remakes them"));
         }
-        let Some(draft) = draft else { return Ok(()) };
-        store::make_way(self.path, checksum::is_sealed, progress)?;
-        draft.publish()
+        Ok(committed)
     }
 }
 

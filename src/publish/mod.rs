@@ -2,6 +2,7 @@
 
 pub mod check;
 mod memo;
+mod preview;
 pub mod run;
 mod save;
 pub mod sweep;
@@ -10,12 +11,12 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-pub use save::write_board;
+pub use save::{would_replace, write_board};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::memo::{Heading, Places};
-use crate::store::{Folder, Layout};
+use crate::store::{Folder, Layout, Turn};
 
 /// Where the files of a run or a sweep go.
 pub struct Outputs {
@@ -44,7 +45,7 @@ impl Outputs {
     }
 
     /// Opens an output folder, unless it holds the other kind of work, whose files share some names.
-    fn open<'a>(&self, layout: &'a Layout, patient: bool, progress: &'a dyn Progress) -> Result<Folder<'a>> {
+    fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
         let (out, force) = (self.out(), self.force);
         for (other, work) in [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep")] {
             if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
@@ -54,9 +55,9 @@ impl Outputs {
                         "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
                     )));
                 }
-                Folder::open(out, other, force, patient, progress)?.set_aside(&[sweep::SHARES_FOLDER])?;
+                Folder::open(out, other, force, turn, progress)?.set_aside()?.commit()?;
             }
         }
-        Folder::open(out, layout, force, patient, progress)
+        Folder::open(out, layout, force, turn, progress)
     }
 }

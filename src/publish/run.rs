@@ -17,12 +17,13 @@ use crate::report::run::frames::{Album, Plotter, Wants};
 use crate::report::run::record::{self, Record};
 use crate::report::run::{memo, summary};
 use crate::report::tables;
-use crate::store::{Entry, Folder, Layout};
+use crate::store::{Change, Entry, Folder, Layout, Turn};
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
 use crate::words::thousands;
 
-pub const LAYOUT: Layout = Layout { manifest: "run.json", version: 1, is_own_name: emit::is_own_name };
+pub const LAYOUT: Layout =
+    Layout { manifest: "run.json", version: 1, is_own_name: emit::is_own_name, subfolders: &[] };
 const MAX_PLOTS: u64 = 10_000;
 
 #[derive(Serialize)]
@@ -33,15 +34,22 @@ struct Stored<'a> {
     other_files: Vec<Entry>,
 }
 
+/// What a run writes, and what it was started from.
+pub struct Request<'a> {
+    pub emit: Emit,
+    pub save: Option<&'a Path>,
+    /// The file that the start was read from.
+    pub input: Option<&'a Path>,
+}
+
 /// Nothing on disk changes until every file is ready.
 pub fn write(
     single: &Single,
-    emit: Emit,
-    save: Option<&Path>,
+    request: &Request,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let Outputs { places, heading, force } = outputs;
+    let (&Request { emit, save, input }, Outputs { places, heading, force }) = (request, outputs);
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     if !single.until_settled {
@@ -49,13 +57,11 @@ pub fn write(
         checked_plan(single, emit, progress)?;
     }
     if emit.memo {
-        memo_file.check(*force)?;
+        memo_file.check(*force, progress)?;
     }
-    let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, false, progress)).transpose()?;
+    saved.iter().try_for_each(|save| save.check(&record::command(single, emit, &places.out), progress))?;
+    let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, Turn::Now, progress)).transpose()?;
     let plan = checked_plan(single, emit, progress)?;
-    saved
-        .iter()
-        .try_for_each(|save| save.check(plan.measured.last, &record::command(single, emit, &places.out)))?;
 
     let (findings, album) = match &folder {
         Some(folder) => stage_run(single, &plan, emit, folder, progress)?,
@@ -63,25 +69,18 @@ pub fn write(
     };
     let record = Record::new(single, &findings, heading, emit, &places.out);
     let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
-    let mut memo_draft = None;
+    let (mut change, mut other_files) = (Change::new(progress), Vec::new());
+    input.map_or(Ok(()), |input| change.reads(input))?;
     if let Some(folder) = &folder {
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-        memo_draft = memo.map(|memo| memo_file.stage(&memo, folder)).transpose()?.flatten();
+        other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);
     }
-    let save_draft = saved.as_ref().map(|save| save.draft(&findings.results.board)).transpose()?;
-    let other_files =
-        [&memo_draft, &save_draft].into_iter().flatten().map(|(_, entry)| entry.clone()).collect();
-    let stored = Stored { record: &record, other_files };
+    other_files.extend(saved.map(|save| save.stage(&findings.results.board, &mut change)).transpose()?);
 
-    progress.check()?;
-    if let (Some(save), Some((draft, entry))) = (saved, save_draft) {
-        save.publish(draft, &entry, progress)?;
-    }
+    let stored = Stored { record: &record, other_files };
     let json = match folder {
-        Some(folder) => {
-            folder.commit(&stored, || memo_file.publish(memo_draft.map(|(draft, _)| draft), progress))?
-        }
-        None => LAYOUT.manifest_text(&stored, Default::default())?,
+        Some(folder) => memo_file.watch(emit.memo, progress, || folder.commit(&stored, change))?,
+        None => change.commit().and_then(|()| LAYOUT.manifest_text(&stored, Default::default()))?,
     };
     Ok(Printout { summary: summary::summary(&record, places, save), json })
 }

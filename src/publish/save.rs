@@ -1,95 +1,113 @@
 //! The `--save` file, which belongs to the user: it is never cleaned up, and never silently replaced.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::Outputs;
+use super::preview::last_board_if_quick;
 use super::run::LAYOUT;
-use crate::engine::Cost;
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
 use crate::grid::Grid;
 use crate::model::Model;
 use crate::progress::Progress;
-use crate::store::{self, Draft, Entry, checksum};
-use crate::study::Experiment;
+use crate::report::run::emit::START;
+use crate::store::{self, Change, Entry, Manifest, checksum};
 use crate::study::single::Single;
-
-/// A run that costs no more than this is done ahead, to see whether it saves the same file.
-const QUICK: u64 = 2_000_000_000;
 
 pub struct Save<'a> {
     path: &'a Path,
     writer: Writer,
-    experiment: &'a Experiment,
+    single: &'a Single,
     outputs: &'a Outputs,
 }
 
-/// As much of `run.json` as says which command saved which file.
-#[derive(Deserialize)]
+/// As much of `run.json` as says which command saved which file. A journal may say nothing of it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Earlier {
     command: String,
     other_files: Vec<Entry>,
 }
 
 impl<'a> Save<'a> {
-    pub fn new(path: &'a Path, Single { experiment, .. }: &'a Single, outputs: &'a Outputs) -> Result<Self> {
+    pub fn new(path: &'a Path, single: &'a Single, outputs: &'a Outputs) -> Result<Self> {
         let writer = Writer::for_path(path)?;
-        writer.check_size(experiment.size())?;
-        let place = store::resolved(path)?;
-        let is_folder = path.is_dir() || store::resolved(outputs.out())?.starts_with(&place);
-        if is_folder || LAYOUT.claims(outputs.out(), path)? || place == store::resolved(&outputs.places.memo)?
+        writer.check_size(single.experiment.size())?;
+        let (out, memo) = (outputs.out(), &outputs.places.memo);
+        let what = if LAYOUT.claim_on(out, path)?.is_some() || store::is_within(path, memo)? {
+            "a name that biomat uses for its own output"
+        } else if store::names_a_folder(path) || store::is_within(out, path)? || store::is_within(memo, path)?
         {
-            let what = if is_folder { "a folder" } else { "a name that biomat uses for its own output" };
-            return Err(Error::settings(format!("{} is {what}; choose another for --save", path.display())));
-        }
-        Ok(Self { path, writer, experiment, outputs })
+            "a folder"
+        } else {
+            return Ok(Self { path, writer, single, outputs });
+        };
+        Err(Error::settings(format!("{} is {what}; choose another for --save", path.display())))
     }
 
     /// Fails now if writing would fail later, or would replace other contents.
-    pub fn check(&self, last: u64, command: &str) -> Result<()> {
-        if store::is_taken(self.path) && !self.outputs.force && !self.holds_the_same(last, command)? {
+    pub fn check(&self, command: &str, progress: &dyn Progress) -> Result<()> {
+        store::protect(self.path, |_| true, self.outputs.force, progress)?;
+        if store::is_taken(self.path) && !self.outputs.force && !self.holds_the_result(command, progress)? {
             return Err(Error::Conflict(format!(
                 "{} already exists, and this run would replace it. Nothing was changed. \
                  Choose another --save name, or add --force to keep it as a numbered backup",
                 self.path.display()
             )));
         }
-        Draft::new(self.path).map(drop)
+        Ok(())
     }
 
-    fn holds_the_same(&self, last: u64, command: &str) -> Result<bool> {
-        let Some(sha256) = checksum::of_file(self.path) else { return Ok(false) };
-        let (model, size) = (self.experiment.model, self.experiment.size());
-        if Cost::of_run(model, size, last) > QUICK {
-            let earlier = LAYOUT.read::<Earlier>(self.outputs.out())?;
-            let saved_it = |earlier: Earlier| {
-                earlier.command == command && earlier.other_files.iter().any(|file| file.sha256 == sha256)
-            };
-            return Ok(earlier.is_some_and(saved_it));
-        }
-        let board = self.experiment.board_at(last)?;
-        Ok(checksum::of_output(self.path, |out| self.writer.write(&board, model, out))
-            .trying_to("read", self.path)?
-            == sha256)
+    fn holds_the_result(&self, command: &str, progress: &dyn Progress) -> Result<bool> {
+        let expected = match last_board_if_quick(self.single, progress)? {
+            Some(board) => vec![self.checksum_of(&board, self.writer, self.path)?],
+            None => self.saved_earlier(command)?,
+        };
+        Ok(!expected.is_empty()
+            && checksum::of_file(self.path).is_some_and(|found| expected.contains(&found)))
     }
 
-    pub fn draft(&self, board: &Grid) -> Result<(Draft, Entry)> {
+    /// The checksums of what this same run wrote outside the folder, whether or not it finished.
+    fn saved_earlier(&self, command: &str) -> Result<Vec<String>> {
+        // The command names only the copy of a given start, so the copy must be the same too.
+        let start = self.single.experiment.given_start();
+        let start = start.map(|board| self.checksum_of(board, Writer::Rle, START.as_ref())).transpose()?;
+        let is_same_run = |Manifest { body, files, .. }: &Manifest<Earlier>| {
+            body.command == command && start.iter().all(|sum| files.iter().any(|file| file.sha256 == *sum))
+        };
+        let records = LAYOUT.records(self.outputs.out())?.into_iter().filter(is_same_run);
+        Ok(records.flat_map(|record| record.body.other_files).map(|file| file.sha256).collect())
+    }
+
+    fn checksum_of(&self, board: &Grid, writer: Writer, name: &Path) -> Result<String> {
+        checksum::of_output(name, |out| writer.write(board, self.single.experiment.model, out))
+            .trying_to("write", name)
+    }
+
+    pub fn stage(&self, board: &Grid, change: &mut Change) -> Result<Entry> {
         self.writer.check_size(board.size())?;
-        let mut draft = Draft::new(self.path)?;
-        let sha256 = draft.fill(|out| self.writer.write(board, self.experiment.model, out))?;
-        Ok((draft, Entry { name: self.path.display().to_string(), sha256 }))
-    }
-
-    pub fn publish(&self, draft: Draft, entry: &Entry, progress: &dyn Progress) -> Result<()> {
-        store::make_way(self.path, |path| checksum::of_file(path).as_ref() == Some(&entry.sha256), progress)?;
-        draft.publish()
+        change.write(self.path, |_| false, |out| self.writer.write(board, self.single.experiment.model, out))
     }
 }
 
-/// Replaces whatever has this name, whole or not at all.
+/// Whether [`write_board`] would replace something.
+pub fn would_replace(path: &Path) -> bool {
+    store::is_taken(path) && !path.is_dir()
+}
+
+/// Replaces any file of this name that is not read-only, whole or not at all.
 pub fn write_board(path: &Path, writer: Writer, board: &Grid, model: Model) -> Result<()> {
     writer.check_size(board.size())?;
-    store::write_whole(path, |out| writer.write(board, model, out))
+    if store::names_a_folder(path) {
+        return Err(ErrorKind::IsADirectory.into()).trying_to("write", path);
+    }
+    if store::is_read_only(path) {
+        return Err(ErrorKind::PermissionDenied.into()).trying_to("write", path);
+    }
+    let mut change = Change::new(&());
+    change.write(path, |_| true, |out| writer.write(board, model, out))?;
+    change.commit()
 }

@@ -90,7 +90,9 @@ pub fn is_unbroken(text: &str) -> bool {
 /// The text of a regular file.
 pub fn read_text(path: &Path) -> Option<String> {
     path.symlink_metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() < 1 << 28)?;
-    Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').into())
+    // On NFS a read fails if another machine replaces the file meanwhile, as shards do with a manifest.
+    let bytes = (0..5).find_map(|_| std::fs::read(path).ok())?;
+    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())
 }
 
 #[cfg(test)]

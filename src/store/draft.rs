@@ -1,69 +1,113 @@
-//! A file that appears whole or not at all.
+//! A file's next contents, under a hidden name.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::checksum::Summing;
-use super::{lock, parent_of};
-use crate::error::{IoContext, Result};
+use super::checksum::{self, Summing};
+use super::lock;
+use super::manifest::Entry;
+use super::ownership::{IsOwn, is_in_the_way};
+use super::paths::{NewFolders, clear, parent_of};
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
 
-/// Written under a hidden name beside its target, and removed unless published. The name is always
-/// the same, so what a killed run leaves behind the next one takes over.
+pub const DRAFT: &str = "draft";
+pub const SPARE: &str = "spare";
+
+pub fn hidden_name(folder: &Path, target: &Path, role: &str) -> PathBuf {
+    folder.join(format!(".{}.biomat-{role}", target.file_name().unwrap_or_default().to_string_lossy()))
+}
+
 pub struct Draft {
-    file: File,
-    hidden: Option<PathBuf>,
-    target: PathBuf,
+    pub target: PathBuf,
+    pub hidden: PathBuf,
+    /// Where the target's old contents are kept until the change is complete.
+    pub spare: PathBuf,
+    pub sha256: String,
+    /// Once it is, the hidden name may be another process's.
+    pub is_renamed: bool,
+    is_own: IsOwn,
+    /// Keeps other processes off a hidden name that they would choose too.
+    held: Option<File>,
+    _folders: NewFolders,
 }
 
 impl Draft {
-    pub fn new(target: &Path) -> Result<Self> {
-        let folder = parent_of(target);
-        fs::create_dir_all(folder).trying_to("create", folder)?;
-        let name = target.file_name().unwrap_or_default().to_string_lossy();
-        let hidden = folder.join(format!(".{name}.biomat-draft"));
-        let file = lock::hold(&hidden, &())?;
-        file.set_len(0).trying_to("write", target)?;
-        Ok(Self { file, hidden: Some(hidden), target: target.into() })
-    }
-
-    /// Writes the contents, and returns their checksum.
-    pub fn fill(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
-        write_summed(&self.file, &self.target, |out| write(out).trying_to("write", &self.target))
-            .map(|(sum, ())| sum)
-    }
-
-    pub fn publish(mut self) -> Result<()> {
-        if let Some(hidden) = &self.hidden {
-            fs::rename(hidden, &self.target).trying_to("write", &self.target)?;
+    /// One in a folder that nobody else uses.
+    pub fn within(staging: &Path, target: &Path, is_own: IsOwn) -> Self {
+        Self {
+            target: target.into(),
+            hidden: hidden_name(staging, target, DRAFT),
+            spare: hidden_name(staging, target, SPARE),
+            sha256: String::new(),
+            is_renamed: false,
+            is_own,
+            held: None,
+            _folders: NewFolders::default(),
         }
-        self.hidden = None;
-        Ok(())
+    }
+
+    /// One beside its target. The names are always the same, so it takes over what a killed run left.
+    pub fn beside(target: &Path, is_own: IsOwn, progress: &dyn Progress) -> Result<Self> {
+        let folder = parent_of(target);
+        let folders = NewFolders::down_to(folder)?;
+        let file = lock::hold(&hidden_name(folder, target, DRAFT), progress)?;
+        let mut draft = Self::within(folder, target, is_own);
+        file.set_len(0).and_then(|()| clear(&draft.spare)).trying_to("write", target)?;
+        (draft.held, draft._folders) = (Some(file), folders);
+        Ok(draft)
+    }
+
+    pub fn fill<T>(
+        &mut self,
+        progress: &dyn Progress,
+        write: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        let opened = self.held.as_ref().map_or_else(|| File::create(&self.hidden), File::try_clone);
+        let file = Stoppable { file: opened.trying_to("write", &self.target)?, progress };
+        let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, &self.target));
+        let result = write(&mut out)?;
+        let summing = out.into_inner().map_err(io::IntoInnerError::into_error);
+        self.sha256 = summing.trying_to("write", &self.target)?.checksum();
+        Ok(result)
+    }
+
+    /// How a manifest in its folder lists it.
+    pub fn entry(&self) -> Entry {
+        let name = self.target.file_name().unwrap_or_default().to_string_lossy().into();
+        Entry { name, sha256: self.sha256.clone() }
+    }
+
+    /// Whether renaming it over its target would lose anything.
+    pub fn is_obstructed(&self) -> bool {
+        let is_the_same = |path: &Path| checksum::of_file(path).as_ref() == Some(&self.sha256);
+        is_in_the_way(&self.target, |path| (self.is_own)(path) || is_the_same(path))
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        if let Some(hidden) = &self.hidden {
-            let _ = fs::remove_file(hidden);
+        let _ = clear(&self.spare);
+        if !self.is_renamed {
+            let _ = clear(&self.hidden);
         }
     }
 }
 
-pub fn write_whole(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut draft = Draft::new(target)?;
-    draft.fill(write)?;
-    draft.publish()
+/// Lets Ctrl-C end the writing of a large file.
+struct Stoppable<'a> {
+    file: File,
+    progress: &'a dyn Progress,
 }
 
-/// Runs `write` on a buffer over `file`. Returns the checksum of what it wrote, and its result.
-pub(super) fn write_summed<T>(
-    file: &File,
-    name: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<(String, T)> {
-    let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, name));
-    let result = write(&mut out)?;
-    let summing = out.into_inner().map_err(io::IntoInnerError::into_error).trying_to("write", name)?;
-    Ok((summing.checksum(), result))
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.progress.check().map_err(Error::into_io)?;
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }

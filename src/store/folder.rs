@@ -1,142 +1,83 @@
-//! An output folder, whose contents are replaced as a whole and only if they are biomat's own.
-//!
-//! A manifest lists each file with its checksum. New files are staged, then renamed into place. A
-//! journal lists the old and the new files during that moment, so after a kill all are still known.
+//! An output folder: which of its files are biomat's own, and the changes that replace them.
 
 use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::IgnoredAny;
 
-use super::draft::{write_summed, write_whole};
-use super::{back_up, checksum, in_the_way, is_taken, lock, make_way, parent_of, resolved};
+use super::change::{Change, Step};
+use super::draft::{DRAFT, Draft, hidden_name};
+use super::manifest::{Entry, JOURNAL, Layout};
+use super::ownership::{IsOwn, is_in_the_way, is_read_only, refusal};
+use super::paths::{NewFolders, clear, is_taken};
+use super::{checksum, lock};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
 const LOCK: &str = ".biomat-lock";
 const STAGING: &str = ".biomat-staging";
-const JOURNAL: &str = ".biomat-journal";
 
-/// What one kind of folder holds.
-pub struct Layout {
-    pub manifest: &'static str,
-    /// The manifest's format version.
-    pub version: u32,
-    pub is_own_name: fn(&str) -> bool,
+/// What to do about another biomat in the same folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    /// Refuse to go on. Any drafts in the folder are then a dead run's.
+    Now,
+    /// Wait for it, or where no lock works, go on beside it.
+    Wait,
 }
 
-impl Layout {
-    /// Whether `file` is in `folder` under a name that biomat keeps for itself.
-    pub fn claims(&self, folder: &Path, file: &Path) -> Result<bool> {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let is_reserved = name == self.manifest || name.starts_with(".biomat-") || (self.is_own_name)(&name);
-        Ok(is_reserved && resolved(parent_of(file))? == resolved(folder)?)
-    }
-
-    /// A manifest as it is stored: the versions, `body`, the files, and a seal.
-    pub fn manifest_text(&self, body: &impl Serialize, files: BTreeSet<Entry>) -> Result<String> {
-        let versions =
-            Versions { format_version: self.version, biomat_version: env!("CARGO_PKG_VERSION").into() };
-        let manifest = Manifest { versions, body, files };
-        let json = serde_json::to_string_pretty(&manifest).map_err(Error::report)?;
-        let open = json.strip_suffix("\n}").unwrap_or(&json);
-        Ok(checksum::sealed(&format!("{open},\n  \"checksum\": \""), "\"\n}\n"))
-    }
-
-    /// The body of a folder's manifest, if it has one that is unedited.
-    pub fn read<Body: DeserializeOwned>(&self, folder: &Path) -> Result<Option<Body>> {
-        Ok(self.read_manifest(&folder.join(self.manifest))?.map(|manifest| manifest.body))
-    }
-
-    fn read_manifest<Body: DeserializeOwned>(&self, path: &Path) -> Result<Option<Manifest<Body>>> {
-        // A later format may be sealed in another way, so its version is read first.
-        let text = checksum::read_text(path).unwrap_or_default();
-        if serde_json::from_str::<Versions>(&text).is_ok_and(|found| found.format_version > self.version) {
-            return Err(Error::newer(path));
-        }
-        let read = || serde_json::from_str(&text).map_err(|_| Error::newer(path));
-        checksum::is_unbroken(&text).then(read).transpose()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    pub sha256: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Versions {
-    format_version: u32,
-    biomat_version: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Manifest<Body> {
-    #[serde(flatten)]
-    versions: Versions,
-    #[serde(flatten)]
-    body: Body,
-    files: BTreeSet<Entry>,
-}
-
-/// A folder that this process alone may write.
 pub struct Folder<'a> {
     path: PathBuf,
     layout: &'a Layout,
     progress: &'a dyn Progress,
+    /// The files that the manifest and the journal list.
     known: BTreeSet<Entry>,
-    staged: Mutex<BTreeSet<Entry>>,
-    created: bool,
+    /// A folder for the drafts of this process alone.
+    staging: PathBuf,
+    staged: Mutex<Vec<Draft>>,
     _lock: File,
+    _folders: NewFolders,
+}
+
+/// What stands under biomat's names, the manifest aside if it is sound.
+#[derive(Default)]
+struct Survey {
+    own: BTreeSet<Entry>,
+    in_the_way: Vec<PathBuf>,
 }
 
 impl<'a> Folder<'a> {
-    /// Takes the folder, waiting for it if `patient`. Unless `force` is set, a file that is not
-    /// biomat's own but has one of its names is an error.
+    /// Takes the folder. Unless `force` is set, a file in the way is an error.
     pub fn open(
         path: &Path,
         layout: &'a Layout,
         force: bool,
-        patient: bool,
+        turn: Turn,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let created = !path.exists();
-        fs::create_dir_all(path).trying_to("create", path)?;
-        let held = if patient {
-            Some(lock::hold(&path.join(LOCK), progress)?)
-        } else {
-            lock::try_hold(&path.join(LOCK))?
+        let _folders = NewFolders::down_to(path)?;
+        let _lock = match turn {
+            Turn::Wait => lock::hold(&path.join(LOCK), progress)?,
+            Turn::Now => lock::try_hold(&path.join(LOCK))?.ok_or_else(|| {
+                Error::Conflict(format!(
+                    "another biomat is writing in {}; wait for it, or choose another --out",
+                    path.display()
+                ))
+            })?,
         };
-        let _lock = held.ok_or_else(|| {
-            Error::Conflict(format!(
-                "another biomat is writing in {}; wait for it, or choose another --out",
-                path.display()
-            ))
-        })?;
-        let (known, staged) = Default::default();
-        let mut folder = Self { path: path.into(), layout, progress, known, staged, created, _lock };
-
-        for record in [layout.manifest, JOURNAL] {
-            folder.known.extend(
-                layout
-                    .read_manifest::<IgnoredAny>(&path.join(record))?
-                    .into_iter()
-                    .flat_map(|manifest| manifest.files),
-            );
+        let (known, staging, staged) = Default::default();
+        let mut folder =
+            Self { path: path.into(), layout, progress, known, staging, staged, _lock, _folders };
+        folder.known.extend(layout.records::<IgnoredAny>(path)?.into_iter().flat_map(|record| record.files));
+        if let (false, [first, others @ ..]) = (force, &folder.survey()?.in_the_way[..]) {
+            return Err(refusal(first, others));
         }
-        let foreign = folder.survey()?.1;
-        if !force && !foreign.is_empty() {
-            return Err(in_the_way(&foreign));
-        }
-        let staging = path.join(STAGING);
-        ignoring_absence(fs::remove_dir_all(&staging))
-            .and_then(|()| fs::create_dir(&staging))
-            .trying_to("write in", path)?;
+        folder.staging = new_staging(&path.join(STAGING), turn).trying_to("write in", path)?;
         Ok(folder)
     }
 
@@ -144,43 +85,58 @@ impl<'a> Folder<'a> {
         &self.path
     }
 
-    /// The files under biomat's names: its own unedited ones, and the others.
-    fn survey(&self) -> Result<(BTreeSet<Entry>, Vec<PathBuf>)> {
-        let (mut own, mut foreign) = (BTreeSet::new(), Vec::new());
-        for item in fs::read_dir(&self.path).trying_to("read", &self.path)? {
-            let name = item.trying_to("read", &self.path)?.file_name().to_string_lossy().into_owned();
+    fn survey(&self) -> Result<Survey> {
+        let names =
+            fs::read_dir(&self.path).and_then(|items| items.map(|item| Ok(item?.file_name())).collect());
+        let names: BTreeSet<OsString> = names.trying_to("read", &self.path)?;
+        let mut survey = Survey::default();
+        for listed in &names {
+            let Some(name) = self.layout.own_spelling(listed) else { continue };
             let path = self.path.join(&name);
+            // Final.csv is final.csv only if the disk finds it under that name.
+            if *listed != *name && (names.contains(OsStr::new(&name)) || !is_taken(&path)) {
+                continue;
+            }
             if name == self.layout.manifest {
-                foreign.extend((!checksum::is_sealed(&path)).then_some(path));
-            } else if (self.layout.is_own_name)(&name) {
-                let is_sealed_memo = || name.ends_with(".md") && checksum::is_sealed(&path);
-                match checksum::of_file(&path).map(|sha256| Entry { name: name.clone(), sha256 }) {
-                    Some(entry) if self.known.contains(&entry) || is_sealed_memo() => _ = own.insert(entry),
-                    _ => foreign.push(path),
+                if is_in_the_way(&path, checksum::is_sealed) {
+                    survey.in_the_way.insert(0, self.path.join(listed));
                 }
+                continue;
+            }
+            self.progress.check()?;
+            let is_sealed_memo = name.ends_with(".md") && checksum::is_sealed(&path);
+            match checksum::of_file(&path)
+                .filter(|_| !is_read_only(&path))
+                .map(|sha256| Entry { name, sha256 })
+            {
+                Some(entry) if is_sealed_memo || self.known.contains(&entry) => _ = survey.own.insert(entry),
+                _ => survey.in_the_way.push(self.path.join(listed)),
             }
         }
-        foreign.sort_by_key(|path| (!path.ends_with(self.layout.manifest), path.clone()));
-        Ok((own, foreign))
+        Ok(survey)
     }
 
-    /// Writes a file that will appear under `name` on [`Self::commit`].
+    fn draft(&self, name: &str, is_own: IsOwn) -> Draft {
+        Draft::within(&self.staging, &self.path.join(name), is_own)
+    }
+
+    fn put_text(&self, name: &str, text: &str, is_own: IsOwn) -> Result<Step> {
+        let mut draft = self.draft(name, is_own);
+        draft.fill(self.progress, |out| {
+            out.write_all(text.as_bytes()).trying_to("write", self.path.join(name))
+        })?;
+        Ok(Step::Put(draft))
+    }
+
+    /// Drafts a file that will appear under `name` on [`Self::commit`].
     pub fn stage<T>(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        let shown = self.path.join(name);
-        let file = File::create(self.path.join(STAGING).join(name)).trying_to("write", &shown)?;
-        let (sha256, result) = write_summed(&file, &shown, write)?;
-        self.staged
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(Entry { name: name.into(), sha256 });
+        let mut draft = self.draft(name, SURVEYED);
+        let result = draft.fill(self.progress, write)?;
+        self.staged.lock().unwrap_or_else(PoisonError::into_inner).push(draft);
         Ok(result)
     }
 
-    pub fn stage_with(
-        &self,
-        name: &str,
-        write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-    ) -> Result<()> {
+    pub fn stage_with(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.stage(name, |out| write(out).trying_to("write", self.path.join(name)))
     }
 
@@ -188,68 +144,81 @@ impl<'a> Folder<'a> {
         self.stage_with(name, |out| out.write_all(bytes))
     }
 
-    /// Changes what the manifest says, and leaves the files as they are.
-    pub fn record(&self, body: &impl Serialize) -> Result<()> {
-        let path = self.path.join(self.layout.manifest);
-        make_way(&path, checksum::is_sealed, self.progress)?;
-        let text = self.layout.manifest_text(body, self.known.clone())?;
-        write_whole(&path, |out| out.write_all(text.as_bytes()))
-    }
-
-    /// Renames the manifest, biomat's files and `others` to numbered backups.
-    pub fn set_aside(&mut self, others: &[&str]) -> Result<()> {
-        let own = self.survey()?.0;
+    /// A change that keeps all of the folder's work as numbered backups.
+    pub fn set_aside(&mut self) -> Result<Change<'a>> {
+        let (own, mut change) = (self.survey()?.own, Change::new(self.progress));
+        let files = own.iter().map(|entry| entry.name.as_str());
         // The manifest goes last: until then a killed run still finds the old work described.
-        let names = own
-            .iter()
-            .map(|entry| entry.name.as_str())
-            .chain(others.iter().copied())
-            .chain([self.layout.manifest]);
-        names
-            .map(|name| self.path.join(name))
-            .filter(|path| is_taken(path))
-            .try_for_each(|path| back_up(&path, self.progress))?;
+        for name in files.chain(self.layout.subfolders.iter().copied()).chain([self.layout.manifest]) {
+            change.back_up(self.path.join(name));
+        }
         self.known.clear();
-        Ok(())
+        Ok(change)
     }
 
-    /// Replaces the old files with the staged ones, and returns the new manifest. `elsewhere`
-    /// publishes what lies outside the folder, while the folder is still held.
-    pub fn commit(self, body: &impl Serialize, elsewhere: impl FnOnce() -> Result<()>) -> Result<String> {
-        let staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(PoisonError::into_inner));
-        let staging = self.path.join(STAGING);
-        let text = self.layout.manifest_text(body, staged.clone())?;
-        fs::write(staging.join(self.layout.manifest), &text)
-            .trying_to("write", self.path.join(self.layout.manifest))?;
+    /// Commits `change` with a manifest that says `body`, and lists the same files as before.
+    pub fn record(&self, body: &impl Serialize, mut change: Change) -> Result<()> {
+        let text = self.layout.manifest_text(body, self.known.clone())?;
+        change.reads(&self.path.join(self.layout.manifest))?;
+        change.steps.push(self.put_text(self.layout.manifest, &text, checksum::is_sealed)?);
+        change.commit()
+    }
 
+    /// Commits `change` with the staged files in place of the old ones. Returns the new manifest.
+    pub fn commit(self, body: &impl Serialize, mut change: Change) -> Result<String> {
+        let mut staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(PoisonError::into_inner));
+        staged.sort_by(|a, b| a.target.cmp(&b.target));
+        let new: BTreeSet<Entry> = staged.iter().map(Draft::entry).collect();
         // A second look, because a file may have been edited while the work went on.
-        let (old, foreign) = self.survey()?;
-        let journal = self.layout.manifest_text(&serde_json::Map::new(), &old | &staged)?;
-        write_whole(&self.path.join(JOURNAL), |out| out.write_all(journal.as_bytes()))?;
+        let Survey { own: old, in_the_way } = self.survey()?;
+        let journal = self.layout.manifest_text(body, &old | &new)?;
+        let mut stale: BTreeSet<String> = old.into_iter().map(|entry| entry.name).collect();
+        // One that is backed up is gone by then, unless it is the input.
+        stale.extend(in_the_way.iter().filter_map(|path| self.layout.own_spelling(path.file_name()?)));
+        stale.remove(self.layout.manifest);
+        new.iter().for_each(|entry| _ = stale.remove(&entry.name));
+        let manifest = self.layout.manifest_text(body, new)?;
 
-        foreign.iter().try_for_each(|path| back_up(path, self.progress))?;
-        for path in old.iter().map(|entry| self.path.join(&entry.name)) {
-            ignoring_absence(fs::remove_file(&path)).trying_to("replace", path)?;
+        in_the_way.into_iter().for_each(|path| change.back_up(path));
+        change.steps.insert(0, self.put_text(JOURNAL, &journal, SURVEYED)?);
+        change.steps.extend(staged.into_iter().map(Step::Put));
+        change.steps.push(self.put_text(self.layout.manifest, &manifest, SURVEYED)?);
+        change.steps.extend(stale.iter().map(|name| Step::Remove(self.draft(name, SURVEYED))));
+        change.commit()?;
+
+        // Release 1.0 drafted these two in the folder itself.
+        let drafts =
+            [JOURNAL, self.layout.manifest].map(|name| hidden_name(&self.path, name.as_ref(), DRAFT));
+        for leftover in [JOURNAL, STAGING].map(|name| self.path.join(name)).iter().chain(&drafts) {
+            let _ = clear(leftover);
         }
-        for name in staged.iter().map(|entry| entry.name.as_str()).chain([self.layout.manifest]) {
-            fs::rename(staging.join(name), self.path.join(name)).trying_to("write", self.path.join(name))?;
-        }
-        fs::remove_file(self.path.join(JOURNAL)).trying_to("write in", &self.path)?;
-        elsewhere().map(|()| text)
+        Ok(manifest)
     }
+}
+
+/// What is still there once the survey's files in the way are backed up is biomat's own.
+const SURVEYED: IsOwn = |_| true;
+
+fn new_staging(shared: &Path, turn: Turn) -> io::Result<PathBuf> {
+    if turn == Turn::Now || shared.is_symlink() {
+        clear(shared)?;
+    }
+    let create = || fs::create_dir_all(shared).and_then(|()| tempfile::tempdir_in(shared));
+    // Another process that is leaving may remove the shared folder between the two.
+    let is_lost_race = |error: &io::Error| {
+        matches!(
+            error.kind(),
+            ErrorKind::NotFound | ErrorKind::AlreadyExists | ErrorKind::StaleNetworkFileHandle
+        )
+    };
+    let mut tries = std::iter::repeat_with(create).take(100);
+    tries.find(|made| !made.as_ref().is_err_and(is_lost_race)).unwrap_or_else(create).map(|made| made.keep())
 }
 
 impl Drop for Folder<'_> {
     fn drop(&mut self) {
-        // Whatever cannot be tidied now, the next run tidies.
-        let _ = fs::remove_dir_all(self.path.join(STAGING));
+        let _ = clear(&self.staging);
+        let _ = fs::remove_dir(self.path.join(STAGING));
         let _ = fs::remove_file(self.path.join(LOCK));
-        if self.created {
-            let _ = fs::remove_dir(&self.path);
-        }
     }
-}
-
-fn ignoring_absence(result: std::io::Result<()>) -> std::io::Result<()> {
-    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

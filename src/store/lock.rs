@@ -1,16 +1,16 @@
-//! Files that one process holds at a time. The system frees them when the process dies.
+//! Files that one process holds at a time, where the disk has locks. They are freed when it dies.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
+use super::paths::parent_of;
 use crate::error::{IoContext, Result};
 use crate::progress::Progress;
 
 /// Opens or creates a file for writing. A link of that name is removed, since its target is not ours.
 pub fn open_own(path: &Path) -> Result<File> {
-    let folder = super::parent_of(path);
+    let folder = parent_of(path);
     if path.is_symlink() {
         fs::remove_file(path).trying_to("write in", folder)?;
     }
@@ -29,12 +29,9 @@ pub fn try_hold(path: &Path) -> Result<Option<File>> {
         let file = open_own(path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
-            // Some cluster file systems have no locks, and work must still be possible there.
-            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => {
-                return Err(error).trying_to("lock", path);
-            }
-            _ if is_still_at(&file, path) => return Ok(Some(file)),
-            _ => {}
+            Ok(()) if !is_still_at(&file, path) => {}
+            // Each cluster file system has its own error for having no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => return Ok(Some(file)),
         }
     }
 }
@@ -48,10 +45,7 @@ pub fn hold(path: &Path, progress: &dyn Progress) -> Result<File> {
         }
         tries += 1;
         if tries == 100 {
-            progress.note(&format!(
-                "waiting for another biomat that is using {}",
-                super::parent_of(path).display()
-            ));
+            progress.note(&format!("waiting for another biomat that is using {}", parent_of(path).display()));
         }
         progress.check()?;
         std::thread::sleep(Duration::from_millis(20));

@@ -1,76 +1,36 @@
-//! Files on disk: what may be replaced, and how to do so without ever leaving half a file.
+//! Files on disk: what may be replaced, and how, so that no kill or failure loses work.
+//!
+//! Every file is written by a [`Change`], in this order. A [`Folder`] only adds its files to one.
+//!
+//! 1. **Draft** each new file under a hidden name on its target's disk. Nothing visible changes, so
+//!    the work may fail, be stopped or fill the disk.
+//! 2. **Back up** what is in the way, under a numbered name. Only the disk can say what is, since it
+//!    may ignore case. From here on, whatever is replaced or removed is biomat's own.
+//! 3. **Journal** a folder's old and new files, and the command. Whatever mix of the two a kill
+//!    leaves, the next run knows each file as its own.
+//! 4. **Rename** each draft over its target, the manifest last. A name is never empty or half-written.
+//! 5. **Remove** the stale files, which nothing replaces.
+//! 6. **Replace the input**, if it is one of those files. Until all else is done, the same command
+//!    still reads what it read before. For that reason step 2 copies an input instead of moving it.
+//! 7. **Tidy** the hidden files away. What is left over does no harm, and the next run removes it.
+//!
+//! Steps 2 to 6 are nothing but renames, and each keeps what it displaces as a hidden spare. If one
+//! fails, those before it are renamed back in reverse, through states that a kill could have left too.
+//!
+//! Locks only keep a second writer from wasting its work, and hard links only make spares cheap.
+//! Where a disk has neither, the order is the same.
 
+mod change;
 pub mod checksum;
 mod draft;
 mod folder;
 pub mod lock;
+mod manifest;
+mod ownership;
+mod paths;
 
-use std::path::{Component, Path, PathBuf};
-
-pub use draft::{Draft, write_whole};
-pub use folder::{Entry, Folder, Layout};
-
-use crate::error::{Error, IoContext, Result};
-use crate::progress::Progress;
-use crate::words::count;
-
-pub fn parent_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Whether anything has this name, even a link to nothing.
-pub fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-/// The absolute form of a folder that need not exist yet, with links and `..` resolved.
-pub fn resolved(folder: &Path) -> Result<PathBuf> {
-    let mut path = PathBuf::new();
-    for part in std::path::absolute(folder).trying_to("find", folder)?.components() {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            Component::Normal(name) => {
-                path = path.join(name).canonicalize().unwrap_or_else(|_| path.join(name))
-            }
-            _ => path.push(part),
-        }
-    }
-    Ok(path)
-}
-
-/// Renames `MEMO.md` to the first of `MEMO.backup-1.md`, `MEMO.backup-2.md`... that is free.
-pub fn back_up(path: &Path, progress: &dyn Progress) -> Result<()> {
-    let extension = path.extension().map(|ext| format!(".{}", ext.to_string_lossy())).unwrap_or_default();
-    let mut numbered = (1u64..).map(|number| path.with_extension(format!("backup-{number}{extension}")));
-    let backup = numbered.find(|backup| !is_taken(backup)).unwrap_or_default();
-    std::fs::rename(path, &backup).trying_to("back up", path)?;
-    progress.note(&format!("kept {} as {}", path.display(), backup.display()));
-    Ok(())
-}
-
-/// Refuses to go on, unless forced, while something that is not biomat's own has this name.
-pub fn protect(path: &Path, is_own: impl Fn(&Path) -> bool, force: bool) -> Result<()> {
-    if !force && is_taken(path) && !is_own(path) { Err(in_the_way(&[path.into()])) } else { Ok(()) }
-}
-
-/// Backs up whatever has this name, unless it is biomat's own.
-pub fn make_way(path: &Path, is_own: impl Fn(&Path) -> bool, progress: &dyn Progress) -> Result<()> {
-    if is_taken(path) && !is_own(path) { back_up(path, progress) } else { Ok(()) }
-}
-
-/// The refusal to replace files that are not biomat's own.
-fn in_the_way(paths: &[PathBuf]) -> Error {
-    let first = paths.first().map(|path| path.display().to_string()).unwrap_or_default();
-    let others = match paths.len().saturating_sub(1) {
-        0 => String::new(),
-        others => format!(
-            ", and so {} {}",
-            if others == 1 { "is" } else { "are" },
-            count(others as u64, "more file")
-        ),
-    };
-    Error::Conflict(format!(
-        "{first} is in the way{others}: biomat did not write it, or it has been edited or damaged since. \
-         Nothing was changed. Move it, send the output elsewhere, or add --force to keep it as a numbered backup"
-    ))
-}
+pub use change::Change;
+pub use folder::{Folder, Turn};
+pub use manifest::{Entry, Layout, Manifest};
+pub use ownership::{is_in_the_way, is_read_only, protect};
+pub use paths::{is_same_place, is_taken, is_within, names_a_folder, parent_of, resolved};

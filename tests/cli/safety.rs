@@ -126,6 +126,83 @@ fn a_long_run_is_not_done_just_to_refuse_its_save_target() {
     here.run("--seed 1 --iters 1000000000000 --emit none --save board.csv").fails(1, "--force");
 }
 
+#[test]
+fn a_growing_pattern_is_not_followed_just_to_refuse_its_save_target() {
+    let here = Sandbox::new();
+    here.write("ex.rle", "mine");
+    for length in ["--iters 100000 --every 50000", "--iters 100000000 --until-settled --rule B2/S"] {
+        here.run(&format!("--init r-pentomino {length} --save ex.rle")).fails(1, "ex.rle already exists");
+        assert_eq!(here.names(""), ["ex.rle"]);
+    }
+}
+
+#[test]
+fn a_short_run_may_save_the_same_board_again_with_no_record_of_it() {
+    for flags in [
+        "--seed 1",
+        "--seed 1 --until-settled --iters 1000000000000",
+        "--init glider --iters 20000",
+        "--init glider --iters 20000 --until-settled",
+        "--init r-pentomino --iters 1200",
+    ] {
+        let here = Sandbox::new();
+        (0..2).for_each(|_| _ = here.run(&format!("{flags} --emit none --save board.rle")).succeeds());
+        assert_eq!(here.names(""), ["board.rle"]);
+    }
+}
+
+#[test]
+fn a_long_run_may_save_the_same_board_again_but_not_from_another_start() {
+    let here = Sandbox::new();
+    let flags = "--size 1024 --edges torus --iters 55000 --every 55000 --emit stats --save board.rle";
+    (0..2).for_each(|_| _ = here.run(&format!("--init glider {flags}")).succeeds());
+    here.run(&format!("--init acorn {flags}")).fails(1, "board.rle already exists");
+}
+
+#[test]
+fn a_read_only_file_is_in_the_way() {
+    for (flags, name, backup) in [
+        ("--seed 1", "MEMO.md", "MEMO.backup-1.md"),
+        ("--seed 1", "output/stats.csv", "output/stats.backup-1.csv"),
+        ("--seed 1", "output/run.json", "output/run.backup-1.json"),
+        ("--seed 1 --emit none --save b.csv", "b.csv", "b.backup-1.csv"),
+        ("check mine.csv --seed 1 --diff d.png", "d.png", "d.backup-1.png"),
+        ("sweep --seed 1", "sweep/sweep.json", "sweep/sweep.backup-1.json"),
+        ("sweep --seed 1 --slurm --tasks 2 --dry-run", "sweep/slurm/job.sh", "sweep/slurm/job.backup-1.sh"),
+    ] {
+        let here = Sandbox::new();
+        here.run("--seed 1 --emit none --save mine.csv").succeeds();
+        here.run(flags).succeeds();
+        let mut permissions = here.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(here.path(name), permissions).unwrap();
+        here.run(flags).fails(1, "it is read-only");
+        assert_protected(&here, flags, name, backup);
+    }
+}
+
+#[test]
+fn a_path_that_cannot_become_a_file_is_refused_before_the_work() {
+    let here = Sandbox::new();
+    here.run("--seed 1 --out o").succeeds();
+    let before = here.files("");
+    for (flags, cause) in [
+        ("--seed 2 --out o --memo notes/", "is a folder"),
+        ("--seed 2 --out o --memo notes/.", "is a folder"),
+        ("--seed 2 --out o --memo o/MEMO.md/", "is a folder"),
+        ("--seed 2 --out o --memo o/start.rle/memo.md", "a name that biomat uses"),
+        ("--seed 2 --out o --save board.csv/", "is a folder"),
+        ("--seed 2 --out o --save b.csv --memo b.csv/memo.md", "is a folder"),
+        ("--seed 2 --out o --save notes/b.csv --memo notes", "a name that biomat uses"),
+        ("check o/final.csv --seed 1 --diff d.png/", "such as diff.png"),
+        ("sweep --memo notes/", "is a folder"),
+        ("sweep --memo sweep/shares", "a name that biomat uses"),
+    ] {
+        here.run(flags).fails(2, cause);
+        assert!(here.files("") == before, "{flags}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_among_the_outputs_is_never_written_through() {

@@ -7,6 +7,7 @@ use crossterm::event::KeyCode;
 
 use super::game::{self, Game, Mode, Question, SPEEDS};
 use crate::error::Result;
+use crate::publish;
 use crate::words::count;
 
 const SCROLL_STEP: usize = 4;
@@ -79,7 +80,7 @@ fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
     let (path, size) = (game::path_of(game, typed), game.board.size());
     game.mode = Mode::Stopped;
     match question {
-        Question::SaveAs if crate::store::is_taken(&path) && !path.is_dir() => {
+        Question::SaveAs if publish::would_replace(&path) => {
             game.mode = Mode::ConfirmingOverwrite(path);
             Ok(String::new())
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use shares::{FOLDER as SHARES_FOLDER, MAX_SHARES, Share};
+pub use shares::{MAX_SHARES, Share};
 
 use super::memo::MemoFile;
 use super::{Outputs, Printout};
@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::report::sweep::{figures, memo};
 use crate::report::tables;
-use crate::store::{Folder, Layout};
+use crate::store::{Change, Folder, Layout, Turn};
 use crate::study::sweep::{Design, Results, Settings};
 use crate::words::count;
 use shares::Index;
@@ -29,6 +29,7 @@ pub const LAYOUT: Layout = Layout {
     manifest: "sweep.json",
     version: 1,
     is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE].contains(&name) || figures::NAMES.contains(&name),
+    subfolders: &[shares::FOLDER],
 };
 
 /// What `sweep.json` holds beside its list of files.
@@ -58,32 +59,33 @@ fn adopt<'a>(
     design: &Design,
     shares: Option<u32>,
     outputs: &Outputs,
-    patient: bool,
+    turn: Turn,
     progress: &'a dyn Progress,
 ) -> Result<Folder<'a>> {
     let out = outputs.out();
     shares::check_versions(out)?;
-    let mut folder = outputs.open(&LAYOUT, patient, progress)?;
-    match check_same_sweep(design, out) {
-        Err(_) if outputs.force => folder.set_aside(&[SHARES_FOLDER])?,
-        checked => checked?,
-    }
-    let before = stored(out)?;
+    let mut folder = outputs.open(&LAYOUT, turn, progress)?;
+    let (change, before) = match check_same_sweep(design, out) {
+        Ok(before) => (Change::new(progress), before),
+        Err(_) if outputs.force => (folder.set_aside()?, None),
+        Err(refusal) => return Err(refusal),
+    };
     let shares = shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1);
     let done = before.filter(|old| old.complete && old.settings.replicates == design.settings.replicates);
     let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
-    folder.record(&Record { settings: design.settings.clone(), shares, complete, verdicts })?;
+    folder.record(&Record { settings: design.settings.clone(), shares, complete, verdicts }, change)?;
     Ok(folder)
 }
 
-fn check_same_sweep(design: &Design, out: &Path) -> Result<()> {
+/// Refuses a folder that holds another sweep, and returns what it has stored of this one.
+fn check_same_sweep(design: &Design, out: &Path) -> Result<Option<Record>> {
     match stored(out)? {
         Some(old) if !continues(design, &old.settings) => Err(Error::Conflict(format!(
             "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
             out.display(),
             old.settings.flags().join(" ")
         ))),
-        _ => shares::check_logs(out, design),
+        same => shares::check_logs(out, design).map(|()| same),
     }
 }
 
@@ -94,14 +96,19 @@ fn continues(design: &Design, old: &Settings) -> bool {
 
 /// Computes whatever is lacking, then merges.
 pub fn whole(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
-    let memo_file = checked_memo(outputs)?;
-    let folder = adopt(design, None, outputs, false, progress)?;
+    let memo_file = checked_memo(outputs, progress)?;
+    let folder = adopt(design, None, outputs, Turn::Now, progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
     finish(design, 1, folder, &memo_file, outputs, progress)
 }
 
 pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Progress) -> Result<String> {
-    drop(adopt(design, Some(share.count), outputs, true, progress)?);
+    // Once the sweep is recorded, a shard touches nothing but its own log.
+    let is_recorded =
+        |old: Record| old.shares == share.count && old.settings.replicates == design.settings.replicates;
+    if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
+        adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
+    }
     shares::compute(outputs.out(), design, share, progress)?;
     let out = crate::words::shell_word(&outputs.out().to_string_lossy());
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
@@ -109,8 +116,8 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
 
 /// Assembles shares. `design` must be the folder's own.
 pub fn merge(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
-    let (out, memo_file) = (outputs.out(), checked_memo(outputs)?);
-    let folder = outputs.open(&LAYOUT, true, progress)?;
+    let (out, memo_file) = (outputs.out(), checked_memo(outputs, progress)?);
+    let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
     let Record { settings, shares, .. } = required(out)?;
     if !continues(design, &settings) || design.settings.replicates != settings.replicates {
         let (out, flags) = (out.display(), settings.flags().join(" "));
@@ -129,11 +136,11 @@ pub fn slurm(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<String> {
-    checked_memo(outputs)?;
+    checked_memo(outputs, progress)?;
     let out = outputs.out();
     match (dry_run, outputs.force) {
-        (false, _) => drop(adopt(design, Some(job.tasks), outputs, true, progress)?),
-        (true, false) => check_same_sweep(design, out)?,
+        (false, _) => drop(adopt(design, Some(job.tasks), outputs, Turn::Wait, progress)?),
+        (true, false) => drop(check_same_sweep(design, out)?),
         (true, true) => {}
     }
     let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
@@ -154,9 +161,9 @@ pub fn slurm(
     Ok(lines.join("\n") + "\n")
 }
 
-fn checked_memo(outputs: &Outputs) -> Result<MemoFile<'_>> {
+fn checked_memo<'a>(outputs: &'a Outputs, progress: &dyn Progress) -> Result<MemoFile<'a>> {
     let memo_file = MemoFile::new(&outputs.places, &LAYOUT)?;
-    memo_file.check(outputs.force).map(|()| memo_file)
+    memo_file.check(outputs.force, progress).map(|()| memo_file)
 }
 
 fn finish(
@@ -186,10 +193,11 @@ fn finish(
     folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
     let (memo, figures) = memo::write(&results, heading, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-    let draft = memo_file.stage(&memo, &folder)?;
+    let mut change = Change::new(progress);
+    memo_file.stage(&memo, &folder, &mut change)?;
 
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
-    let json = folder.commit(&record, || memo_file.publish(draft.map(|(draft, _)| draft), progress))?;
+    let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;
     Ok(Printout { summary: memo::summary(&results, places), json })
 }

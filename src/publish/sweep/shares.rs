@@ -26,7 +26,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 use crate::report::tables;
-use crate::store::{checksum, lock, make_way};
+use crate::store::{Change, checksum, is_taken, lock};
 use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
@@ -252,15 +252,21 @@ impl Log {
         // A lock of its own, because on Windows nobody else could read a locked log.
         let guard = lock::hold(&path.with_extension("lock"), progress)?;
         let is_own = |path: &Path| heading_of(path).is_some_and(|found| heading(design).starts_with(&found));
-        make_way(&path, is_own, progress)?;
+        if is_taken(&path) && !is_own(&path) {
+            let mut change = Change::new(progress);
+            change.back_up(path.clone());
+            change.commit()?;
+        }
         let mut file = lock::open_own(&path)?;
         // The other shares of the same division hold none of this one's chunks.
         let index = Index::read(out, design, progress, |other| other == share || other.count != share.count)?;
         let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);
-        file.set_len(sound).and_then(|()| file.seek(SeekFrom::End(0))).trying_to("write", &path)?;
+        file.set_len(sound).trying_to("write", &path)?;
         if sound == 0 {
             file.write_all(heading(design).as_bytes()).trying_to("write", &path)?;
         }
+        // Where no lock works, a second copy of this share then only repeats whole records.
+        let file = File::options().append(true).open(&path).trying_to("write", &path)?;
         Ok((Self { file, path, _guard: guard }, index))
     }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::shares::Share;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
-use crate::store::{self, checksum, resolved};
+use crate::store::{self, Change, checksum, resolved};
 use crate::study::sweep::Design;
 use crate::words::shell_word;
 
@@ -98,11 +98,11 @@ impl Job {
             settings = design.settings.flags().join(" \\\n    "),
             tasks = self.tasks,
         );
-        store::protect(&script.path, checksum::is_sealed, force)?;
-        store::make_way(&script.path, checksum::is_sealed, progress)?;
-        store::write_whole(&script.path, |file| {
-            file.write_all(checksum::sealed(&format!("{text}\n# "), "\n").as_bytes())
-        })?;
+        let sealed = checksum::sealed(&format!("{text}\n# "), "\n");
+        store::protect(&script.path, checksum::is_sealed, force, progress)?;
+        let mut change = Change::new(progress);
+        change.write(&script.path, checksum::is_sealed, |file| file.write_all(sealed.as_bytes()))?;
+        change.commit()?;
         Ok(script)
     }
 }

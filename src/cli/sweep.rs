@@ -13,7 +13,7 @@ use crate::error::{IoContext, Result};
 use crate::grid::draw_seed;
 use crate::progress::Progress;
 use crate::publish::Outputs;
-use crate::publish::sweep::slurm::Job;
+use crate::publish::sweep::slurm::{self, Job};
 use crate::publish::sweep::{self, MAX_SHARES, Share};
 use crate::report::memo::MARKDOWN;
 use crate::report::sweep::memo::size_of;
@@ -95,6 +95,10 @@ struct ClusterArgs {
     #[arg(long, value_name = "N", requires = "slurm", value_parser = values::whole::<u32, 1, { MAX_SHARES as u64 }>)]
     tasks: Option<u32>,
 
+    /// Let at most this many of the tasks run at once
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = values::whole::<u32, 1, { MAX_SHARES as u64 }>)]
+    throttle: Option<u32>,
+
     /// Passed to sbatch
     #[arg(long, value_name = "NAME", requires = "slurm", value_parser = values::one_line)]
     partition: Option<String>,
@@ -108,8 +112,12 @@ struct ClusterArgs {
     account: Option<String>,
 
     /// Any other sbatch option, such as --sbatch=--mem=2G; may be repeated
-    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true, value_parser = values::one_line)]
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true, value_parser = sbatch_option)]
     sbatch: Vec<String>,
+}
+
+fn sbatch_option(text: &str) -> Result<String> {
+    slurm::checked_option(&values::one_line(text)?)
 }
 
 impl SettingsArgs {
@@ -171,6 +179,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
             merge_flags.extend(general.force.then(|| "--force".into()));
             let job = Job {
                 tasks,
+                throttle: cluster.throttle,
                 threads_per_task: general.threads.unwrap_or(1),
                 options: named.chain(cluster.sbatch).collect(),
                 merge_flags,

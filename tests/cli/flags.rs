@@ -47,6 +47,12 @@ fn bad_flags_get_one_message_with_the_fix_and_write_nothing() {
         ("sweep --shard 0/2", "--seed"),
         ("sweep --shard 2/2 --seed 1", "from 0 to N-1"),
         ("sweep --slurm", "--tasks"),
+        ("sweep --slurm --tasks 20 --dry-run --sbatch=--array=0-19%4", "--throttle"),
+        ("sweep --slurm --tasks 20 --dry-run --sbatch=--arr=0-19", "--throttle"),
+        ("sweep --slurm --tasks 20 --dry-run --sbatch=-Ha0-19", "--throttle"),
+        ("sweep --slurm --tasks 2 --dry-run --sbatch=-d --sbatch=singleton", "--hold"),
+        ("sweep --slurm --tasks 2 --dry-run --sbatch=--output=log", "beside the script"),
+        ("sweep --slurm --tasks 2 --dry-run --sbatch=--wrap=ls", "own script"),
     ] {
         let ran = here.run(flags);
         assert_eq!((ran.stderr.matches("error:").count(), ran.stdout.as_str()), (1, ""), "{flags}");

@@ -11,6 +11,8 @@ mod play;
 mod run;
 mod safety;
 mod sandbox;
+#[cfg(unix)]
+mod slurm;
 #[cfg(target_os = "linux")]
 mod stress;
 mod sweep;

@@ -27,7 +27,8 @@ def test_a_slurm_array_with_a_cancelled_task_is_resubmitted(capsys):
     script = f"""
         submit() {{ "$biomat" {SWEEP} --out "{out}" --slurm --tasks 4 --partition short --time 5 --author A "$@"; }}
         drain() {{ while [ -n "$(squeue -h)" ]; do sleep 0.3; done; }}
-        submit --sbatch=--hold | tee first
+        submit --sbatch=--hold --throttle 2 | tee first
+        squeue -h -o %i > queue
         array=$(grep -oP 'job array \\K\\d+' first)
         scancel "${{array}}_2"
         scontrol release "$array,$(grep -oP 'merge as job \\K\\d+' first)"
@@ -38,6 +39,7 @@ def test_a_slurm_array_with_a_cancelled_task_is_resubmitted(capsys):
     """
     run_unshared(capsys, "--net", script, Path(__file__).with_name("cluster.sh"))
     assert "Submitted 4 shares" in Path("first").read_text()
+    assert "_[0-3%2]" in Path("queue").read_text()
     assert "share 2/4 is missing" in Path("first-merge").read_text()
     assert "Submitted 1 share " in Path("second").read_text()
     assert "**From:** A " in Path(out, "MEMO.md").read_text()

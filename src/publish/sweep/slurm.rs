@@ -12,8 +12,18 @@ use crate::words::shell_word;
 
 const SCRIPT: &str = "job.sh";
 
+/// The options of `sbatch` that would undo biomat's own: long name, letter, and what to do instead.
+const RESERVED: [(&str, Option<char>, &str); 4] = [
+    ("array", Some('a'), "use --tasks for its size, and --throttle to limit how many run at once"),
+    ("dependency", Some('d'), "to start later, use --sbatch=--hold or --sbatch=--begin=TIME"),
+    ("output", Some('o'), "each job's log goes beside the script"),
+    ("wrap", None, "the jobs run biomat's own script"),
+];
+
 pub struct Job {
     pub tasks: u32,
+    /// The most tasks that may run at once.
+    pub throttle: Option<u32>,
     pub threads_per_task: usize,
     /// Passed to `sbatch` as they are.
     pub options: Vec<String>,
@@ -26,11 +36,31 @@ pub struct Script {
     /// The `sbatch` options for the array, if any share is unfinished, and for the merge.
     array: Option<Vec<String>>,
     merge: Vec<String>,
+    /// What the merge job runs, for a shell.
+    merge_command: String,
 }
 
 pub struct Submitted {
     pub array: Option<String>,
     pub merge: String,
+}
+
+/// An option for `sbatch`, unless it clashes with biomat's own.
+pub fn checked_option(option: &str) -> Result<String> {
+    // sbatch takes the start of a long name, and letters with no value may come before another.
+    let long = option.strip_prefix("--").and_then(|rest| rest.split(['=', ' ']).next());
+    let letters =
+        option.strip_prefix('-').map(|rest| rest.trim_start_matches(['H', 'O', 'Q', 's', 'v', 'W']));
+    let clash = RESERVED.iter().find(|(name, letter, _)| match long {
+        Some(start) => start.len() > 1 && name.starts_with(start),
+        None => letters.zip(*letter).is_some_and(|(letters, letter)| letters.starts_with(letter)),
+    });
+    match clash {
+        Some((name, _, fix)) => {
+            Err(Error::settings(format!("--{name} clashes with biomat's own options; {fix}")))
+        }
+        None => Ok(option.into()),
+    }
 }
 
 fn as_text(path: &Path) -> Result<&str> {
@@ -72,12 +102,16 @@ impl Job {
                 [format!("--job-name={name}"), log, format!("--cpus-per-task={}", self.threads_per_task)];
             Ok(usual.into_iter().chain(self.options.iter().cloned()).chain(own).collect())
         };
-        let array =
-            options("biomat-share", "share-%a", Some(format!("--array={}", array_indices(unfinished))))?;
+        let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        let indices = format!("--array={}{throttle}", array_indices(unfinished));
+        let array = options("biomat-share", "share-%a", Some(indices))?;
+        let out = shell_word(as_text(&out)?);
+        let merge_flags: String = self.merge_flags.iter().map(|flag| format!(" {flag}")).collect();
         let script = Script {
             path: folder.join(SCRIPT),
             array: Some(array).filter(|_| !unfinished.is_empty()),
             merge: options("biomat-merge", "merge", None)?,
+            merge_command: format!("biomat sweep --merge --out {out}{merge_flags}"),
         };
 
         let quoted =
@@ -93,8 +127,8 @@ impl Job {
             submit_array = submit_array.unwrap_or_default(),
             submit_merge = format_args!("{dependency}{} {path} merge", quoted(&script.merge)),
             program = shell_word(as_text(&program)?),
-            out = shell_word(as_text(&out)?),
-            merge_flags = self.merge_flags.iter().map(|flag| format!(" {flag}")).collect::<String>(),
+            out = out,
+            merge_flags = merge_flags,
             settings = design.settings.flags().join(" \\\n    "),
             tasks = self.tasks,
         );
@@ -112,9 +146,15 @@ impl Script {
         let array = self.array.as_ref().map(|options| self.sbatch(options, None)).transpose()?;
         // After a cancelled task, afterok would wait for ever. The merge itself says what is missing.
         let dependency = array.iter().map(|id| format!("--dependency=afterany:{id}"));
-        let merge =
-            self.sbatch(&self.merge.iter().cloned().chain(dependency).collect::<Vec<_>>(), Some("merge"))?;
-        Ok(Submitted { array, merge })
+        let options: Vec<String> = self.merge.iter().cloned().chain(dependency).collect();
+        match (self.sbatch(&options, Some("merge")), array) {
+            (Err(refusal), Some(id)) => Err(Error::Shares(format!(
+                "the shares are queued as job array {id}, but their merge is not ({refusal}). \
+                 When they have ended, run: {}",
+                self.merge_command
+            ))),
+            (merge, array) => Ok(Submitted { array, merge: merge? }),
+        }
     }
 
     /// Options go on the command line, where `SBATCH_*` variables cannot override them.
@@ -124,15 +164,14 @@ impl Script {
         let output = command.output().map_err(|error| {
             Error::Shares(format!("cannot run sbatch ({error}); use --slurm on a cluster's login node, or leave it out to run here"))
         })?;
-        let (printed, complaint) =
-            (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let complaint = String::from_utf8_lossy(&output.stderr).trim().lines().collect::<Vec<_>>().join("; ");
         match printed.lines().last().and_then(|line| line.split(';').next()) {
             Some(id) if output.status.success() => Ok(id.trim().into()),
             _ if complaint.contains("job array") => Err(Error::Shares(format!(
-                "{}\nuse fewer --tasks: a cluster's MaxArraySize is usually 1001",
-                complaint.trim()
+                "{complaint}; use fewer --tasks: a cluster's MaxArraySize is usually 1001"
             ))),
-            _ => Err(Error::Shares(format!("sbatch refused the job: {}", complaint.trim()))),
+            _ => Err(Error::Shares(format!("sbatch refused the job: {complaint}"))),
         }
     }
 }

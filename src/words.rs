@@ -70,6 +70,12 @@ pub fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
+/// A path as one word of a command, which will not be taken for a flag.
+pub fn shell_path(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    shell_word(&if text.starts_with('-') && text != "-" { format!("./{text}") } else { text.into() })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,10 +9,11 @@ use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, Format, Pattern, ReadOptions};
 use crate::grid::{Size, draw_seed};
-use crate::model::Chance;
+use crate::model::{Chance, PARAMETERS};
 use crate::progress::Progress;
 use crate::study::Experiment;
 use crate::study::single::Source;
+use crate::words::{shell_path, shell_word};
 
 #[derive(Args)]
 pub struct ExperimentArgs {
@@ -53,6 +54,23 @@ impl ExperimentArgs {
         let &Self { format, one_based, invert, .. } = self;
         let (threshold, size) = (self.threshold.map(f64::from), self.parameters.choices().size);
         ReadOptions { format, one_based, threshold, invert, size }
+    }
+
+    /// The flags that were given, but for the seed, ready for a shell.
+    pub fn start_flags(&self) -> Vec<String> {
+        let choices = self.parameters.choices();
+        let parameters = PARAMETERS.iter().map(|parameter| {
+            parameter.text(&choices).map(|text| format!("--{} {}", parameter.name, shell_word(&text)))
+        });
+        let others = [
+            self.init.as_ref().map(|init| format!("--init {}", shell_path(init))),
+            self.at.map(|(row, col)| format!("--at {row},{col}")),
+            self.format.map(|format| format!("--format {format}")),
+            self.one_based.then(|| "--one-based".into()),
+            self.threshold.map(|threshold| format!("--threshold {threshold}")),
+            self.invert.then(|| "--invert".into()),
+        ];
+        parameters.chain(others).flatten().collect()
     }
 
     pub fn refuse_unused_read_options(&self) -> Result<()> {

@@ -84,6 +84,7 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
         explain: emit.explains(),
     };
     general.start_work(console)?;
-    let request = Request { emit, save: args.save.as_deref(), input: flags.init.as_deref() };
+    let start_flags = &flags.start_flags();
+    let request = Request { emit, save: args.save.as_deref(), input: flags.init.as_deref(), start_flags };
     general.report(publish::run::write(&single, &request, &outputs, console)?, console)
 }

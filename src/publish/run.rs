@@ -40,6 +40,8 @@ pub struct Request<'a> {
     pub save: Option<&'a Path>,
     /// The file that the start was read from.
     pub input: Option<&'a Path>,
+    /// The flags that load and place that start, and choose its model.
+    pub start_flags: &'a [String],
 }
 
 /// Nothing on disk changes until every file is ready.
@@ -49,7 +51,8 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let (&Request { emit, save, input }, Outputs { places, heading, force }) = (request, outputs);
+    let (&Request { emit, save, input, start_flags }, Outputs { places, heading, force }) =
+        (request, outputs);
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     if !single.until_settled {
@@ -59,7 +62,10 @@ pub fn write(
     if emit.memo {
         memo_file.check(*force, progress)?;
     }
-    saved.iter().try_for_each(|save| save.check(&record::command(single, emit, &places.out), progress))?;
+    let command = |emit| record::command(single, emit, &places.out, start_flags);
+    // A run that leaves the folder alone may still go by the record of its usual form.
+    let recorded = command(if emit == Emit::NONE { Emit::USUAL } else { emit });
+    saved.iter().try_for_each(|save| save.check(&recorded, progress))?;
     let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, Turn::Now, progress)).transpose()?;
     let plan = checked_plan(single, emit, progress)?;
 
@@ -67,7 +73,7 @@ pub fn write(
         Some(folder) => stage_run(single, &plan, emit, folder, progress)?,
         None => (single.run(&plan, &[], progress, |_, _| Ok(()), |_, ()| Ok(()))?, Album::default()),
     };
-    let record = Record::new(single, &findings, heading, emit, &places.out);
+    let record = Record::new(single, &findings, heading, emit, command(emit));
     let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
     let (mut change, mut other_files) = (Change::new(progress), Vec::new());
     input.map_or(Ok(()), |input| change.reads(input))?;

@@ -80,3 +80,21 @@ fn help_ends_with_examples_and_the_manuals_name_every_flag() {
         }
     }
 }
+
+#[test]
+fn the_repeat_command_works_when_no_copy_of_the_start_was_written() {
+    let here = Sandbox::new();
+    here.write("cells.txt", "1 2\n2 3\n3 1\n3 2\n3 3\n");
+    here.run("--seed 1 --emit none --save board.png").succeeds();
+    for flags in [
+        "--init glider",
+        "--init acorn --rule B36/S23 --size 9x12 --at 1,2 --edges dead --synchrony 0.5",
+        "--init glider --at -5,-7",
+        "--init cells.txt --format coords --one-based --size 6",
+        "--init board.png --invert --threshold 0.4",
+    ] {
+        let first = here.json(&format!("{flags} --emit none"));
+        let command = first["command"].as_str().unwrap().strip_prefix("biomat ").unwrap();
+        assert_eq!(here.json(&format!("{command} --emit none")), first);
+    }
+}

@@ -18,7 +18,7 @@ use crate::report::sweep::{figures, memo};
 use crate::report::tables;
 use crate::store::{Change, Folder, Layout, Turn};
 use crate::study::sweep::{Design, Results, Settings};
-use crate::words::count;
+use crate::words::{count, shell_path};
 use shares::Index;
 use slurm::Job;
 
@@ -110,7 +110,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
         adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
     }
     shares::compute(outputs.out(), design, share, progress)?;
-    let out = crate::words::shell_word(&outputs.out().to_string_lossy());
+    let out = shell_path(outputs.out());
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
 }
 

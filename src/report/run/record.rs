@@ -11,7 +11,7 @@ use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::study::findings::Findings;
 use crate::study::single::{Single, Source};
-use crate::words::shell_word;
+use crate::words::shell_path;
 
 #[derive(Serialize)]
 pub struct Record<'a> {
@@ -45,12 +45,12 @@ impl<'a> Record<'a> {
         findings: &'a Findings,
         heading: &'a Heading,
         emit: Emit,
-        out: &Path,
+        command: String,
     ) -> Self {
         let &Single { ref experiment, iters, until_settled, every, connectivity, .. } = single;
         let (model, size, seed, density) =
             (experiment.model, experiment.size(), experiment.used_seed(), experiment.density());
-        let (command, init) = (command(single, emit, out), single.source.as_ref());
+        let init = single.source.as_ref();
         let emit = emit.names(findings.results.board.size());
         let settings =
             Settings { model, size, seed, density, init, iters, until_settled, every, connectivity, emit };
@@ -59,14 +59,13 @@ impl<'a> Record<'a> {
 }
 
 /// The command that repeats the run. A given start is loaded from its copy, which holds the model.
-pub fn command(single: &Single, emit: Emit, out: &Path) -> String {
+/// A run that writes no copy falls back on `start_flags`, which loaded the start in the first place.
+pub fn command(single: &Single, emit: Emit, out: &Path, start_flags: &[String]) -> String {
     let mut flags = single.flags();
-    if single.source.is_some() {
-        let copy = out.join(emit::START).to_string_lossy().into_owned();
-        flags.push(format!(
-            "--init {}",
-            shell_word(&if copy.starts_with('-') { format!("./{copy}") } else { copy })
-        ));
+    match single.source {
+        Some(_) if emit == Emit::NONE => flags.extend_from_slice(start_flags),
+        Some(_) => flags.push(format!("--init {}", shell_path(&out.join(emit::START)))),
+        None => {}
     }
     if ![Emit::USUAL, Emit::NONE].contains(&emit) {
         flags.push(format!("--emit {}", emit.names(single.experiment.size()).join(",")));

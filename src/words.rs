@@ -61,6 +61,16 @@ pub fn excerpt(text: &str) -> String {
     format!("\"{shown}{}\"", if text.chars().nth(40).is_some() { "..." } else { "" })
 }
 
+/// `text` with each control character, which a terminal would obey, spelled out as in JSON.
+pub fn printable(text: impl std::fmt::Display) -> String {
+    let spelled = |c: char| match c {
+        '\n' => r"\n".into(),
+        _ if c.is_control() => format!(r"\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    text.to_string().chars().map(spelled).collect()
+}
+
 /// `text` as one word of a POSIX shell command.
 pub fn shell_word(text: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "-_./,:=+@%".contains(c);

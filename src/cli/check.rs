@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::check::{Checker, Verdict};
-use crate::words::count;
+use crate::words::{count, printable};
 
 const UNREADABLE: u8 = 1;
 const DIFFERS: u8 = 3;
@@ -82,7 +82,7 @@ pub fn check(
             }
             Err(error) => {
                 unreadable += 1;
-                console.print(format!("{}: unreadable\n", path.display()))?;
+                console.print(format!("{}: unreadable\n", printable(path.display())))?;
                 console.tell("error", error);
             }
         }

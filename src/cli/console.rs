@@ -11,6 +11,7 @@ use signal_hook::flag;
 
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
+use crate::words::printable;
 
 pub const INTERRUPTED: u8 = 130;
 /// Work that ends sooner than this shows no bar.
@@ -62,8 +63,13 @@ impl Console {
         self.exit_at_once.store(false, Relaxed);
     }
 
-    /// Prints a result. That nobody reads it any more is no error.
-    pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
+    /// Prints a result, with no control character but the ends of its lines.
+    pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
+        self.print_verbatim(text.as_ref().split('\n').map(printable).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Prints a text that holds nothing of the user's. That nobody reads it any more is no error.
+    pub fn print_verbatim(&self, text: impl AsRef<[u8]>) -> Result<()> {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         let mut out = io::stdout().lock();
         match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
@@ -72,9 +78,9 @@ impl Console {
         }
     }
 
-    /// Says something on standard error, even when quiet.
+    /// Says something in one line on standard error, even when quiet.
     pub fn tell(&self, kind: &str, text: impl std::fmt::Display) {
-        let say = || _ = writeln!(io::stderr(), "{kind}: {text}");
+        let say = || _ = writeln!(io::stderr(), "{kind}: {}", printable(&text));
         self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
     }
 }

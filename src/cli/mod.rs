@@ -10,11 +10,13 @@ mod run;
 mod sweep;
 mod values;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, IoContext, Result};
+use crate::words::printable;
 use console::{Console, INTERRUPTED};
 
 const FAILED: u8 = 1;
@@ -104,7 +106,7 @@ Examples:
 
 /// Runs the `biomat` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parsed(&std::env::args_os().collect::<Vec<_>>()).unwrap_or_else(|error| error.exit());
     let console = Console::new();
     let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
     ExitCode::from(dispatch(cli, &console).unwrap_or_else(|error| match error {
@@ -122,6 +124,20 @@ pub fn main() -> ExitCode {
     }))
 }
 
+/// An error quotes the arguments, so it is made from ones that are safe to show.
+fn parsed(args: &[OsString]) -> Result<Cli, clap::Error> {
+    Cli::try_parse_from(args).map_err(|error| {
+        let Some(odd) = args.iter().find(|arg| arg.to_string_lossy().contains(char::is_control)) else {
+            return error;
+        };
+        Cli::try_parse_from(args.iter().map(|arg| printable(arg.display()))).err().unwrap_or_else(|| {
+            let message =
+                format!("'{}' holds a control character; give one line of text", printable(odd.display()));
+            Cli::command().error(error.kind(), message)
+        })
+    })
+}
+
 fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
     match cli.command {
         None => run::run(cli.run, console)?,
@@ -133,9 +149,9 @@ fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "biomat", &mut script);
-            console.print(script)?;
+            console.print_verbatim(script)?;
         }
-        Some(Command::Man { command }) => console.print(man_page(command.as_deref())?)?,
+        Some(Command::Man { command }) => console.print_verbatim(man_page(command.as_deref())?)?,
     }
     Ok(0)
 }

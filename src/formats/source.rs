@@ -9,7 +9,7 @@ use super::{
     table, text,
 };
 use crate::error::{Error, IoContext, Result};
-use crate::words::nearest;
+use crate::words::{nearest, printable};
 
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 
@@ -67,7 +67,7 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
         _ => parse(bytes, options),
     };
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
-    pattern.origin.name = name.into();
+    pattern.origin.name = printable(name);
     if options.one_based && pattern.origin.format != Format::Coordinates {
         pattern.note("--one-based had no effect, since it is not a list of rows and columns");
     }

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::memo::{Heading, Places};
 use crate::store::{Folder, Layout, Turn};
+use crate::words::printable;
 
 /// Where the files of a run or a sweep go.
 pub struct Outputs {
@@ -31,6 +32,10 @@ pub struct Printout {
     pub json: String,
 }
 
+fn shown(path: &Path) -> PathBuf {
+    printable(path.display()).into()
+}
+
 impl Outputs {
     pub fn new(out: PathBuf, memo: PathBuf, heading: Heading, force: bool) -> Result<Self> {
         Ok(Self {
@@ -42,6 +47,12 @@ impl Outputs {
 
     pub fn out(&self) -> &Path {
         &self.places.out
+    }
+
+    /// The places as a summary may name them.
+    fn shown(&self) -> Places {
+        let Places { out, memo, link_prefix } = &self.places;
+        Places { out: shown(out), memo: shown(memo), link_prefix: link_prefix.clone() }
     }
 
     /// Opens an output folder, unless it holds the other kind of work, whose files share some names.

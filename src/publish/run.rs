@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::memo::MemoFile;
 use super::save::Save;
-use super::{Outputs, Printout};
+use super::{Outputs, Printout, shown};
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
 use crate::progress::Progress;
@@ -88,7 +88,7 @@ pub fn write(
         Some(folder) => memo_file.watch(emit.memo, progress, || folder.commit(&stored, change))?,
         None => change.commit().and_then(|()| LAYOUT.manifest_text(&stored, Default::default()))?,
     };
-    Ok(Printout { summary: summary::summary(&record, places, save), json })
+    Ok(Printout { summary: summary::summary(&record, &outputs.shown(), save.map(shown).as_deref()), json })
 }
 
 fn checked_plan(single: &Single, emit: Emit, progress: &dyn Progress) -> Result<Plan> {

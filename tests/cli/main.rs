@@ -5,6 +5,8 @@ mod compatibility;
 mod flags;
 mod init;
 mod memo;
+#[cfg(unix)]
+mod names;
 mod patterns;
 #[cfg(unix)]
 mod play;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use shares::{MAX_SHARES, Share};
 
 use super::memo::MemoFile;
-use super::{Outputs, Printout};
+use super::{Outputs, Printout, shown};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 use crate::report::memo::{MARKDOWN, PAGE};
@@ -110,7 +110,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
         adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
     }
     shares::compute(outputs.out(), design, share, progress)?;
-    let out = shell_path(outputs.out());
+    let out = shell_path(&shown(outputs.out()));
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
 }
 
@@ -155,7 +155,7 @@ pub fn slurm(
         lines.push(format!(
             "Submitted the merge as job {}; results will appear in {}",
             submitted.merge,
-            out.join("").display()
+            shown(out).join("").display()
         ));
     }
     Ok(lines.join("\n") + "\n")
@@ -199,5 +199,5 @@ fn finish(
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
     let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;
-    Ok(Printout { summary: memo::summary(&results, places), json })
+    Ok(Printout { summary: memo::summary(&results, &outputs.shown()), json })
 }

@@ -106,7 +106,8 @@ Examples:
 
 /// Runs the `biomat` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = parsed(&std::env::args_os().collect::<Vec<_>>()).unwrap_or_else(|error| error.exit());
+    // On Windows the shell leaves wildcards to the program.
+    let cli = parsed(&wild::args_os().collect::<Vec<_>>()).unwrap_or_else(|error| error.exit());
     let console = Console::new();
     let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
     ExitCode::from(dispatch(cli, &console).unwrap_or_else(|error| match error {

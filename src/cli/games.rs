@@ -42,11 +42,11 @@ pub struct PlayArgs {
     seed: Option<u32>,
 
     /// The character for a live cell, where the terminal has a line for each row
-    #[arg(long, value_name = "CHAR", default_value = "█", value_parser = values::cell_character)]
+    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.live, value_parser = values::cell_character)]
     live: char,
 
     /// The character for a dead cell
-    #[arg(long, value_name = "CHAR", default_value = "·", value_parser = values::cell_character)]
+    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.dead, value_parser = values::cell_character)]
     dead: char,
 }
 

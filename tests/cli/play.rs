@@ -66,8 +66,10 @@ fn it_survives_a_resize_and_uses_the_chosen_characters_where_there_is_room() {
     let here = Sandbox::new();
     let mut terminal = game(&here, "--live @ --dead _", 24);
     terminal.press("u", "▀");
+    terminal.wait_for("--live and --dead need 44 lines");
     terminal.resize(44, 100);
     terminal.wait_for("_@@@@@@@_");
+    assert!(eventually(|| !terminal.lines().concat().contains("--live")));
     terminal.resize(12, 70);
     terminal.wait_for("Arrows scroll");
     terminal.press("\x1b[B\x1b[C", "from 4,4");

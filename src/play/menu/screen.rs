@@ -7,10 +7,14 @@ use crate::grid::Size;
 use crate::words::thousands;
 
 /// The characters for a cell, where the terminal has room for one each.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Look {
     pub live: char,
     pub dead: char,
+}
+
+impl Look {
+    pub const USUAL: Self = Self { live: '█', dead: '·' };
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,9 +58,12 @@ pub fn render(game: &mut Game, look: Look, terminal: Size) -> Vec<Line> {
         text: format!("{:<width$}", status(game, shown), width = shown.cols),
         highlighted: true,
     }];
-    below.extend(
-        menu.into_iter().chain(wrapped(prompt(game, shown).split(' '), " ", terminal.cols)).map(plain),
-    );
+    let mut prompt = prompt(game, shown);
+    if rows_per_line > 1 && look != Look::USUAL && matches!(game.mode, Mode::Stopped | Mode::Playing) {
+        let needed = size.rows + menu.len() + 2;
+        prompt = format!("{prompt} --live and --dead need {needed} lines.").trim_start().into();
+    }
+    below.extend(menu.into_iter().chain(wrapped(prompt.split(' '), " ", terminal.cols)).map(plain));
     // A long message covers the bottom of the grid rather than the menu.
     lines.truncate(terminal.rows.saturating_sub(below.len()));
     lines.extend(below);

@@ -7,6 +7,7 @@ use png::text_metadata::TEXtChunk;
 
 use super::Parsed;
 use super::stamp::Stamp;
+use crate::error::Error;
 use crate::grid::{Grid, Size, reserve};
 use crate::words::thousands;
 
@@ -137,7 +138,12 @@ pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> 
     let row_bytes = |row| {
         grid.row(row).iter().flat_map(|word| (!word.reverse_bits()).to_be_bytes()).take(cols.div_ceil(8))
     };
+    let length = (rows * cols.div_ceil(8)) as u64;
+    let mut pixels = reserve::<u8>(length, grid.size()).map_err(Error::into_io)?;
+    pixels.extend((0..rows).flat_map(row_bytes));
+    // The encoder aborts when memory runs out, so ask first: its output grows by doubling.
+    std::hint::black_box(reserve::<u8>(3 * length + (1 << 20), grid.size()).map_err(Error::into_io)?);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&(0..rows).flat_map(row_bytes).collect::<Vec<u8>>())?;
+    writer.write_image_data(&pixels)?;
     Ok(writer.finish()?)
 }

@@ -179,3 +179,16 @@ fn under_a_memory_cap_each_limit_gets_a_message() {
     limited(&here, "-v 100000", "sweep --size 65536 --threads 1").fails(1, "not enough memory");
     limited(&here, "-v 100000", "--seed 1 --threads 1").succeeds();
 }
+
+#[test]
+fn under_a_memory_cap_a_board_is_saved_or_gets_a_message() {
+    let here = Sandbox::new();
+    let flags = "--size 10000 --iters 0 --seed 1 --threads 1 --emit none";
+    // The least cap, to the megabyte, under which the run itself fits.
+    let caps: Vec<String> = (30..200).map(|megabytes| format!("-v {megabytes}000")).collect();
+    let least = caps.partition_point(|cap| limited(&here, cap, flags).status != Some(0));
+    limited(&here, &caps[least + 1], &format!("{flags} --save big.png")).fails(1, "not enough memory");
+    assert!(here.names("").is_empty());
+    limited(&here, &caps[least + 1], &format!("{flags} --save big.npy")).succeeds();
+    limited(&here, &caps[least + 60], &format!("{flags} --save big.png")).succeeds();
+}

@@ -157,7 +157,8 @@ fn coordinates(table: &Table, column_first: bool, first: i64, allow_negative: bo
 
 pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     let Size { rows, cols } = grid.size();
-    if cols == 2 && (0..rows).map(|row| grid.row(row)).collect::<HashSet<_>>().len() == rows {
+    // Two columns make only four different rows.
+    if cols == 2 && rows <= 4 && (0..rows).map(|row| grid.row(row)).collect::<HashSet<_>>().len() == rows {
         writeln!(out, "# {MATRIX_COMMENT}")?;
     }
     let mut line = b"0,".repeat(cols);

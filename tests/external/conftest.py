@@ -31,3 +31,30 @@ def skip_loudly(capsys, reason):
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def files(folder="."):
+    """Every file under a folder, hidden ones too, with its bytes."""
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+@pytest.fixture(scope="session")
+def disk_library(tmp_path_factory):
+    library = tmp_path_factory.mktemp("disk") / "disk.so"
+    source = Path(__file__).with_name("disk.c")
+    subprocess.run(["gcc", "-Wall", "-Werror", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
+    return library
+
+
+@pytest.fixture
+def disk(disk_library, monkeypatch):
+    """Gives later commands a disk with the traits that disk.c lists, and a fixed date."""
+
+    def with_traits(**traits):
+        monkeypatch.setenv("LD_PRELOAD", str(disk_library))
+        for trait, value in traits.items():
+            monkeypatch.setenv(f"DISK_{trait.upper()}", str(value))
+
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    return with_traits

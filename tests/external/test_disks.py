@@ -1,0 +1,96 @@
+"""Disks that ignore case, have no locks or hard links, or will not let go of a file."""
+
+import errno
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM, biomat, files
+
+SWEEP = "sweep --rule yellowstone,classic --size 12 --iters 10 --replicates 40 --seed 7 --threads 1"
+# Lustre without flock, NFS without its lock daemon, Cray's DVS, and Lustre with locks local to a node.
+BROKEN_LOCKS = [errno.ENOSYS, errno.ENOLCK, 524, 0]
+
+
+@pytest.mark.parametrize("name", ["memo.md", "Final.csv", "RUN.JSON", "Iteration_001.PNG"])
+def test_a_file_in_another_case_is_in_the_way_where_the_disk_ignores_case(disk, name):
+    disk(ignores_case=True)
+    Path("o").mkdir()
+    Path("o", name).write_text("mine")
+    refused = biomat("--seed 1 --out o", check=False)
+    assert refused.returncode == 1 and f"{name} is in the way" in refused.stderr
+    assert files("o") == {name: b"mine"}
+    biomat("--seed 1 --out o --force")
+    assert files("o")[name.replace(".", ".backup-1.")] == b"mine"
+    biomat("--seed 2 --out O")
+
+
+def test_a_file_in_another_case_is_left_alone_where_case_counts():
+    Path("o").mkdir()
+    Path("o/Final.csv").write_text("mine")
+    for _ in range(2):
+        biomat("--seed 1 --out o --memo o/memo.md --save o/Stats.csv")
+    assert Path("o/Final.csv").read_text() == "mine"
+    assert {"final.csv", "memo.md", "Stats.csv", "stats.csv"} <= files("o").keys()
+
+
+@pytest.mark.parametrize(
+    "flags", ["--save o/Final.csv", "--save O/final.csv", "--memo o/Stats.csv", "--memo b.txt --save B.txt", "--memo O"]
+)
+def test_two_outputs_that_the_disk_takes_for_one_are_refused(disk, flags):
+    disk(ignores_case=True)
+    assert biomat(f"--seed 1 --out o {flags}", check=False).returncode == 2
+    assert list(Path().iterdir()) == []
+
+
+def test_a_memo_named_in_another_case_is_the_folders_own(disk):
+    disk(ignores_case=True)
+    for seed in [1, 2]:
+        biomat(f"--seed {seed} --out o --memo O/memo.md")
+    assert "--seed 2" in Path("o/MEMO.md").read_text()
+    assert not any("backup" in name for name in files())
+
+
+@pytest.mark.parametrize("links", [{}, {"no_links": True}], ids=["links", "no-links"])
+@pytest.mark.parametrize("name", ["stats.csv", "run.json", "MEMO.md", "iteration_005.png"])
+def test_a_file_that_is_open_elsewhere_leaves_the_old_run_whole(disk, monkeypatch, name, links):
+    biomat("--seed 1 --iters 5")
+    Path("output/final.csv").write_text("mine")
+    before = files()
+    disk(busy=name, **links)
+    failed = biomat("--init glider --save b.csv --force", check=False)
+    assert failed.returncode == 1 and name in failed.stderr and "close it" in failed.stderr
+    assert files() == before
+    monkeypatch.delenv("DISK_BUSY")
+    biomat("--init glider --save b.csv --force")
+
+
+@pytest.mark.parametrize("traits", [{"no_links": True}, *({"flock": error} for error in BROKEN_LOCKS)], ids=str)
+def test_every_command_writes_the_same_without_locks_or_links(disk, monkeypatch, traits):
+    def write_everything_twice(folder):
+        Path(folder).mkdir()
+        with monkeypatch.context() as inside:
+            inside.chdir(folder)
+            for flags in 2 * ["--seed 1 --save b.csv", "check b.csv --seed 1 --diff d.png", SWEEP]:
+                biomat(flags)
+        return files(folder)
+
+    usual = write_everything_twice("usual")
+    disk(**traits)
+    assert write_everything_twice("odd") == usual
+
+
+def test_eight_shards_at_once_need_no_lock(disk):
+    def tables(folder):
+        return [Path(folder, name).read_bytes() for name in ["runs.csv", "summary.csv"]]
+
+    biomat(f"{SWEEP} --out unsharded")
+    for attempt in range(50):
+        disk(flock=BROKEN_LOCKS[attempt % 4])
+        commands = [[PROGRAM, *shlex.split(f"{SWEEP} --quiet --shard {i}/8 --out {attempt}")] for i in range(8)]
+        shards = [subprocess.Popen(command) for command in commands]
+        assert [shard.wait() for shard in shards] == 8 * [0], attempt
+        biomat(f"sweep --merge --out {attempt}")
+        assert tables(str(attempt)) == tables("unsharded"), attempt
+        assert list(Path(str(attempt)).glob(".*")) == []

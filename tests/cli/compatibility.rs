@@ -11,6 +11,15 @@ fn a_version_1_run_is_recognised_and_replaced() {
 }
 
 #[test]
+fn a_version_1_run_that_was_killed_among_its_renames_is_taken_up() {
+    let (here, fresh) = (Sandbox::holding("format-1/killed-run"), Sandbox::new());
+    for sandbox in [&here, &fresh] {
+        sandbox.run("--seed 2 --size 4 --emit stats,matrix").succeeds();
+    }
+    assert!(here.files("") == fresh.files(""));
+}
+
+#[test]
 fn version_1_boards_continue_their_experiment() {
     let here = Sandbox::holding("format-1/boards");
     for name in ["headline.rle", "headline.cells", "headline.txt", "headline.png"] {

@@ -78,7 +78,9 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
         pattern.note("it holds no live cells");
     }
     if let Some(rule) = pattern.model.rule.filter(|rule| rule.rule().fills_empty_space()) {
-        pattern.note(format!("its rule {rule} has B0, which biomat runs literally; Golly runs other rules in its place"));
+        pattern.note(format!(
+            "its rule {rule} has B0, which biomat runs literally; Golly runs other rules in its place"
+        ));
     }
     Ok(pattern)
 }

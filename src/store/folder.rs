@@ -120,18 +120,27 @@ impl<'a> Folder<'a> {
         Draft::within(&self.staging, &self.path.join(name), is_own)
     }
 
+    fn fill<T>(&self, draft: &mut Draft, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        draft.fill(self.progress, write).map_err(|error| match error {
+            Error::Io { .. } if !is_taken(&self.staging) => Error::Conflict(format!(
+                "the drafts in {} are gone: another biomat took the folder over, or they were deleted; \
+                 give each run its own --out",
+                self.path.display()
+            )),
+            error => error,
+        })
+    }
+
     fn put_text(&self, name: &str, text: &str, is_own: IsOwn) -> Result<Step> {
         let mut draft = self.draft(name, is_own);
-        draft.fill(self.progress, |out| {
-            out.write_all(text.as_bytes()).trying_to("write", self.path.join(name))
-        })?;
+        self.fill(&mut draft, |out| out.write_all(text.as_bytes()).trying_to("write", self.path.join(name)))?;
         Ok(Step::Put(draft))
     }
 
     /// Drafts a file that will appear under `name` on [`Self::commit`].
     pub fn stage<T>(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let mut draft = self.draft(name, SURVEYED);
-        let result = draft.fill(self.progress, write)?;
+        let result = self.fill(&mut draft, write)?;
         self.staged.lock().unwrap_or_else(PoisonError::into_inner).push(draft);
         Ok(result)
     }

@@ -2,7 +2,9 @@
 
 import errno
 import shlex
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -79,6 +81,22 @@ def test_every_command_writes_the_same_without_locks_or_links(disk, monkeypatch,
     usual = write_everything_twice("usual")
     disk(**traits)
     assert write_everything_twice("odd") == usual
+
+
+def test_of_two_runs_that_no_lock_keeps_apart_one_stays_whole(disk):
+    disk(flock=0)
+    flags = "--seed 1 --size 500 --iters 9999 --emit plots,stats"
+    first = subprocess.Popen([PROGRAM, *flags.split()], stderr=subprocess.PIPE, text=True)
+    while first.poll() is None and not any(Path("output").rglob("*.png*")):
+        time.sleep(0.01)
+    first.send_signal(signal.SIGSTOP)
+    try:
+        biomat("--seed 2 --emit plots,stats")
+        second = files()
+    finally:
+        first.send_signal(signal.SIGCONT)
+    assert "another biomat took the folder over" in first.communicate()[1]
+    assert files() == second
 
 
 def test_eight_shards_at_once_need_no_lock(disk):

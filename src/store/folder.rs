@@ -179,29 +179,38 @@ impl<'a> Folder<'a> {
         staged.sort_by(|a, b| a.target.cmp(&b.target));
         let new: BTreeSet<Entry> = staged.iter().map(Draft::entry).collect();
         // A second look, because a file may have been edited while the work went on.
-        let Survey { own: old, in_the_way } = self.survey()?;
-        let journal = self.layout.manifest_text(body, &old | &new)?;
-        let mut stale: BTreeSet<String> = old.into_iter().map(|entry| entry.name).collect();
-        // One that is backed up is gone by then, unless it is the input.
-        stale.extend(in_the_way.iter().filter_map(|path| self.layout.own_spelling(path.file_name()?)));
-        stale.remove(self.layout.manifest);
-        new.iter().for_each(|entry| _ = stale.remove(&entry.name));
+        let survey = self.survey()?;
+        let stale = self.stale_names(&survey, &new);
+        let journal = self.layout.manifest_text(body, &survey.own | &new)?;
         let manifest = self.layout.manifest_text(body, new)?;
 
-        in_the_way.into_iter().for_each(|path| change.back_up(path));
+        survey.in_the_way.into_iter().for_each(|path| change.back_up(path));
         change.steps.insert(0, self.put_text(JOURNAL, &journal, SURVEYED)?);
         change.steps.extend(staged.into_iter().map(Step::Put));
         change.steps.push(self.put_text(self.layout.manifest, &manifest, SURVEYED)?);
         change.steps.extend(stale.iter().map(|name| Step::Remove(self.draft(name, SURVEYED))));
         change.commit()?;
+        self.tidy();
+        Ok(manifest)
+    }
 
+    /// The names that no new file takes. One that is in the way is gone after its backup, unless it is the input.
+    fn stale_names(&self, survey: &Survey, new: &BTreeSet<Entry>) -> Vec<String> {
+        let kept: BTreeSet<&str> =
+            new.iter().map(|entry| &*entry.name).chain([self.layout.manifest]).collect();
+        let in_the_way =
+            survey.in_the_way.iter().filter_map(|path| self.layout.own_spelling(path.file_name()?));
+        let own = survey.own.iter().map(|entry| entry.name.clone());
+        own.chain(in_the_way).filter(|name| !kept.contains(&**name)).collect()
+    }
+
+    fn tidy(&self) {
         // Release 1.0 drafted these two in the folder itself.
         let drafts =
             [JOURNAL, self.layout.manifest].map(|name| hidden_name(&self.path, name.as_ref(), DRAFT));
         for leftover in [JOURNAL, STAGING].map(|name| self.path.join(name)).iter().chain(&drafts) {
             let _ = clear(leftover);
         }
-        Ok(manifest)
     }
 }
 

@@ -58,7 +58,7 @@ pub fn check(
     let guessed =
         may_retry.then(|| flags.resolve(&ReadOptions { format: None, ..options }, console).ok()).flatten();
     let (experiment, _) = guessed.map_or_else(|| flags.resolve(&options, console), Ok)?;
-    if flags.seed.is_none() && experiment.used_seed().is_some() {
+    if flags.drawn_seed(&experiment).is_some() {
         return Err(Error::settings(
             "check must know how the board began; give --seed N, or --init FILE for a start that is not random",
         ));

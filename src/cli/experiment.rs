@@ -22,7 +22,7 @@ pub struct ExperimentArgs {
 
     /// As in numpy.random.seed [default: drawn and printed]
     #[arg(long, value_name = "N", value_parser = values::seed, help_heading = "Start")]
-    pub seed: Option<u32>,
+    seed: Option<u32>,
 
     /// A pattern, matrix or image file, - for standard input, or a built-in pattern
     #[arg(long, value_name = "FILE|NAME", conflicts_with = "density", help_heading = "Start")]
@@ -84,19 +84,28 @@ impl ExperimentArgs {
         Ok(())
     }
 
+    /// The seed that biomat drew, if neither a flag nor a saved board gave one that is needed.
+    pub fn drawn_seed(&self, experiment: &Experiment) -> Option<u32> {
+        experiment.used_seed().filter(|_| self.seed.is_none() && experiment.resumed_from().is_none())
+    }
+
     pub fn resolve(
         &self,
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<(Experiment, Option<Source>)> {
-        let (flags, seed) = (self.parameters.choices(), self.seed.unwrap_or_else(draw_seed));
+        let flags = self.parameters.choices();
         let Some(init) = &self.init else {
             let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
-            return Ok((Experiment::random(flags.model()?, size, density, seed), None));
+            return Ok((
+                Experiment::random(flags.model()?, size, density, self.seed.unwrap_or_else(draw_seed)),
+                None,
+            ));
         };
         let pattern = formats::load(init, options)?;
         tell_notes(&pattern, progress);
-        Source::start(pattern, flags, self.at, seed).map(|(experiment, source)| (experiment, Some(source)))
+        Source::start(pattern, flags, self.at, self.seed)
+            .map(|(experiment, source)| (experiment, Some(source)))
     }
 }
 

@@ -68,7 +68,7 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
     let outputs =
         Outputs::new(args.out.unwrap_or("output".into()), memo, args.heading.heading()?, general.force)?;
     let (experiment, source) = flags.resolve(&flags.read_options(), console)?;
-    if let (true, None, Some(seed)) = (general.quiet, flags.seed, experiment.used_seed()) {
+    if let (true, Some(seed)) = (general.quiet, flags.drawn_seed(&experiment)) {
         console.tell("note", format_args!("drew the seed {seed}"));
     }
     let (iters, emit) =

@@ -28,7 +28,7 @@ pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, read_bytes, read_file};
 
-use crate::grid::{Grid, Rect, Size, bits};
+use crate::grid::{Bookmark, Grid, Rect, Size, bits};
 use crate::model::spelling::spelled;
 use crate::model::{Choices, Rule, RuleChoice};
 use crate::words::excerpt;
@@ -107,6 +107,7 @@ pub struct Pattern {
     pub cells: Grid,
     pub anchor: Anchor,
     pub model: Choices,
+    pub bookmark: Option<Bookmark>,
     pub origin: Origin,
 }
 
@@ -133,7 +134,7 @@ impl Pattern {
             image: None,
             notes: Vec::new(),
         };
-        Self { cells, anchor, model: Choices::default(), origin }
+        Self { cells, anchor, model: Choices::default(), bookmark: None, origin }
     }
 
     fn note(&mut self, note: impl Into<String>) {

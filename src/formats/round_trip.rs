@@ -8,7 +8,7 @@ use crate::model::{Choices, Edges, Model};
 pub fn assert_saves_read_back(board: &Grid, model: Model) {
     for writer in [Writer::Csv, Writer::Npy, Writer::Rle, Writer::Cells, Writer::Coordinates, Writer::Png] {
         let mut bytes = Vec::new();
-        writer.write(board, model, &mut bytes).unwrap();
+        writer.write(board, model, None, &mut bytes).unwrap();
         let case = format!("{writer:?} of {board:?} under {model}");
         let pattern = read_bytes("saved", &bytes, &ReadOptions::default())
             .unwrap_or_else(|error| panic!("{error}: {case}"));

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::stamp::Stamp;
 use super::{MAX_FILE_BYTES, npy, picture, raster, rle, table};
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Size};
+use crate::grid::{Bookmark, Grid, Size};
 use crate::model::Model;
 
 /// A format that biomat can write.
@@ -52,8 +52,14 @@ impl Writer {
         Ok(())
     }
 
-    pub fn write(self, grid: &Grid, model: Model, out: &mut dyn Write) -> io::Result<()> {
-        let stamp = Stamp::of(grid, model);
+    pub fn write(
+        self,
+        grid: &Grid,
+        model: Model,
+        bookmark: Option<Bookmark>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let stamp = Stamp::of(grid, model, bookmark);
         match self {
             Self::Csv => table::write_matrix(grid, out),
             Self::Npy => npy::write(grid, out),

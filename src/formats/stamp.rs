@@ -3,26 +3,31 @@
 //! ```text
 //! biomat 1: size=20x20 at=0,0 live=137 rule=B3/S23V update=in-place edges=skip synchrony=1
 //! ```
+//!
+//! Version 2 is for random updates, and adds `seed=1 iteration=3 draws=2800`.
 
 use std::fmt;
 
 use super::{Anchor, Parsed, Pattern, text};
-use crate::grid::{Grid, Rect, Size};
+use crate::grid::{Bookmark, Grid, Rect, Size};
 use crate::model::{Choices, Edges, Model, Parameter, Part};
 use crate::words::{count, excerpt};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const BOARD_KEYS: [&str; 3] = ["size", "at", "live"];
+const BOOKMARK_KEYS: [&str; 3] = ["seed", "iteration", "draws"];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
     pub frame: Rect,
     pub model: Model,
     live: u64,
+    bookmark: Option<Bookmark>,
 }
 
 impl Stamp {
-    pub fn of(grid: &Grid, model: Model) -> Self {
-        Self { frame: grid.frame(), model, live: grid.population() }
+    pub fn of(grid: &Grid, model: Model, bookmark: Option<Bookmark>) -> Self {
+        Self { frame: grid.frame(), model, live: grid.population(), bookmark }
     }
 
     /// The stamp among a text's comments, if there is one.
@@ -45,28 +50,29 @@ impl Stamp {
         // A spreadsheet may have turned the spaces into separators, and added quotes.
         let words: Vec<&str> =
             fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
-        let mut keys = words.iter().filter_map(|word| Some(word.split_once('=')?.0));
-        let is_known = |key: &&str| {
-            ["size", "at", "live"].contains(key) || Parameter::of(Part::Model).any(|known| known.name == *key)
-        };
-        match version.parse::<u32>() {
+        let version = match version.parse::<u32>() {
             Ok(version) if version > VERSION && fields.contains('=') => {
-                Err(format!("it was saved in format {version} by a newer biomat; upgrade to read it"))
+                return Err(format!("it was saved in format {version} by a newer biomat; upgrade to read it"));
             }
-            Ok(VERSION) if fields.contains("size=") => match keys.find(|key| !is_known(key)) {
-                Some(key) => Err(format!(
-                    "biomat's comment sets {}, which only a newer biomat may know; upgrade, or delete that setting",
-                    excerpt(key)
-                )),
-                None => Self::from_words(&words).map(Some).ok_or(
-                    "biomat's comment is damaged; mend it, or delete it and give the model in flags".into(),
-                ),
-            },
-            _ => Ok(None),
+            Ok(version @ 1..) if fields.contains("size=") => version,
+            _ => return Ok(None),
+        };
+        let has_bookmark = version == 2;
+        let known = Parameter::of(Part::Model).map(|parameter| parameter.name).chain(BOARD_KEYS);
+        let known = Vec::from_iter(known.chain(BOOKMARK_KEYS.into_iter().filter(|_| has_bookmark)));
+        if let Some((key, _)) =
+            words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| !known.contains(key))
+        {
+            let key = excerpt(key);
+            return Err(format!(
+                "biomat's comment sets {key}, which only a newer biomat may know; upgrade, or delete that setting"
+            ));
         }
+        let damaged = "biomat's comment is damaged, or from a newer biomat; mend it, or delete it and give the model in flags";
+        Self::from_words(&words, has_bookmark).map(Some).ok_or(damaged.into())
     }
 
-    fn from_words(words: &[&str]) -> Option<Self> {
+    fn from_words(words: &[&str], has_bookmark: bool) -> Option<Self> {
         let value = |key: &str| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
         let left: i32 =
             words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
@@ -76,7 +82,20 @@ impl Stamp {
             Some(so_far.or((parameter.read)(value(parameter.name)?).ok()?))
         };
         let model = Parameter::of(Part::Model).try_fold(Choices::default(), add)?.model().ok()?;
-        Some(Self { frame, model, live: value("live")?.parse().ok()? })
+        let number = |key| value(key)?.parse::<u64>().ok();
+        let bookmark = || {
+            Some(Bookmark {
+                seed: number("seed")?.try_into().ok()?,
+                iteration: number("iteration")?,
+                draws: number("draws")?,
+            })
+        };
+        Some(Self {
+            frame,
+            model,
+            live: number("live")?,
+            bookmark: if has_bookmark { Some(bookmark()?) } else { None },
+        })
     }
 
     /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
@@ -101,7 +120,7 @@ impl Stamp {
 
     /// Marks a pattern as one that biomat saved, with a note if it has changed since.
     pub fn acknowledge(&self, pattern: &mut Pattern) {
-        pattern.origin.stamped = true;
+        (pattern.origin.stamped, pattern.bookmark) = (true, self.bookmark);
         let live = pattern.cells.population();
         if live != self.live {
             let saved = count(self.live, "live cell");
@@ -113,10 +132,14 @@ impl Stamp {
 
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live } = self;
-        write!(f, "biomat {VERSION}: size={rows}x{cols} at={top},{left} live={live}")?;
+        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark } = self;
+        let version = if bookmark.is_some() { 2 } else { 1 };
+        write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
         Parameter::of(Part::Model).try_for_each(|parameter| {
             parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
+        })?;
+        bookmark.map_or(Ok(()), |Bookmark { seed, iteration, draws }| {
+            write!(f, " seed={seed} iteration={iteration} draws={draws}")
         })
     }
 }

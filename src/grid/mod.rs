@@ -8,7 +8,7 @@ mod random;
 use std::fmt;
 
 pub use geometry::{MAX_CELLS, MAX_SIDE, Rect, Size};
-pub use random::{Stream, draw_seed};
+pub use random::{Bookmark, Stream, draw_seed};
 
 use crate::error::{Error, Result};
 use crate::words::thousands;

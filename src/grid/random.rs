@@ -5,6 +5,7 @@ use ndarray_rand::RandomExt;
 use ndarray_rand::rand::Rng;
 use ndarray_rand::rand_distr::Distribution;
 use rand_mt::Mt;
+use serde::Serialize;
 
 use super::{Grid, Size, bits};
 use crate::error::Result;
@@ -15,6 +16,15 @@ const BLOCK_CELLS: usize = 1 << 16;
 /// `numpy.random.RandomState(seed)`.
 #[derive(Clone, Debug)]
 pub struct Stream(Mt);
+
+/// How far a run has got through its seed's stream, so that a saved board can go on from there.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bookmark {
+    pub seed: u32,
+    pub iteration: u64,
+    /// The 32-bit numbers that have been used.
+    pub draws: u64,
+}
 
 /// The next `count` cells as the low bits of a word.
 #[derive(Clone, Copy)]
@@ -40,6 +50,17 @@ impl Distribution<u64> for Cells {
 impl Stream {
     pub fn new(seed: u32) -> Self {
         Self(Mt::new(seed))
+    }
+
+    pub fn at(Bookmark { seed, draws, .. }: Bookmark) -> Self {
+        let mut stream = Self::new(seed);
+        (0..draws).for_each(|_| _ = stream.0.next_u32());
+        stream
+    }
+
+    /// The numbers that [`Self::grid`] uses.
+    pub fn draws_for(size: Size, density: Option<f64>) -> u64 {
+        size.cells() * if density.is_some() { 2 } else { 1 }
     }
 
     /// `randint(0, 2, size)`, or `rand(*size) < density`.

@@ -14,7 +14,8 @@ const QUICK: u64 = 2_000_000_000;
 /// After this many iterations a growing board is priced anew.
 const STRETCH: u64 = 64;
 
-pub fn last_board_if_quick(single: &Single, progress: &dyn Progress) -> Result<Option<Grid>> {
+/// The last iteration and its board.
+pub fn last_board_if_quick(single: &Single, progress: &dyn Progress) -> Result<Option<(u64, Grid)>> {
     let experiment = &single.experiment;
     let at_cap = board_if_quick(experiment, single.iters, progress)?;
     if !single.until_settled {
@@ -28,7 +29,11 @@ pub fn last_board_if_quick(single: &Single, progress: &dyn Progress) -> Result<O
     }
 }
 
-fn board_if_quick(experiment: &Experiment, last: u64, progress: &dyn Progress) -> Result<Option<Grid>> {
+fn board_if_quick(
+    experiment: &Experiment,
+    last: u64,
+    progress: &dyn Progress,
+) -> Result<Option<(u64, Grid)>> {
     let model = experiment.model;
     let mut spent = Cost::of_run(model, experiment.size(), 0);
     if spent > QUICK {
@@ -45,7 +50,7 @@ fn board_if_quick(experiment: &Experiment, last: u64, progress: &dyn Progress) -
         spent += price * left.min(STRETCH);
         run.skip_to(run.iteration() + left.min(STRETCH), progress)?;
     }
-    run.into_board().map(Some)
+    run.into_board().map(|board| Some((last, board)))
 }
 
 /// Interrupts the search for a run's last iteration once that is no longer quick.

@@ -81,7 +81,7 @@ pub fn write(
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
         other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);
     }
-    other_files.extend(saved.map(|save| save.stage(&findings.results.board, &mut change)).transpose()?);
+    other_files.extend(saved.map(|save| save.stage(&findings.results, &mut change)).transpose()?);
 
     let stored = Stored { record: &record, other_files };
     let json = match folder {
@@ -141,7 +141,8 @@ fn stage_run(
         [(emit::MATRIX, Writer::Csv, last), (emit::START, Writer::Rle, experiment.given_start())]
     {
         board.map_or(Ok(()), |board| {
-            folder.stage_with(name, |out| writer.write(board, experiment.model, out))
+            folder
+                .stage_with(name, |out| writer.write(board, experiment.model, experiment.resumed_from(), out))
         })?;
     }
     if emit.gif {

@@ -10,11 +10,12 @@ use super::preview::last_board_if_quick;
 use super::run::LAYOUT;
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
-use crate::grid::Grid;
+use crate::grid::{Bookmark, Grid};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::report::run::emit::START;
 use crate::store::{self, Change, Entry, Manifest, checksum};
+use crate::study::findings::Results;
 use crate::study::single::Single;
 
 pub struct Save<'a> {
@@ -63,7 +64,11 @@ impl<'a> Save<'a> {
 
     fn holds_the_result(&self, command: &str, progress: &dyn Progress) -> Result<bool> {
         let expected = match last_board_if_quick(self.single, progress)? {
-            Some(board) => vec![self.checksum_of(&board, self.writer, self.path)?],
+            // Release 1.0 saved no bookmark, and its file is the same result.
+            Some((last, board)) => [self.single.experiment.bookmark(last), None]
+                .iter()
+                .map(|&bookmark| self.checksum_of(&board, bookmark, self.writer, self.path))
+                .collect::<Result<_>>()?,
             None => self.saved_earlier(command)?,
         };
         Ok(!expected.is_empty()
@@ -74,7 +79,11 @@ impl<'a> Save<'a> {
     fn saved_earlier(&self, command: &str) -> Result<Vec<String>> {
         // The command names only the copy of a given start, so the copy must be the same too.
         let start = self.single.experiment.given_start();
-        let start = start.map(|board| self.checksum_of(board, Writer::Rle, START.as_ref())).transpose()?;
+        let start = start
+            .map(|board| {
+                self.checksum_of(board, self.single.experiment.resumed_from(), Writer::Rle, START.as_ref())
+            })
+            .transpose()?;
         let is_same_run = |Manifest { body, files, .. }: &Manifest<Earlier>| {
             body.command == command && start.iter().all(|sum| files.iter().any(|file| file.sha256 == *sum))
         };
@@ -82,14 +91,22 @@ impl<'a> Save<'a> {
         Ok(records.flat_map(|record| record.body.other_files).map(|file| file.sha256).collect())
     }
 
-    fn checksum_of(&self, board: &Grid, writer: Writer, name: &Path) -> Result<String> {
-        checksum::of_output(name, |out| writer.write(board, self.single.experiment.model, out))
+    fn checksum_of(
+        &self,
+        board: &Grid,
+        bookmark: Option<Bookmark>,
+        writer: Writer,
+        name: &Path,
+    ) -> Result<String> {
+        checksum::of_output(name, |out| writer.write(board, self.single.experiment.model, bookmark, out))
             .trying_to("write", name)
     }
 
-    pub fn stage(&self, board: &Grid, change: &mut Change) -> Result<Entry> {
+    pub fn stage(&self, Results { board, last, .. }: &Results, change: &mut Change) -> Result<Entry> {
+        let (model, bookmark) =
+            (self.single.experiment.model, self.single.experiment.bookmark(last.iteration));
         self.writer.check_size(board.size())?;
-        change.write(self.path, |_| false, |out| self.writer.write(board, self.single.experiment.model, out))
+        change.write(self.path, |_| false, |out| self.writer.write(board, model, bookmark, out))
     }
 }
 
@@ -108,6 +125,6 @@ pub fn write_board(path: &Path, writer: Writer, board: &Grid, model: Model) -> R
         return Err(ErrorKind::PermissionDenied.into()).trying_to("write", path);
     }
     let mut change = Change::new(&());
-    change.write(path, |_| true, |out| writer.write(board, model, out))?;
+    change.write(path, |_| true, |out| writer.write(board, model, None, out))?;
     change.commit()
 }

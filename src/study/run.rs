@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayRef2};
 use crate::analysis::{Changes, Connectivity, Domain, Stats};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::grid::{Grid, Size, Stream};
+use crate::grid::{Bookmark, Grid, Size, Stream};
 use crate::model::{Chance, Edges, Model};
 use crate::progress::Progress;
 
@@ -24,15 +24,37 @@ pub struct Experiment {
     pub start: Start,
     /// Seeds the start if it is random, and then the updates if they are.
     pub seed: u32,
+    /// Where a saved board left the random stream, if this goes on from there.
+    resumed: Option<Arc<(Bookmark, Stream)>>,
 }
 
 impl Experiment {
     pub fn random(model: Model, size: Size, density: Option<f64>, seed: u32) -> Self {
-        Self { model, start: Start::Random { size, density }, seed }
+        Self { model, start: Start::Random { size, density }, seed, resumed: None }
     }
 
     pub fn given(model: Model, board: Grid, seed: u32) -> Self {
-        Self { model, start: Start::Given(Arc::new(board)), seed }
+        Self { model, start: Start::Given(Arc::new(board)), seed, resumed: None }
+    }
+
+    /// The same, but its random updates go on from a bookmark.
+    pub fn resuming(self, bookmark: Bookmark) -> Self {
+        Self { seed: bookmark.seed, resumed: Some(Arc::new((bookmark, Stream::at(bookmark)))), ..self }
+    }
+
+    pub fn resumed_from(&self) -> Option<Bookmark> {
+        self.resumed.as_ref().map(|resumed| resumed.0)
+    }
+
+    /// Where random updates will have got to at this iteration.
+    pub fn bookmark(&self, iteration: u64) -> Option<Bookmark> {
+        let for_start = self.given_start().map_or(Stream::draws_for(self.size(), self.density()), |_| 0);
+        let first =
+            self.resumed_from().unwrap_or(Bookmark { seed: self.seed, iteration: 0, draws: for_start });
+        let since = iteration.saturating_mul(Stream::draws_for(self.size(), Some(self.model.synchrony())));
+        let (iteration, draws) =
+            (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
+        self.model.is_random().then_some(Bookmark { iteration, draws, ..first })
     }
 
     pub fn with_model(&self, model: Model) -> Self {
@@ -70,7 +92,9 @@ impl Experiment {
     /// A run at iteration 0.
     pub fn run(&self) -> Result<Run> {
         let engine = match &self.start {
-            Start::Given(board) => Engine::new(self.model, board.try_clone()?, || Stream::new(self.seed)),
+            Start::Given(board) => Engine::new(self.model, board.try_clone()?, || {
+                self.resumed.as_ref().map_or_else(|| Stream::new(self.seed), |resumed| resumed.1.clone())
+            }),
             Start::Random { size, density } => {
                 let mut stream = Stream::new(self.seed);
                 Engine::new(self.model, stream.grid(*size, *density)?, || stream)

@@ -7,7 +7,7 @@ use super::{Experiment, Run, Schedule, Settled, Start};
 use crate::analysis::{Connectivity, Domain};
 use crate::error::Result;
 use crate::formats::{Origin, Pattern};
-use crate::grid::{Grid, Rect, Size};
+use crate::grid::{Grid, Rect, Size, draw_seed};
 use crate::model::{Choices, Edges};
 use crate::progress::Progress;
 
@@ -31,15 +31,22 @@ pub struct Source {
 
 impl Source {
     /// The experiment that starts from a pattern, with its top-left corner `at` a place if one is given.
+    /// With no seed or its own, a board that was saved under random updates continues its run.
     pub fn start(
         pattern: Pattern,
         flags: Choices,
         at: Option<(i64, i64)>,
-        seed: u32,
+        seed: Option<u32>,
     ) -> Result<(Experiment, Self)> {
         let model = pattern.model_with(flags)?;
         let (_, extent) = pattern.layout(model.edges(), flags.size, at)?;
-        let experiment = Experiment::given(model, pattern.placed(model.edges(), flags.size, at)?, seed);
+        let board = pattern.placed(model.edges(), flags.size, at)?;
+        let mut experiment = Experiment::given(model, board, seed.unwrap_or_else(draw_seed));
+        if let Some(bookmark) =
+            pattern.bookmark.filter(|own| model.is_random() && seed.is_none_or(|seed| seed == own.seed))
+        {
+            experiment = experiment.resuming(bookmark);
+        }
         Ok((
             experiment,
             Self { decided: pattern.parts_decided(flags, model), extent, origin: pattern.origin },

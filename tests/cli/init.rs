@@ -81,3 +81,41 @@ fn an_infinite_board_has_one_morans_i() {
         [-1.0; 2]
     );
 }
+
+#[test]
+fn a_board_saved_under_random_updates_continues_its_run() {
+    for (start, extension) in
+        [("", "rle"), ("--density 0.5", "cells"), ("--size 7x70", "txt"), ("--init pulsar --size 17", "png")]
+    {
+        let here = Sandbox::new();
+        let flags = format!("--rule classic --synchrony 0.5 {start} --seed 1");
+        here.run(&format!("{flags} --iters 6 --out whole --emit matrix")).succeeds();
+        here.run(&format!("{flags} --iters 0 --emit none --save at0.{extension}")).succeeds();
+        here.run(&format!("--init at0.{extension} --seed 1 --iters 3 --emit none --save at3.{extension}"))
+            .succeeds();
+        let again = here.json(&format!("--init at3.{extension} --iters 3 --emit matrix"));
+        assert_eq!(here.read("output/final.csv"), here.read("whole/final.csv"), "{extension}");
+        assert_eq!(again["settings"]["resumed_from"]["iteration"], 3);
+
+        here.run(again["command"].as_str().unwrap().strip_prefix("biomat").unwrap()).succeeds();
+        assert_eq!(here.read("output/final.csv"), here.read("whole/final.csv"), "repeating {extension}");
+        here.run(&format!("check whole/final.csv --init at3.{extension}")).succeeds();
+        let other = here.json(&format!("--init at3.{extension} --seed 2 --emit none"));
+        assert!(other["settings"]["resumed_from"].is_null());
+    }
+}
+
+/// NumPy's `rand(2, 5) < 0.5` after `seed(42)` picks the cells that die.
+#[test]
+fn a_version_1_board_draws_from_the_beginning_and_is_no_obstacle_to_its_own_command() {
+    let here = Sandbox::new();
+    let stamp = "!biomat 1: size=2x5 at=0,0 live=10 rule=B/S update=synchronous edges=torus synchrony=0.5";
+    here.write("old.cells", format!("{stamp}\nOOOOO\nOOOOO\n"));
+    here.run("--init old.cells --seed 42 --iters 1 --emit matrix").succeeds();
+    assert_eq!(here.read("output/final.csv"), "0,1,1,1,0\n0,0,1,1,1\n");
+    here.run(
+        "--rule B/S --size 2x5 --density 1 --synchrony 0.5 --seed 1 --iters 0 --emit none --save old.cells",
+    )
+    .succeeds();
+    assert!(here.read("old.cells").contains("synchrony=0.5 seed=1 iteration=0 draws=20\n"));
+}

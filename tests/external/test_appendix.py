@@ -32,6 +32,7 @@ CHOSEN = [
     "--init gosper-gun --iters 60 --every 30 --at=-7,3",
     "--init block --rule B/S",
     "--init small.csv --size 30 --synchrony 0.5 --seed 2",
+    "--init saved.rle",
     "--init large.csv",
     "--init large.csv --rule classic --edges infinite",
     # So large that the program counts with whole arrays.
@@ -47,6 +48,7 @@ CHOSEN = [
 def test_it_makes_the_runs_boards_counts_and_plots(flags, capsys):
     np.savetxt("small.csv", np.random.RandomState(1).rand(7, 12) < 0.5, "%d", ",")
     np.savetxt("large.csv", np.random.RandomState(2).rand(70, 110) < 0.5, "%d", ",")
+    biomat("--synchrony 0.7 --seed 3 --iters 2000 --emit none --save saved.rle --rule classic")
     biomat(f"{flags} --emit plots,stats,matrix,memo")
     (program,) = code_blocks("MEMO.md", "python")
     names, drawn = {}, []

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::emit::{self, Emit};
 use crate::analysis::Connectivity;
-use crate::grid::Size;
+use crate::grid::{Bookmark, Size};
 use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::study::findings::Findings;
@@ -31,6 +31,8 @@ pub struct Settings<'a> {
     pub size: Size,
     pub seed: Option<u32>,
     pub density: Option<f64>,
+    /// Where a saved board left the random numbers, if the run goes on from there.
+    pub resumed_from: Option<Bookmark>,
     pub init: Option<&'a Source>,
     pub iters: u64,
     pub until_settled: bool,
@@ -52,8 +54,19 @@ impl<'a> Record<'a> {
             (experiment.model, experiment.size(), experiment.used_seed(), experiment.density());
         let init = single.source.as_ref();
         let emit = emit.names(findings.results.board.size());
-        let settings =
-            Settings { model, size, seed, density, init, iters, until_settled, every, connectivity, emit };
+        let settings = Settings {
+            model,
+            size,
+            seed,
+            density,
+            resumed_from: experiment.resumed_from(),
+            init,
+            iters,
+            until_settled,
+            every,
+            connectivity,
+            emit,
+        };
         Self { heading, command, settings, findings }
     }
 }

@@ -56,6 +56,11 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
     }
     start.extend(settings.density.map(|density| format!(", density {density}")));
     start.extend(settings.seed.map(|seed| format!(", seed {seed}")));
+    start.extend(
+        settings
+            .resumed_from
+            .map(|saved| format!(", going on from iteration {}", thousands(saved.iteration))),
+    );
 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
     let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());

@@ -25,12 +25,12 @@ use crate::model::Edges;
 
 /// Cover, patches, edge density, Moran's I and spanning. One board has no births or deaths.
 pub fn measure(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Stats> {
-    read(board, edges).map(|(grid, domain)| Stats::of(&grid, domain, connectivity, None))
+    read(board, edges).and_then(|(grid, domain)| Stats::of(&grid, domain, connectivity, None))
 }
 
 /// The number of cells in each patch, largest first.
 pub fn patch_sizes(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Vec<u64>> {
-    read(board, edges).map(|(grid, domain)| patches::sizes(&grid, connectivity, domain.wraps))
+    read(board, edges).and_then(|(grid, domain)| patches::sizes(&grid, connectivity, domain.wraps))
 }
 
 /// Compares the board with shuffles of the cells that `edges` lets an iteration update, made as by

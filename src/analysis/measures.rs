@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::counts::{Census, Changes, cover_within};
 use super::{Connectivity, Domain, patches};
+use crate::error::Result;
 use crate::grid::Grid;
 use crate::model::spelling::named;
 
@@ -77,14 +78,14 @@ impl Stats {
         domain: Domain,
         connectivity: Connectivity,
         changes: Option<Changes>,
-    ) -> Self {
+    ) -> Result<Self> {
         let census = Census::of(grid, domain.wraps);
         let (mut patches, mut largest_patch) = (0, 0);
         let spanning = patches::find(grid, connectivity, domain.wraps, |sizes| {
             patches += sizes.iter().filter(|&&size| size > 0).count() as u64;
             largest_patch = sizes.iter().copied().fold(largest_patch, u64::max);
-        });
-        Self {
+        })?;
+        Ok(Self {
             population: census.live,
             cover: census.cover(),
             interior_cover: cover_within(grid, domain.cells),
@@ -95,7 +96,7 @@ impl Stats {
             edge_density: census.edge_density(),
             morans_i: census.morans_i(),
             spanning,
-        }
+        })
     }
 }
 

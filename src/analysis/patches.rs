@@ -7,7 +7,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Connectivity;
+use crate::error::Result;
 use crate::grid::{Grid, bits};
+use crate::progress::{Gauge, Task};
 
 /// Finished patches are handed over after this many runs, which keeps the forest in the cache.
 const RUNS_BETWEEN_HARVESTS: usize = 1 << 14;
@@ -111,12 +113,22 @@ impl Forest {
 
 /// Hands each patch's size to `finished` once, in batches among zeros, which mean nothing.
 /// Returns whether a patch joins the top row to the bottom row without wrapping.
-pub fn find(grid: &Grid, connectivity: Connectivity, wrap: bool, mut finished: impl FnMut(&[u64])) -> bool {
+pub fn find(
+    grid: &Grid,
+    connectivity: Connectivity,
+    wrap: bool,
+    mut finished: impl FnMut(&[u64]),
+) -> Result<bool> {
     dispatch!(Level::new(), _simd => label(grid, connectivity, wrap, &mut finished))
 }
 
 #[inline(always)]
-fn label(grid: &Grid, connectivity: Connectivity, wrap: bool, finished: &mut impl FnMut(&[u64])) -> bool {
+fn label(
+    grid: &Grid,
+    connectivity: Connectivity,
+    wrap: bool,
+    finished: &mut impl FnMut(&[u64]),
+) -> Result<bool> {
     let (rows, cols) = (grid.size().rows, grid.size().cols);
     let expected_runs = (grid.size().cells() / 2).min(2 * RUNS_BETWEEN_HARVESTS as u64) as usize;
     let mut forest =
@@ -132,7 +144,9 @@ fn label(grid: &Grid, connectivity: Connectivity, wrap: bool, finished: &mut imp
     forest.plant();
 
     let mut runs = 0..top_runs;
+    let gauge = Gauge::new(Task::new("measuring", rows as u64), grid.size().cells());
     for row in 0..rows {
+        gauge.at(row as u64)?;
         if row > 0 {
             let first = forest.sizes.len();
             forest.add_runs(grid.row(row), &mut bounds);
@@ -164,15 +178,15 @@ fn label(grid: &Grid, connectivity: Connectivity, wrap: bool, finished: &mut imp
     }
     forest.gather_sizes(0);
     finished(&forest.sizes);
-    spanning
+    Ok(spanning)
 }
 
 /// The sizes of all patches, largest first.
-pub fn sizes(grid: &Grid, connectivity: Connectivity, wrap: bool) -> Vec<u64> {
+pub fn sizes(grid: &Grid, connectivity: Connectivity, wrap: bool) -> Result<Vec<u64>> {
     let mut sizes: Vec<u64> = Vec::new();
-    find(grid, connectivity, wrap, |batch| sizes.extend(batch.iter().filter(|&&size| size > 0)));
+    find(grid, connectivity, wrap, |batch| sizes.extend(batch.iter().filter(|&&size| size > 0)))?;
     sizes.sort_unstable_by(|a, b| b.cmp(a));
-    sizes
+    Ok(sizes)
 }
 
 #[cfg(test)]
@@ -217,10 +231,10 @@ mod tests {
                     for wrap in [false, true] {
                         let case = format!("{connectivity:?}, wrap {wrap}, {grid:?}");
                         assert!(
-                            sizes(&grid, connectivity, wrap) == flooded(&grid, connectivity, wrap).0,
+                            sizes(&grid, connectivity, wrap).unwrap() == flooded(&grid, connectivity, wrap).0,
                             "{case}"
                         );
-                        assert_eq!(find(&grid, connectivity, wrap, |_| ()), spanning, "{case}");
+                        assert_eq!(find(&grid, connectivity, wrap, |_| ()).unwrap(), spanning, "{case}");
                     }
                 }
             }

@@ -49,7 +49,7 @@ pub fn shuffle_test(
         })
     };
     let (mut own, mut shuffled) = ([0; 65], [0; 65]);
-    tally(grid, &mut own);
+    tally(grid, &mut own)?;
 
     let (mut stream, mut board) = (Stream::new(seed), grid.try_clone()?);
     let mut interior = grid.reframed(part)?;
@@ -59,7 +59,7 @@ pub fn shuffle_test(
         cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
         board.paste(&interior);
         shuffled_morans_i.extend(Census::of(&board, wrap).morans_i());
-        tally(&board, &mut shuffled);
+        tally(&board, &mut shuffled)?;
     }
 
     let p = |extreme: fn(&f64, &f64) -> bool| {

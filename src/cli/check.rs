@@ -10,7 +10,7 @@ use super::experiment::{ExperimentArgs, tell_notes};
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, ReadOptions};
-use crate::progress::Progress;
+use crate::progress::{Progress, Task};
 use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::check::{Checker, Verdict};
@@ -66,9 +66,10 @@ pub fn check(
     let (model, size) = (experiment.model, experiment.size());
     console.note(&format!("checking against {model}, {size}, after {}", count(iters, "iteration")));
 
-    let checker = Checker::new(experiment, iters)?;
+    let checker = Checker::new(experiment, iters, console)?;
     let (mut differing, mut unreadable) = (0, 0);
     for path in &files {
+        console.begin(Task::new("checking", 0));
         match formats::load_file(path, &ReadOptions { size: None, ..options }) {
             Ok(file) => {
                 tell_notes(&file, console);

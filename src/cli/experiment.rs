@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::{self, Format, Pattern, ReadOptions};
 use crate::grid::{Size, draw_seed};
 use crate::model::{Chance, PARAMETERS};
-use crate::progress::Progress;
+use crate::progress::{Progress, Task};
 use crate::study::Experiment;
 use crate::study::single::Source;
 use crate::words::{shell_path, shell_word};
@@ -102,6 +102,7 @@ impl ExperimentArgs {
                 None,
             ));
         };
+        progress.begin(Task::new("reading", 0));
         let pattern = formats::load(init, options)?;
         tell_notes(&pattern, progress);
         Source::start(pattern, flags, self.at, self.seed)

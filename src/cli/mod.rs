@@ -7,6 +7,7 @@ mod experiment;
 mod games;
 mod parameters;
 mod run;
+mod status;
 mod sweep;
 mod values;
 

@@ -11,7 +11,8 @@ use super::values;
 use crate::analysis::Connectivity;
 use crate::error::{IoContext, Result};
 use crate::grid::draw_seed;
-use crate::progress::Progress;
+use crate::model::Edges;
+use crate::progress::{Progress, Task};
 use crate::publish::Outputs;
 use crate::publish::sweep::slurm::{self, Job};
 use crate::publish::sweep::{self, MAX_SHARES, Share};
@@ -142,6 +143,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     let outputs =
         Outputs::new(out.clone(), memo.unwrap_or(out.join(MARKDOWN)), heading.heading()?, general.force)?;
     general.start_work(console)?;
+    console.begin(Task::new("preparing", 0));
 
     if cluster.merge {
         let design = Design::new(settings.over(sweep::required(&out)?.settings))?;
@@ -149,6 +151,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     }
 
     let stored = sweep::stored(&out)?;
+    let is_capless = settings.until_settled && settings.iters.is_none();
     let drawn = settings.seed.is_none() && stored.is_none();
     let seed = stored.map_or_else(draw_seed, |stored| stored.settings.seed);
     let usual = Settings {
@@ -163,6 +166,9 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     }
     if design.mixes_orders() {
         console.note("at synchrony 1 the yellowstone rule runs in place; add --update synchronous to vary the synchrony alone");
+    }
+    if is_capless && design.conditions.iter().any(|condition| condition.model.edges() == Edges::Infinite) {
+        console.note("on infinite edges a run that sheds a glider never repeats, and takes hours to reach the usual cap; give --iters");
     }
     if drawn {
         console.note(&format!("drew the seed {seed}"));

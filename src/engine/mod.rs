@@ -23,7 +23,7 @@ use crate::words::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
 
-const STRETCH_COST: u64 = 200_000_000;
+const STRETCH_COST: u64 = 300_000_000;
 
 /// A board with what is needed to advance it.
 #[derive(Debug)]
@@ -81,11 +81,11 @@ impl Engine {
         Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)
     }
 
-    /// How many iterations make a few hundredths of a second, or a fair trip down a very large board.
+    /// How many iterations make a fraction of a second.
     pub fn stretch(&self) -> u64 {
         let cost = Cost::of(self.model(), self.grid.size(), 256);
         let most = if self.model().edges() == Edges::Infinite { 256 } else { 1 << 16 };
-        (STRETCH_COST / cost.iteration).clamp(if cost.is_serial { 1 } else { 16 }, most)
+        (STRETCH_COST / cost.iteration).clamp(1, most)
     }
 
     pub fn advance(&mut self, iterations: u64) -> Result<()> {

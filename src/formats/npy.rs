@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Anchor, Format, Parsed, Pattern, empty_grid};
 use crate::grid::{Grid, Size};
+use crate::progress::Gauge;
 use crate::words::{excerpt, thousands};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
@@ -71,7 +72,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
     }
 
     let (mut grid, Size { rows, cols }, big_endian) = (empty_grid(size)?, size, descr.starts_with('>'));
-    for (index, bytes) in data.chunks_exact(width).enumerate() {
+    for (index, bytes) in Gauge::over("its cells", size.cells(), data.chunks_exact(width).enumerate()) {
         let (row, col) = if by_columns { (index % rows, index / rows) } else { (index / cols, index % cols) };
         match number(bytes, kind, big_endian) {
             bit @ (0.0 | 1.0) => grid.set(row, col, bit == 1.0),
@@ -91,5 +92,6 @@ pub fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(MAGIC)?;
     out.write_all(&[1, 0, HEADER_LENGTH, 0])?;
     writeln!(out, "{header:<width$}", width = usize::from(HEADER_LENGTH) - 1)?;
-    (0..rows).try_for_each(|row| out.write_all(&grid.row_cells(row).map(u8::from).collect::<Vec<_>>()))
+    grid.watched_rows("saving")
+        .try_for_each(|row| out.write_all(&grid.row_cells(row).map(u8::from).collect::<Vec<_>>()))
 }

@@ -97,5 +97,5 @@ pub fn read(text: &str) -> Parsed<Pattern> {
 
 pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "!{stamp}")?;
-    (0..grid.size().rows).try_for_each(|row| writeln!(out, "{}", grid.row_text(row, 'O', '.')))
+    grid.watched_rows("saving").try_for_each(|row| writeln!(out, "{}", grid.row_text(row, 'O', '.')))
 }

@@ -9,6 +9,7 @@ use super::Parsed;
 use super::stamp::Stamp;
 use crate::error::Error;
 use crate::grid::{Grid, Size, reserve};
+use crate::progress::Gauge;
 use crate::words::thousands;
 
 pub const MAX_PIXELS: u64 = 1 << 28;
@@ -105,7 +106,7 @@ fn jpeg_starts(bytes: &[u8]) -> usize {
 /// Rec. 709 luminance, with transparency laid over white.
 pub fn luminance(image: &DynamicImage) -> Grey {
     let mut levels = Vec::with_capacity(image.width() as usize * image.height() as usize);
-    for top in (0..image.height()).step_by(64) {
+    for top in Gauge::over("its shades", levels.capacity() as u64, (0..image.height()).step_by(64)) {
         let strip = image.crop_imm(0, top, image.width(), 64).into_rgba16();
         levels.extend(strip.pixels().map(|&Rgba([red, green, blue, alpha])| {
             let level =

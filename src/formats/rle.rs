@@ -256,7 +256,7 @@ pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> 
         if count == 1 { write!(out, "{tag}") } else { write!(out, "{count}{tag}") }
     };
     let mut written_row = 0;
-    for row in 0..rows {
+    for row in grid.watched_rows("saving") {
         let mut col = 0;
         for run in bits::runs(grid.row(row)) {
             put(row - written_row, '$')?;

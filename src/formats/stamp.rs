@@ -52,7 +52,9 @@ impl Stamp {
             fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
         let version = match version.parse::<u32>() {
             Ok(version) if version > VERSION && fields.contains('=') => {
-                return Err(format!("it was saved in format {version} by a newer biomat; upgrade to read it"));
+                return Err(format!(
+                    "it was saved in format {version} by a newer biomat; upgrade to read it"
+                ));
             }
             Ok(version @ 1..) if fields.contains("size=") => version,
             _ => return Ok(None),

@@ -11,6 +11,7 @@ pub use geometry::{MAX_CELLS, MAX_SIDE, Rect, Size};
 pub use random::{Bookmark, Stream, draw_seed};
 
 use crate::error::{Error, Result};
+use crate::progress::Gauge;
 use crate::words::thousands;
 
 /// Rows start on a cache line and fill whole ones, so that no SIMD load straddles two.
@@ -96,6 +97,11 @@ impl Grid {
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut [u64] {
         &mut self.buffer[self.offset + row * self.stride..][..self.frame.size.cols.div_ceil(64)]
+    }
+
+    /// The rows' indices, for a loop that on a large board is worth watching.
+    pub fn watched_rows(&self, task: &'static str) -> impl Iterator<Item = usize> + use<> {
+        Gauge::over(task, self.size().cells(), 0..self.size().rows)
     }
 
     pub fn row_cells(&self, row: usize) -> impl Iterator<Item = bool> {

@@ -3,10 +3,12 @@
 //! In text, carriage returns do not count, so a checkout with CRLF line ends is not an edit.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
+
+use crate::progress::Gauge;
 
 const SEAL_MARK: &str = "biomat-sha256:";
 const SEAL_DIGITS: usize = 64;
@@ -59,11 +61,12 @@ pub fn of_text(text: &str) -> String {
 
 /// The checksum of a regular file. A link or a folder has none.
 pub fn of_file(path: &Path) -> Option<String> {
-    path.symlink_metadata().ok().filter(|metadata| metadata.is_file())?;
-    of_output(path, |out| {
-        io::copy(&mut io::BufReader::with_capacity(1 << 16, File::open(path)?), out).map(drop)
-    })
-    .ok()
+    const BLOCK: u64 = 1 << 22;
+    let length = path.symlink_metadata().ok().filter(|metadata| metadata.is_file())?.len();
+    let mut file = io::BufReader::with_capacity(1 << 16, File::open(path).ok()?);
+    let mut blocks = Gauge::over("checking an old file", length, 0..(length / BLOCK) as usize + 1);
+    of_output(path, |out| blocks.try_for_each(|_| io::copy(&mut file.by_ref().take(BLOCK), out).map(drop)))
+        .ok()
 }
 
 /// `before`, a checksum of the whole text, then `after`.

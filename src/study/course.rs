@@ -39,13 +39,14 @@ pub struct Course {
     /// The height plus the width of each board.
     spans: Vec<usize>,
     /// In the units of [`Cost`](crate::engine::Cost).
-    work_left: u64,
+    pub budget: u64,
+    pub spent: u64,
     pub stopped: Option<Stopped>,
 }
 
 impl Course {
     pub fn new(budget: u64) -> Self {
-        Self { populations: Vec::new(), spans: Vec::new(), work_left: budget, stopped: None }
+        Self { populations: Vec::new(), spans: Vec::new(), budget, spent: 0, stopped: None }
     }
 
     /// Takes the next board, cropped to its live cells.
@@ -53,14 +54,14 @@ impl Course {
         let (iteration, population) = (self.populations.len(), board.population());
         self.populations.push(population);
         self.spans.push(board.size().rows + board.size().cols);
-        self.work_left = self.work_left.saturating_sub(8 * board.words().len() as u64 + 10 * population);
-        if iteration.is_multiple_of(LOOK_EVERY) || self.work_left == 0 {
+        self.spent += 8 * board.words().len() as u64 + 10 * population;
+        if iteration.is_multiple_of(LOOK_EVERY) || self.spent >= self.budget {
             let trend = trend(&self.populations).filter(|trend| self.has_spread_since(trend.since as usize));
             let reason = match trend {
                 Some(Trend { gain: 1.., .. }) => Some(Reason::GrowingPopulation),
                 Some(Trend { period: 1, .. }) => Some(Reason::SteadyPopulation),
                 Some(_) => Some(Reason::PeriodicPopulation),
-                None => (self.work_left == 0 && self.has_spread_since(0)).then_some(Reason::NoTrend),
+                None => (self.spent >= self.budget && self.has_spread_since(0)).then_some(Reason::NoTrend),
             };
             self.stopped = reason.map(|reason| Stopped { reason, iteration: iteration as u64, trend });
         }

@@ -11,7 +11,7 @@ use super::{Schedule, Settled};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::progress::Progress;
+use crate::progress::{Progress, Task};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
@@ -71,6 +71,7 @@ impl Single {
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
         let mut results =
             Results { last, settled: plan.settled, stopped: plan.stopped, iterations, history, board };
+        progress.begin(Task::new("finishing", 0));
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
         if !self.until_settled {
@@ -91,12 +92,12 @@ impl Single {
     ) -> Result<Grid> {
         let visit = |iteration: u64, board: &Grid, changes: Option<Changes>| {
             progress.check()?;
-            let stats = Stats::of(board, self.experiment.domain(board), self.connectivity, changes);
+            let stats = Stats::of(board, self.experiment.domain(board), self.connectivity, changes)?;
             let row = Row { iteration, stats };
             work(&row, board).map(|made| (row, made))
         };
         let threads = rayon::current_num_threads();
-        progress.begin("running", schedules[0].last);
+        progress.begin(self.experiment.task("running", schedules[0].last));
         let (mut run, mut batch) = (self.start()?, Vec::new());
         loop {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayRef2};
 
 use crate::analysis::{Changes, Connectivity, Domain, Stats};
-use crate::engine::Engine;
+use crate::engine::{Cost, Engine};
 use crate::error::Result;
 use crate::grid::{Bookmark, Grid, Size, Stream};
 use crate::model::{Chance, Edges, Model};
-use crate::progress::Progress;
+use crate::progress::{Gauge, Pace, Progress, Task};
 
 #[derive(Clone, Debug)]
 pub enum Start {
@@ -38,8 +38,8 @@ impl Experiment {
     }
 
     /// The same, but its random updates go on from a bookmark.
-    pub fn resuming(self, bookmark: Bookmark) -> Self {
-        Self { seed: bookmark.seed, resumed: Some(Arc::new((bookmark, Stream::at(bookmark)))), ..self }
+    pub fn resuming(self, bookmark: Bookmark) -> Result<Self> {
+        Ok(Self { seed: bookmark.seed, resumed: Some(Arc::new((bookmark, Stream::at(bookmark)?))), ..self })
     }
 
     pub fn resumed_from(&self) -> Option<Bookmark> {
@@ -87,6 +87,18 @@ impl Experiment {
     /// The seed, if anything is drawn from it.
     pub fn used_seed(&self) -> Option<u32> {
         (self.model.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
+    }
+
+    /// Going through so many of its iterations.
+    pub fn task(&self, name: &'static str, iterations: u64) -> Task {
+        let pace = if self.model.edges() == Edges::Infinite { Pace::Slowing } else { Pace::Even };
+        Task { pace, ..Task::new(name, iterations) }
+    }
+
+    /// A gauge for so many iterations, if they are worth one.
+    pub(super) fn gauge(&self, iterations: u64, may_end_early: bool) -> Gauge {
+        let work = if iterations > 1 { Cost::of_run(self.model, self.size(), iterations) } else { 0 };
+        Gauge::new(Task { may_end_early, ..self.task("one run", iterations) }, work)
     }
 
     /// A run at iteration 0.
@@ -185,9 +197,7 @@ impl Run {
     /// # Errors
     /// Memory runs out.
     pub fn stats(&self, connectivity: Connectivity) -> Result<Stats> {
-        self.with_board(|board| {
-            Ok(Stats::of(board, self.experiment.domain(board), connectivity, self.changes))
-        })
+        self.with_board(|board| Stats::of(board, self.experiment.domain(board), connectivity, self.changes))
     }
 
     pub(crate) fn experiment(&self) -> &Experiment {
@@ -239,6 +249,8 @@ impl Run {
 
     /// Goes on to `iteration` without counting anything.
     pub(crate) fn skip_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
+        let (first, gauge) =
+            (self.iteration, self.experiment.gauge(iteration.saturating_sub(self.iteration), false));
         while self.iteration < iteration {
             self.changes = None;
             let steps = match iteration - self.iteration {
@@ -247,6 +259,7 @@ impl Run {
             };
             self.engine.advance(steps)?;
             self.iteration += steps;
+            gauge.show(self.iteration - first);
             progress.advance(steps)?;
         }
         Ok(())

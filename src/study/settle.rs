@@ -6,7 +6,7 @@ use super::course::Course;
 use super::run::Run;
 use crate::analysis::cycle::{self, Replay};
 use crate::error::Result;
-use crate::progress::{Progress, Uncounted};
+use crate::progress::{Gauge, Progress, Task, Uncounted};
 
 /// The point from which a run only repeats itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,9 +56,16 @@ impl Run {
         course: Option<&mut Course>,
         progress: &dyn Progress,
     ) -> Result<(Option<Settled>, Run)> {
+        let gauge = match &course {
+            Some(course) => Gauge::new(
+                Task { may_end_early: true, ..Task::new("following the pattern", course.budget) },
+                course.budget,
+            ),
+            None => self.experiment().gauge(cap, true),
+        };
         let mut run = self;
         if run.engine.is_deterministic() {
-            let mut watched = Watched { run, progress, course, counted: Some(cap) };
+            let mut watched = Watched { run, progress, course, gauge: Some(&gauge), counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
             return Ok((settled, watched.run));
@@ -71,6 +78,7 @@ impl Run {
                 return Ok((None, run));
             }
             run.advance_to(run.iteration() + 1, progress)?;
+            gauge.show(run.iteration());
         }
     }
 }
@@ -79,6 +87,7 @@ struct Watched<'a> {
     run: Run,
     progress: &'a dyn Progress,
     course: Option<&'a mut Course>,
+    gauge: Option<&'a Gauge>,
     /// The iteration whose births and deaths the caller may want.
     counted: Option<u64>,
 }
@@ -90,13 +99,15 @@ impl Replay for Watched<'_> {
 
     fn step(&mut self) -> Result<()> {
         let next = self.run.iteration() + 1;
+        let done = self.course.as_ref().map_or(next, |course| course.spent);
+        self.gauge.iter().for_each(|gauge| gauge.show(done));
         let go = if self.counted == Some(next) { Run::advance_to } else { Run::skip_to };
         go(&mut self.run, next, self.progress)
     }
 
     fn replayed_to(&self, position: u64) -> Result<Self> {
         let run = self.run.experiment().run_to(position, &Uncounted(self.progress))?;
-        Ok(Self { run, progress: &(), course: None, counted: None })
+        Ok(Self { run, progress: &(), course: None, gauge: None, counted: None })
     }
 
     fn fingerprint(&mut self) -> Result<Option<u64>> {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::formats::{Origin, Pattern};
 use crate::grid::{Grid, Rect, Size, draw_seed};
 use crate::model::{Choices, Edges};
-use crate::progress::Progress;
+use crate::progress::{Progress, Task};
 
 /// An open-ended run is thinned to this many plots.
 const PLOTS_UNTIL_SETTLED: u64 = 100;
@@ -45,7 +45,7 @@ impl Source {
         if let Some(bookmark) =
             pattern.bookmark.filter(|own| model.is_random() && seed.is_none_or(|seed| seed == own.seed))
         {
-            experiment = experiment.resuming(bookmark);
+            experiment = experiment.resuming(bookmark)?;
         }
         Ok((
             experiment,
@@ -92,7 +92,9 @@ impl Single {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
         let (mut settled, mut course) = (None, self.is_open_ended().then(|| Course::new(OPEN_ENDED_BUDGET)));
         if self.until_settled {
-            progress.begin("looking for a repeat", self.iters);
+            // An open-ended search is bounded by its work, and not by the cap.
+            let cap = if course.is_some() { 0 } else { self.iters };
+            progress.begin(Task { may_end_early: true, ..self.experiment.task("looking for a repeat", cap) });
             settled = self.start()?.follow(self.iters, course.as_mut(), progress)?.0;
         }
         let stopped = course.and_then(|course| course.stopped);
@@ -124,7 +126,7 @@ impl Single {
         if self.experiment.model.edges() != Edges::Infinite || schedules.is_empty() {
             return Ok(self.experiment.size().at(0, 0));
         }
-        progress.begin("finding how far it spreads", schedules[0].last);
+        progress.begin(self.experiment.task("finding how far it spreads", schedules[0].last));
         let mut run = self.start()?;
         let mut reach = run.grid().frame();
         while let Some(iteration) = Schedule::next_on_any(schedules, run.iteration()) {

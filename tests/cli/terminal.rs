@@ -105,12 +105,26 @@ impl Drop for Terminal {
 }
 
 #[test]
-fn a_long_run_shows_a_progress_bar_on_a_terminal() {
+fn each_long_phase_shows_an_estimate_on_a_terminal_and_stops_on_ctrl_c() {
     let here = Sandbox::new();
-    for flags in ["--size 500 --iters 1000000000 --emit none", "sweep --replicates 1000000000"] {
-        let mut terminal = Terminal::start(&here, flags, 24, 100);
-        terminal.wait_for("/1,000,000,000, ");
-        terminal.wait_for(" left");
-        assert_eq!(terminal.finish("\x03"), 130);
+    let stamp = "size=1x1 at=0,0 live=1 rule=B/S update=synchronous edges=torus synchrony=0.5";
+    here.write("old.cells", format!("!biomat 2: {stamp} seed=1 iteration=1 draws=1000000000000000\nO\n"));
+    for (flags, shown) in [
+        ("--size 500 --iters 1000000000 --emit none", "/1,000,000,000, "),
+        ("sweep --replicates 1000000000", "/1,000,000,000, "),
+        ("--size 65536 --emit stats", "drawing random cells"),
+        ("--rule classic --synchrony 0.5 --size 300 --until-settled --iters 1000000000", "at most"),
+        ("--init r-pentomino --iters 10000000 --every 10000000", "days left|years left"),
+        ("sweep --synchrony 0.5 --iters 1000000000000", "one run"),
+        ("check old.cells --seed 1 --size 500 --iters 1000000000", "/1,000,000,000, "),
+        ("--init old.cells", "catching up"),
+    ] {
+        let mut terminal = Terminal::start(&here, flags, 24, 120);
+        let has_estimate =
+            |line: &String| line.contains(" left") && shown.split('|').any(|words| line.contains(words));
+        assert!(eventually(|| terminal.lines().iter().any(has_estimate)), "{flags}: {:?}", terminal.lines());
+        assert_eq!(terminal.finish("\x03"), 130, "{flags}");
+        assert!(!here.path("output").exists(), "{flags}");
+        let _ = std::fs::remove_dir_all(here.path("sweep"));
     }
 }

@@ -11,7 +11,8 @@ use std::io::{self, Write};
 use super::stamp::Stamp;
 use super::text::{Line, lines};
 use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs};
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Size, bits};
+use crate::progress::Gauge;
 use crate::words::excerpt;
 use fields::{Delimiter, Field, Value};
 use layout::Table;
@@ -111,7 +112,7 @@ fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Forma
 
 fn matrix(table: &Table) -> Parsed<Grid> {
     let mut grid = empty_grid(Size::new(table.rows.len(), table.columns.len()))?;
-    for (row, &line) in table.rows.iter().enumerate() {
+    for (row, &line) in Gauge::over("its cells", 8 * grid.size().cells(), table.rows.iter().enumerate()) {
         let cell = |(index, field): (usize, &Field)| {
             let column = table.columns.start + index + 1;
             match field.value {
@@ -136,7 +137,7 @@ fn coordinates(table: &Table, column_first: bool, first: i64, allow_negative: bo
         );
     }
     plot_runs(|plot| {
-        for &line in &table.rows {
+        for &line in Gauge::over("its cells", 64 * table.rows.len() as u64, table.rows.iter()) {
             let fields = table.fields(line)?;
             let index = |field: Field| match field
                 .whole_number()
@@ -163,7 +164,7 @@ pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut line = b"0,".repeat(cols);
     line[2 * cols - 1] = b'\n';
-    (0..rows).try_for_each(|row| {
+    grid.watched_rows("saving").try_for_each(|row| {
         let digits = line.iter_mut().step_by(2).zip(grid.row_cells(row));
         digits.for_each(|(digit, alive)| *digit = b'0' + u8::from(alive));
         out.write_all(&line)
@@ -173,6 +174,7 @@ pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
 pub fn write_coordinates(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# {stamp}\n# row col")?;
     let frame = grid.frame();
-    grid.live_cells()
-        .try_for_each(|(row, col)| writeln!(out, "{} {}", frame.top + row as i64, frame.left + col as i64))
+    let mut cells =
+        grid.watched_rows("saving").flat_map(|row| bits::live(grid.row(row)).map(move |col| (row, col)));
+    cells.try_for_each(|(row, col)| writeln!(out, "{} {}", frame.top + row as i64, frame.left + col as i64))
 }

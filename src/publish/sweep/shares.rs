@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, IoContext, Result};
-use crate::progress::Progress;
+use crate::progress::{Progress, Task};
 use crate::report::tables;
 use crate::store::{Change, checksum, is_taken, lock};
 use crate::study::sweep::{Chunk, Design, Quantity, Tally};
@@ -165,7 +165,11 @@ impl Index {
     ) -> Result<Self> {
         let mut index = Self { out: out.into(), places: HashMap::new(), logs: Vec::new() };
         let own_heading = heading(design);
-        for share in logged(out).filter(|&share| wanted(share)) {
+        let shares = Vec::from_iter(logged(out).filter(|&share| wanted(share)));
+        let bytes =
+            shares.iter().filter_map(|share| share.path(out).metadata().ok()).map(|log| log.len()).sum();
+        progress.begin(Task::new("reading the finished work", bytes));
+        for share in shares {
             let path = share.path(out);
             let mut log = BufReader::new(File::open(&path).trying_to("read", &path)?);
             let found = read_line(&mut log).trying_to("read", &path)?;
@@ -174,8 +178,8 @@ impl Index {
                 sound = found.len() as u64;
                 while let Some((summary, _)) = read_record(&mut log, &path)? {
                     index.places.insert(summary.chunk, (share, sound));
-                    sound = log.stream_position().trying_to("read", &path)?;
-                    progress.check()?;
+                    let end = log.stream_position().trying_to("read", &path)?;
+                    progress.advance(end - std::mem::replace(&mut sound, end))?;
                 }
             }
             index.logs.push((share, sound));
@@ -294,7 +298,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
             thousands(all)
         ));
     }
-    progress.begin("sweeping", left);
+    progress.begin(design.task(lacking()));
     // After a failed write nothing more may be appended, since it would follow a damaged record.
     let log = Mutex::new(Some(log));
     lacking().par_bridge().try_for_each(|chunk| {

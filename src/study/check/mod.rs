@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::formats::{Anchor, Pattern};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
+use crate::progress::{Progress, Task};
 
 #[derive(Debug, PartialEq)]
 pub enum Difference {
@@ -58,7 +59,8 @@ pub struct Judgement {
     pub by_shape_only: bool,
 }
 
-pub struct Checker {
+pub struct Checker<'a> {
+    progress: &'a dyn Progress,
     experiment: Experiment,
     iters: u64,
     expected: Grid,
@@ -66,10 +68,18 @@ pub struct Checker {
     slipped: OnceCell<Vec<(Cause, Grid)>>,
 }
 
-impl Checker {
-    pub fn new(experiment: Experiment, iters: u64) -> Result<Self> {
-        let expected = experiment.board_at(iters)?;
-        Ok(Self { experiment, iters, expected, skip_last: OnceCell::new(), slipped: OnceCell::new() })
+impl<'a> Checker<'a> {
+    pub fn new(experiment: Experiment, iters: u64, progress: &'a dyn Progress) -> Result<Self> {
+        progress.begin(experiment.task("running", iters));
+        let expected = experiment.run_to(iters, progress)?.into_board()?;
+        Ok(Self {
+            progress,
+            experiment,
+            iters,
+            expected,
+            skip_last: OnceCell::new(),
+            slipped: OnceCell::new(),
+        })
     }
 
     pub fn judge(&self, file: &Pattern) -> Result<Judgement> {
@@ -102,7 +112,8 @@ impl Checker {
     }
 
     fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {
-        let mut boards = Vec::new();
+        let (mut boards, readings) = (Vec::new(), 1 + u64::from(self.skip_last_reading().is_some()));
+        self.progress.begin(Task::new("trying the usual slips", readings * Slip::ALL.len() as u64));
         for (reading, in_skip_last_loop) in
             [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
         {
@@ -112,6 +123,7 @@ impl Checker {
                 boards.extend(
                     slip.board(reading, self.iters)?.map(|board| (Cause { slip, in_skip_last_loop }, board)),
                 );
+                self.progress.advance(1)?;
             }
         }
         Ok(boards)

@@ -146,7 +146,7 @@ pub fn of_given_start(
     progress: &dyn Progress,
 ) -> Result<Option<Peers>> {
     let model = if model.edges() == Edges::Infinite { model.with_edges(Edges::Dead)? } else { model };
-    let (data, own) = (domain.cells, Stats::of(board, domain, connectivity, None));
+    let (data, own) = (domain.cells, Stats::of(board, domain, connectivity, None)?);
     let mut peers = Peers::planned(model, board.size(), None, super::at_least_some(last), 0);
     let (is_shrunk, is_padded) = (peers.size != board.size(), data != board.frame());
     if data.size.cells() < FEWEST_CELLS || own.morans_i.is_none() || is_shrunk && is_padded {
@@ -159,7 +159,7 @@ pub fn of_given_start(
             return run.stats(connectivity);
         }
         let padded = run.grid().try_clone()?.moved_to(data.top, data.left).reframed(board.frame())?;
-        Ok(Stats::of(&padded, domain, connectivity, None))
+        Stats::of(&padded, domain, connectivity, None)
     };
     peers.density = Some(peers.closest_density(model, &own, stats, progress)?);
     let others: Vec<_> = peers.runs(model, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;

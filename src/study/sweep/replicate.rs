@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::design::{Chunk, Design, Settings};
+use super::design::{Chunk, Condition, Design, Settings};
 use crate::analysis::Stats;
+use crate::engine::Cost;
 use crate::error::Result;
-use crate::progress::{Progress, Uncounted};
+use crate::progress::{Pace, Progress, Task, Uncounted};
 use crate::study::{Experiment, Run, Settled};
 
 /// A row of `runs.csv`, after its condition's columns.
@@ -20,6 +21,15 @@ pub struct Replicate {
 }
 
 impl Design {
+    /// Computing these chunks in order. Runs of a later condition may take far longer.
+    pub fn task(&self, chunks: impl Iterator<Item = Chunk>) -> Task {
+        let cost = |one: &Condition| Cost::of_run(one.model, one.size, self.settings.iters);
+        let mut stretches = Vec::from_iter(self.conditions.iter().map(|condition| (0, cost(condition))));
+        chunks.for_each(|chunk| stretches[chunk.condition as usize].0 += u64::from(chunk.count));
+        let runs = stretches.iter().map(|&(runs, _)| runs).sum();
+        Task { pace: Pace::Uneven(stretches), ..Task::new("sweeping", runs) }
+    }
+
     pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
         let run = |replicate| {

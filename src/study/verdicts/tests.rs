@@ -52,7 +52,7 @@ fn likeness_rests_on_every_measure() {
 fn patches_must_be_the_rules_doing_and_sizeable() {
     use Outcome::*;
     let board = Grid::drawn("#");
-    let any = Stats::of(&board, Domain::flat(board.frame()), Connectivity::Four, None);
+    let any = Stats::of(&board, Domain::flat(board.frame()), Connectivity::Four, None).unwrap();
     let clumped = |change, (cover, patches, largest_patch)| {
         Outcome::of_mixed(
             change,

@@ -1,10 +1,15 @@
 //! How long work reports to, and is stopped by, whoever started it.
 
+mod gauge;
+mod meter;
+
+pub use gauge::{Gauge, STOP};
+pub use meter::{Meter, Pace, Task};
+
 use crate::error::Result;
 
 pub trait Progress: Sync {
-    /// Starts a task of `total` steps.
-    fn begin(&self, _task: &'static str, _total: u64) {}
+    fn begin(&self, _task: Task) {}
 
     /// Counts steps as done. An error tells the work to stop.
     fn advance(&self, _steps: u64) -> Result<()> {

@@ -75,7 +75,7 @@ fn seal(pixels: &[u8]) -> String {
     format!("xxh3 {:016x}", xxhash_rust::xxh3::xxh3_64(pixels))
 }
 
-/// Whether this is a [`Canvas::sealed_png`] that nobody has drawn on.
+/// Whether this is a [`Raster::sealed_png`] that nobody has drawn on.
 pub fn is_unedited(png: &[u8]) -> bool {
     let pixels = || {
         let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;

@@ -176,6 +176,7 @@ fn under_a_memory_cap_each_limit_gets_a_message() {
         limited(&here, "-v 100000", &format!("{flags} --threads 1")).fails(1, message);
         assert_eq!(std::fs::read_dir(here.path("")).unwrap().count(), inputs, "{flags}");
     }
+    limited(&here, "-v 50000", "--size 8x1048576 --emit none --threads 1").fails(1, "not enough memory");
     limited(&here, "-v 100000", "sweep --size 65536 --threads 1").fails(1, "not enough memory");
     limited(&here, "-v 100000", "--seed 1 --threads 1").succeeds();
 }

@@ -138,9 +138,18 @@ fn stage_run(
     let findings = if emit.stats { folder.stage(emit::STATS, run)? } else { run(&mut io::sink())? };
 
     let last = Some(&findings.results.board).filter(|board| emit.matrix(board.size()));
-    for (name, writer, board) in
-        [(emit::MATRIX, Writer::Csv, last), (emit::START, Writer::Rle, experiment.given_start())]
-    {
+    let start = experiment.given_start();
+    let unpadded = start
+        .zip(single.padded_data())
+        .map(|(start, data)| start.reframed(data))
+        .transpose()?
+        .map(|data| data.moved_to(0, 0));
+    let boards = [
+        (emit::MATRIX, Writer::Csv, last),
+        (emit::START, Writer::Rle, start),
+        (emit::UNPADDED, Writer::Rle, unpadded.as_ref()),
+    ];
+    for (name, writer, board) in boards {
         board.map_or(Ok(()), |board| {
             folder
                 .stage_with(name, |out| writer.write(board, experiment.model, experiment.resumed_from(), out))

@@ -108,6 +108,14 @@ impl Single {
         Ok(Plan { measured, plotted, settled, stopped })
     }
 
+    /// Where a file's data lie on the start, if there is padding around them. A Life pattern is no data.
+    pub fn padded_data(&self) -> Option<Rect> {
+        let (source, start) = self.source.as_ref().zip(self.experiment.given_start())?;
+        let is_data = source.origin.stamped || !source.origin.format.is_life();
+        (is_data && self.experiment.model.edges() != Edges::Infinite && source.extent != start.frame())
+            .then_some(source.extent)
+    }
+
     pub fn is_open_ended(&self) -> bool {
         self.until_settled && !self.iters_given && self.experiment.model.edges() == Edges::Infinite
     }

@@ -11,6 +11,8 @@ pub const STATS: &str = "stats.csv";
 pub const MATRIX: &str = "final.csv";
 pub const GIF: &str = "evolution.gif";
 pub const START: &str = "start.rle";
+/// Loaded from its padded copy, a start would have its padding tested as data.
+pub const UNPADDED: &str = "unpadded.rle";
 
 pub const PHOTO: &str = "photo.png";
 const CHARTS: [&str; 8] =
@@ -21,7 +23,7 @@ pub fn is_own_name(name: &str) -> bool {
     let digits = picture.and_then(|stem| stem.strip_prefix("iteration_"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
         || picture.is_some_and(|stem| CHARTS.contains(&stem))
-        || [STATS, MATRIX, GIF, START, PHOTO, MARKDOWN, PAGE].contains(&name)
+        || [STATS, MATRIX, GIF, START, UNPADDED, PHOTO, MARKDOWN, PAGE].contains(&name)
 }
 
 pub fn as_svg(png: &str) -> String {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::emit::{self, Emit};
 use crate::analysis::Connectivity;
-use crate::grid::{Bookmark, Size};
+use crate::grid::{Bookmark, Rect, Size};
 use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::study::findings::Findings;
@@ -75,10 +75,16 @@ impl<'a> Record<'a> {
 /// A run that writes no copy falls back on `start_flags`, which loaded the start in the first place.
 pub fn command(single: &Single, emit: Emit, out: &Path, start_flags: &[String]) -> String {
     let mut flags = single.flags();
-    match single.source {
-        Some(_) if emit == Emit::NONE => flags.extend_from_slice(start_flags),
-        Some(_) => flags.push(format!("--init {}", shell_path(&out.join(emit::START)))),
-        None => {}
+    let init = |name| format!("--init {}", shell_path(&out.join(name)));
+    match (&single.source, single.padded_data()) {
+        (None, _) => {}
+        _ if emit == Emit::NONE => flags.extend_from_slice(start_flags),
+        (_, None) => flags.push(init(emit::START)),
+        (_, Some(Rect { top, left, .. })) => flags.push(format!(
+            "{} --size {} --at {top},{left}",
+            init(emit::UNPADDED),
+            single.experiment.size().flag()
+        )),
     }
     if ![Emit::USUAL, Emit::NONE].contains(&emit) {
         flags.push(format!("--emit {}", emit.names(single.experiment.size()).join(",")));

@@ -23,7 +23,11 @@ use crate::words::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
 
-const STRETCH_COST: u64 = 300_000_000;
+/// The [`Cost`] of the work between two looks for a signal. A large board gets more, up to a limit,
+/// since it gains from taking several iterations in one trip through memory.
+const USUAL_STRETCH: u64 = 20_000_000;
+const LONGEST_STRETCH: u64 = 300_000_000;
+const TRIP_ITERATIONS: u64 = 24;
 
 /// A board with what is needed to advance it.
 #[derive(Debug)]
@@ -85,7 +89,9 @@ impl Engine {
     pub fn stretch(&self) -> u64 {
         let cost = Cost::of(self.model(), self.grid.size(), 256);
         let most = if self.model().edges() == Edges::Infinite { 256 } else { 1 << 16 };
-        (STRETCH_COST / cost.iteration).clamp(1, most)
+        let for_a_trip =
+            (LONGEST_STRETCH / cost.iteration).min(if cost.is_serial { 1 } else { TRIP_ITERATIONS });
+        (USUAL_STRETCH / cost.iteration).max(for_a_trip).clamp(1, most)
     }
 
     pub fn advance(&mut self, iterations: u64) -> Result<()> {

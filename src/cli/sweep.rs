@@ -36,6 +36,10 @@ pub struct SweepArgs {
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     memo: Option<PathBuf>,
 
+    /// svg writes the figures as SVG too; all, the default, writes everything else
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["all", "svg"], hide_possible_values = true, help_heading = "Output")]
+    emit: Vec<String>,
+
     /// Only count the runs; with --slurm, only write the script
     #[arg(long, conflicts_with_all = ["merge", "json"], help_heading = "Output")]
     dry_run: bool,
@@ -136,18 +140,19 @@ impl SettingsArgs {
 }
 
 pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
-    let SweepArgs { settings, out, memo, dry_run, cluster, heading, general } = args;
+    let SweepArgs { settings, out, memo, emit, dry_run, cluster, heading, general } = args;
     console.set_quiet(general.quiet);
     let memo_flag =
         memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path)).transpose()?;
     let outputs =
         Outputs::new(out.clone(), memo.unwrap_or(out.join(MARKDOWN)), heading.heading()?, general.force)?;
+    let svg = emit.iter().any(|output| output == "svg");
     general.start_work(console)?;
     console.begin(Task::new("preparing", 0));
 
     if cluster.merge {
         let design = Design::new(settings.over(sweep::required(&out)?.settings))?;
-        return general.report(sweep::merge(&design, &outputs, console)?, console);
+        return general.report(sweep::merge(&design, svg, &outputs, console)?, console);
     }
 
     let stored = sweep::stored(&out)?;
@@ -182,6 +187,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
             let mut merge_flags = heading.flags();
             merge_flags
                 .extend(memo_flag.map(|path| format!("--memo={}", shell_word(&path.to_string_lossy()))));
+            merge_flags.extend(svg.then(|| "--emit svg".into()));
             merge_flags.extend(general.force.then(|| "--force".into()));
             let job = Job {
                 tasks,
@@ -192,6 +198,6 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
             };
             general.say(sweep::slurm(&design, &job, dry_run, &outputs, console)?, console)
         }
-        _ => general.report(sweep::whole(&design, &outputs, console)?, console),
+        _ => general.report(sweep::whole(&design, svg, &outputs, console)?, console),
     }
 }

@@ -68,6 +68,8 @@ fn padding_is_not_shuffled_as_data() {
     let (own, evidence) = (&padded["results"]["last"]["morans_i"], &padded["evidence"]);
     assert_eq!(padded["verdicts"]["texture"], "chance");
     assert_eq!([&evidence["clumping"]["morans_i"], &evidence["peers"]["comparisons"][0]["own"]], [own; 2]);
+    let repeated = here.json(padded["command"].as_str().unwrap().strip_prefix("biomat").unwrap());
+    assert_eq!((&repeated["evidence"], &repeated["command"]), (evidence, &padded["command"]));
 }
 
 #[test]

@@ -227,3 +227,12 @@ fn spanning_has_wilsons_interval() {
     assert_eq!((low[0], high[1]), (0.0, 1.0));
     assert!([high[0], 1.0 - low[1]].iter().all(|end| (end - 0.071_347_599_133_358_72).abs() < 1e-12));
 }
+
+#[test]
+fn figures_come_as_svg_when_asked() {
+    let here = Sandbox::new();
+    here.run("sweep --density 0.2,0.6 --seed 1 --emit all,svg").succeeds();
+    assert!(here.read("sweep/curves.svg").contains(">Starting density</text>"));
+    here.run("sweep --merge").succeeds();
+    assert!(!here.path("sweep/curves.svg").exists());
+}

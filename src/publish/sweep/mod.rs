@@ -28,7 +28,7 @@ const SUMMARY: &str = "summary.csv";
 pub const LAYOUT: Layout = Layout {
     manifest: "sweep.json",
     version: 1,
-    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE].contains(&name) || figures::NAMES.contains(&name),
+    is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE].contains(&name) || figures::is_own_name(name),
     subfolders: &[shares::FOLDER],
 };
 
@@ -95,11 +95,11 @@ fn continues(design: &Design, old: &Settings) -> bool {
 }
 
 /// Computes whatever is lacking, then merges.
-pub fn whole(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+pub fn whole(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
     let folder = adopt(design, None, outputs, Turn::Now, progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
-    finish(design, 1, folder, &memo_file, outputs, progress)
+    finish(design, 1, svg, folder, &memo_file, outputs, progress)
 }
 
 pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Progress) -> Result<String> {
@@ -115,7 +115,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
 }
 
 /// Assembles shares. `design` must be the folder's own.
-pub fn merge(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+pub fn merge(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
     let (out, memo_file) = (outputs.out(), checked_memo(outputs, progress)?);
     let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
     let Record { settings, shares, .. } = required(out)?;
@@ -125,7 +125,7 @@ pub fn merge(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Res
             "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
         )));
     }
-    finish(design, shares, folder, &memo_file, outputs, progress)
+    finish(design, shares, svg, folder, &memo_file, outputs, progress)
 }
 
 /// Writes the job script, and unless `dry_run` submits the unfinished shares and the merge.
@@ -169,6 +169,7 @@ fn checked_memo<'a>(outputs: &'a Outputs, progress: &dyn Progress) -> Result<Mem
 fn finish(
     design: &Design,
     shares: u32,
+    svg: bool,
     folder: Folder,
     memo_file: &MemoFile,
     outputs: &Outputs,
@@ -192,7 +193,7 @@ fn finish(
     })?;
     progress.begin(Task::new("finishing", 0));
     folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
-    let (memo, figures) = memo::write(&results, heading, places)?;
+    let (memo, figures) = memo::write(&results, heading, svg, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
     let mut change = Change::new(progress);
     memo_file.stage(&memo, &folder, &mut change)?;

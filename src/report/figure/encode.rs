@@ -4,6 +4,7 @@ use std::io::Write;
 
 use image::RgbImage;
 
+use super::Figure;
 use super::canvas::Canvas;
 use super::ink::palette;
 use super::raster::Raster;
@@ -17,6 +18,17 @@ impl Canvas {
     pub fn raster(&self) -> Raster {
         Raster::of(self)
     }
+
+    /// The files that are wanted of it. `name` is that of the PNG.
+    pub fn files(&self, name: &str, png: bool, svg: bool) -> Result<Vec<Figure>> {
+        let png = png.then(|| self.raster().png()).transpose()?.map(|png| (name.into(), png));
+        Ok(png.into_iter().chain(svg.then(|| (name.replace(".png", ".svg"), self.svg()))).collect())
+    }
+}
+
+/// The name of a PNG or SVG file, less its extension.
+pub fn stem_of(name: &str) -> Option<&str> {
+    name.strip_suffix(".png").or(name.strip_suffix(".svg"))
 }
 
 impl Raster {

@@ -15,7 +15,7 @@ pub use axis::{Axis, Scale};
 pub use board::{LIVE, RIM, View};
 pub use canvas::Canvas;
 pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, histogram, panels};
-pub use encode::{is_unedited, write_gif};
+pub use encode::{is_unedited, stem_of, write_gif};
 pub use ink::{Ink, Tint};
 pub use spy::Spy;
 pub use text::Pen;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::spelling::unknown_word;
+use crate::report::figure::stem_of;
 use crate::report::memo::{MARKDOWN, PAGE};
 
 pub const STATS: &str = "stats.csv";
@@ -19,15 +20,11 @@ const CHARTS: [&str; 8] =
     ["example", "closeup", "history", "clumping", "typical", "settled", "methods", "density"];
 
 pub fn is_own_name(name: &str) -> bool {
-    let picture = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
+    let picture = stem_of(name);
     let digits = picture.and_then(|stem| stem.strip_prefix("iteration_"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
         || picture.is_some_and(|stem| CHARTS.contains(&stem))
         || [STATS, MATRIX, GIF, START, UNPADDED, PHOTO, MARKDOWN, PAGE].contains(&name)
-}
-
-pub fn as_svg(png: &str) -> String {
-    png.replace(".png", ".svg")
 }
 
 /// All of a run's plots have as many digits as the last, so that they sort.

@@ -85,9 +85,7 @@ impl<'a> Plotter<'a> {
         if on(plots) || emit.memo && on(memo) {
             file(&plot)?;
         }
-        if emit.svg && iteration == last {
-            file(&(emit::as_svg(&plot.0), canvas.svg()))?;
-        }
+        canvas.files(&plot.0, false, emit.svg && iteration == last)?.iter().try_for_each(file)?;
         Ok(Album {
             window: Some(self.spy.window()),
             gif: Vec::from_iter(on(gif).then(|| raster.gif_frame())),

@@ -65,9 +65,7 @@ fn files_of(name: &str, single: &Single, findings: &Findings, emit: Emit) -> Res
     {
         return Ok(vec![(name.into(), pictures::photo(photo, start, extent)?)]);
     }
-    let Some(canvas) = draw(name, single, findings) else { return Ok(Vec::new()) };
-    let png = emit.memo.then(|| canvas.raster().png()).transpose()?.map(|png| (name.into(), png));
-    Ok(png.into_iter().chain(emit.svg.then(|| (emit::as_svg(name), canvas.svg()))).collect())
+    draw(name, single, findings).map_or(Ok(Vec::new()), |canvas| canvas.files(name, emit.memo, emit.svg))
 }
 
 /// Gives nothing for the plots, which were drawn as the run went.

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use crate::analysis::Measure;
 use crate::model::Parameter;
 use crate::report::figure::{
-    Axis, Canvas, Chart, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key, histogram, panels,
+    Axis, Canvas, Chart, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key, histogram, panels, stem_of,
 };
 use crate::study::sweep::{Condition, Design, Effect, Quantity, Results, Tally};
 use crate::words::{count, percent};
 
-pub const NAMES: [&str; 4] = ["covers.png", "effects.png", "heatmap.png", "curves.png"];
+const STEMS: [&str; 4] = ["covers", "effects", "heatmap", "curves"];
 
 const SERIES_INKS: &[Ink] = Ink::ALL.split_at(1).1;
 const MEASURES: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
@@ -39,6 +39,10 @@ impl Arrangement {
         let by_line = by_panel.drain(..lined).collect();
         (combinations(&by_panel) <= MOST_PANELS).then_some(Self { along, by_line, by_panel })
     }
+}
+
+pub fn is_own_name(name: &str) -> bool {
+    stem_of(name).is_some_and(|stem| STEMS.contains(&stem))
 }
 
 pub fn draw(name: &str, results: &Results, effects: &[Effect]) -> Option<Canvas> {

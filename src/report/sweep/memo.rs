@@ -84,7 +84,12 @@ fn first_run(design: &Design) -> String {
     format!("biomat {} --emit none", single.flags().join(" "))
 }
 
-pub fn write(results: &Results, heading: &Heading, places: &Places) -> Result<(Memo, Vec<Figure>)> {
+pub fn write(
+    results: &Results,
+    heading: &Heading,
+    svg: bool,
+    places: &Places,
+) -> Result<(Memo, Vec<Figure>)> {
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();
     let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
@@ -126,7 +131,7 @@ pub fn write(results: &Results, heading: &Heading, places: &Places) -> Result<(M
     let drawn =
         text.figures.iter().filter_map(|name| Some((name, figures::draw(name, results, &verdicts.effects)?)));
     let figures =
-        drawn.map(|(name, canvas)| Ok((name.clone(), canvas.raster().png()?))).collect::<Result<Vec<_>>>()?;
+        drawn.map(|(name, canvas)| canvas.files(name, true, svg)).collect::<Result<Vec<_>>>()?.concat();
     Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
 }
 

@@ -1,6 +1,6 @@
 """No sentence of a memo is false: each is recomputed, or is listed as claiming nothing. An unknown one fails.
 
-BIOMAT_CLAIMS=400 checks that many random runs, and a quarter as many sweeps.
+BIOMAT_CLAIMS=400 checks that many random runs, and a quarter as many sweeps. From 300, it adds large boards.
 """
 
 import os
@@ -19,6 +19,13 @@ from conftest import biomat
 
 CASES = int(os.environ.get("BIOMAT_CLAIMS", 40))
 HEADLINE = Case(Model("B3/S23V", "in-place", "skip"), seed=42)
+RARE = [
+    Case(Model("B0/S2H", "synchronous", "torus"), seed=1, density=0.99, iters=7),
+    Case(Model("B3/S23", "synchronous", "torus"), (24, 24), seed=1, iters=100_000, until_settled=True),
+    Case(Model("B1/S012345678", "synchronous", "infinite"), (2, 2), density=1, iters=1),
+    Case(Model("B1234/S01234V", "synchronous", "dead"), (8, 8), density=1),
+]
+LARGE = [Case(HEADLINE.model, (210, 230)), Case(Model("B3/S23", "synchronous", "torus"), (260, 300), iters=150)]
 
 
 def faults_of_run(case, text):
@@ -45,6 +52,11 @@ def test_a_random_run(number):
 @pytest.mark.parametrize("name", ["block", "pulsar", "glider", "gosper-gun", "r-pentomino"])
 def test_a_famous_pattern(name):
     case = Case(Model("B3/S23", "synchronous", "infinite"), built_in()[name].shape, init=name, given=built_in()[name])
+    require_none(faults_of_run(case, case.write_memo()), case.flags)
+
+
+@pytest.mark.parametrize("case", RARE + LARGE * (CASES >= 300), ids=lambda case: case.flags)
+def test_a_rare_kind_of_run(case):
     require_none(faults_of_run(case, case.write_memo()), case.flags)
 
 

@@ -176,7 +176,7 @@ def counts_by_method(r, _rows, _cols, text):
 def extreme(r, density, cover, pick):
     means = r.curve[0]
     best = pick(means)
-    return cover == best and abs(means.iloc[np.argmin(abs(means.index - density))] - best) < TIE
+    return cover == best and any(density == start for start in means.index[abs(means - best) < TIE])
 
 
 def stays_in_bounds(r):

@@ -109,19 +109,25 @@ class Run:
             x, free = self.last, self.updated
         else:
             x, free = self.first, self.padded(np.ones_like(self.tested)) == 1
+        model = self.model
+        if window := self.memo.counts("we took a # x # part"):
+            middle = tuple(slice((n - m) // 2, (n - m) // 2 + m) for m, n in zip(window, x.shape, strict=True))
+            x, free, model = x[middle], free[middle], replace(model, edges="dead")
         cells, y, stream, scores, patches = x[free], x.copy(), np.random.RandomState(0), [], []
         for _ in range(999):
             stream.shuffle(cells)
             y[free] = cells
-            scores.append(self.model.score(y))
-            patches.append(self.model.labels(y).max())
-        scores, own = np.array(scores), self.model.score(x)
+            scores.append(model.score(y))
+            patches.append(model.labels(y).max())
+        scores, own = np.array(scores), model.score(x)
         ties = {"high": (scores >= own - TIE).sum(), "low": (scores <= own + TIE).sum()}
         rarer = min(cells.sum(), cells.size - cells.sum())
         texture = "clumped" if ties["high"] < 50 else "dispersed" if ties["low"] < 50 else "chance"
         if rarer < 10 or (texture == "clumped" and own <= 0) or (texture == "dispersed" and own >= 0):
             texture = "untestable"
-        return SimpleNamespace(x=x, own=own, scores=scores, patches=patches, ties=ties, texture=texture, rarer=rarer)
+        return SimpleNamespace(
+            sizes=model.sizes(x), own=own, scores=scores, patches=patches, ties=ties, texture=texture, rarer=rarer
+        )
 
     texture = property(lambda self: self.shuffled.texture)
     rise = property(lambda self: self.model.score(self.last) - np.nan_to_num(self.model.score(self.first)))
@@ -228,6 +234,12 @@ class Run:
         return {"": self.cells(n), **found}
 
     method_matters = property(lambda self: any(cells != self.methods[""] for cells in self.methods.values()))
+
+    @property
+    def details_matter(self):
+        """Conway's rule is another game, and no detail of this one, unless this one has his rule."""
+        is_detail = {name: "Conway" not in name or self.model.rule == "B3/S23" for name in self.methods}
+        return any(cells != self.methods[""] for name, cells in self.methods.items() if is_detail[name])
 
     @cached_property
     def curve(self):

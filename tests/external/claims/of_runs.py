@@ -98,7 +98,7 @@ SUMMARY = prose(
     "This run shows that a rule between neighbours can space microbes out.":
         lambda r: r.texture == "dispersed" and r.rise <= -0.05,
     f"It turned {ORIGIN} into a fine, even texture, not into patches.":
-        lambda r, origin: c.began(r, origin) and r.texture == "dispersed",
+        lambda r, origin: c.began(r, origin) and r.texture == "dispersed" and r.sizes[0] < 0.9 * r.sizes.sum(),
     "[This run gives none|It shows no clear sign that its rule gathers microbes into patches].":
         lambda r: not r.gathered,
     f"It began from {ORIGIN}, so nothing in it stands for the luck of nature.":
@@ -123,7 +123,7 @@ SUMMARY = prose(
         lambda r, n: n == len(r.peers[1]) and c.is_standing(r, "inside"),
     "Our run ended with {less|more} mat than nearly all of # other runs of the same game.":
         lambda r, side, n: n == len(r.peers[1]) and c.is_standing(r, "below" if side == "less" else "above"),
-    "The exact picture changes with the details of how the game is played.": lambda r: r.method_matters,
+    "The exact picture changes with the details of how the game is played.": lambda r: r.details_matter,
     "Another draw of luck could give another result.":
         lambda r: r.model.synchrony < 1 and not r.model.is_frozen(r.start),
     "Nothing here is left to luck, so the same start always gives the same result.": lambda r: not c.is_lucky(r),
@@ -255,8 +255,12 @@ CLUMPING = prose("Right: sizes of patches.") | {
         lambda r, which, kept: (which == "start") == bool(r.case.init)
         and kept == ("padding" if r.is_padded else "rim" if r.has_rim and not r.case.init else None),
     "It has a clumping score of #, and # patch~.":
-        lambda r, *said: said == (r.shuffled.own, len(r.model.sizes(r.shuffled.x)))
+        lambda r, *said: said == (r.shuffled.own, len(r.shuffled.sizes))
         and said[0] == r.model.score(r.first if r.case.init else r.last),  # as in Table 1
+    "The board is large, so we took a # x # part of the {start|last board} and shuffled its cells 999 times (@).":
+        lambda r, rows, cols, which: rows * cols < r.last.size and (which == "start") == bool(r.case.init),
+    "That part has a clumping score of #, and # patch~.":
+        lambda r, *said: said == (r.shuffled.own, len(r.shuffled.sizes)),
     "On average a shuffle has a score of #, and # patch~.":
         lambda r, *said: said == (r.shuffled.scores.mean(), np.mean(r.shuffled.patches)),
     "# of the shuffles scored as {high|low}, so luck alone would do this about # time~ in 1,000[ or less] (p = #).":

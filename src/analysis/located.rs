@@ -11,6 +11,8 @@ use crate::model::Neighbourhood;
 pub struct Patch {
     pub cells: u64,
     pub bounds: Rect,
+    /// The mean row and column of its cells, from the board's corner.
+    pub centre: [f64; 2],
     /// Whether it joins across opposite borders.
     pub wraps: bool,
     /// How many of its cells are the domain's.
@@ -29,9 +31,10 @@ pub fn locate(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result
         }
         unseen.set(first.0, first.1, false);
         let (mut patch, mut open) =
-            (Patch { cells: 0, bounds: on_plane(first), wraps: false, in_domain: 0 }, vec![first]);
+            (Patch { cells: 0, bounds: on_plane(first), centre: [0.0; 2], wraps: false, in_domain: 0 }, vec![first]);
         while let Some(cell) = open.pop() {
             patch.cells += 1;
+            patch.centre = [patch.centre[0] + cell.0 as f64, patch.centre[1] + cell.1 as f64];
             patch.bounds = patch.bounds.union(on_plane(cell));
             patch.in_domain += u64::from(domain.cells.contains(on_plane(cell)));
             for beside in steps.iter().map(|(down, right)| (cell.0 as isize + down, cell.1 as isize + right))
@@ -48,7 +51,7 @@ pub fn locate(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result
                 }
             }
         }
-        patches.push(patch);
+        patches.push(Patch { centre: patch.centre.map(|sum| sum / patch.cells as f64), ..patch });
     }
     Ok(patches)
 }

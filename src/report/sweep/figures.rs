@@ -137,6 +137,7 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
             .map(|((name, _), ink)| (ink.full(), if name.is_empty() { "mean" } else { name })),
     );
     key.push(match numbers {
+        _ if results.design.settings.replicates == 1 => (Tint::WHITE, "one run each"),
         Some(_) => (Ink::Blue.tint(0.2), "pale bands: 95% intervals"),
         None => (Tint::WHITE, "vertical lines: 95% intervals"),
     });

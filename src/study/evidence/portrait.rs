@@ -1,7 +1,6 @@
 //! What the plots show: what died, what lasted, and where the large patches lie.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use serde::Serialize;
 
@@ -9,7 +8,7 @@ use super::example::View;
 use crate::analysis::Connectivity;
 use crate::analysis::located::{Patch, locate};
 use crate::error::Result;
-use crate::grid::{Grid, Rect, Size};
+use crate::grid::{Grid, Size};
 use crate::model::spelling::named;
 use crate::model::{Change, Edges};
 use crate::study::Experiment;
@@ -27,7 +26,7 @@ named! {
 pub struct Placed {
     #[serde(flatten)]
     pub patch: Patch,
-    /// Unset if the patch reaches over most of the board both ways.
+    /// Unset if the patch wraps, or reaches over most of the board both ways.
     pub region: Option<Region>,
 }
 
@@ -52,7 +51,7 @@ pub fn paint(experiment: &Experiment, last: &Grid, connectivity: Connectivity) -
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.cells));
     let placed = |&patch: &Patch| Placed {
         patch,
-        region: region(patch.bounds, last.frame()).filter(|_| !patch.wraps),
+        region: region(&patch, last.size()),
     };
     Ok(Some(Portrait {
         first_changes: first_changes(experiment, &start)?,
@@ -83,11 +82,8 @@ fn first_changes(experiment: &Experiment, start: &Grid) -> Result<BTreeMap<Chang
         .collect())
 }
 
-fn region(part: Rect, board: Rect) -> Option<Region> {
-    let (rows, cols) = board.indices_of(part);
-    let is_long = |span: &Range<usize>, length| 3 * span.len() > 2 * length;
-    let third = |span: &Range<usize>, length| 3 * (span.start + span.end) / (2 * length);
-    let Size { rows: height, cols: width } = board.size;
-    (!is_long(&rows, height) || !is_long(&cols, width))
-        .then(|| Region::ALL[3 * third(&rows, height) + third(&cols, width)])
+fn region(&Patch { bounds, centre: [row, col], wraps, .. }: &Patch, board: Size) -> Option<Region> {
+    let is_everywhere = 3 * bounds.size.rows > 2 * board.rows && 3 * bounds.size.cols > 2 * board.cols;
+    let third = |place: f64, length: usize| (3.0 * (place + 0.5) / length as f64) as usize;
+    (!wraps && !is_everywhere).then(|| Region::ALL[3 * third(row, board.rows) + third(col, board.cols)])
 }

@@ -60,6 +60,7 @@ pub struct Verdicts {
     pub ending: Ending,
     /// Unset if only a smaller board was followed.
     pub finished: Option<Finished>,
+    /// Another rule is another game, and does not count.
     pub method_matters: bool,
     pub start_matters: Option<bool>,
 }
@@ -86,7 +87,7 @@ impl Verdicts {
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            method_matters: methods.outcomes.iter().any(|trial| !trial.same_cells),
+            method_matters: methods.outcomes.iter().any(|trial| !trial.same_cells && trial.model.rule() == experiment.model.rule()),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
         })
     }

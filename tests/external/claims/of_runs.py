@@ -74,7 +74,7 @@ SUMMARY = prose(
     "We recommend another run, [on wider ground|of a few cycles|from a random scatter|with another rule or another"
     " amount of mat at the start].",
     "No decision about a spring should rest on this game alone.",
-    "It is a fact about the game, and says nothing of any real mat.",
+    "This is a fact about the game, and says nothing of any real mat.",
     "We recommend using it to teach the rule or to test a program, and not to guide decisions about a spring.",
     "The photograph, and the map of microbes that was made of it.",
     "Shadows can pass for microbes, so the findings hold only as far as the two agree.",
@@ -97,8 +97,8 @@ SUMMARY = prose(
     "The largest group takes up # spot~ of ground.": lambda r, n: n == r.sizes[0],
     "This run shows that a rule between neighbours can space microbes out.":
         lambda r: r.texture == "dispersed" and r.rise <= -0.05,
-    f"It turned {ORIGIN} into a fine, even texture, not into patches.":
-        lambda r, origin: c.began(r, origin) and r.texture == "dispersed" and r.sizes[0] < 0.9 * r.sizes.sum(),
+    f"It turned {ORIGIN} into a fine, even texture.":
+        lambda r, origin: c.began(r, origin) and r.texture == "dispersed",
     "[This run gives none|It shows no clear sign that its rule gathers microbes into patches].":
         lambda r: not r.gathered,
     f"It began from {ORIGIN}, so nothing in it stands for the luck of nature.":
@@ -129,7 +129,8 @@ SUMMARY = prose(
     "Nothing here is left to luck, so the same start always gives the same result.": lambda r: not c.is_lucky(r),
     "Microbes cover # of the photograph, if its {dark|light} parts are microbes (@).":
         lambda r, cover, side: cover == r.case.given.mean() and (side == "light") == ("--invert" in r.case.more),
-    "Microbes cover # of the ground that ... maps.": lambda r, *said: said == (r.case.given.mean(), r.case.init),
+    "Microbes cover # of the ground that ... maps[, taken as the smallest rectangle that holds them].":
+        lambda r, *said: said == (r.case.given.mean(), r.case.init),
     "The microbes lie closer together than a random scatter would.": lambda r: r.texture == "clumped",
     "The microbes are more evenly spaced than a random scatter would be.": lambda r: r.texture == "dispersed",
     "We cannot tell the pattern from a random scatter.": lambda r: r.texture == "chance",
@@ -229,6 +230,7 @@ RESULTS = prose(
     "None has more than # cell~.": lambda r, n: n == r.sizes[0],
     "The rim still holds the # live cell~ that it started with.":
         lambda r, n: (n, n) == (r.first[~r.updated].sum(), r.last[~r.updated].sum()),
+    "No other cell is alive.": lambda r: not r.last[r.updated].any(),
     "Of the # patch~, # {lies|lie} wholly in it, and so {is|are} left over from the start.": c.in_the_rim,
     "Cover is the share of cells that are alive{, within the smallest rectangle that holds them|}{, padding"
     " included|}.": lambda r, boxed, padded: (bool(boxed), bool(padded)) == (r.endless, r.is_padded),

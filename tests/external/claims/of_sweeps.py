@@ -193,6 +193,7 @@ TABLES = {"": HEADING | LIMITS | prose(
     "The cover of {the one|each} run, and the mean.": lambda s, which: (which == "each") == (len(s.runs) > 1),
     "[@ shows how the mats change with the|Mean cover, in a panel for each] ....":
         lambda s, names: set(settings(names)) <= set(s.varied),
+    "Each point is a single run.": lambda s: s.replicates == 1,
     "Where intervals do not overlap, a difference is unlikely to be luck.": lambda s: s.replicates > 1,
     "...; #; [–|# to #]; #; #; #; #": table_row,
 }}

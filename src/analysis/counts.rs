@@ -53,6 +53,9 @@ impl Census {
         let (mut live, mut live_pairs, mut on_border) = (0, 0, 0);
         for index in 0..rows {
             let row = grid.row(index);
+            if bits::is_empty(row) {
+                continue;
+            }
             for word in row {
                 live += ones(*word);
                 live_pairs += ones(word & word >> 1);

@@ -154,8 +154,10 @@ fn label(
         gauge.at(row as u64)?;
         if row > 0 {
             let first = forest.sizes.len();
-            forest.add_runs(grid.row(row), &mut bounds);
-            forest.join_rows((grid.row(row - 1), runs.start), (grid.row(row), first), connectivity);
+            if !bits::is_empty(grid.row(row)) {
+                forest.add_runs(grid.row(row), &mut bounds);
+                forest.join_rows((grid.row(row - 1), runs.start), (grid.row(row), first), connectivity);
+            }
             runs = first..forest.sizes.len();
         }
         if wrap && grid.get(row, 0) {

@@ -7,6 +7,12 @@ pub fn get(row: &[u64], col: usize) -> bool {
     row[col / 64] >> (col % 64) & 1 == 1
 }
 
+/// Most rows of a spreading pattern are empty, and worth passing over.
+#[inline(always)]
+pub fn is_empty(row: &[u64]) -> bool {
+    row.chunks(16).all(|words| words.iter().fold(0, |any, word| any | word) == 0)
+}
+
 /// The words that `cols` touches, each with a mask of the touched bits.
 #[inline(always)]
 fn masks(cols: Range<usize>) -> impl Iterator<Item = (usize, u64)> {

@@ -7,6 +7,8 @@ mod random;
 
 use std::fmt;
 
+use fearless_simd::{Level, dispatch};
+
 pub use geometry::{MAX_CELLS, MAX_SIDE, Rect, Size};
 pub use random::{Bookmark, Stream, draw_seed};
 
@@ -124,7 +126,7 @@ impl Grid {
     }
 
     pub fn population(&self) -> u64 {
-        self.words().iter().map(|word| u64::from(word.count_ones())).sum()
+        dispatch!(Level::new(), _simd => self.words().iter().map(|word| u64::from(word.count_ones())).sum())
     }
 
     /// The (row, column) of each live cell, in reading order.
@@ -134,7 +136,7 @@ impl Grid {
 
     /// The smallest rectangle of the plane that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
-        let occupied = |&row: &usize| self.row(row).iter().any(|&word| word != 0);
+        let occupied = |&row: &usize| !bits::is_empty(self.row(row));
         let top = (0..self.size().rows).find(occupied)?;
         let bottom = (0..self.size().rows).rfind(occupied)?;
         let mut columns = self.row(top).to_vec();

@@ -30,8 +30,10 @@ pub fn locate(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result
             continue;
         }
         unseen.set(first.0, first.1, false);
-        let (mut patch, mut open) =
-            (Patch { cells: 0, bounds: on_plane(first), centre: [0.0; 2], wraps: false, in_domain: 0 }, vec![first]);
+        let (mut patch, mut open) = (
+            Patch { cells: 0, bounds: on_plane(first), centre: [0.0; 2], wraps: false, in_domain: 0 },
+            vec![first],
+        );
         while let Some(cell) = open.pop() {
             patch.cells += 1;
             patch.centre = [patch.centre[0] + cell.0 as f64, patch.centre[1] + cell.1 as f64];

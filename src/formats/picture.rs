@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::stamp::Stamp;
-use super::text::{Line, lines};
+use super::text::{Line, lines, watched};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs};
 use crate::grid::{Grid, Size};
 
@@ -72,7 +72,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let (top, left) = stamp.map_or((0, 0), |stamp| (stamp.frame.top, stamp.frame.left));
     let cells = plot_runs(|plot| {
         // biomat draws every row in full, so in its own files a blank line is not one.
-        let rows = rows.iter().filter(|line| stamp.is_none() || !line.is_blank());
+        let rows = watched("one of two passes", &rows).filter(|line| stamp.is_none() || !line.is_blank());
         let mut plot = |row, col, length| plot(row, left + col / spacing, length);
         rows.zip(top..).try_for_each(|(&line, row)| plot_line(line, row, 0, &mut plot))
     })?;

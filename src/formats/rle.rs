@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::stamp::Stamp;
-use super::text::{Line, lines};
+use super::text::{Line, lines, watched};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs, rule_named_in_file};
 use crate::grid::{Grid, MAX_SIDE, Rect, Size, bits};
 use crate::model::{Edges, RuleChoice};
@@ -73,8 +73,8 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let content = || lines(text).filter(|line| !line.is_blank() && !line.is_comment());
     let found = content().take(100).find_map(|line| Some((line, Header::parse(line.text)?)));
     let (header_line, header) = found.unwrap_or((Line { number: 0, text: "" }, Header::default()));
-    let body = content().filter(|line| line.number > header_line.number);
-    let body_start = body.clone().next().map_or(usize::MAX, |line| line.number);
+    let body = Vec::from_iter(content().filter(|line| line.number > header_line.number));
+    let body_start = body.first().map_or(usize::MAX, |line| line.number);
     let comment = |tag: &str| {
         lines(text)
             .take_while(|line| line.number < body_start)
@@ -91,8 +91,8 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     };
 
     let mut finished = false;
-    let cells = plot_runs(|plot| walk(body.clone(), plot).map(|saw_end| finished = saw_end))?;
-    if !finished && body.clone().next().is_none() {
+    let cells = plot_runs(|plot| walk(&body, plot).map(|saw_end| finished = saw_end))?;
+    if !finished && body.is_empty() {
         return Err("it has a header but no cells, so it is probably cut short".into());
     }
     let boxed = Size::new(header.height, header.width);
@@ -188,11 +188,11 @@ fn position(fields: &str) -> Parsed<Option<(i64, i64)>> {
 }
 
 /// Plots each run of live cells. Returns whether the closing `!` was there.
-fn walk<'a>(body: impl Iterator<Item = Line<'a>>, plot: &mut dyn FnMut(i64, i64, i64)) -> Parsed<bool> {
+fn walk(body: &[Line], plot: &mut dyn FnMut(i64, i64, i64)) -> Parsed<bool> {
     let (mut row, mut col) = (0, 0);
     let mut digits = String::new();
     let mut last_line = Line { number: 0, text: "" };
-    for line in body {
+    for &line in watched("one of two passes", body) {
         last_line = line;
         for tag in line.text.chars().filter(|c| !c.is_whitespace()) {
             if tag.is_ascii_digit() {

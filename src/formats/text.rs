@@ -1,6 +1,7 @@
 //! The one decoder that all text goes through.
 
 use super::Parsed;
+use crate::progress::Gauge;
 
 /// A line of a file and its number, from 1.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         .enumerate()
         .map(|(index, text)| Line { number: index + 1, text })
         .filter(|line| !line.text.starts_with("```"))
+}
+
+/// Goes through lines, showing how far it has got if there is much in them.
+pub fn watched<'a, 'b>(task: &'static str, lines: &'b [Line<'a>]) -> impl Iterator<Item = &'b Line<'a>> {
+    Gauge::over(task, lines.iter().map(|line| line.text.len() as u64).sum(), lines.iter())
 }
 
 /// UTF-8, UTF-16 or Latin-1 as a string with plain spaces and `\n` line ends.

@@ -21,7 +21,8 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     fn new(raw: &'a str) -> Self {
-        let text = raw.trim().trim_matches(['"', '\'']).trim();
+        // Nearly every field is a bare bit, and trimming those would take most of the time.
+        let text = if matches!(raw, "0" | "1") { raw } else { raw.trim().trim_matches(['"', '\'']).trim() };
         let is_any = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
         let value = match text {
             "0" => Value::Number(0.0),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fields::{Delimiter, Field, Value};
 use crate::formats::Parsed;
-use crate::formats::text::Line;
+use crate::formats::text::{Line, watched};
 use crate::words::count;
 
 /// The rows and columns that hold data.
@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
 
     /// The first field of each of these rows.
     fn side(&self, rows: &[Line<'a>]) -> Vec<Field<'a>> {
-        rows.iter()
+        watched("its first column", rows)
             .filter_map(|line| self.delimiter.split(line.text).get(self.columns.start).copied())
             .collect()
     }
@@ -134,7 +134,7 @@ impl<'a> Table<'a> {
     fn skip_padding(&mut self) {
         let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
         let (mut only_ones, mut used): (bool, Option<Range<usize>>) = (true, None);
-        for (index, line) in self.rows.iter().enumerate() {
+        for (index, line) in watched("its margins", &self.rows).enumerate() {
             let fields = self.delimiter.split(line.text);
             let is_numbering = numbered && index == 0;
             only_ones &= is_numbering

@@ -9,10 +9,9 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::stamp::Stamp;
-use super::text::{Line, lines};
+use super::text::{Line, lines, watched};
 use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs};
 use crate::grid::{Grid, Size, bits};
-use crate::progress::Gauge;
 use crate::words::excerpt;
 use fields::{Delimiter, Field, Value};
 use layout::Table;
@@ -30,7 +29,11 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         return stamp.restore(&mut pattern).map(|()| pattern);
     }
 
-    if let Some(line) = data.iter().find(|line| line.text.split([' ', ',', '\t']).any(|word| word == "...")) {
+    if let Some(line) = data
+        .iter()
+        .filter(|line| line.text.contains("..."))
+        .find(|line| line.text.split([' ', ',', '\t']).any(|word| word == "..."))
+    {
         return Err(line.fault(
             "\"...\" stands for cells that were left out; save the array with numpy.savetxt or to_csv",
         ));
@@ -112,7 +115,7 @@ fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Forma
 
 fn matrix(table: &Table) -> Parsed<Grid> {
     let mut grid = empty_grid(Size::new(table.rows.len(), table.columns.len()))?;
-    for (row, &line) in Gauge::over("its cells", 8 * grid.size().cells(), table.rows.iter().enumerate()) {
+    for (row, &line) in watched("its cells", &table.rows).enumerate() {
         let cell = |(index, field): (usize, &Field)| {
             let column = table.columns.start + index + 1;
             match field.value {
@@ -137,7 +140,7 @@ fn coordinates(table: &Table, column_first: bool, first: i64, allow_negative: bo
         );
     }
     plot_runs(|plot| {
-        for &line in Gauge::over("its cells", 64 * table.rows.len() as u64, table.rows.iter()) {
+        for &line in watched("its cells", &table.rows) {
             let fields = table.fields(line)?;
             let index = |field: Field| match field
                 .whole_number()

@@ -49,10 +49,7 @@ pub fn paint(experiment: &Experiment, last: &Grid, connectivity: Connectivity) -
     let start = experiment.board_at(0)?;
     let mut patches = locate(last, experiment.domain(last), connectivity)?;
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.cells));
-    let placed = |&patch: &Patch| Placed {
-        patch,
-        region: region(&patch, last.size()),
-    };
+    let placed = |&patch: &Patch| Placed { patch, region: region(&patch, last.size()) };
     Ok(Some(Portrait {
         first_changes: first_changes(experiment, &start)?,
         alive_at_both_ends: start

@@ -87,7 +87,10 @@ impl Verdicts {
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            method_matters: methods.outcomes.iter().any(|trial| !trial.same_cells && trial.model.rule() == experiment.model.rule()),
+            method_matters: methods
+                .outcomes
+                .iter()
+                .any(|trial| !trial.same_cells && trial.model.rule() == experiment.model.rule()),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
         })
     }

@@ -1,6 +1,6 @@
 //! PNG, JPEG and TIFF images, as values.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Rgb, RgbImage, Rgba};
 use png::text_metadata::TEXtChunk;
@@ -9,7 +9,7 @@ use super::Parsed;
 use super::stamp::Stamp;
 use crate::error::Error;
 use crate::grid::{Grid, Size, reserve};
-use crate::progress::Gauge;
+use crate::progress::{Gauge, Task};
 use crate::words::thousands;
 
 pub const MAX_PIXELS: u64 = 1 << 28;
@@ -82,7 +82,10 @@ fn decode(bytes: &[u8], format: ImageFormat) -> Parsed<DynamicImage> {
     if format == ImageFormat::Jpeg && last_marker(0xd9) < last_marker(0xda) && !has_trailer() {
         return Err("the JPEG is truncated; copy or save it again".into());
     }
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    // Packed bytes are far more work than their number says.
+    let gauge = Gauge::new(Task::new("unpacking", bytes.len() as u64), 64 * bytes.len() as u64);
+    let mut reader =
+        ImageReader::with_format(BufReader::new(Watched { bytes: Cursor::new(bytes), gauge }), format);
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(16 * MAX_PIXELS);
     reader.limits(limits);
@@ -96,6 +99,25 @@ fn decode(bytes: &[u8], format: ImageFormat) -> Parsed<DynamicImage> {
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+/// Shows how far a decoder has read.
+struct Watched<'a> {
+    bytes: Cursor<&'a [u8]>,
+    gauge: Gauge,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.gauge.show(self.bytes.position());
+        self.bytes.read(buffer)
+    }
+}
+
+impl Seek for Watched<'_> {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(place)
+    }
 }
 
 /// How many pictures start in a JPEG file: the photograph, and any previews that a camera embeds.

@@ -16,6 +16,7 @@ const LEAST_WORK: u64 = 1 << 24;
 pub static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static WATCHED: Mutex<Weak<Meter>> = Mutex::new(Weak::new());
 
+#[derive(Clone)]
 pub struct Gauge(Option<Arc<Meter>>);
 
 impl Gauge {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import biomat
+from conftest import ROOT, biomat
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 
@@ -76,3 +76,22 @@ def test_each_file_of_the_collection_runs_or_is_clearly_refused(path):
         assert ran.returncode in (1, 2) and "error: " in ran.stderr and path.name in ran.stderr
     elif json.loads(ran.stdout)["results"]["last"]["population"] < 200_000:
         assert ours(f"--init '{path}' --iters 9 --every 9") == golly(path, 9)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("patterns/*.cells")), ids=lambda path: path.stem)
+def test_every_built_in_pattern_ends_with_what_golly_finds(path):
+    results = json.loads(biomat(f"--init {path.stem} --until-settled --emit none --json").stdout)["results"]
+    biomat(f"--init {path.stem} --iters 0 --emit none --save start.rle")
+
+    def population(generation):
+        return len(golly("start.rle", generation))
+
+    assert results["last"]["population"] == population(results["last"]["iteration"])
+    if stopped := results["stopped"]:
+        since, period, gain = (stopped[key] for key in ["since", "period", "gain"])
+        assert population(since + 500 * period) == population(since) + 500 * gain
+        assert since == 0 or population(since - 1 + period) != population(since - 1) + gain
+    elif settled := results["settled"]:
+        assert golly("start.rle", settled["iteration"]) == golly("start.rle", results["last"]["iteration"])
+    else:
+        assert path.stem in ["glider", "lightweight-spaceship"]

@@ -38,7 +38,7 @@ pub struct Course {
     pub populations: Vec<u64>,
     /// The height plus the width of each board.
     spans: Vec<usize>,
-    /// In the units of [`Cost`](crate::engine::Cost).
+    /// In the units of `engine::Cost`.
     pub budget: u64,
     pub spent: u64,
     pub stopped: Option<Stopped>,

@@ -15,7 +15,7 @@ use crate::play::torus;
 #[derive(Args)]
 pub struct TorusArgs {
     /// classic, yellowstone, or a rule such as B36/S23
-    #[arg(long, default_value = "classic")]
+    #[arg(long, default_value = "classic", value_parser = without_chances)]
     rule: Model,
 
     /// N or ROWSxCOLS
@@ -30,7 +30,7 @@ pub struct TorusArgs {
 #[derive(Args)]
 pub struct PlayArgs {
     /// classic, yellowstone, or a rule such as B36/S23
-    #[arg(long, default_value = "classic")]
+    #[arg(long, default_value = "classic", value_parser = without_chances)]
     rule: Model,
 
     /// N or ROWSxCOLS
@@ -48,6 +48,13 @@ pub struct PlayArgs {
     /// The character for a dead cell
     #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.dead, value_parser = values::cell_character)]
     dead: char,
+}
+
+fn without_chances(text: &str) -> Result<Model> {
+    let model = Some(text.parse::<Model>()?).filter(|model| model.chances().is_none());
+    model.ok_or_else(|| {
+        Error::settings("the games have no chances; choose classic, yellowstone or a rule such as B36/S23")
+    })
 }
 
 pub fn torus(TorusArgs { rule, size, seed }: TorusArgs) -> Result<()> {

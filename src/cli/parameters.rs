@@ -4,6 +4,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::values;
 use crate::error::Result;
+use crate::formats;
 use crate::model::{Choices, Lists, PARAMETERS, Parameter, Part};
 
 pub struct ParameterArgs<const LISTED: bool>(Vec<Choices>);
@@ -28,11 +29,16 @@ impl<const LISTED: bool> Args for ParameterArgs<LISTED> {
             let [placeholder, help, list_help] = about.help;
             let flag = Arg::new(name).long(name).value_parser(|text: &str| -> Result<Vec<Choices>> {
                 let items = if LISTED { values::list(text)? } else { vec![text.into()] };
-                items.iter().map(|item| read(item)).collect()
+                let read = |item: &String| match *name {
+                    "rule" => Ok(Choices { rule: Some(formats::load_rule(item)?), ..Choices::default() }),
+                    _ => read(item),
+                };
+                items.iter().map(read).collect()
             });
             match about.part {
                 _ if LISTED => flag.value_name("LIST").help(list_help),
                 Part::Model => flag.value_name(placeholder).help(help).help_heading("Model"),
+                Part::Spread => flag.value_name(placeholder).help(help).help_heading("Mats that spread"),
                 Part::Start => flag.value_name(placeholder).help(help).help_heading("Start"),
             }
         }))

@@ -21,14 +21,18 @@ impl Cost {
         };
         let per_cell = match (model.edges(), model.update(), size.rows) {
             (Edges::Torus, Update::InPlace, 1) => 60,
-            _ if model.is_random() => 4,
+            _ if model.has_synchrony() => 4,
             _ => 0,
         };
-        let per_row = 20 + 8 * typical.cols.div_ceil(512) as u64;
+        let per_row = match (model.chances(), model.update()) {
+            (None, _) => 20 + 8 * typical.cols.div_ceil(512) as u64,
+            (Some(_), Update::Synchronous) => 20 + 70 * size.cols.div_ceil(256) as u64,
+            (Some(_), Update::InPlace) => 60 + 140 * size.cols.div_ceil(256) as u64,
+        };
         Self {
             start: 2000 + 3 * size.cells() + 100 * size.rows as u64,
             iteration: 100 + typical.rows as u64 * per_row + per_cell * size.cells(),
-            is_serial: model.is_random(),
+            is_serial: model.has_synchrony(),
         }
     }
 

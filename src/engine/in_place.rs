@@ -19,7 +19,7 @@ use fearless_simd::prelude::*;
 use super::kernel::Columns;
 use super::lanes::{Cells, Cursor, add_sums, all, load, pick, select, store};
 use crate::grid::bits;
-use crate::model::Rule;
+use crate::model::{Neighbourhood, Rule};
 
 /// Rewrites `band`, given the new row just above it and the old row just below.
 #[inline(always)]
@@ -48,7 +48,8 @@ pub fn rewrite<S: Simd>(
         let row = &mut row[..updated.len()];
         let (before_first, mut after_last) = columns.beyond(row);
         if columns.last_sees_new_first {
-            after_last = new_first_cell(rule, [above, row, below], columns.count);
+            let (alive, count) = first_cell(neighbourhood, [above, row, below], columns.count);
+            after_last = rule.next_state(alive, count);
         }
         let mut own = Cursor::new(simd, row, (before_first, after_last));
         let (mut upper, mut lower) = (columns.cursor(simd, above), columns.cursor(simd, below));
@@ -69,18 +70,28 @@ pub fn rewrite<S: Simd>(
             let f1 = pick::<S>(&options[1..], known, neighbourhood.size() - 1);
 
             let visited = load(simd, updated, index);
-            let follows = (f0 ^ f1) & visited;
-            let new = solve(select::<S>(visited, f0, cells.centre), follows, 64);
-            // A live cell before a word flips its leading stretch of followers.
-            let flips = follows & !(follows + 1);
-            let last_flips = last_cells::<S>(flips);
-            let last_cells = solve(last_cells::<S>(new) ^ (last_flips & carry), last_flips, lanes as u32);
-            let carried = <Cells<S> as SimdBase<S>>::Mask::from_bitmask(simd, last_cells << 1 | carry);
-            carry = last_cells >> (lanes - 1) & 1;
-            store::<S>(carried.select(new ^ flips, new), row, index);
+            store::<S>(
+                scan::<S>(select::<S>(visited, f0, cells.centre), (f0 ^ f1) & visited, &mut carry),
+                row,
+                index,
+            );
         }
         (above, rest) = (row, later);
     }
+}
+
+/// The new cells of a vector. `carry` is the new cell just before it, and becomes its last.
+#[inline(always)]
+pub fn scan<S: Simd>(f0: Cells<S>, follows: Cells<S>, carry: &mut u64) -> Cells<S> {
+    let lanes = Cells::<S>::LEN;
+    let new = solve(f0, follows, 64);
+    // A live cell before a word flips its leading stretch of followers.
+    let flips = follows & !(follows + 1);
+    let last_flips = last_cells::<S>(flips);
+    let last_cells = solve(last_cells::<S>(new) ^ (last_flips & *carry), last_flips, lanes as u32);
+    let carried = <Cells<S> as SimdBase<S>>::Mask::from_bitmask(f0.token(), last_cells << 1 | *carry);
+    *carry = last_cells >> (lanes - 1) & 1;
+    carried.select(new ^ flips, new)
 }
 
 /// Solves `x[j] = value[j] XOR (follows[j] AND x[j-1])` over the lowest `width` bits, with `x[-1] = 0`.
@@ -102,13 +113,13 @@ fn last_cells<S: Simd>(cells: Cells<S>) -> u64 {
     cells.cast_signed().simd_lt(0).to_bitmask()
 }
 
-/// What the first cell of the middle row of a torus is about to become.
+/// Whether the first cell of the middle row of a torus is alive, and its live neighbours.
 #[inline(always)]
-fn new_first_cell(rule: Rule, rows: [&[u64]; 3], cols: usize) -> bool {
+pub fn first_cell(neighbourhood: Neighbourhood, rows: [&[u64]; 3], cols: usize) -> (bool, usize) {
     let mut count = 0;
-    for &(down, right) in rule.neighbourhood().offsets() {
+    for &(down, right) in neighbourhood.offsets() {
         let col = if right < 0 { cols - 1 } else { right as usize };
         count += usize::from(bits::get(rows[(1 + down) as usize], col));
     }
-    rule.next_state(bits::get(rows[1], 0), count)
+    (bits::get(rows[1], 0), count)
 }

@@ -1,8 +1,10 @@
-//! Fits the two kernels to a model, a board width and the machine's instruction set.
+//! Fits the kernels to a model, a board width and the machine's instruction set.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::chance::{self, Levels, Turn};
 use super::lanes::{Cells, Cursor, load};
+use super::luck::Luck;
 use super::{in_place, synchronous};
 use crate::grid::{Grid, bits};
 use crate::model::{Edges, Model, Neighbourhood, Rule, Update};
@@ -45,6 +47,7 @@ impl Columns {
 pub struct Kernel {
     pub model: Model,
     pub columns: Columns,
+    levels: Option<Box<Levels>>,
     level: Level,
 }
 
@@ -64,7 +67,22 @@ impl Kernel {
             inside: mask(0..count),
             wrap: model.edges().wrap(),
         };
-        Self { model, columns, level }
+        Self { model, columns, levels: model.chances().map(|&chances| Box::new(Levels::new(chances))), level }
+    }
+
+    /// Like [`Self::rewrite`], but with any chances, for which the band's first row on the board matters.
+    pub fn rewrite_with(&self, luck: Luck, first_row: usize, above: &[u64], band: &mut [u64], below: &[u64]) {
+        let Some(levels) = &self.levels else { return self.rewrite(above, band, below) };
+        let (turn, columns) = (Turn { levels, update: self.model.update(), luck, first_row }, &self.columns);
+        macro_rules! with {
+            ($neighbourhood:expr) => {
+                dispatch!(self.level, simd => chance::rewrite(simd, $neighbourhood, turn, columns, above, band, below))
+            };
+        }
+        match self.model.rule().neighbourhood() {
+            Neighbourhood::VonNeumann => with!(Neighbourhood::VonNeumann),
+            other => with!(other),
+        }
     }
 
     /// One iteration of the rows in `band`. `above` is the row over it as the band should see it:

@@ -2,10 +2,12 @@
 //!
 //! [`reference`](mod@reference) states the rule. The rest computes the same cells a vector at a time.
 
+mod chance;
 mod cost;
 mod in_place;
 mod kernel;
 mod lanes;
+mod luck;
 mod pipeline;
 pub mod reference;
 mod synchronous;
@@ -15,6 +17,7 @@ mod tests;
 use fearless_simd::Level;
 
 pub use cost::Cost;
+pub use luck::Luck;
 
 use crate::error::{Error, Result};
 use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
@@ -36,24 +39,25 @@ pub struct Engine {
     kernel: Kernel,
     level: Level,
     threads: usize,
-    /// Where random updates draw from. Without it, each board decides the next.
+    /// Where a synchrony below 1 draws from.
     stream: Option<Box<Stream>>,
+    /// For the chances of the next iteration.
+    luck: Luck,
     /// On infinite edges, the iterations for which the live cells are sure to stay on the grid.
     headroom: u64,
     empty_row: Vec<u64>,
 }
 
 impl Engine {
-    pub fn new(model: Model, grid: Grid, stream: impl FnOnce() -> Stream) -> Self {
-        Self {
-            stream: model.is_random().then(|| Box::new(stream())),
-            ..Self::at_level(model, grid, Level::new())
-        }
+    pub fn new(model: Model, grid: Grid, luck: Luck, stream: impl FnOnce() -> Stream) -> Self {
+        let stream = model.has_synchrony().then(|| Box::new(stream()));
+        Self { stream, luck, ..Self::at_level(model, grid, Level::new()) }
     }
 
     fn at_level(model: Model, grid: Grid, level: Level) -> Self {
         let (kernel, empty_row) = (Kernel::new(model, &grid, level), vec![0; grid.stride()]);
-        Self { grid, kernel, level, threads: 1, stream: None, headroom: 0, empty_row }
+        let luck = Luck::new(0, grid.size(), 0);
+        Self { grid, kernel, level, threads: 1, stream: None, luck, headroom: 0, empty_row }
     }
 
     /// Lets a large board use this many threads.
@@ -69,18 +73,23 @@ impl Engine {
         &self.grid
     }
 
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
     pub fn into_grid(self) -> Grid {
         self.grid
     }
 
     /// Whether a board that comes back means that all that followed it will too.
     pub fn is_deterministic(&self) -> bool {
-        self.stream.is_none()
+        !self.model().is_random()
     }
 
     /// Whether any luck could change a cell in the next iteration.
     pub fn can_change(&self) -> Result<bool> {
-        let mut trial = Self::at_level(self.model(), self.grid.try_clone()?, self.level);
+        let restless = self.model().with_rule(self.model().rule())?;
+        let mut trial = Self::at_level(restless, self.grid.try_clone()?, self.level);
         trial.update_all(1)?;
         Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)
     }
@@ -167,17 +176,33 @@ impl Engine {
             Edges::Dead | Edges::Infinite => Some([&self.empty_row, &self.empty_row]),
             Edges::Torus => None,
         };
-        if pipeline::pays(rows, stride) {
+        if model.chances().is_none() && pipeline::pays(rows, stride) {
             return pipeline::advance(&self.kernel, ends, rows, iterations, self.threads);
         }
+        let is_shared =
+            self.threads > 1 && model.chances().is_some() && model.update() == Update::Synchronous;
+        let mut wrapped = Vec::new();
         for _ in 0..iterations {
-            match ends {
-                Some([top, bottom]) => self.kernel.rewrite(top, rows, bottom),
+            let [top, bottom] = match ends {
+                Some(ends) => ends,
                 None => {
-                    let (last, first) = (rows[rows.len() - stride..].to_vec(), rows[..stride].to_vec());
-                    self.kernel.rewrite(&last, rows, &first);
+                    wrapped.clear();
+                    wrapped.extend(rows[rows.len() - stride..].iter().chain(&rows[..stride]));
+                    wrapped.split_at(stride).into()
                 }
+            };
+            match is_shared {
+                true => pipeline::share(
+                    &self.kernel,
+                    self.luck,
+                    visited.start,
+                    [top, bottom],
+                    rows,
+                    self.threads,
+                )?,
+                false => self.kernel.rewrite_with(self.luck, visited.start, top, rows, bottom),
             }
+            self.luck = self.luck.later(1);
         }
         Ok(())
     }
@@ -188,14 +213,24 @@ impl Engine {
         if size.rows == 1 {
             // The row is its own neighbour above and below, which the kernel cannot express.
             let mut board = self.grid.to_array()?;
-            (0..iterations).for_each(|_| reference::step(&mut board, &self.kernel.model, || 0.0));
+            for _ in 0..iterations {
+                reference::step(&mut board, &self.kernel.model, || 0.0, |row, col| self.luck.draw(row, col));
+                self.luck = self.luck.later(1);
+            }
             self.grid = Grid::from_array(&board)?;
             return Ok(());
         }
         let (others, last) = self.grid.words_mut().split_at_mut((size.rows - 1) * stride);
         for _ in 0..iterations {
-            self.kernel.rewrite(last, others, last);
-            self.kernel.rewrite(&others[others.len() - stride..], last, others);
+            self.kernel.rewrite_with(self.luck, 0, last, others, last);
+            self.kernel.rewrite_with(
+                self.luck,
+                size.rows - 1,
+                &others[others.len() - stride..],
+                last,
+                others,
+            );
+            self.luck = self.luck.later(1);
         }
         Ok(())
     }

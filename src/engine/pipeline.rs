@@ -14,6 +14,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::thread;
 
 use super::kernel::Kernel;
+use super::luck::Luck;
 use crate::error::{Error, Result};
 use crate::model::Update;
 
@@ -102,6 +103,29 @@ fn side_by_side(mut jobs: Vec<impl FnOnce() + Send>) -> Result<()> {
         own.into_iter().for_each(|job| job());
         Ok(())
     })
+}
+
+/// One synchronous iteration with chances. That is bound by arithmetic and not by memory, so each
+/// thread just takes a slab.
+pub fn share(
+    kernel: &Kernel,
+    luck: Luck,
+    first_row: usize,
+    [top, bottom]: [&[u64]; 2],
+    rows: &mut [u64],
+    threads: usize,
+) -> Result<()> {
+    let stride = kernel.columns.stride;
+    let slab_rows = (rows.len() / stride).div_ceil(threads.min(rows.len() / (4 * BAND_WORDS)).max(1));
+    let row = |index: usize, otherwise: &[u64]| rows.chunks(stride).nth(index).unwrap_or(otherwise).to_vec();
+    let firsts = (0..rows.len() / stride).step_by(slab_rows);
+    let sides = Vec::from_iter(
+        firsts.map(|first| (first, row(first.wrapping_sub(1), top), row(first + slab_rows, bottom))),
+    );
+    let jobs = rows.chunks_mut(slab_rows * stride).zip(sides);
+    side_by_side(Vec::from_iter(jobs.map(|(slab, (first, above, below))| {
+        move || kernel.rewrite_with(luck, first_row + first, &above, slab, &below)
+    })))
 }
 
 fn in_slabs(kernel: &Kernel, ends: Ends, rows: &mut [u64], passes: usize, threads: usize) -> Result<()> {

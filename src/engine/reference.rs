@@ -4,8 +4,14 @@ use ndarray::Array2;
 
 use crate::model::{Model, Update};
 
-/// One iteration: visits the cells row by row, and rewrites each. `rand` is NumPy's.
-pub fn step(board: &mut Array2<u8>, model: &Model, mut rand: impl FnMut() -> f64) {
+/// One iteration: visits the cells row by row, and rewrites each.
+/// `rand` and `draw` give random numbers, which only models with luck in them use.
+pub fn step(
+    board: &mut Array2<u8>,
+    model: &Model,
+    mut rand: impl FnMut() -> f64,
+    draw: impl Fn(usize, usize) -> f64,
+) {
     let acts = board.map(|_| model.synchrony() == 1.0 || rand() < model.synchrony());
     // Updating all at once means reading from a copy that does not change.
     let frozen = (model.update() == Update::Synchronous).then(|| board.clone());
@@ -13,8 +19,11 @@ pub fn step(board: &mut Array2<u8>, model: &Model, mut rand: impl FnMut() -> f64
         for j in model.edges().updated(board.ncols()).filter(|&j| acts[[i, j]]) {
             let seen = frozen.as_ref().unwrap_or(board);
             let count = live_neighbours(seen, i, j, model);
-            let alive = model.rule().next_state(seen[[i, j]] == 1, count);
-            board[[i, j]] = u8::from(alive);
+            let alive = seen[[i, j]] == 1;
+            board[[i, j]] = u8::from(match model.chances() {
+                None => model.rule().next_state(alive, count),
+                Some(chances) => draw(i, j) < chances.by_count(alive)[count],
+            });
         }
     }
 }

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::grid::Size;
-use crate::model::Rule;
+use crate::model::{Chances, Rule};
 
 const BOUNDED: [Edges; 4] = [Edges::Skip, Edges::SkipLast, Edges::Torus, Edges::Dead];
 const UPDATES: [Update; 2] = [Update::InPlace, Update::Synchronous];
@@ -21,7 +21,7 @@ fn levels() -> Vec<Level> {
 }
 
 fn engine_for(model: Model, start: &Grid) -> Engine {
-    Engine::new(model, start.try_clone().unwrap(), || Stream::new(0))
+    Engine::new(model, start.try_clone().unwrap(), Luck::new(0, start.size(), 0), || Stream::new(0))
 }
 
 fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
@@ -31,7 +31,10 @@ fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
         (f64::from(twister.next_u32() >> 5) * 2f64.powi(26) + f64::from(twister.next_u32() >> 6))
             / 2f64.powi(53)
     };
-    (0..iterations).for_each(|_| reference::step(&mut board, &model, &mut rand));
+    for done in 0..iterations {
+        let luck = Luck::new(0, start.size(), done);
+        reference::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col));
+    }
     Grid::from_array(&board).unwrap()
 }
 
@@ -103,6 +106,50 @@ proptest! {
         let start = Stream::new(seed).grid(Size::new(rows, cols), Some(density)).unwrap();
         let model = Model::new(rule, update, edges).unwrap();
         assert_engines_agree(model.with_synchrony(synchrony).unwrap_or(model), &start, 3);
+    }
+
+    #[test]
+    fn random_tables_of_chances_agree(
+        table in prop::collection::vec(prop_oneof![Just(0.0), Just(1.0), Just(0.5), Just(1e-12), 0.0..1.0], 18),
+        counts in prop::sample::select(vec![5, 7, 9]),
+        update in prop::sample::select(&UPDATES[..]),
+        edges in prop::sample::select(&BOUNDED[..]),
+        rows in 1..6usize,
+        cols in prop_oneof![1..5usize, 1..200usize, 500..1100usize],
+        seed: u32,
+        synchrony in prop_oneof![Just(1.0), 0.0..1.0],
+    ) {
+        let chances = Chances::new(&table[..counts], &table[9..9 + counts]).unwrap();
+        let model = Model::new(Rule::LIFE, update, edges).unwrap().with_chances(chances).unwrap();
+        let start = Stream::new(seed).grid(Size::new(rows, cols), None).unwrap();
+        assert_engines_agree(model.with_synchrony(synchrony).unwrap_or(model), &start, 2);
+    }
+}
+
+/// A chance equal to a cell's draw must fail, and the next one up succeed, which takes all 32 digits.
+#[test]
+fn a_draw_is_compared_to_its_last_digit() {
+    let start = Grid::new(Size::new(2, 70)).unwrap();
+    let draw = Luck::new(0, start.size(), 0).draw(1, 66);
+    for (chance, is_born) in [(draw, false), (draw.next_up(), true)] {
+        let mut engine = engine_for(
+            Model::CLASSIC.with_chances(Chances::new(&[chance; 5], &[0.0; 5]).unwrap()).unwrap(),
+            &start,
+        );
+        engine.advance(1).unwrap();
+        assert_eq!(engine.grid().get(1, 66), is_born);
+    }
+}
+
+#[test]
+fn chances_do_not_depend_on_the_threads() {
+    let start = Stream::new(3).grid(Size::new(13_001, 5), None).unwrap();
+    for model in every_bounded_model("B/S") {
+        let model = model.with_chances(Chances::spread(0.5, 0.3, 0.4, 0.1).unwrap()).unwrap();
+        let mut engine = engine_for(model, &start);
+        engine.set_threads(3);
+        engine.advance(2).unwrap();
+        assert!(engine.grid() == &by_reference(model, &start, 2), "{model}");
     }
 }
 

@@ -26,7 +26,7 @@ use serde::Serialize;
 pub use photo::Photo;
 pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
-pub use source::{load, load_file, read_bytes, read_file};
+pub use source::{load, load_file, load_rule, read_bytes, read_file};
 
 use crate::grid::{Bookmark, Grid, Rect, Size, bits};
 use crate::model::spelling::spelled;
@@ -174,6 +174,6 @@ fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) 
 
 /// Files name rules as flags do, but a preset's name brings only its rule.
 fn rule_named_in_file(text: &str) -> Parsed<RuleChoice> {
-    let rule = text.parse().map(RuleChoice::rule).or_else(|_| text.parse::<Rule>());
+    let rule = text.parse().ok().and_then(RuleChoice::rule).map_or_else(|| text.parse::<Rule>(), Ok);
     rule.map(RuleChoice::Bare).map_err(|error| error.to_string())
 }

@@ -11,12 +11,14 @@ const MARGIN: usize = 4;
 impl Pattern {
     /// The model to run: `flags` beat the file, which beats the usual model for its format.
     pub fn model_with(&self, flags: Choices) -> Result<Model> {
-        let mut own = self.model;
+        let (mut own, has_chances) =
+            (self.model, flags.spelled_out().rule.is_some_and(|rule| rule.rule().is_none()));
         if self.origin.format.is_life() {
             own.rule.get_or_insert(RuleChoice::Bare(Rule::LIFE));
         }
         if matches!(self.anchor, Anchor::Shape { .. } | Anchor::Plane) {
-            own.edges = Some(if flags.size.is_some() { Edges::Torus } else { Edges::Infinite });
+            own.edges =
+                Some(if flags.size.is_some() || has_chances { Edges::Torus } else { Edges::Infinite });
         }
         flags.over(own).model()
     }

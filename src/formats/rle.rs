@@ -6,7 +6,7 @@ use super::stamp::Stamp;
 use super::text::{Line, lines, watched};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs, rule_named_in_file};
 use crate::grid::{Grid, MAX_SIDE, Rect, Size, bits};
-use crate::model::{Edges, RuleChoice};
+use crate::model::{Choices, Edges, RuleChoice};
 use crate::words::{excerpt, thousands};
 
 const LINE_WIDTH: usize = 70;
@@ -134,7 +134,9 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         stamp.acknowledge(&mut pattern);
         if bounded.map(|(edges, _)| edges) == golly_edges(stamp.model.edges()) {
             pattern.model = stamp.model.into();
-            pattern.model.rule = rule.or(pattern.model.rule);
+            if rule.is_some_and(|rule| rule != RuleChoice::Bare(stamp.model.rule())) {
+                pattern.model = Choices { rule, ..pattern.model.without_spread() };
+            }
         }
     }
     Ok(pattern)

@@ -9,8 +9,11 @@ use super::{
     table, text,
 };
 use crate::error::{Error, IoContext, Result};
+use crate::model::RuleChoice;
 use crate::words::{nearest, printable};
 
+/// Far more than nine rows and any titles take.
+const MAX_TABLE_BYTES: u64 = 1 << 20;
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 
 /// Reads a file, standard input for `-`, or else the built-in pattern of that name.
@@ -29,6 +32,26 @@ pub fn load(source: &Path, options: &ReadOptions) -> Result<Pattern> {
         return Err(Error::input(name, format!("there is no such file or built-in pattern; {advice}")));
     }
     load_file(source, options)
+}
+
+/// What `--rule` names: a rule, or else a file with a table of chances.
+pub fn load_rule(text: &str) -> Result<RuleChoice> {
+    let path = Path::new(text);
+    let is_file =
+        || path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    text.parse().or_else(|error| {
+        if !is_file() {
+            return Err(error);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_TABLE_BYTES).read_to_end(&mut bytes))
+            .trying_to("read", path)?;
+        let chances =
+            refuse_other_binaries(&bytes).and_then(|()| table::chances::read(&text::decode(&bytes)?));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(RuleChoice::table(&name, chances.map_err(|cause| Error::input(text, cause))?))
+    })
 }
 
 /// Reads a file, or standard input for `-`.
@@ -77,7 +100,8 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
     if pattern.cells.bounds().is_none() {
         pattern.note("it holds no live cells");
     }
-    if let Some(rule) = pattern.model.rule.filter(|rule| rule.rule().fills_empty_space()) {
+    if let Some(rule) = pattern.model.rule.and_then(RuleChoice::rule).filter(|rule| rule.fills_empty_space())
+    {
         pattern.note(format!(
             "its rule {rule} has B0, which biomat runs literally; Golly runs other rules in its place"
         ));

@@ -4,13 +4,13 @@
 //! biomat 1: size=20x20 at=0,0 live=137 rule=B3/S23V update=in-place edges=skip synchrony=1
 //! ```
 //!
-//! Version 2 is for random updates, and adds `seed=1 iteration=3 draws=2800`.
+//! Version 2 is for random updates. It may add `spread`'s parameters, and `seed=1 iteration=3 draws=2800`.
 
 use std::fmt;
 
 use super::{Anchor, Parsed, Pattern, text};
 use crate::grid::{Bookmark, Grid, Rect, Size};
-use crate::model::{Choices, Edges, Model, Parameter, Part};
+use crate::model::{Choices, Edges, Model, Parameter, Part, RuleChoice};
 use crate::words::{count, excerpt};
 
 const VERSION: u32 = 2;
@@ -59,9 +59,9 @@ impl Stamp {
             Ok(version @ 1..) if fields.contains("size=") => version,
             _ => return Ok(None),
         };
-        let has_bookmark = version == 2;
+        let of_version_2 = Parameter::of(Part::Spread).map(|parameter| parameter.name).chain(BOOKMARK_KEYS);
         let known = Parameter::of(Part::Model).map(|parameter| parameter.name).chain(BOARD_KEYS);
-        let known = Vec::from_iter(known.chain(BOOKMARK_KEYS.into_iter().filter(|_| has_bookmark)));
+        let known = Vec::from_iter(known.chain(of_version_2.filter(|_| version == 2)));
         if let Some((key, _)) =
             words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| !known.contains(key))
         {
@@ -71,10 +71,10 @@ impl Stamp {
             ));
         }
         let damaged = "biomat's comment is damaged, or from a newer biomat; mend it, or delete it and give the model in flags";
-        Self::from_words(&words, has_bookmark).map(Some).ok_or(damaged.into())
+        Self::from_words(&words).map(Some).ok_or(damaged.into())
     }
 
-    fn from_words(words: &[&str], has_bookmark: bool) -> Option<Self> {
+    fn from_words(words: &[&str]) -> Option<Self> {
         let value = |key: &str| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
         let left: i32 =
             words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
@@ -83,7 +83,12 @@ impl Stamp {
         let add = |so_far: Choices, parameter: &Parameter| {
             Some(so_far.or((parameter.read)(value(parameter.name)?).ok()?))
         };
-        let model = Parameter::of(Part::Model).try_fold(Choices::default(), add)?.model().ok()?;
+        let mut choices = Parameter::of(Part::Model).try_fold(Choices::default(), add)?;
+        if choices.rule == Some(RuleChoice::Spread) {
+            choices = Parameter::of(Part::Spread).try_fold(choices, add)?;
+        }
+        let (model, has_bookmark) =
+            (choices.model().ok()?, BOOKMARK_KEYS.iter().any(|key| value(key).is_some()));
         let number = |key| value(key)?.parse::<u64>().ok();
         let bookmark = || {
             Some(Bookmark {
@@ -135,9 +140,9 @@ impl Stamp {
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark } = self;
-        let version = if bookmark.is_some() { 2 } else { 1 };
+        let version = if bookmark.is_some() || model.chances().is_some() { 2 } else { 1 };
         write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
-        Parameter::of(Part::Model).try_for_each(|parameter| {
+        Parameter::of_model().try_for_each(|parameter| {
             parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
         })?;
         bookmark.map_or(Ok(()), |Bookmark { seed, iteration, draws }| {

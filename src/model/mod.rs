@@ -1,6 +1,7 @@
 //! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
 
 mod chance;
+mod chances;
 mod choices;
 mod parameters;
 mod rule;
@@ -10,9 +11,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 pub use chance::Chance;
+pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part};
 pub use rule::{Change, Neighbourhood, Rule};
@@ -86,29 +88,40 @@ stored_as_text!(Rule, RuleChoice);
 /// assert_eq!(model, "yellowstone".parse()?);
 /// # Ok::<(), biomat::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Model {
     rule: Rule,
     update: Update,
     edges: Edges,
     synchrony: f64,
+    chances: Option<Chances>,
 }
 
 impl Model {
     /// Four neighbours, rewritten in place, the outer ring left alone.
-    pub const YELLOWSTONE: Self =
-        Self { rule: Rule::YELLOWSTONE, update: Update::InPlace, edges: Edges::Skip, synchrony: 1.0 };
+    pub const YELLOWSTONE: Self = Self {
+        rule: Rule::YELLOWSTONE,
+        update: Update::InPlace,
+        edges: Edges::Skip,
+        synchrony: 1.0,
+        chances: None,
+    };
 
     /// Conway's Life: eight neighbours, all cells at once, on a torus.
-    pub const CLASSIC: Self =
-        Self { rule: Rule::LIFE, update: Update::Synchronous, edges: Edges::Torus, synchrony: 1.0 };
+    pub const CLASSIC: Self = Self {
+        rule: Rule::LIFE,
+        update: Update::Synchronous,
+        edges: Edges::Torus,
+        synchrony: 1.0,
+        chances: None,
+    };
 
     /// A model in which every cell takes its new value.
     ///
     /// # Errors
     /// Infinite edges with in-place updating or a B0 rule.
     pub fn new(rule: Rule, update: Update, edges: Edges) -> Result<Self> {
-        Self { rule, update, edges, synchrony: 1.0 }.checked()
+        Self { rule, update, edges, synchrony: 1.0, chances: None }.checked()
     }
 
     /// The same model, but each cell takes its new value only with this probability.
@@ -119,8 +132,16 @@ impl Model {
         Self { synchrony: Chance::checked("synchrony", synchrony)?, ..self }.checked()
     }
 
+    /// The same model, with a table of chances in place of its rule.
+    ///
+    /// # Errors
+    /// Infinite edges.
+    pub fn with_chances(self, chances: Chances) -> Result<Self> {
+        Self { rule: chances.restless_rule(), chances: Some(chances), ..self }.checked()
+    }
+
     pub(crate) fn with_rule(self, rule: Rule) -> Result<Self> {
-        Self { rule, ..self }.checked()
+        Self { rule, chances: None, ..self }.checked()
     }
 
     pub(crate) fn with_update(self, update: Update) -> Result<Self> {
@@ -132,13 +153,16 @@ impl Model {
     }
 
     fn checked(self) -> Result<Self> {
-        if self.is_random() && self.update == Update::InPlace {
+        if self.has_synchrony() && self.update == Update::InPlace {
             return Err(Error::settings(
                 "a synchrony below 1 needs synchronous updating; leave out --update in-place or --synchrony",
             ));
         }
         let obstacle = match self.edges {
             Edges::Infinite if self.update == Update::InPlace => "in-place updating has no first cell",
+            Edges::Infinite if self.chances.is_some() => {
+                "a rule with chances would need endless random numbers"
+            }
             Edges::Infinite if self.is_random() => "a synchrony below 1 would need endless random numbers",
             Edges::Infinite if self.rule.fills_empty_space() => "a B0 rule would bring endless cells to life",
             _ => return Ok(self),
@@ -149,7 +173,8 @@ impl Model {
         )))
     }
 
-    /// The birth and survival counts, and the neighbourhood.
+    /// The birth and survival counts, and the neighbourhood. With chances, these are the counts at
+    /// which a birth may happen and survival must.
     pub fn rule(&self) -> Rule {
         self.rule
     }
@@ -169,13 +194,40 @@ impl Model {
         self.synchrony
     }
 
-    pub(crate) fn is_random(&self) -> bool {
+    /// The table of chances, if it has one.
+    pub fn chances(&self) -> Option<&Chances> {
+        self.chances.as_ref()
+    }
+
+    /// Whether only some cells act in an iteration.
+    pub(crate) fn has_synchrony(&self) -> bool {
         self.synchrony < 1.0
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.has_synchrony() || self.chances.is_some()
     }
 
     /// The same model on a board of fixed size: a torus stands in for the infinite plane.
     pub(crate) fn bounded(self) -> Self {
         Self { edges: if self.edges == Edges::Infinite { Edges::Torus } else { self.edges }, ..self }
+    }
+}
+
+impl Serialize for Model {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Parts {
+            rule: RuleChoice,
+            update: Update,
+            edges: Edges,
+            synchrony: f64,
+            #[serde(flatten)]
+            spread: Option<Spread>,
+        }
+        let &Self { update, edges, synchrony, chances, .. } = self;
+        let spread = chances.and_then(|chances| chances.spread);
+        Parts { rule: self.rule_choice(), update, edges, synchrony, spread }.serialize(serializer)
     }
 }
 
@@ -190,8 +242,15 @@ impl FromStr for Model {
 
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts = format!("{}, {}, {} edges", self.rule, self.update, self.edges);
-        if self.is_random() {
+        let rule = match self.chances.map(|chances| chances.spread) {
+            None => self.rule.to_string(),
+            Some(None) => "a table of chances".into(),
+            Some(Some(Spread { growth, death, shelter, arrival })) => {
+                format!("spread (growth {growth}, death {death}, shelter {shelter}, arrival {arrival})")
+            }
+        };
+        let mut parts = format!("{rule}, {}, {} edges", self.update, self.edges);
+        if self.has_synchrony() {
             parts += &format!(", synchrony {}", self.synchrony);
         }
         match self.preset_name() {

@@ -15,6 +15,8 @@ use crate::grid::Size;
 pub enum Part {
     Model,
     Start,
+    /// Of `spread` alone. Stamps and tables have these only when it is in use, and tables put them last.
+    Spread,
 }
 
 pub struct About {
@@ -41,14 +43,14 @@ pub struct Parameter {
 }
 
 macro_rules! parameters {
-    ($($name:ident: $type:ty = $about:expr;)+) => {
+    ($($(#[$stored:meta])? $name:ident: $type:ty = $about:expr;)+) => {
         /// A model and a start as somebody asked for them: any part may be left open.
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct Choices { $(pub $name: Option<$type>),+ }
 
         /// The values that a sweep tries. An empty list leaves its parameter open.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        pub struct Lists { $(pub $name: Vec<$type>),+ }
+        pub struct Lists { $($(#[$stored])? pub $name: Vec<$type>),+ }
 
         pub const PARAMETERS: &[Parameter] = &[$(Parameter {
             name: stringify!($name),
@@ -80,8 +82,8 @@ macro_rules! parameters {
 parameters! {
     rule: RuleChoice = About { part: Part::Model, noun: "rule", phrase: "{} rule", columns: "rule", help: [
         "RULE",
-        "yellowstone, classic, or a rule such as B36/S23 (suffix V: 4 neighbours, H: 6) [default: yellowstone]",
-        "Rules, such as yellowstone,classic,B36/S23 [default: yellowstone]",
+        "yellowstone, classic, spread, a rule such as B36/S23 (suffix V: 4 neighbours, H: 6), or a CSV table of chances [default: yellowstone]",
+        "Rules, such as yellowstone,classic,spread,B36/S23,table.csv [default: yellowstone]",
     ]};
     update: Update = About { part: Part::Model, noun: "update order", phrase: "{} updates", columns: "update", help: [
         "ORDER",
@@ -108,11 +110,39 @@ parameters! {
         "Chance that a cell starts alive [default: a coin toss, as randint(0, 2)]",
         "Starting densities, as a list or start:stop:step, stop included",
     ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    growth: Chance = About { part: Part::Spread, noun: "growth rate", phrase: "growth {}", columns: "growth", help: [
+        "P",
+        "Chance of a birth among four live neighbours; implies --rule spread [default: 0.4]",
+        "Values of spread's growth, as a list or start:stop:step [default: 0.4]",
+    ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    death: Chance = About { part: Part::Spread, noun: "death rate", phrase: "death {}", columns: "death", help: [
+        "P",
+        "Chance that a live cell dies [default: 0.1]",
+        "Values of spread's death, as a list or start:stop:step [default: 0.1]",
+    ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shelter: Chance = About { part: Part::Spread, noun: "shelter", phrase: "shelter {}", columns: "shelter", help: [
+        "P",
+        "How much four live neighbours cut that chance [default: 0]",
+        "Values of spread's shelter, as a list or start:stop:step [default: 0]",
+    ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arrival: Chance = About { part: Part::Spread, noun: "arrival rate", phrase: "arrival {}", columns: "arrival", help: [
+        "P",
+        "Chance of a birth with no live neighbour [default: 0]",
+        "Values of spread's arrival, as a list or start:stop:step [default: 0]",
+    ]};
 }
 
 impl Parameter {
     pub fn of(part: Part) -> impl Iterator<Item = &'static Self> {
         PARAMETERS.iter().filter(move |parameter| parameter.about.part == part)
+    }
+
+    pub fn of_model() -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Start)
     }
 
     /// Its value as its flag takes it, if one is chosen.
@@ -121,14 +151,19 @@ impl Parameter {
     }
 }
 
-/// The ways in which a parameter's value is written. A memo uses `Display`.
+/// The ways in which a parameter's value is written.
 pub trait Value: Display {
     fn flag(&self) -> String {
         self.to_string()
     }
 
-    fn columns(&self) -> String {
+    /// In a memo.
+    fn words(&self) -> String {
         self.to_string()
+    }
+
+    fn columns(&self) -> String {
+        self.words()
     }
 
     /// Its place on a numeric axis, if it has one.
@@ -137,7 +172,18 @@ pub trait Value: Display {
     }
 }
 
-impl Value for RuleChoice {}
+impl Value for RuleChoice {
+    fn words(&self) -> String {
+        if let Self::Table(name, _) = self
+            && !name.is_empty()
+        {
+            name.to_string()
+        } else {
+            self.to_string()
+        }
+    }
+}
+
 impl Value for Update {}
 impl Value for Edges {}
 

@@ -92,6 +92,12 @@ impl Rule {
         Self { birth: self.birth & possible, survival: self.survival & possible, neighbourhood }
     }
 
+    pub(crate) fn from_fn(neighbourhood: Neighbourhood, lives: impl Fn(bool, usize) -> bool) -> Self {
+        let counts =
+            |alive| (0..=neighbourhood.size()).map(|count| u16::from(lives(alive, count)) << count).sum();
+        Self { birth: counts(false), survival: counts(true), neighbourhood }
+    }
+
     pub(crate) fn without_births(self) -> Self {
         Self { birth: 0, ..self }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayRef2};
 
 use crate::analysis::{Changes, Connectivity, Domain, Stats};
-use crate::engine::{Cost, Engine};
+use crate::engine::{Cost, Engine, Luck};
 use crate::error::Result;
 use crate::grid::{Bookmark, Grid, Size, Stream};
 use crate::model::{Chance, Edges, Model};
@@ -51,7 +51,12 @@ impl Experiment {
         let for_start = self.given_start().map_or(Stream::draws_for(self.size(), self.density()), |_| 0);
         let first =
             self.resumed_from().unwrap_or(Bookmark { seed: self.seed, iteration: 0, draws: for_start });
-        let since = iteration.saturating_mul(Stream::draws_for(self.size(), Some(self.model.synchrony())));
+        let each = if self.model.has_synchrony() {
+            Stream::draws_for(self.size(), Some(self.model.synchrony()))
+        } else {
+            0
+        };
+        let since = iteration.saturating_mul(each);
         let (iteration, draws) =
             (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
         self.model.is_random().then_some(Bookmark { iteration, draws, ..first })
@@ -103,13 +108,14 @@ impl Experiment {
 
     /// A run at iteration 0.
     pub fn run(&self) -> Result<Run> {
+        let luck = Luck::new(self.seed, self.size(), self.resumed_from().map_or(0, |saved| saved.iteration));
         let engine = match &self.start {
-            Start::Given(board) => Engine::new(self.model, board.try_clone()?, || {
+            Start::Given(board) => Engine::new(self.model, board.try_clone()?, luck, || {
                 self.resumed.as_ref().map_or_else(|| Stream::new(self.seed), |resumed| resumed.1.clone())
             }),
             Start::Random { size, density } => {
                 let mut stream = Stream::new(self.seed);
-                Engine::new(self.model, stream.grid(*size, *density)?, || stream)
+                Engine::new(self.model, stream.grid(*size, *density)?, luck, || stream)
             }
         };
         Ok(Run { experiment: self.clone(), engine, iteration: 0, changes: None })
@@ -158,7 +164,7 @@ impl Run {
         Experiment::random(model, Size::new(shape.0, shape.1), density, seed).run()
     }
 
-    /// Starts from a board of 0s and 1s. The seed matters only at a synchrony below 1.
+    /// Starts from a board of 0s and 1s. The seed matters only with chances or a synchrony below 1.
     ///
     /// # Errors
     /// An empty or oversized board, or one that holds another value.

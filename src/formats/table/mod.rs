@@ -1,6 +1,7 @@
 //! Tables of numbers: a matrix of 0s and 1s, or a list of the live cells' rows and columns.
 
 mod axes;
+pub mod chances;
 mod fields;
 mod layout;
 mod printed;

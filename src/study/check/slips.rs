@@ -28,6 +28,14 @@ impl Slip {
         let in_place = model.update() == Update::InPlace;
         let has_plain_rim = model.edges() == Edges::Skip && !model.is_random() && size.holds(Size::new(3, 3));
         match self {
+            Self::EightNeighbours
+            | Self::EightNeighboursByColumns
+            | Self::EightNeighboursAtOnce
+            | Self::NoBirths
+                if model.chances().is_some() =>
+            {
+                Ok(None)
+            }
             Self::OtherUpdateOrder => {
                 under(model.with_update(if in_place { Update::Synchronous } else { Update::InPlace }))
             }

@@ -45,7 +45,7 @@ fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
         own.edges()
     })?;
     let order = match own.update() {
-        Update::Synchronous if !own.is_random() => (Method::InPlace, base.with_update(Update::InPlace)?),
+        Update::Synchronous if !own.has_synchrony() => (Method::InPlace, base.with_update(Update::InPlace)?),
         _ => (Method::Synchronous, base.with_update(Update::Synchronous)?),
     };
     let only_edges_differ = own.rule() == Model::CLASSIC.rule() && own.edges() == Edges::Infinite;

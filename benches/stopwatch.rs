@@ -21,7 +21,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             start(Model::YELLOWSTONE, side, density.first().map(|text| text.parse()).transpose()?)?
         }
         ["step", side, rule, update, edges, iterations, threads] => {
-            let mut run = start(Model::new(rule.parse()?, update.parse()?, edges.parse()?)?, side, None)?;
+            let named: Model = rule.parse()?;
+            let model = Model::new(named.rule(), update.parse()?, edges.parse()?)?;
+            let mut run = start(named.chances().map_or(Ok(model), |&chances| model.with_chances(chances))?, side, None)?;
             run.set_threads(threads.parse()?);
             clock = Instant::now();
             run.advance(iterations.parse()?)?;

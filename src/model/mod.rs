@@ -16,7 +16,7 @@ use serde::{Serialize, Serializer};
 pub use chance::Chance;
 pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
-pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part};
+pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
 
 use crate::error::{Error, Result};

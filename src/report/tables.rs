@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Measure;
 use crate::error::{Error, Result};
-use crate::model::PARAMETERS;
-use crate::study::sweep::{Quantity, Results};
+use crate::model::{PARAMETERS, Part};
+use crate::study::sweep::{Condition, Quantity, Replicate, Results, Settings};
 
 pub fn stats_header() -> String {
     Measure::ALL.iter().fold("iteration".into(), |header: String, measure| header + "," + measure.column())
@@ -16,12 +16,29 @@ pub fn stats_header() -> String {
 }
 
 fn condition_header() -> String {
-    PARAMETERS.iter().fold(String::new(), |header, parameter| header + parameter.about.columns + ",")
-        + "connectivity"
+    let first = PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Spread);
+    first.fold(String::new(), |header, parameter| header + parameter.about.columns + ",") + "connectivity"
 }
 
-pub fn runs_header() -> String {
-    format!("{},replicate,seed,settled_at,period,{}", condition_header(), stats_header())
+fn last_header(settings: &Settings) -> String {
+    settings.last_parameters().map(|parameter| format!(",{}", parameter.about.columns)).collect()
+}
+
+pub fn runs_header(settings: &Settings) -> String {
+    let (stats, died_at) = (stats_header(), if settings.has_chances() { ",died_at" } else { "" });
+    format!(
+        "{},replicate,seed,settled_at,period,{}{}{died_at}\n",
+        condition_header(),
+        stats.trim_end(),
+        last_header(settings)
+    )
+}
+
+/// Rows of `runs.csv`, without their condition's first columns.
+pub fn runs(runs: &[Replicate], condition: &Condition, settings: &Settings) -> Result<Vec<u8>> {
+    rows(runs.iter().map(|run| {
+        (run, &condition.last_columns, Vec::from_iter(settings.has_chances().then_some(run.died_at)))
+    }))
 }
 
 pub fn rows(rows: impl IntoIterator<Item: Serialize>) -> Result<Vec<u8>> {
@@ -30,28 +47,25 @@ pub fn rows(rows: impl IntoIterator<Item: Serialize>) -> Result<Vec<u8>> {
     text.into_inner().map_err(Error::report)
 }
 
-/// The covers in rows that end with the measures.
+/// The covers in such rows.
 pub fn covers_in(rows: &[u8]) -> impl Iterator<Item = f64> {
-    let after = Measure::ALL.iter().rev().take_while(|&&measure| measure != Measure::Cover).count();
+    const BEFORE_THE_MEASURES: usize = 5;
+    let place = BEFORE_THE_MEASURES + Measure::Cover as usize;
     rows.split(|&byte| byte == b'\n')
-        .filter_map(move |row| str::from_utf8(row).ok()?.rsplit(',').nth(after)?.parse().ok())
+        .filter_map(move |row| str::from_utf8(row).ok()?.split(',').nth(place)?.parse().ok())
 }
 
 pub fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high", condition_header())?;
+    let settings = &results.design.settings;
+    writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high{}", condition_header(), last_header(settings))?;
     for (condition, tally) in results.iter() {
-        for (quantity, moments) in Quantity::all().zip(&tally.0) {
+        for (quantity, moments) in Quantity::all(true).zip(&tally.0) {
             let (low, high) = quantity.interval(moments).unzip();
-            let numbers = [moments.mean(), moments.sd(), low, high]
-                .map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default());
-            writeln!(
-                out,
-                "{}{},{},{}",
-                condition.columns,
-                quantity.column(),
-                moments.count(),
-                numbers.join(",")
-            )?;
+            write!(out, "{}{},{}", condition.columns, quantity.column(), moments.count())?;
+            for number in [moments.mean(), moments.sd(), low, high].iter().chain(&condition.last_columns) {
+                write!(out, ",{}", number.map(|number| format!("{number:?}")).unwrap_or_default())?;
+            }
+            writeln!(out)?;
         }
     }
     Ok(())

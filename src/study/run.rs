@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayRef2};
 use crate::analysis::{Changes, Connectivity, Domain, Stats};
 use crate::engine::{Cost, Engine, Luck};
 use crate::error::Result;
-use crate::grid::{Bookmark, Grid, Size, Stream};
+use crate::grid::{Bookmark, Grid, Size, Stream, bits};
 use crate::model::{Chance, Edges, Model};
 use crate::progress::{Gauge, Pace, Progress, Task};
 
@@ -60,6 +60,10 @@ impl Experiment {
         let (iteration, draws) =
             (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
         self.model.is_random().then_some(Bookmark { iteration, draws, ..first })
+    }
+
+    pub fn with_seed(&self, seed: u32) -> Self {
+        Self { seed, resumed: self.resumed.clone().filter(|_| seed == self.seed), ..self.clone() }
     }
 
     pub fn with_model(&self, model: Model) -> Self {
@@ -251,6 +255,19 @@ impl Run {
             self.changes = Some(Changes::between(&before, self.grid())?);
         }
         Ok(())
+    }
+
+    /// Goes on to `iteration`, but stops at the first with no live cell, and returns that.
+    pub(crate) fn live_until(&mut self, iteration: u64, progress: &dyn Progress) -> Result<Option<u64>> {
+        let gauge = self.experiment.gauge(iteration, true);
+        while !bits::is_empty(self.grid().words()) {
+            if self.iteration >= iteration {
+                return Ok(None);
+            }
+            self.skip_to(self.iteration + 1, progress)?;
+            gauge.show(self.iteration);
+        }
+        Ok(Some(self.iteration))
     }
 
     /// Goes on to `iteration` without counting anything.

@@ -66,7 +66,7 @@ fn a_newer_manifest_is_refused_as_such() {
 #[test]
 fn a_newer_share_is_neither_cut_short_nor_called_damaged() {
     let name = "stored/shares/0-of-2.log";
-    for version in ["2", "10"] {
+    for version in ["3", "10"] {
         let here = Sandbox::holding("format-1/half-sweep");
         here.write(name, here.read(name).replace("biomat share 1", &format!("biomat share {version}")));
         let [shard, forced] = ["--shard 0/2", "--force"].map(|flag| format!("{STORED_SWEEP} {flag}"));

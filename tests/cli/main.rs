@@ -1,5 +1,6 @@
 //! The program, used as people use it. Checks that need other programs are in `tests/external`.
 
+mod chances;
 mod check;
 mod compatibility;
 mod flags;

@@ -60,7 +60,7 @@ fn assert_says_in(here: &Sandbox, flags: &str, said: &[&str], unsaid: &[&str]) {
 }
 
 #[track_caller]
-fn assert_says(flags: &str, said: &[&str], unsaid: &[&str]) {
+pub fn assert_says(flags: &str, said: &[&str], unsaid: &[&str]) {
     assert_says_in(&Sandbox::new(), flags, said, unsaid);
 }
 

@@ -1,5 +1,7 @@
 """The model and its statistics in NumPy and SciPy, sharing nothing with the Rust."""
 
+import itertools
+
 import numpy as np
 from scipy import ndimage
 from scipy.cluster.hierarchy import DisjointSet
@@ -13,26 +15,52 @@ VISITED = {"skip": np.s_[1:-1, 1:-1], "skip-last": np.s_[:-1, :-1], "torus": np.
 
 
 def boards(rule, update, edges, shape, seed, density=None, synchrony=1):
-    """The start, then every later board."""
-    stencil = STENCILS[rule.lstrip("BS/012345678")]
-    table = np.array([[str(count) in half for count in range(9)] for half in rule.split("/")], int)
+    """The start, then every later board. The rule is a string, or chances by state and count."""
+    if isinstance(rule, str):
+        stencil = STENCILS[rule.lstrip("BS/012345678")]
+        table = np.array([[str(count) in half for count in range(9)] for half in rule.split("/")], int)
+    else:
+        stencil, table = STENCILS[{5: "V", 7: "H", 9: ""}[rule.shape[1]]], rule
     visited = np.zeros(shape, bool)
     visited[VISITED[edges]] = True
     np.random.seed(seed)
     x = np.random.randint(0, 2, shape) if density is None else 1 * (np.random.rand(*shape) < density)
-    while True:
+    for iteration in itertools.count(1):
         yield x.copy()
+        luck = np.zeros(shape) if isinstance(rule, str) else draws(seed, iteration, shape)
         if update == "synchronous":
             acts = visited & (np.random.rand(*shape) < synchrony) if synchrony < 1 else visited
             counts = ndimage.correlate(x, stencil, mode="constant" if edges == "dead" else "wrap")
-            x = np.where(acts, table[x, counts], x)
+            x = np.where(acts, luck < table[x, counts], x)
             continue
         for i, j in np.argwhere(visited):
             rows, cols = np.arange(i - 1, i + 2), np.arange(j - 1, j + 2)
             around = x.take(rows, 0, mode="wrap").take(cols, 1, mode="wrap")
             if edges == "dead":
                 around *= np.outer(rows % shape[0] == rows, cols % shape[1] == cols)
-            x[i, j] = table[x[i, j], (around * stencil).sum()]
+            x[i, j] = luck[i, j] < table[x[i, j], (around * stencil).sum()]
+
+
+def splitmix(state):
+    """SplitMix64's output, in Python's own integers."""
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
+        state = (state ^ state >> shift) * factor % 2**64
+    return state ^ state >> 31
+
+
+def draws(seed, iteration, shape):
+    words = -(-shape[1] // 64)
+    first = (iteration - 1) * 64 * shape[0] * words + 1
+    states = splitmix(seed) + 0x9E3779B97F4A7C15 * np.arange(first, first + 32 * shape[0] * words).astype(object)
+    planes = splitmix(states % 2**64).astype(np.uint64).reshape(32, shape[0], words)
+    cols = np.arange(shape[1], dtype=np.uint64)
+    digits = planes[:, :, cols // 64] >> cols % 64 & 1
+    return (digits * 0.5 ** np.arange(1, 33)[:, None, None]).sum(0)
+
+
+def spread(growth=0.4, death=0.1, shelter=0, arrival=0):
+    q = np.arange(5) / 4
+    return np.array([np.minimum(1, arrival + growth * q), 1 - death * (1 - shelter * q)])
 
 
 def side_by_side(x, torus):

@@ -35,6 +35,12 @@ CHOSEN = [
     "--init saved.rle",
     "--init large.csv",
     "--init large.csv --rule classic --edges infinite",
+    "--rule spread --size 30x70 --iters 5 --seed 1",
+    "--shelter 0.5 --arrival 0.1 --update in-place --edges dead --size 9x65 --seed 2",
+    "--rule table:t:0/0.1/0.2/1/0/0/0.5:0/0/1/0.9/0.3/0/0 --edges skip-last --synchrony 0.5 --seed 3",
+    "--init spread.rle",
+    "--rule spread --size 700x900 --iters 9 --every 9 --seed 1 --edges dead --synchrony 0.5",
+    "--rule spread --size 700x900 --iters 9 --every 9 --seed 1 --edges skip",
     # So large that the program counts with whole arrays.
     "--init r-pentomino --iters 1103 --every 600",
     *(
@@ -49,6 +55,7 @@ def test_it_makes_the_runs_boards_counts_and_plots(flags, capsys):
     np.savetxt("small.csv", np.random.RandomState(1).rand(7, 12) < 0.5, "%d", ",")
     np.savetxt("large.csv", np.random.RandomState(2).rand(70, 110) < 0.5, "%d", ",")
     biomat("--synchrony 0.7 --seed 3 --iters 2000 --emit none --save saved.rle --rule classic")
+    biomat("--rule spread --seed 3 --emit none --save spread.rle")
     biomat(f"{flags} --emit plots,stats,matrix,memo")
     (program,) = code_blocks("MEMO.md", "python")
     names, drawn = {}, []

@@ -181,7 +181,7 @@ fn finish(
     progress.begin(Task::new("assembling", design.runs()));
     folder.stage(RUNS, |file| {
         let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", out.join(RUNS));
-        write(tables::runs_header().as_bytes())?;
+        write(tables::runs_header(&design.settings).as_bytes())?;
         design.chunks(1).try_for_each(|(chunk, _)| {
             let (tally, rows) = index.fetch(chunk)?;
             results.add(chunk, &tally, tables::covers_in(&rows));

@@ -31,7 +31,8 @@ use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
 /// Fixes the columns of the rows, the order of the moments, and the bounds of the chunks.
-const VERSION: u32 = 1;
+/// Version 2 is for sweeps with chances, whose rows go on after the measures.
+const VERSION: u32 = 2;
 pub const FOLDER: &str = "shares";
 pub const MAX_SHARES: u32 = 100_000;
 const LONGEST_RECORD: u64 = 1 << 24;
@@ -81,7 +82,8 @@ struct Summary {
 }
 
 fn heading(design: &Design) -> String {
-    format!("biomat share {VERSION} {}\n", checksum::of_text(&design.identity()))
+    let version = if design.settings.has_chances() { 2 } else { 1 };
+    format!("biomat share {version} {}\n", checksum::of_text(&design.identity()))
 }
 
 fn read_line(log: &mut impl BufRead) -> io::Result<String> {
@@ -104,7 +106,11 @@ fn read_record(log: &mut impl BufRead, path: &Path) -> Result<Option<(Summary, V
     let rows =
         record.split_off(record.iter().position(|&byte| byte == b'\n').map_or(0, |newline| newline + 1));
     let summary = serde_json::from_slice::<Summary>(&record).ok();
-    let summary = summary.filter(|summary| summary.measures.0.len() == Quantity::all().count());
+    let summary = summary.filter(|summary| {
+        [false, true]
+            .iter()
+            .any(|&has_chances| summary.measures.0.len() == Quantity::all(has_chances).count())
+    });
     Ok(Some((summary.ok_or_else(|| Error::newer(path))?, rows)))
 }
 
@@ -303,7 +309,10 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
     let log = Mutex::new(Some(log));
     lacking().par_bridge().try_for_each(|chunk| {
         let runs = design.compute(chunk, progress)?;
-        let (tally, rows) = (Tally::of(&runs), tables::rows(runs)?);
+        let (tally, rows) = (
+            Tally::of(&runs, design),
+            tables::runs(&runs, &design.conditions[chunk.condition as usize], &design.settings)?,
+        );
         let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(mut open) = log.take() {
             open.append(chunk, tally, &rows)?;

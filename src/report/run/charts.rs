@@ -3,7 +3,9 @@
 use crate::analysis::Measure;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, histogram, panels};
 use crate::report::memo::numbers::{apart, decimal};
-use crate::study::evidence::{Character, Clumping, DensityCurve, DensityPoint, Peers};
+use crate::study::evidence::{
+    Character, Clumping, DensityCurve, DensityPoint, Footprint, Peers, Persistence,
+};
 use crate::study::findings::Row;
 use crate::words::{count, thousands};
 
@@ -118,4 +120,48 @@ pub fn density(curve: &DensityCurve, has_rim: bool) -> Canvas {
         ],
     };
     panels(&[chart], 1, ALONE)
+}
+
+/// Cover in the long run against the death rate, as far as a little past collapse.
+pub fn collapse(persistence: &Persistence) -> Canvas {
+    let reach = persistence.collapse.map_or(f64::MAX, |[_, died]| 1.5 * died.max(1.0));
+    let points = persistence.harsher.iter().filter(|harsher| harsher.factor <= reach);
+    let points = Vec::from_iter(points.map(|harsher| (harsher.factor, harsher.cover)));
+    let chart = Chart {
+        x: Axis::from_zero(
+            "Deaths, as a multiple of this mat's",
+            Scale::Number,
+            points.iter().map(|point| point.0),
+        ),
+        y: Axis::from_zero("Final cover", Scale::Percent, points.iter().map(|point| point.1)),
+        marks: vec![
+            Shape::Line(points)
+                .inked(Ink::Blue)
+                .labelled(format!("after {}", count(persistence.iterations, "iteration"))),
+            Shape::Flag(1.0, "this mat".into()).inked(Ink::Vermilion),
+        ],
+    };
+    panels(&[chart], 1, ALONE)
+}
+
+pub fn recovery(Footprint { counts, recovered_after, .. }: &Footprint) -> Canvas {
+    let [damaged, spared] = [0, 1].map(|run| {
+        Vec::from_iter(counts.iter().zip(0..).map(|(live, after)| (f64::from(after), live[run] as f64)))
+    });
+    let x =
+        Axis::from_zero("Iterations after the footprint", Scale::Whole, spared.iter().map(|point| point.0));
+    let y = Axis::from_zero(
+        "Live cells in it",
+        Scale::Whole,
+        spared.iter().chain(&damaged).map(|point| 1.2 * point.1),
+    );
+    let mut marks = vec![
+        Shape::Line(spared).grey().labelled("left alone"),
+        Shape::Line(damaged).inked(Ink::Blue).labelled("trodden"),
+    ];
+    marks.extend(
+        recovered_after
+            .map(|after| Shape::Flag(after as f64, format!("healed: {after}")).inked(Ink::Vermilion)),
+    );
+    panels(&[Chart { x, y, marks }], 1, ALONE)
 }

@@ -16,8 +16,10 @@ pub const START: &str = "start.rle";
 pub const UNPADDED: &str = "unpadded.rle";
 
 pub const PHOTO: &str = "photo.png";
-const CHARTS: [&str; 8] =
-    ["example", "closeup", "history", "clumping", "typical", "settled", "methods", "density"];
+const CHARTS: [&str; 10] = [
+    "example", "closeup", "history", "clumping", "typical", "settled", "methods", "density", "collapse",
+    "recovery",
+];
 
 pub fn is_own_name(name: &str) -> bool {
     let picture = stem_of(name);

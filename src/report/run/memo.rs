@@ -41,7 +41,8 @@ pub fn write(
             neighbours => rule.neighbourhood().size(),
             preset => model.preset_name(),
             is_conways => rule == Rule::LIFE,
-            stays_in_bounds => rule == Rule::YELLOWSTONE,
+            stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
+            chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
         },
         program => Serde(Program::new(&single.experiment, plan, window, &places.out)),
         is_shaded => Spy::new(window, model.edges()).is_shaded(),
@@ -80,13 +81,15 @@ fn draw(name: &str, single: &Single, Findings { results, evidence, verdicts }: &
             charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite)
         }
         "clumping.png" => charts::clumping(evidence.clumping.as_ref()?),
-        "typical.png" => charts::peers(evidence.peers.as_ref()?, subject != Subject::Mat)?,
+        "typical.png" => charts::peers(evidence.peers.as_ref()?, experiment.given_start().is_some())?,
         "settled.png" if edges == Edges::Infinite => {
             charts::long_run(evidence.character.as_ref()?, results.last.iteration)
         }
         "settled.png" => {
             pictures::settling(settling, (settling.size == experiment.size()).then_some(results), edges)
         }
+        "collapse.png" => charts::collapse(evidence.persistence.as_ref()?),
+        "recovery.png" => charts::recovery(evidence.persistence.as_ref()?.footprint.as_ref()?),
         "methods.png" => pictures::methods(&evidence.methods),
         "density.png" => {
             charts::density(evidence.density.as_ref()?, matches!(edges, Edges::Skip | Edges::SkipLast))

@@ -15,6 +15,7 @@ const STEMS: [&str; 4] = ["covers", "effects", "heatmap", "curves"];
 const SERIES_INKS: &[Ink] = Ink::ALL.split_at(1).1;
 const MEASURES: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 const MOST_PANELS: usize = 12;
+const DIED: Tint = Ink::Orange.tint(0.45);
 const PANEL: (i32, i32) = (540, 340);
 
 type Group<'a> = (String, Vec<(&'a Condition, &'a Tally)>);
@@ -29,7 +30,7 @@ pub struct Arrangement {
 impl Arrangement {
     /// The setting with most values goes along the x axis, and a numeric one wins a tie.
     pub fn of(design: &Design) -> Option<Self> {
-        let mut by_panel = design.varied();
+        let mut by_panel = Some(design.varied()).filter(|_| design.is_full())?;
         by_panel.sort_by_key(|parameter| design.values(parameter).len());
         let along = by_panel.pop()?;
         let combinations =
@@ -228,7 +229,13 @@ fn heat_map(results: &Results) -> Option<Canvas> {
         let x = |step| xs.start + (xs.end - xs.start) * step / wide;
         let y = |step| ys.end - (ys.end - ys.start) * step / high;
         let strength = cover(tally) / most;
-        canvas.fill(x(column)..x(column + 1), y(row + 1)..y(row), Ink::Blue.tint(strength));
+        let always_died = tally.moments(Quantity::DiedAt).count() == tally.measure(Measure::Cover).count()
+            && strength == 0.0;
+        canvas.fill(
+            x(column)..x(column + 1),
+            y(row + 1)..y(row),
+            if always_died { DIED } else { Ink::Blue.tint(strength) },
+        );
         if x(1) - x(0) >= 70 && y(0) - y(1) >= 28 {
             let pen = Pen::centred(TEXT_SIZE - 3, if strength > 0.6 { Tint::WHITE } else { Tint::TEXT });
             let (x, y) = ((x(column) + x(column + 1)) / 2, (y(row) + y(row + 1)) / 2);
@@ -244,5 +251,8 @@ fn heat_map(results: &Results) -> Option<Canvas> {
     });
     canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
     canvas.text(&percent(most), bar + 266, 26, pen);
+    if results.design.settings.has_chances() {
+        draw_key(&mut canvas, &[(DIED, "every mat died out")], bar + 380..1080, 10);
+    }
     Some(canvas)
 }

@@ -93,7 +93,7 @@ pub fn write(
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();
     let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
-    let listed = PARAMETERS.iter().map(|setting| {
+    let listed = PARAMETERS.iter().filter(|setting| !design.values(setting).is_empty()).map(|setting| {
         let values = design.values(setting);
         let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
         let text = match &values[..] {
@@ -101,7 +101,9 @@ pub fn write(
                 format!("{} values, from {first} to {last}", values.len())
             }
             [_, _, ..] if !is_varied => format!("{}, following from the other settings", list(&values, "or")),
-            _ if (setting.value)(&design.conditions[0].values).is_none() => "a coin toss".into(),
+            _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
+                "a coin toss".into()
+            }
             _ => values.join(", "),
         };
         (setting.about.noun, text)
@@ -113,6 +115,7 @@ pub fn write(
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
         listed_settings => Serde(listed.collect::<Vec<_>>()),
         used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
+        is_full => design.is_full(),
         mixes_orders => design.mixes_orders(),
         verdicts => Serde(&verdicts),
         extremes => Serde(ends),

@@ -15,17 +15,23 @@ pub fn affordable(model: Model, size: Size, wanted: u64, budget: u64) -> u64 {
 
 /// The experiment itself, or for a very large board a smaller one like it.
 pub fn manageable(experiment: &Experiment) -> Result<Experiment> {
-    let (model, size, seed) = (experiment.model, experiment.size(), experiment.seed);
-    let (largest_side, smaller_side) =
-        if Cost::of(model, size, 0).is_serial { (512, 256) } else { (4096, 1024) };
+    let size = experiment.size();
+    let is_slow = experiment.model.chances().is_some() || Cost::of(experiment.model, size, 0).is_serial;
+    let (largest_side, smaller_side) = if is_slow { (512, 256) } else { (4096, 1024) };
     if size.shrunk_to(largest_side) == size && size.rows <= 1 << 16 {
-        return Ok(experiment.clone());
+        Ok(experiment.clone())
+    } else {
+        at_most(experiment, smaller_side)
     }
+}
+
+/// The experiment on at most `side * side` cells.
+pub fn at_most(experiment: &Experiment, side: usize) -> Result<Experiment> {
+    let (model, size, seed) = (experiment.model, shrunk(experiment.size(), side), experiment.seed);
     Ok(match experiment.given_start() {
-        None => Experiment::random(model, shrunk(size, smaller_side), experiment.density(), seed),
-        Some(board) => {
-            Experiment::given(model, sample(board, board.frame(), smaller_side)?.moved_to(0, 0), seed)
-        }
+        _ if size == experiment.size() => experiment.clone(),
+        None => Experiment::random(model, size, experiment.density(), seed),
+        Some(board) => Experiment::given(model, sample(board, board.frame(), side)?.moved_to(0, 0), seed),
     })
 }
 

@@ -6,6 +6,7 @@ mod clumping;
 mod example;
 mod methods;
 mod peers;
+mod persistence;
 mod portrait;
 mod settling;
 
@@ -17,6 +18,7 @@ pub use clumping::Clumping;
 pub use example::{Example, View};
 pub use methods::{Method, Methods};
 pub use peers::{Comparison, Peers};
+pub use persistence::{Footprint, Persistence};
 pub use portrait::Portrait;
 pub use settling::{DensityCurve, DensityPoint, Settling};
 
@@ -40,6 +42,8 @@ pub struct Evidence {
     pub density: Option<DensityCurve>,
     pub portrait: Option<Portrait>,
     pub character: Option<Character>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub persistence: Option<Persistence>,
 }
 
 /// A run of no iterations is compared with runs of the usual three.
@@ -62,12 +66,14 @@ impl Evidence {
         let (model, manageable) = (experiment.model, budget::manageable(experiment)?);
         let progress = &Uncounted(progress);
 
+        let has_chances = model.chances().is_some();
         let given = single.given_board()?;
         let clumping = || match &given {
             Some((board, domain)) => clumping::test(board, 0, *domain, connectivity),
             None => clumping::test(last_board, last, experiment.domain(last_board), connectivity),
         };
         let peers = || match &given {
+            Some(_) if has_chances => Ok(None),
             Some((board, domain)) => {
                 peers::of_given_start(board, *domain, model, last, connectivity, progress)
             }
@@ -75,8 +81,8 @@ impl Evidence {
         };
         let settling = || Settling::of(single, results, &manageable, progress);
         let methods = || methods::compare(&manageable, last, progress);
-        let density = || settling::density_curve(experiment, progress);
-        let example = || example::find(model, experiment.run()?.grid());
+        let density = || if has_chances { Ok(None) } else { settling::density_curve(experiment, progress) };
+        let example = || if has_chances { Ok(None) } else { example::find(model, experiment.run()?.grid()) };
         let portrait = || portrait::paint(experiment, last_board, connectivity);
         // The run has followed an open-ended pattern further, and the memo must know as much.
         let budget = if single.is_open_ended() { OPEN_ENDED_BUDGET } else { CHARACTER_BUDGET };
@@ -91,6 +97,7 @@ impl Evidence {
         );
         let (example, clumping, peers, settling) = (example?, clumping?, peers?, settling?);
         let (methods, density, portrait, character) = (methods?, density?, portrait?, character?);
-        Ok(Self { example, clumping, peers, settling, methods, density, portrait, character })
+        let persistence = persistence::study(experiment, progress)?;
+        Ok(Self { example, clumping, peers, settling, methods, density, portrait, character, persistence })
     }
 }

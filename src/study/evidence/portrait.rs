@@ -66,10 +66,9 @@ fn first_changes(experiment: &Experiment, start: &Grid) -> Result<BTreeMap<Chang
     let (model, next) = (experiment.model, experiment.board_at(1)?);
     let frame = if model.edges() == Edges::Infinite { start.frame().grown(1) } else { start.frame() };
     let (before, after) = (start.reframed(frame)?, next.reframed(frame)?);
-    let cause = |cell: (usize, usize)| {
-        model
-            .rule()
-            .change(before.get(cell.0, cell.1), View::of(cell, model, &before, &after).live_neighbours)
+    let cause = |cell: (usize, usize)| match (model.chances(), before.get(cell.0, cell.1)) {
+        (Some(_), alive) => Some(if alive { Change::Death } else { Change::Birth }),
+        (None, alive) => model.rule().change(alive, View::of(cell, model, &before, &after).live_neighbours),
     };
     let causes: Vec<_> =
         before.combined(&after, |before, after| before ^ after)?.live_cells().filter_map(cause).collect();

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Connectivity;
 use crate::error::{Error, Result};
 use crate::grid::Size;
-use crate::model::{Choices, Edges, Lists, Model, PARAMETERS, Parameter, RuleChoice, Update};
+use crate::model::{Choices, Edges, Lists, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
 use crate::study::Experiment;
-use crate::words::thousands;
+use crate::words::{shell_word, thousands};
 
 const MAX_RUNS: u64 = 1_000_000_000;
 /// Each condition's summary is held in memory.
@@ -35,30 +35,41 @@ pub struct Condition {
     pub size: Size,
     /// Its columns in both tables, each followed by a comma.
     pub columns: String,
+    /// Its values of `spread`'s parameters, if the tables end with those.
+    pub last_columns: Vec<Option<f64>>,
 }
 
 impl Condition {
-    fn new(listed: Choices, connectivity: Connectivity) -> Result<Self> {
+    fn new(listed: Choices, settings: &Settings) -> Result<Self> {
         let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
-        let model =
-            listed.model().map_err(|error| Error::settings(format!("with the rule {rule}, {error}")))?;
+        let model = listed
+            .model()
+            .map_err(|error| Error::settings(format!("with the rule {}, {error}", rule.words())))?;
         let size = listed.size.unwrap_or(Size::DEFAULT);
         let values = Choices { rule: Some(rule), size: Some(size), ..listed }.or(model.into());
         let column = |parameter: &Parameter| {
             (parameter.value)(&values).map(|value| value.columns()).unwrap_or_default() + ","
         };
-        let columns = format!("{}{connectivity},", PARAMETERS.iter().map(column).collect::<String>());
-        Ok(Self { values, model, size, columns })
+        let first = PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Spread);
+        let columns = format!("{}{},", first.map(column).collect::<String>(), settings.connectivity);
+        let last_columns =
+            settings.last_parameters().map(|parameter| (parameter.value)(&values)?.number()).collect();
+        Ok(Self { values, model, size, columns, last_columns })
     }
 
     /// Its value of a parameter, in words. Only the density can be open, and is then a coin toss.
     pub fn shown(&self, parameter: &Parameter) -> String {
-        (parameter.value)(&self.values).map_or("0.5".into(), |value| value.to_string())
+        (parameter.value)(&self.values).map_or("0.5".into(), |value| value.words())
+    }
+
+    /// Whether a parameter means anything under its rule.
+    fn has(&self, parameter: &Parameter) -> bool {
+        parameter.about.part != Part::Spread || self.values.rule == Some(RuleChoice::Spread)
     }
 
     pub fn label(&self, parameters: &[&Parameter]) -> String {
         let phrase = |parameter: &&Parameter| parameter.about.phrase.replace("{}", &self.shown(parameter));
-        parameters.iter().map(phrase).collect::<Vec<_>>().join(", ")
+        parameters.iter().filter(|parameter| self.has(parameter)).map(phrase).collect::<Vec<_>>().join(", ")
     }
 
     pub fn experiment(&self, seed: u32) -> Experiment {
@@ -79,10 +90,18 @@ pub struct Chunk {
 pub struct Design {
     pub settings: Settings,
     pub conditions: Vec<Condition>,
+    /// The condition for each combination of the lists. Under another rule, those that differ only
+    /// in `spread`'s parameters are one condition.
+    pub combinations: Vec<usize>,
 }
 
 impl Design {
-    pub fn new(settings: Settings) -> Result<Self> {
+    pub fn new(mut settings: Settings) -> Result<Self> {
+        if settings.lists.rule.is_empty()
+            && Parameter::of(Part::Spread).any(|parameter| !(parameter.listed)(&settings.lists).is_empty())
+        {
+            settings.lists.rule.push(RuleChoice::Spread);
+        }
         let Settings { lists, replicates, seed, .. } = &settings;
         let lengths = PARAMETERS.iter().map(|parameter| (parameter.listed)(lists).len().max(1) as u64);
         let count = lengths.fold(1, u64::saturating_mul);
@@ -102,11 +121,17 @@ impl Design {
             let cause = format!("{replicates} replicates from seed {seed} would pass the largest seed");
             return Err(Error::settings(format!("{cause}, {}; use a smaller --seed", u32::MAX)));
         }
-        Ok(Self { conditions: settings.conditions()?, settings })
+        let (conditions, combinations) = settings.conditions()?;
+        Ok(Self { settings, conditions, combinations })
     }
 
     pub fn runs(&self) -> u64 {
         self.conditions.len() as u64 * u64::from(self.settings.replicates)
+    }
+
+    /// Whether every combination of the lists is a condition of its own.
+    pub fn is_full(&self) -> bool {
+        self.combinations.len() == self.conditions.len()
     }
 
     /// The parameters that were given several values.
@@ -119,6 +144,7 @@ impl Design {
         let mut seen = HashSet::new();
         self.conditions
             .iter()
+            .filter(|condition| condition.has(parameter))
             .map(|condition| condition.shown(parameter))
             .filter(|text| seen.insert(text.clone()))
             .collect()
@@ -127,14 +153,22 @@ impl Design {
     /// Whether varying the synchrony also varies the update order, since a preset is in place only at 1.
     pub fn mixes_orders(&self) -> bool {
         let any = |test: fn(&Model) -> bool| self.conditions.iter().any(|condition| test(&condition.model));
-        any(Model::is_random) && any(|model| model.update() == Update::InPlace)
+        any(Model::has_synchrony) && any(|model| model.update() == Update::InPlace)
     }
 
     /// Equal for two designs exactly when their runs agree, replicate for replicate.
     pub fn identity(&self) -> String {
         let Settings { iters, until_settled, seed, .. } = self.settings;
-        let conditions: String = self.conditions.iter().map(|condition| condition.columns.as_str()).collect();
-        format!("{iters},{until_settled},{seed},{conditions}")
+        let described = |one: &Condition| match one.values.rule {
+            Some(rule @ (RuleChoice::Spread | RuleChoice::Table(..))) => {
+                format!("{}{rule}{:?},", one.columns, one.last_columns)
+            }
+            _ => one.columns.clone(),
+        };
+        format!(
+            "{iters},{until_settled},{seed},{}",
+            self.conditions.iter().map(described).collect::<String>()
+        )
     }
 
     /// Every chunk in the order of `runs.csv`, with the share of `shares` that it belongs to.
@@ -162,7 +196,17 @@ impl Design {
 }
 
 impl Settings {
-    fn conditions(&self) -> Result<Vec<Condition>> {
+    /// Whether the tables say when each mat died out.
+    pub fn has_chances(&self) -> bool {
+        self.lists.rule.iter().any(|rule| matches!(rule, RuleChoice::Spread | RuleChoice::Table(..)))
+    }
+
+    /// The parameters whose columns end both tables.
+    pub fn last_parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        Parameter::of(Part::Spread).filter(|_| self.lists.rule.contains(&RuleChoice::Spread))
+    }
+
+    fn conditions(&self) -> Result<(Vec<Condition>, Vec<usize>)> {
         let mut combinations = vec![Choices::default()];
         for values in PARAMETERS
             .iter()
@@ -172,16 +216,25 @@ impl Settings {
             combinations =
                 combinations.iter().flat_map(|so_far| values.iter().map(|&value| so_far.or(value))).collect();
         }
-        let conditions = combinations.into_iter().map(|listed| Condition::new(listed, self.connectivity));
-        let conditions = conditions.collect::<Result<Vec<_>>>()?;
-        if conditions.iter().map(|condition| &condition.columns).collect::<HashSet<_>>().len()
-            < conditions.len()
-        {
+        // Spread's parameters come last, so the combinations that differ only in them stand together.
+        let together: usize =
+            self.last_parameters().map(|parameter| (parameter.listed)(&self.lists).len().max(1)).product();
+        let (mut conditions, mut places) = (Vec::new(), Vec::new());
+        for (index, listed) in combinations.into_iter().enumerate() {
+            if listed.rule == Some(RuleChoice::Spread) || self.last_parameters().next().is_none() {
+                conditions.push(Condition::new(listed, self)?);
+            } else if index.is_multiple_of(together) {
+                conditions.push(Condition::new(listed.without_spread(), self)?);
+            }
+            places.push(conditions.len() - 1);
+        }
+        let key = |one: &Condition| format!("{}{:?}", one.columns, one.last_columns);
+        if conditions.iter().map(key).collect::<HashSet<_>>().len() < conditions.len() {
             return Err(Error::settings(
                 "a value is listed twice, which would count the same runs twice; list it once",
             ));
         }
-        Ok(conditions)
+        Ok((conditions, places))
     }
 
     /// The flags that ask for this sweep.
@@ -189,7 +242,7 @@ impl Settings {
         let lists = PARAMETERS.iter().map(|parameter| {
             let values: Vec<_> =
                 (parameter.listed)(&self.lists).iter().flat_map(|one| parameter.text(one)).collect();
-            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, values.join(",")))
+            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, shell_word(&values.join(","))))
         });
         let others = [
             Some(format!("--iters {}", self.iters)),

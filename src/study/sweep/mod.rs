@@ -23,7 +23,7 @@ pub fn run<'a>(design: &'a Design, progress: &dyn Progress) -> Result<(Vec<Repli
         chunks.par_iter().map(|&chunk| design.compute(chunk, progress)).collect::<Result<_>>()?;
     let mut results = Results::new(design);
     chunks.iter().zip(&runs).for_each(|(&chunk, runs)| {
-        results.add(chunk, &Tally::of(runs), runs.iter().map(|run| run.stats.cover))
+        results.add(chunk, &Tally::of(runs, design), runs.iter().map(|run| run.stats.cover))
     });
     Ok((runs.concat(), results))
 }

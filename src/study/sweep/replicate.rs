@@ -18,6 +18,9 @@ pub struct Replicate {
     pub period: Option<u64>,
     pub iteration: u64,
     pub stats: Stats,
+    /// The first iteration with no live cell, if the sweep has chances. It ends the row.
+    #[serde(skip)]
+    pub died_at: Option<u64>,
 }
 
 impl Design {
@@ -34,8 +37,12 @@ impl Design {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
         let run = |replicate| {
             let seed = settings.seed + replicate;
-            let (settled, iteration, run) =
-                finish(&condition.experiment(seed), settings, &Uncounted(progress))?;
+            let (experiment, progress) = (condition.experiment(seed), &Uncounted(progress));
+            let (settled, iteration, run, died_at) = match settings.has_chances() {
+                true => finish_watching(&experiment, settings, progress)?,
+                false => finish(&experiment, settings, progress)
+                    .map(|(settled, last, run)| (settled, last, run, None))?,
+            };
             let (settled_at, period) =
                 settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
             Ok(Replicate {
@@ -45,6 +52,7 @@ impl Design {
                 period,
                 iteration,
                 stats: run.stats(settings.connectivity)?,
+                died_at,
             })
         };
         let runs = (chunk.first..chunk.first + chunk.count).map(run).collect::<Result<_>>()?;
@@ -73,6 +81,32 @@ fn finish(
         }
     }
     Ok((settled, last, run))
+}
+
+/// The same as [`finish`], and the first iteration with no live cell.
+fn finish_watching(
+    experiment: &Experiment,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
+    if settings.until_settled || !experiment.model.is_random() {
+        let (settled, last, run) = finish(experiment, settings, progress)?;
+        let died_at = experiment
+            .run()?
+            .live_until(settled.map_or(last, |settled| settled.evident_at().min(last)), progress)?;
+        return Ok((settled, last, run, died_at));
+    }
+    let mut run = experiment.run()?;
+    let died_at = run.live_until(settings.iters.saturating_sub(1), progress)?;
+    // One more iteration of a board that cannot change is as good as all the rest.
+    let last = if died_at.is_none() || run.engine.can_change()? {
+        settings.iters
+    } else {
+        settings.iters.min(run.iteration() + 1)
+    };
+    run.advance_to(last, progress)?;
+    let died_at = died_at.or(run.grid().bounds().is_none().then_some(settings.iters));
+    Ok((None, settings.iters, run, died_at))
 }
 
 /// The first iteration after `now` that is at the same point of the cycle as `last`.

@@ -13,17 +13,21 @@ pub enum Quantity {
     SettledAt,
     Period,
     Last(Measure),
+    DiedAt,
 }
 
 impl Quantity {
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::SettledAt, Self::Period].into_iter().chain(Measure::ALL.iter().copied().map(Self::Last))
+    /// Those of a sweep with or without chances. The second are the first and one more.
+    pub fn all(has_chances: bool) -> impl Iterator<Item = Self> {
+        let measures = Measure::ALL.iter().copied().map(Self::Last);
+        [Self::SettledAt, Self::Period].into_iter().chain(measures).chain(has_chances.then_some(Self::DiedAt))
     }
 
     pub fn column(self) -> &'static str {
         match self {
             Self::SettledAt => "settled_at",
             Self::Period => "period",
+            Self::DiedAt => "died_at",
             Self::Last(measure) => measure.column(),
         }
     }
@@ -40,6 +44,7 @@ impl Quantity {
         match self {
             Self::SettledAt => run.settled_at.map(|iteration| iteration as f64),
             Self::Period => run.period.map(|period| period as f64),
+            Self::DiedAt => run.died_at.map(|iteration| iteration as f64),
             Self::Last(measure) => measure.of(&run.stats),
         }
     }
@@ -50,16 +55,17 @@ impl Quantity {
 pub struct Tally(pub Vec<Moments>);
 
 impl Tally {
-    pub fn of(runs: &[Replicate]) -> Self {
-        Self(
-            Quantity::all()
-                .map(|quantity| runs.iter().filter_map(|run| quantity.of(run)).collect())
-                .collect(),
-        )
+    pub fn of(runs: &[Replicate], design: &Design) -> Self {
+        let quantities = Quantity::all(design.settings.has_chances());
+        Self(quantities.map(|quantity| runs.iter().filter_map(|run| quantity.of(run)).collect()).collect())
     }
 
     pub fn moments(&self, quantity: Quantity) -> Moments {
-        Quantity::all().position(|own| own == quantity).map(|place| self.0[place]).unwrap_or_default()
+        Quantity::all(true)
+            .zip(&self.0)
+            .find(|&(own, _)| own == quantity)
+            .map(|(_, &moments)| moments)
+            .unwrap_or_default()
     }
 
     pub fn measure(&self, measure: Measure) -> Moments {
@@ -76,7 +82,7 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn new(design: &'a Design) -> Self {
-        Self { design, tallies: vec![Tally::of(&[]); design.conditions.len()], covers: Vec::new() }
+        Self { design, tallies: vec![Tally::of(&[], design); design.conditions.len()], covers: Vec::new() }
     }
 
     /// Chunks must come in the design's order, so that rounding does not depend on who computed what.

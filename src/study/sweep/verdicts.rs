@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Results;
+use super::{Quantity, Results};
 use crate::analysis::{Measure, Moments};
 use crate::model::spelling::named;
 use crate::model::{PARAMETERS, Parameter};
@@ -27,6 +27,13 @@ pub struct Effect {
 }
 
 #[derive(Serialize)]
+pub struct Deaths {
+    pub runs: u64,
+    pub always: usize,
+    pub never: usize,
+}
+
+#[derive(Serialize)]
 pub struct Verdicts {
     /// Conditions, counted from 0 in the tables' order. Of several that tie, the first.
     pub least_cover: usize,
@@ -36,6 +43,9 @@ pub struct Verdicts {
     pub effects: Vec<Effect>,
     /// How many of those come first, with none clearly ahead of the rest.
     pub leaders: usize,
+    /// With chances: the runs that were ever bare, and the conditions in which all and none were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deaths: Option<Deaths>,
 }
 
 impl Results<'_> {
@@ -48,17 +58,26 @@ impl Results<'_> {
         };
         let (least_cover, most_cover) = (first(f64::lt), first(f64::gt));
 
-        // The conditions are every combination of the lists, with the last changing fastest.
-        let (mut stride, mut effects) = (means.len(), Vec::new());
+        // Among the combinations of the lists, the last changes fastest.
+        let combined = Vec::from_iter(self.design.combinations.iter().map(|&condition| means[condition]));
+        let (mut stride, mut effects) = (combined.len(), Vec::new());
         for parameter in PARAMETERS {
             let values = (parameter.listed)(&self.design.settings.lists).len().max(1);
             stride /= values;
-            effects.extend((values > 1).then(|| Effect::of(parameter, &means, values, stride)));
+            effects.extend((values > 1).then(|| Effect::of(parameter, &combined, values, stride)));
         }
         effects.sort_by(|a, b| b.range.total_cmp(&a.range));
         let difference = Difference::between(covers[least_cover], covers[most_cover], means.len());
         let leaders = leaders(&Vec::from_iter(effects.iter().map(|effect| effect.range)));
-        Verdicts { least_cover, most_cover, difference, effects, leaders }
+        let died = || self.iter().map(|(_, tally)| tally.moments(Quantity::DiedAt).count());
+        let conditions_with = |runs: u32| died().filter(|&died| died == u64::from(runs)).count();
+        let settings = &self.design.settings;
+        let deaths = settings.has_chances().then(|| Deaths {
+            runs: died().sum(),
+            always: conditions_with(settings.replicates),
+            never: conditions_with(0),
+        });
+        Verdicts { least_cover, most_cover, difference, effects, leaders, deaths }
     }
 }
 

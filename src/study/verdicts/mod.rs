@@ -25,9 +25,12 @@ const COVER_TOLERANCE: f64 = 0.01;
 /// The start matters if it moves the final cover by this much.
 const LEAST_EFFECT: f64 = 0.02;
 
+/// Cover is steady if it changes by no more than this share of itself in the second half of a long run.
+const MOST_DRIFT: f64 = 0.1;
+
 named! {
     /// What the memo is about.
-    Subject { Mat, Pattern, Matrix, Photograph }
+    Subject { Mat, SpreadingMat, Pattern, Matrix, Photograph }
     /// A board beside its own cells shuffled.
     Texture { Clumped, Dispersed, Chance, Untestable }
     /// A value beside the middle 95% of others.
@@ -41,6 +44,8 @@ named! {
     }
     /// What the board comes to if it is left to run.
     Ending { Unsettled, Cycles, NeverChanges, DiesOut, Stops }
+    /// Whether a mat with chances lasted under all seeds, some or none.
+    Outlook { Persists, Precarious, DiesOut }
     /// Whether the run's last board had got there.
     Finished { Yes, NotYet, No, Unknown }
 }
@@ -63,6 +68,15 @@ pub struct Verdicts {
     /// Another rule is another game, and does not count.
     pub method_matters: bool,
     pub start_matters: Option<bool>,
+    #[serde(flatten)]
+    pub long_run: Option<LongRun>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct LongRun {
+    pub outlook: Outlook,
+    /// Whether its cover had stopped drifting by the time of the footprint.
+    pub is_steady: bool,
 }
 
 impl Verdicts {
@@ -87,6 +101,10 @@ impl Verdicts {
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
+            long_run: evidence
+                .persistence
+                .as_ref()
+                .map(|found| LongRun::of(found.survivors, found.seeds, [found.half_way, found.cover])),
             method_matters: methods
                 .outcomes
                 .iter()
@@ -100,9 +118,26 @@ fn start_matters(lowest: f64, highest: f64) -> bool {
     highest - lowest >= LEAST_EFFECT
 }
 
+impl LongRun {
+    fn of(survivors: u32, seeds: u32, [half_way, cover]: [f64; 2]) -> Self {
+        let outlook = match survivors {
+            0 => Outlook::DiesOut,
+            _ if survivors == seeds => Outlook::Persists,
+            _ => Outlook::Precarious,
+        };
+        Self {
+            outlook,
+            is_steady: outlook == Outlook::Persists && (cover - half_way).abs() <= MOST_DRIFT * cover,
+        }
+    }
+}
+
 impl Subject {
     /// biomat saves mats in Life formats too, so one of its own files must show itself to be a pattern.
     fn of(single: &Single, character: Option<&Character>) -> Self {
+        if single.experiment.model.chances().is_some() {
+            return Self::SpreadingMat;
+        }
         let Some(origin) = single.source.as_ref().map(|source| &source.origin) else { return Self::Mat };
         let is_named = character.is_some_and(|character| {
             character.species == Species::Gun

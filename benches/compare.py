@@ -86,6 +86,17 @@ def numba_steps(iterations: int) -> tuple[float, int]:
     return time.perf_counter() - began, int(x.sum())
 
 
+def numba_spread(side: int, iterations: int) -> tuple[float, int]:
+    step, x = peers.compiled_spread(), peers.start(side, 1)
+    other = np.empty_like(x)
+    step(x, other, 0)
+    began = time.perf_counter()
+    for iteration in range(iterations):
+        step(x, other, iteration)
+        x, other = other, x
+    return time.perf_counter() - began, int(x.sum())
+
+
 def numpy_start(density: float | None) -> tuple[float, int]:
     # Memory that the system has yet to map would be timed too, so touch as much first.
     np.ones((SIDE, SIDE))
@@ -119,6 +130,8 @@ def races(lifealg: str | None) -> Iterator[Race]:
         command = shlex.split(lifealg)
         yield Race(classic, "lifealg `avx23`", steps(CLASSIC), lambda: (float(output(command)), None), 256 * CELLS)
     yield Race(classic, "`bgolly`", steps(CLASSIC), golly, 256 * CELLS, True)
+    spread, numba = steps("spread synchronous torus", side=1024), partial(numba_spread, 1024, 256)
+    yield Race("`spread`, 1024 x 1024, 256 iterations", "Numba", spread, numba, 256 * 1024**2)
     for model, preset in [
         ("B36/S23 synchronous torus", CLASSIC),
         ("B2/S34H synchronous torus", CLASSIC),

@@ -26,6 +26,32 @@ def compiled_step() -> Callable[[Board], None]:
     return step
 
 
+def spread_step(old: Board, new: Board, key: int) -> None:
+    """`spread` at its defaults on a torus, with a hash for each draw so that the loop vectorises."""
+    u32, side = np.uint32, len(old)
+    per_neighbour, survival = u32(0.1 * 2**32), u32(0.9 * 2**32)
+    wrapped = np.empty(side + 2, np.uint8)
+    for i in range(side):
+        above, below, out, first = old[i - 1], old[(i + 1) % side], new[i], u32((key * side + i) * side)
+        wrapped[0], wrapped[-1] = old[i, -1], old[i, 0]
+        for j in range(side):
+            wrapped[j + 1] = old[i, j]
+        for j in range(side):
+            # MurmurHash3's finaliser.
+            draw = u32(first + u32(j))
+            draw = u32(u32(draw ^ u32(draw >> u32(16))) * u32(0x85EBCA6B))
+            draw = u32(u32(draw ^ u32(draw >> u32(13))) * u32(0xC2B2AE35))
+            birth = u32(u32(above[j] + below[j] + wrapped[j] + wrapped[j + 2]) * per_neighbour)
+            out[j] = u32(draw ^ u32(draw >> u32(16))) < (survival if wrapped[j + 1] else birth)
+
+
+def compiled_spread() -> Callable[[Board, Board, int], None]:
+    import numba
+
+    step: Callable[[Board, Board, int], None] = numba.njit(cache=True)(spread_step)
+    return step
+
+
 def start(side: int, seed: int) -> Board:
     np.random.seed(seed)
     return np.random.randint(0, 2, (side, side)).astype(np.uint8)

@@ -23,7 +23,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["step", side, rule, update, edges, iterations, threads] => {
             let named: Model = rule.parse()?;
             let model = Model::new(named.rule(), update.parse()?, edges.parse()?)?;
-            let mut run = start(named.chances().map_or(Ok(model), |&chances| model.with_chances(chances))?, side, None)?;
+            let mut run = start(
+                named.chances().map_or(Ok(model), |&chances| model.with_chances(chances))?,
+                side,
+                None,
+            )?;
             run.set_threads(threads.parse()?);
             clock = Instant::now();
             run.advance(iterations.parse()?)?;

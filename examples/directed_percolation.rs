@@ -22,10 +22,15 @@ fn covers(p: f64, seed: u32) -> biomat::Result<Vec<f64>> {
 
 fn main() -> biomat::Result<()> {
     for p in [0.2868, 0.287_338, 0.2878] {
-        let runs: Vec<_> = (0..RUNS).into_par_iter().map(|seed| covers(p, seed)).collect::<biomat::Result<_>>()?;
-        let mean = |time: usize| runs.iter().map(|covers| covers[time]).collect::<Moments>().mean().unwrap_or_default();
+        let runs: Vec<_> =
+            (0..RUNS).into_par_iter().map(|seed| covers(p, seed)).collect::<biomat::Result<_>>()?;
+        let mean = |time: usize| {
+            runs.iter().map(|covers| covers[time]).collect::<Moments>().mean().unwrap_or_default()
+        };
         let [early, late] = [0, 1].map(|decade| (mean(decade + 1) / mean(decade)).log10());
-        println!("p = {p}: cover goes as t^{early:.3} from t = 100 to 1,000, and t^{late:.3} from there to 10,000");
+        println!(
+            "p = {p}: cover goes as t^{early:.3} from t = 100 to 1,000, and t^{late:.3} from there to 10,000"
+        );
     }
     Ok(())
 }

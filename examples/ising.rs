@@ -8,7 +8,8 @@ const K: f64 = 0.5;
 const RUNS: u32 = 200;
 
 fn magnetisation(seed: u32) -> biomat::Result<f64> {
-    let alive = [0.0, 1.0, 2.0, 3.0, 4.0].map(|neighbours: f64| 1.0 / (1.0 + (-2.0 * K * (2.0 * neighbours - 4.0)).exp()));
+    let alive = [0.0, 1.0, 2.0, 3.0, 4.0]
+        .map(|neighbours: f64| 1.0 / (1.0 + (-2.0 * K * (2.0 * neighbours - 4.0)).exp()));
     let model = Model::CLASSIC.with_chances(Chances::new(&alive, &alive)?)?;
     let mut run = Run::random(model, (1024, 1024), Some(1.0), seed)?;
     run.advance(500)?;

@@ -112,7 +112,9 @@ impl Choices {
     /// The same choices, with a preset spelled out under the others, and `spread` named if it is implied.
     pub fn spelled_out(self) -> Self {
         match self.rule {
-            Some(RuleChoice::Preset(model)) => Self { rule: Some(RuleChoice::Bare(model.rule)), ..self }.over(model.into()),
+            Some(RuleChoice::Preset(model)) => {
+                Self { rule: Some(RuleChoice::Bare(model.rule)), ..self }.over(model.into())
+            }
             None if self.shapes_spread() => Self { rule: Some(RuleChoice::Spread), ..self },
             _ => self,
         }

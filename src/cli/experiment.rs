@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::parameters::ParameterArgs;
+use super::reading::ReadArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Format, Pattern, ReadOptions};
+use crate::formats::{self, Pattern, ReadOptions};
 use crate::grid::{Size, draw_seed};
-use crate::model::{Chance, PARAMETERS};
+use crate::model::PARAMETERS;
 use crate::progress::{Progress, Task};
 use crate::study::Experiment;
 use crate::study::single::Source;
@@ -32,28 +33,13 @@ pub struct ExperimentArgs {
     #[arg(long, value_name = "ROW,COL", requires = "init", allow_hyphen_values = true, value_parser = values::position, help_heading = "Start")]
     at: Option<(i64, i64)>,
 
-    /// matrix, coords, rle, cells, life105, life106, npy or image [default: told by content]
-    #[arg(long, help_heading = "Reading files")]
-    format: Option<Format>,
-
-    /// A list of rows and columns counts from 1, as in R
-    #[arg(long, help_heading = "Reading files")]
-    one_based: bool,
-
-    /// In an image, darker than T (0 to 1) is alive [default: Otsu's threshold]
-    #[arg(long, value_name = "T", help_heading = "Reading files")]
-    threshold: Option<Chance>,
-
-    /// In an image, light is alive
-    #[arg(long, help_heading = "Reading files")]
-    invert: bool,
+    #[command(flatten)]
+    reading: ReadArgs,
 }
 
 impl ExperimentArgs {
     pub fn read_options(&self) -> ReadOptions {
-        let &Self { format, one_based, invert, .. } = self;
-        let (threshold, size) = (self.threshold.map(f64::from), self.parameters.choices().size);
-        ReadOptions { format, one_based, threshold, invert, size }
+        self.reading.options(self.parameters.choices().size)
     }
 
     /// The flags that were given, but for the seed, ready for a shell.
@@ -65,23 +51,17 @@ impl ExperimentArgs {
         let others = [
             self.init.as_ref().map(|init| format!("--init {}", shell_path(init))),
             self.at.map(|(row, col)| format!("--at {row},{col}")),
-            self.format.map(|format| format!("--format {format}")),
-            self.one_based.then(|| "--one-based".into()),
-            self.threshold.map(|threshold| format!("--threshold {threshold}")),
-            self.invert.then(|| "--invert".into()),
         ];
-        parameters.chain(others).flatten().collect()
+        parameters.chain(others).flatten().chain(self.reading.flags()).collect()
     }
 
     pub fn refuse_unused_read_options(&self) -> Result<()> {
-        if self.init.is_none()
-            && (self.format.is_some() || self.one_based || self.threshold.is_some() || self.invert)
-        {
-            return Err(Error::settings(
-                "--format, --one-based, --threshold and --invert say how to read a file; name one with --init",
-            ));
+        match self.reading.flags().first().filter(|_| self.init.is_none()) {
+            Some(flag) => {
+                Err(Error::settings(format!("{flag} says how to read a file; name one with --init")))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// The seed that biomat drew, if neither a flag nor a saved board gave one that is needed.

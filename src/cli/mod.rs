@@ -6,6 +6,7 @@ mod console;
 mod experiment;
 mod games;
 mod parameters;
+mod reading;
 mod run;
 mod status;
 mod sweep;

@@ -46,7 +46,7 @@ pub fn shuffle_test(
     analysis::shuffle_test(&grid, domain, connectivity, shuffles, seed)
 }
 
-fn read(board: &ArrayRef2<u8>, edges: Edges) -> Result<(Grid, Domain)> {
+fn read(board: &ArrayRef2<u8>, edges: Edges) -> Result<(Grid, Domain<'static>)> {
     let grid = Grid::from_array(board)?;
     let grid = if edges == Edges::Infinite { grid.trimmed()? } else { grid };
     let domain = Domain::updated(grid.frame(), edges);

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::Domain;
 use crate::error::Result;
 use crate::grid::{Grid, Rect, bits};
 
@@ -42,8 +43,14 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn of(grid: &Grid, wrap: bool) -> Self {
-        dispatch!(Level::new(), _simd => Self::count(grid, wrap))
+    pub fn of(grid: &Grid, Domain { wraps, inside, .. }: Domain) -> Result<Self> {
+        let count = |grid: &Grid| dispatch!(Level::new(), _simd => Self::count(grid, wraps));
+        let whole = count(grid);
+        let Some(inside) = inside else { return Ok(whole) };
+        // A pair counts only if both its cells are inside. It is mixed unless both live or neither does.
+        let (area, empty) = (count(inside), count(&inside.combined(grid, |inside, live| inside & !live)?));
+        let mixed_pairs = area.live_pairs - whole.live_pairs - empty.live_pairs;
+        Ok(Self { cells: area.live, pairs: area.live_pairs, mixed_pairs, ..whole })
     }
 
     #[inline(always)]
@@ -104,15 +111,13 @@ impl Census {
     }
 }
 
-/// The cover of a part of the board, unless that has no cells.
-pub fn cover_within(grid: &Grid, part: Rect) -> Option<f64> {
-    let ((rows, cols), cells) = (grid.frame().indices_of(part), part.size.cells());
-    let live = dispatch!(Level::new(), _simd => {
+pub(super) fn live_within(grid: &Grid, part: Rect) -> u64 {
+    let (rows, cols) = grid.frame().indices_of(part);
+    dispatch!(Level::new(), _simd => {
         let mut live = 0;
         for row in rows {
             live += bits::count(grid.row(row), cols.clone());
         }
         live
-    });
-    (cells > 0).then(|| live as f64 / cells as f64)
+    })
 }

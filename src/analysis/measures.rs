@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::counts::{Census, Changes, cover_within};
+use super::counts::{Census, Changes};
 use super::{Connectivity, Domain, patches};
 use crate::error::Result;
 use crate::grid::Grid;
@@ -79,7 +79,7 @@ impl Stats {
         connectivity: Connectivity,
         changes: Option<Changes>,
     ) -> Result<Self> {
-        let census = Census::of(grid, domain.wraps);
+        let census = Census::of(grid, domain)?;
         let (mut patches, mut largest_patch) = (0, 0);
         let spanning = patches::find(grid, connectivity, domain.wraps, |sizes| {
             patches += sizes.iter().filter(|&&size| size > 0).count() as u64;
@@ -88,7 +88,7 @@ impl Stats {
         Ok(Self {
             population: census.live,
             cover: census.cover(),
-            interior_cover: cover_within(grid, domain.cells),
+            interior_cover: domain.cover(grid),
             births: changes.map(|changes| changes.births),
             deaths: changes.map(|changes| changes.deaths),
             patches,

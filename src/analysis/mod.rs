@@ -11,7 +11,7 @@ pub mod patches;
 mod shuffle;
 
 pub use connectivity::Connectivity;
-pub use counts::{Changes, cover_within};
+pub use counts::Changes;
 pub use domain::Domain;
 pub use measures::{Kind, Measure, Stats};
 pub use moments::{Moments, quantile};

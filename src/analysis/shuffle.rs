@@ -29,16 +29,20 @@ pub struct ShuffleTest {
 /// Shuffles the domain's cells. Gives nothing if those are all alike.
 pub fn shuffle_test(
     grid: &Grid,
-    Domain { wraps: wrap, cells: part }: Domain,
+    domain: Domain,
     connectivity: Connectivity,
     shuffles: u32,
     seed: u32,
 ) -> Result<Option<ShuffleTest>> {
-    let (rows, cols) = grid.frame().indices_of(part);
-    let visited = rows.flat_map(|row| cols.clone().map(move |col| u8::from(grid.get(row, col))));
-    let mut cells: Vec<u8> = visited.collect();
+    let (Domain { wraps: wrap, cells: part, inside }, (rows, cols)) =
+        (domain, grid.frame().indices_of(domain.cells));
+    let places = || {
+        let all = rows.clone().flat_map(|row| cols.clone().map(move |col| (row, col)));
+        all.filter(|&(row, col)| inside.is_none_or(|inside| inside.get(row, col)))
+    };
+    let mut cells = Vec::from_iter(places().map(|(row, col)| u8::from(grid.get(row, col))));
     let (true, Some(morans_i)) =
-        (cells.contains(&0) && cells.contains(&1), Census::of(grid, wrap).morans_i())
+        (cells.contains(&0) && cells.contains(&1), Census::of(grid, domain)?.morans_i())
     else {
         return Ok(None);
     };
@@ -56,9 +60,13 @@ pub fn shuffle_test(
     let mut shuffled_morans_i = Vec::new();
     for _ in 0..shuffles {
         stream.shuffle(&mut cells);
-        cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
-        board.paste(&interior);
-        shuffled_morans_i.extend(Census::of(&board, wrap).morans_i());
+        if inside.is_some() {
+            places().zip(&cells).for_each(|((row, col), &cell)| board.set(row, col, cell == 1));
+        } else {
+            cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
+            board.paste(&interior);
+        }
+        shuffled_morans_i.extend(Census::of(&board, domain)?.morans_i());
         tally(&board, &mut shuffled)?;
     }
 

@@ -89,7 +89,7 @@ impl Experiment {
     }
 
     /// How one of its boards is read.
-    pub fn domain(&self, board: &Grid) -> Domain {
+    pub fn domain(&self, board: &Grid) -> Domain<'_> {
         Domain::updated(board.frame(), self.model.edges())
     }
 

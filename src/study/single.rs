@@ -121,7 +121,7 @@ impl Single {
     }
 
     /// A given start as the first row of the table measures it, with the file's own cells as the data.
-    pub fn given_board(&self) -> Result<Option<(Grid, Domain)>> {
+    pub fn given_board(&self) -> Result<Option<(Grid, Domain<'_>)>> {
         let Some(source) = &self.source else { return Ok(None) };
         let board = self.experiment.board_at(0)?;
         let domain =

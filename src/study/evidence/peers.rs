@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Connectivity, Domain, Measure, Moments, Stats, cover_within, quantile};
+use crate::analysis::{Connectivity, Domain, Measure, Moments, Stats, quantile};
 use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
@@ -127,7 +127,8 @@ pub fn of_random_run(
     let by_interior = peers.size != experiment.size() && own.interior_cover.is_some();
     let measure = if by_interior { Measure::InteriorCover } else { Measure::Cover };
     let cover = |board: &Grid| {
-        cover_within(board, if by_interior { experiment.domain(board).cells } else { board.frame() })
+        let domain = experiment.domain(board);
+        Domain { cells: if by_interior { domain.cells } else { board.frame() }, ..domain }.cover(board)
     };
     let covers = peers.runs(model, progress).map(|run| run?.with_board(|board| Ok(cover(board))));
     let covers: Vec<_> = covers.collect::<Result<_>>()?;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Moments, cover_within};
+use crate::analysis::Moments;
 use crate::error::Result;
 use crate::grid::{Grid, Size, bits};
 use crate::progress::Progress;
@@ -61,7 +61,7 @@ pub struct Footprint {
 }
 
 fn cover_of(run: &Run) -> f64 {
-    cover_within(run.grid(), run.experiment().domain(run.grid()).cells).unwrap_or_default()
+    run.experiment().domain(run.grid()).cover(run.grid()).unwrap_or_default()
 }
 
 /// Goes on to `iteration`, or until a bare board is sure to stay so.

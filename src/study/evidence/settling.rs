@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
-use crate::analysis::{Domain, Moments, cover_within};
+use crate::analysis::Moments;
 use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Size};
@@ -89,7 +89,9 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
         for seed in 0..replicates {
             let (settled, run) =
                 Experiment::random(model, size, Some(density), seed).run()?.settle(cap, progress)?;
-            cover_within(run.grid(), Domain::updated(size.at(0, 0), model.edges()).cells)
+            run.experiment()
+                .domain(run.grid())
+                .cover(run.grid())
                 .into_iter()
                 .for_each(|cover| covers.add(cover));
             settled_runs += u32::from(settled.is_some());

@@ -30,7 +30,7 @@ pub use source::{load, load_file, load_rule, read_bytes, read_file};
 
 use crate::grid::{Bookmark, Grid, Rect, Size, bits};
 use crate::model::spelling::spelled;
-use crate::model::{Choices, Rule, RuleChoice};
+use crate::model::{Choices, Rule, RuleChoice, Scale};
 use crate::words::excerpt;
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -105,6 +105,8 @@ pub enum Anchor {
 pub struct Pattern {
     /// The whole board, or else just the live cells' bounding box.
     pub cells: Grid,
+    /// The study area of a whole board, if some of its cells are outside. Those are empty.
+    pub inside: Option<Grid>,
     pub anchor: Anchor,
     pub model: Choices,
     pub bookmark: Option<Bookmark>,
@@ -120,6 +122,9 @@ pub struct Origin {
     /// Whether biomat saved it, with its model.
     pub stamped: bool,
     pub image: Option<Photo>,
+    /// The side of one of the file's own cells or pixels, if it says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell_size: Option<Scale>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
 }
@@ -132,9 +137,10 @@ impl Pattern {
             format,
             stamped: false,
             image: None,
+            cell_size: None,
             notes: Vec::new(),
         };
-        Self { cells, anchor, model: Choices::default(), bookmark: None, origin }
+        Self { cells, inside: None, anchor, model: Choices::default(), bookmark: None, origin }
     }
 
     fn note(&mut self, note: impl Into<String>) {

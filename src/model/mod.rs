@@ -5,6 +5,7 @@ mod chances;
 mod choices;
 mod parameters;
 mod rule;
+mod scale;
 pub(crate) mod spelling;
 
 use std::fmt;
@@ -18,6 +19,7 @@ pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
+pub use scale::Scale;
 
 use crate::error::{Error, Result};
 use spelling::{spelled, stored_as_text};

@@ -1,0 +1,80 @@
+//! The real size of a cell.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::spelling::{spelled, stored_as_text};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Micrometre,
+    Millimetre,
+    Centimetre,
+    Metre,
+    Kilometre,
+}
+
+spelled! {
+    Unit, "a unit of length": Micrometre = "um" | "µm" | "μm", Millimetre = "mm", Centimetre = "cm", Metre = "m", Kilometre = "km"
+}
+
+impl Unit {
+    /// As a memo or an axis writes it.
+    pub fn symbol(self) -> String {
+        self.to_string().replace('u', "µ")
+    }
+}
+
+/// The side of one cell or pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    pub side: f64,
+    pub unit: Unit,
+}
+
+stored_as_text!(Scale);
+
+impl Scale {
+    /// That of cells so many times as wide.
+    pub fn times(self, factor: f64) -> Self {
+        Self { side: self.side * factor, ..self }
+    }
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.side, self.unit)
+    }
+}
+
+impl FromStr for Scale {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = text.trim().trim_end_matches(char::is_alphabetic);
+        match (number.trim().replace(',', ".").parse(), &text.trim()[number.len()..]) {
+            (Ok(side), unit) if (1e-9..=1e9).contains(&side) && !unit.is_empty() => {
+                Ok(Self { side, unit: unit.parse()? })
+            }
+            _ => Err(Error::settings(
+                "give a length above 0 with its unit (um, mm, cm, m or km), such as 0.5mm",
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scale_is_a_positive_length_with_a_unit() {
+        let read = |text: &str| text.parse::<Scale>().map(|scale| scale.to_string()).ok();
+        assert_eq!(
+            ["0.5mm", " 2 CM", "0,25m", "3µm", "1e3km"].map(|text| read(text).unwrap()),
+            ["0.5mm", "2cm", "0.25m", "3um", "1000km"]
+        );
+        assert!(["0.5", "mm", "0mm", "-1m", "2ft", "nanm", "infm"].iter().all(|text| read(text).is_none()));
+    }
+}

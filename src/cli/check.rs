@@ -55,8 +55,9 @@ pub fn check(
     // --format describes the checked files, so the start gets it only if it needs it, or cannot be read twice.
     let options = flags.read_options();
     let may_retry = options.format.is_some() && flags.init.as_ref().is_some_and(|init| init != "-");
-    let guessed =
-        may_retry.then(|| flags.resolve(&ReadOptions { format: None, ..options }, console).ok()).flatten();
+    let guessed = may_retry
+        .then(|| flags.resolve(&ReadOptions { format: None, ..options.clone() }, console).ok())
+        .flatten();
     let (experiment, _) = guessed.map_or_else(|| flags.resolve(&options, console), Ok)?;
     if flags.drawn_seed(&experiment).is_some() {
         return Err(Error::settings(
@@ -70,7 +71,7 @@ pub fn check(
     let (mut differing, mut unreadable) = (0, 0);
     for path in &files {
         console.begin(Task::new("checking", 0));
-        match formats::load_file(path, &ReadOptions { size: None, ..options }) {
+        match formats::load_file(path, &ReadOptions { size: None, ..options.clone() }) {
             Ok(file) => {
                 tell_notes(&file, console);
                 let (name, judgement) = (&file.origin.name, checker.judge(&file)?);

@@ -2,9 +2,10 @@
 
 use clap::Args;
 
-use crate::formats::{Format, ReadOptions};
+use crate::formats::{Alive, Colour, Crop, Format, ReadOptions};
 use crate::grid::Size;
 use crate::model::Chance;
+use crate::words::shell_word;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading files")]
@@ -24,13 +25,41 @@ pub struct ReadArgs {
     /// In an image, light is alive
     #[arg(long)]
     invert: bool,
+
+    /// In a photograph, what is near this colour is alive: orange, green, brown... or '#RRGGBB'
+    #[arg(long, alias = "color", value_name = "NAME")]
+    colour: Option<Colour>,
+
+    /// Even out a photograph's light before the threshold
+    #[arg(long)]
+    flatten: bool,
+
+    /// Use only this part, in the file's pixels
+    #[arg(long, value_name = "TOP,LEFT,ROWS,COLS")]
+    crop: Option<Crop>,
+
+    /// In a table or raster of classes, the values that are alive: 1,2 or nonzero
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    alive: Option<Alive>,
 }
 
 impl ReadArgs {
     /// `size` is what an image is averaged down to.
     pub fn options(&self, size: Option<Size>) -> ReadOptions {
-        let &Self { format, one_based, invert, .. } = self;
-        ReadOptions { format, one_based, threshold: self.threshold.map(f64::from), invert, size }
+        let &Self { format, one_based, invert, colour, flatten, crop, .. } = self;
+        let (threshold, alive) = (self.threshold.map(f64::from), self.alive.clone());
+        ReadOptions {
+            format,
+            one_based,
+            threshold,
+            invert,
+            size,
+            colour,
+            flatten,
+            crop,
+            alive,
+            ..ReadOptions::default()
+        }
     }
 
     /// The flags that were given, ready for a shell.
@@ -40,6 +69,10 @@ impl ReadArgs {
             self.one_based.then(|| "--one-based".into()),
             self.threshold.map(|threshold| format!("--threshold {threshold}")),
             self.invert.then(|| "--invert".into()),
+            self.colour.map(|colour| format!("--colour {}", shell_word(&colour.to_string()))),
+            self.flatten.then(|| "--flatten".into()),
+            self.crop.map(|crop| format!("--crop {crop}")),
+            self.alive.as_ref().map(|alive| format!("--alive {alive}")),
         ];
         given.into_iter().flatten().collect()
     }

@@ -6,6 +6,7 @@
 pub mod builtin;
 mod life;
 mod npy;
+mod options;
 mod photo;
 mod picture;
 mod placement;
@@ -23,7 +24,9 @@ mod text;
 
 use serde::Serialize;
 
-pub use photo::Photo;
+pub use options::{Alive, Crop, ReadOptions};
+#[allow(unused_imports)]
+pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, load_rule, read_bytes, read_file};
@@ -75,16 +78,6 @@ impl Format {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions {
-    pub format: Option<Format>,
-    pub one_based: bool,
-    pub threshold: Option<f64>,
-    pub invert: bool,
-    /// What an image is averaged down to.
-    pub size: Option<Size>,
-}
-
 /// How much a file says about where its cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
@@ -122,6 +115,9 @@ pub struct Origin {
     /// Whether biomat saved it, with its model.
     pub stamped: bool,
     pub image: Option<Photo>,
+    /// What told its live cells from the rest, if it holds shades or classes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Reading>,
     /// The side of one of the file's own cells or pixels, if it says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_size: Option<Scale>,
@@ -137,6 +133,7 @@ impl Pattern {
             format,
             stamped: false,
             image: None,
+            reading: None,
             cell_size: None,
             notes: Vec::new(),
         };

@@ -15,7 +15,6 @@ use crate::words::thousands;
 pub const MAX_PIXELS: u64 = 1 << 28;
 /// The keyword of the PNG text that marks one of biomat's figures.
 pub const FIGURE_KEYWORD: &str = "biomat figure";
-const THUMBNAIL_SIDE: u32 = 520;
 pub const WHITE: u16 = u16::MAX;
 
 pub type Grey = ImageBuffer<Luma<u16>, Vec<u16>>;
@@ -139,9 +138,9 @@ pub fn luminance(image: &DynamicImage) -> Grey {
     Grey::from_raw(image.width(), image.height(), levels).unwrap_or_default()
 }
 
-pub fn thumbnail(image: &DynamicImage) -> RgbImage {
-    let small = if image.width().max(image.height()) > THUMBNAIL_SIDE {
-        image.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgba8()
+pub fn thumbnail(image: &DynamicImage, side: u32) -> RgbImage {
+    let small = if image.width().max(image.height()) > side {
+        image.thumbnail(side, side).into_rgba8()
     } else {
         image.to_rgba8()
     };

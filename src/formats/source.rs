@@ -91,12 +91,7 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
     };
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
     pattern.origin.name = printable(name);
-    if options.one_based && pattern.origin.format != Format::Coordinates {
-        pattern.note("--one-based had no effect, since it is not a list of rows and columns");
-    }
-    if (options.invert || options.threshold.is_some()) && pattern.origin.format != Format::Image {
-        pattern.note("--threshold and --invert had no effect, since it is not an image");
-    }
+    options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;
     if pattern.cells.bounds().is_none() {
         pattern.note("it holds no live cells");
     }

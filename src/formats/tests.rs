@@ -269,8 +269,8 @@ fn photographs_are_averaged_down_and_thresholded() {
         assert_eq!(pattern.placed(Edges::Skip, shrunk.size, None).unwrap(), Grid::drawn(HOOK), "{format:?}");
         assert!((pattern.origin.image.unwrap().threshold - 174.0 / 255.0).abs() < 0.02);
         let cells = |options| read_bytes("photo", &bytes, &options).unwrap().cells;
-        assert_eq!(cells(ReadOptions { invert: true, ..shrunk }), Grid::drawn("..#. .### #..#"));
-        assert_eq!(cells(ReadOptions { threshold: Some(0.5), ..shrunk }).population(), 0);
+        assert_eq!(cells(ReadOptions { invert: true, ..shrunk.clone() }), Grid::drawn("..#. .### #..#"));
+        assert_eq!(cells(ReadOptions { threshold: Some(0.5), ..shrunk.clone() }).population(), 0);
         assert!(read(&bytes[..bytes.len() * 3 / 4]).is_err(), "{format:?} cut short");
     }
 }

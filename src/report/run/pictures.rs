@@ -149,6 +149,6 @@ pub fn photo(photo: &Photo, board: &Grid, extent: Rect) -> Result<Vec<u8>> {
     canvas.text("The photograph", photo_middle, 22, TITLE);
     canvas.text(&format!("The map, {} cells", extent.size), board_middle, 22, TITLE);
     view.draw(&mut canvas, board_middle - width / 2, 48, board, Edges::Dead);
-    let shown = resize(&photo.thumbnail, width as u32, height as u32, FilterType::Triangle);
+    let shown = resize(&photo.preview, width as u32, height as u32, FilterType::Triangle);
     canvas.raster().png_with_photo(&shown, photo_middle - width / 2, 48)
 }

@@ -1,26 +1,74 @@
 //! From an image's shades to cells: a pixel a cell, or averaged down, and then thresholded.
 
+mod colour;
+#[allow(dead_code)]
+mod doubt;
+
+use std::ops::Range;
+
 use image::{Luma, RgbImage};
 use serde::Serialize;
 
+pub use colour::Colour;
+pub use doubt::Doubt;
+
 use super::raster::{self, Grey, Raster, WHITE};
-use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid};
-use crate::grid::Size;
+use super::{Alive, Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid};
+use crate::grid::{Rect, Size};
+
+/// What told the live cells of an image or a raster from the rest.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[allow(dead_code)]
+pub enum Reading {
+    /// A threshold, of which [`Photo`] says more.
+    Shades,
+    BlackAndWhite {
+        black_is_alive: bool,
+    },
+    /// Their values, as in a table.
+    Classes {
+        alive: Alive,
+    },
+    /// Having any data, as in a presence map or a drawing on a clear ground.
+    Presence,
+    /// It is a board that biomat saved.
+    Saved,
+}
 
 /// How an image became a board.
 #[derive(Clone, Debug, Serialize)]
 pub struct Photo {
+    /// The whole file's.
     pub pixels: Size,
-    /// From 0 (black) to 1 (white).
+    /// The file's pixels that became the board. [`span`] shares them among its cells.
+    pub used: Rect,
+    /// From 0 (black, or exactly the colour) to 1. Given back with the same options, it gives the same board.
     pub threshold: f64,
     pub chosen_by_otsu: bool,
+    /// Whether what is below the threshold is alive: the dark, or what is near the colour.
     pub dark_is_alive: bool,
+    pub colour: Option<Colour>,
+    pub flattened: bool,
+    /// Only a threshold that biomat chose is doubted.
+    pub doubt: Option<Doubt>,
+    /// The used part in colour, with at most [`ReadOptions::preview_side`] pixels on a side.
     #[serde(skip)]
-    pub thumbnail: RgbImage,
+    pub preview: RgbImage,
+}
+
+/// Of `pixels` in a line that became `cells`, those whose centres lie in `cell`.
+pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
+    let edge = |cell: usize| ((2 * cell as u64 * pixels as u64 + cells as u64) / (2 * cells as u64)) as usize;
+    edge(cell)..edge(cell + 1)
 }
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
     let Raster { colours, stamp } = raster::read(bytes)?;
+    let whole = Size::new(colours.height() as usize, colours.width() as usize);
+    let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
+    let colours =
+        colours.crop_imm(used.left as u32, used.top as u32, used.size.cols as u32, used.size.rows as u32);
     let grey = raster::luminance(&colours);
     let pixels = Size::new(grey.height() as usize, grey.width() as usize);
     let black_and_white = grey.iter().all(|&level| level == 0 || level == WHITE);
@@ -35,6 +83,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
         options.size.is_some_and(|board| board.rows == board.cols && board.rows == size.rows.max(size.cols));
     let anchor = if is_scaled { Anchor::Scaled } else { Anchor::Board };
     let mut pattern = Pattern::new(empty_grid(size)?, anchor, Format::Image);
+    pattern.origin.reading = Some(Reading::Shades);
     let alive = |&level: &u16| u8::from((f64::from(level) / f64::from(WHITE) < threshold) != options.invert);
     for (row, levels) in grey.chunks(size.cols).enumerate() {
         pattern.cells.set_row(row, &levels.iter().map(alive).collect::<Vec<_>>());
@@ -51,8 +100,19 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
         let side = if options.invert { "at least as light as" } else { "darker than" };
         let source = if chosen_by_otsu { " (Otsu's threshold; see --threshold and --invert)" } else { "" };
         pattern.note(format!("cells {side} {threshold:.3} are alive{source}"));
-        let (dark_is_alive, thumbnail) = (!options.invert, raster::thumbnail(&colours));
-        pattern.origin.image = Some(Photo { pixels, threshold, chosen_by_otsu, dark_is_alive, thumbnail });
+        let (dark_is_alive, preview) =
+            (!options.invert, raster::thumbnail(&colours, options.preview_side as u32));
+        pattern.origin.image = Some(Photo {
+            pixels: whole,
+            used,
+            threshold,
+            chosen_by_otsu,
+            dark_is_alive,
+            colour: options.colour,
+            flattened: options.flatten,
+            doubt: None,
+            preview,
+        });
     }
     Ok(pattern)
 }
@@ -66,11 +126,9 @@ fn fitted(pixels: Size, board: Size) -> Size {
 
 /// Each cell is the mean of the pixels whose centres lie in it.
 fn averaged(grey: &Grey, size: Size) -> Grey {
-    let span = |cell: u32, cells: usize, pixels: u32| {
-        let edge = |cell: u32| {
-            ((2 * u64::from(cell) * u64::from(pixels) + cells as u64) / (2 * cells as u64)) as u32
-        };
-        edge(cell)..edge(cell + 1)
+    let span = |cell: u32, cells, pixels: u32| {
+        let Range { start, end } = span(cell as usize, cells, pixels as usize);
+        start as u32..end as u32
     };
     Grey::from_fn(size.cols as u32, size.rows as u32, |col, row| {
         let (xs, ys) = (span(col, size.cols, grey.width()), span(row, size.rows, grey.height()));

@@ -5,6 +5,8 @@
 
 pub mod builtin;
 mod life;
+#[allow(dead_code)]
+mod map;
 mod npy;
 mod options;
 mod photo;
@@ -30,8 +32,13 @@ pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, load_rule, read_bytes, read_file};
+#[allow(unused_imports)]
+pub use {
+    map::{Map, load_map},
+    save::write_png_with_outside,
+};
 
-use crate::grid::{Bookmark, Grid, Rect, Size, bits};
+use crate::grid::{Bookmark, Grid, Rect, Size, bits, reserve};
 use crate::model::spelling::spelled;
 use crate::model::{Choices, Rule, RuleChoice, Scale};
 use crate::words::excerpt;
@@ -156,6 +163,11 @@ impl Pattern {
 
 fn empty_grid(size: Size) -> Parsed<Grid> {
     Grid::new(size).map_err(|error| error.to_string())
+}
+
+/// Room for a value for each cell.
+fn room_for<T>(size: Size) -> Parsed<Vec<T>> {
+    size.checked().and_then(|size| reserve(size.cells(), size)).map_err(|error| error.to_string())
 }
 
 /// The bounding box of the runs (row, first column, length) that `walk` plots. `walk` is called

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Anchor, Format, Parsed, Pattern, empty_grid};
+use super::raster::{Raster, Samples};
+use super::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
 use crate::grid::{Grid, Size};
 use crate::progress::Gauge;
 use crate::words::{excerpt, thousands};
@@ -40,12 +41,32 @@ fn number(bytes: &[u8], kind: char, big_endian: bool) -> f64 {
         ('f', 2) => half::f16::from_bits(bits as u16).into(),
         ('f', 4) => f32::from_bits(bits as u32).into(),
         ('f', _) => f64::from_bits(bits),
+        // Arrays made from Pillow's one-bit images hold 255 for true.
+        ('b', _) => f64::from(bits != 0),
         ('i', width) => ((bits << (64 - 8 * width)) as i64 >> (64 - 8 * width)) as f64,
         _ => bits as f64,
     }
 }
 
-pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
+/// A 2-D array, still in the file's bytes.
+struct Array<'a> {
+    size: Size,
+    data: &'a [u8],
+    kind: char,
+    width: usize,
+    big_endian: bool,
+    by_columns: bool,
+}
+
+impl Array<'_> {
+    fn row(&self, row: usize) -> impl Iterator<Item = f64> {
+        let (first, step) = if self.by_columns { (row, self.size.rows) } else { (row * self.size.cols, 1) };
+        let elements = self.data[first * self.width..].chunks_exact(self.width).step_by(step);
+        elements.take(self.size.cols).map(|bytes| number(bytes, self.kind, self.big_endian))
+    }
+}
+
+fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let damaged = "its .npy header is damaged or truncated; save it again with numpy.save";
     let (header, data) = split(bytes).ok_or(damaged)?;
     let descr = value(header, "descr", &[',', '}']).ok_or(damaged)?.trim_matches(['\'', '"']);
@@ -71,17 +92,29 @@ pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
         ));
     }
 
-    let (mut grid, Size { rows, cols }, big_endian) = (empty_grid(size)?, size, descr.starts_with('>'));
-    for (index, bytes) in Gauge::over("its cells", size.cells(), data.chunks_exact(width).enumerate()) {
-        let (row, col) = if by_columns { (index % rows, index / rows) } else { (index / cols, index % cols) };
-        match number(bytes, kind, big_endian) {
-            bit @ (0.0 | 1.0) => grid.set(row, col, bit == 1.0),
-            value => Err(format!(
+    Ok(Array { size, data, kind, width, big_endian: descr.starts_with('>'), by_columns })
+}
+
+pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
+    let array = array(bytes)?;
+    let mut grid = empty_grid(array.size)?;
+    for row in grid.watched_rows("its cells") {
+        let cell = |(col, value)| match value {
+            0.0 | 1.0 => Ok(value as u8),
+            _ => Err(format!(
                 "row {row}, column {col} holds {value}, not 0 or 1; save a comparison such as board > 0.5"
-            ))?,
-        }
+            )),
+        };
+        grid.set_row(row, &array.row(row).enumerate().map(cell).collect::<Parsed<Vec<u8>>>()?);
     }
     Ok(Pattern::new(grid, Anchor::Board, Format::Npy))
+}
+
+pub fn read_numbers(bytes: &[u8]) -> Parsed<Raster> {
+    let array @ Array { size, .. } = array(bytes)?;
+    let mut values = room_for(size)?;
+    Gauge::over("its cells", size.cells(), 0..size.rows).for_each(|row| values.extend(array.row(row)));
+    Raster::new(Samples::Numbers { size, values })
 }
 
 pub fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {

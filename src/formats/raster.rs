@@ -5,10 +5,11 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Rgb, RgbImage, Rgba};
 use png::text_metadata::TEXtChunk;
 
-use super::Parsed;
 use super::stamp::Stamp;
+use super::{Parsed, empty_grid};
 use crate::error::Error;
 use crate::grid::{Grid, Size, reserve};
+use crate::model::Scale;
 use crate::progress::{Gauge, Task};
 use crate::words::thousands;
 
@@ -19,10 +20,75 @@ pub const WHITE: u16 = u16::MAX;
 
 pub type Grey = ImageBuffer<Luma<u16>, Vec<u16>>;
 
-/// An image's values, before anything says which are alive.
+/// An image's or a grid's values, before anything says which are alive.
 pub struct Raster {
-    pub colours: DynamicImage,
+    pub samples: Samples,
+    /// The cells that hold data, if some are NoData, NaN or fully transparent.
+    pub inside: Option<Grid>,
+    pub cell_size: Option<Scale>,
     pub stamp: Option<Stamp>,
+    /// Whether compression has changed the values a little, as JPEG's does.
+    pub is_lossy: bool,
+    pub notes: Vec<String>,
+}
+
+pub enum Samples {
+    /// Grey or colour of 8 or 16 bits, or colour in floats from 0 to 1, with any alpha.
+    Picture(DynamicImage),
+    /// One band of anything else, row by row, with NaN where there is no data.
+    Numbers { size: Size, values: Vec<f64> },
+}
+
+impl Samples {
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Picture(image) => Size::new(image.height() as usize, image.width() as usize),
+            Self::Numbers { size, .. } => *size,
+        }
+    }
+
+    fn inside(&self) -> Parsed<Option<Grid>> {
+        fn opaque<T: Copy + Default + PartialOrd>(size: Size, levels: &[T]) -> Parsed<Option<Grid>> {
+            let channels = levels.len() / size.cells() as usize;
+            cells_with_data(size, levels.chunks_exact(channels), |pixel| pixel[channels - 1] > T::default())
+        }
+        let size = self.size();
+        match self {
+            Self::Numbers { values, .. } => cells_with_data(size, values.iter(), |value| !value.is_nan()),
+            Self::Picture(DynamicImage::ImageLumaA8(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba8(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageLumaA16(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba16(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba32F(image)) => opaque(size, image),
+            Self::Picture(_) => Ok(None),
+        }
+    }
+}
+
+impl Raster {
+    pub fn new(samples: Samples) -> Parsed<Self> {
+        let inside = samples.inside()?;
+        Ok(Self { samples, inside, cell_size: None, stamp: None, is_lossy: false, notes: Vec::new() })
+    }
+}
+
+/// The cells that have data, unless all do.
+fn cells_with_data<T>(
+    size: Size,
+    mut cells: impl Iterator<Item = T> + Clone,
+    has_data: impl Fn(T) -> bool + Copy,
+) -> Parsed<Option<Grid>> {
+    if cells.clone().all(has_data) {
+        return Ok(None);
+    }
+    let mut inside = empty_grid(size)?;
+    for row in inside.watched_rows("its study area") {
+        inside.set_row(
+            row,
+            &Vec::from_iter(cells.by_ref().take(size.cols).map(|cell| u8::from(has_data(cell)))),
+        );
+    }
+    Ok(Some(inside))
 }
 
 pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
@@ -37,7 +103,8 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 pub fn read(bytes: &[u8]) -> Parsed<Raster> {
     let format = format_of(bytes).ok_or("it is not a PNG, JPEG or TIFF image")?;
     let stamp = if format == ImageFormat::Png { png_stamp(bytes)? } else { None };
-    Ok(Raster { colours: decode(bytes, format)?, stamp })
+    let raster = Raster::new(Samples::Picture(decode(bytes, format)?))?;
+    Ok(Raster { stamp, is_lossy: format == ImageFormat::Jpeg, ..raster })
 }
 
 fn damaged(error: impl std::fmt::Display) -> String {
@@ -150,22 +217,42 @@ pub fn thumbnail(image: &DynamicImage, side: u32) -> RgbImage {
     })
 }
 
-/// A one-bit PNG in which live cells are black.
-pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
+/// A PNG in which live cells are black, empty ones white, and any that are not `inside` transparent.
+pub fn write(grid: &Grid, inside: Option<&Grid>, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
     let Size { rows, cols } = grid.size();
     let mut encoder = png::Encoder::new(out, cols as u32, rows as u32);
-    encoder.set_color(png::ColorType::Grayscale);
-    encoder.set_depth(png::BitDepth::One);
     encoder.add_text_chunk("Comment".into(), stamp.to_string())?;
-    let row_bytes = |row| {
-        grid.row(row).iter().flat_map(|word| (!word.reverse_bits()).to_be_bytes()).take(cols.div_ceil(8))
-    };
-    let length = (rows * cols.div_ceil(8)) as u64;
+    let row_length = cols.div_ceil(if inside.is_some() { 4 } else { 8 });
+    let length = (rows * row_length) as u64;
     let mut pixels = reserve::<u8>(length, grid.size()).map_err(Error::into_io)?;
-    pixels.extend((0..rows).flat_map(row_bytes));
+    if let Some(inside) = inside {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_depth(png::BitDepth::Two);
+        // Outside, empty, alive. Where transparency is dropped, the outside looks empty.
+        encoder.set_palette(&[255, 255, 255, 255, 255, 255, 0, 0, 0][..]);
+        encoder.set_trns(&[0][..]);
+        let two_bits_each = |(&live, &inside): (&u64, &u64)| {
+            (spread(live & inside) << 1 | spread(!live & inside)).to_be_bytes()
+        };
+        let row_bytes = |row| grid.row(row).iter().zip(inside.row(row)).flat_map(two_bits_each);
+        pixels.extend((0..rows).flat_map(|row| row_bytes(row).take(row_length)));
+    } else {
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_depth(png::BitDepth::One);
+        let row_bytes = |row| grid.row(row).iter().flat_map(|word| (!word.reverse_bits()).to_be_bytes());
+        pixels.extend((0..rows).flat_map(|row| row_bytes(row).take(row_length)));
+    }
     // The encoder aborts when memory runs out, so ask first: its output grows by doubling.
     std::hint::black_box(reserve::<u8>(3 * length + (1 << 20), grid.size()).map_err(Error::into_io)?);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     Ok(writer.finish()?)
+}
+
+/// A word's cells as the low bits of 64 pairs, with the first cell in the highest pair.
+fn spread(word: u64) -> u128 {
+    [32, 16, 8, 4, 2, 1].into_iter().fold(u128::from(word.reverse_bits()), |bits, shift| {
+        // The mask is runs of `shift` ones and as many zeros.
+        (bits | bits << shift) & (u128::MAX / ((1 << shift) + 1))
+    })
 }

@@ -66,7 +66,19 @@ impl Writer {
             Self::Rle => rle::write(grid, &stamp, out),
             Self::Cells => picture::write(grid, &stamp, out),
             Self::Coordinates => table::write_coordinates(grid, &stamp, out),
-            Self::Png => raster::write(grid, &stamp, out),
+            Self::Png => raster::write(grid, None, &stamp, out),
         }
     }
+}
+
+/// A PNG as [`Writer::Png`] writes it, but the cells that are not `inside` are transparent, and load as outside.
+#[allow(dead_code)]
+pub fn write_png_with_outside(
+    grid: &Grid,
+    inside: Option<&Grid>,
+    model: Model,
+    bookmark: Option<Bookmark>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    raster::write(grid, inside, &Stamp::of(grid, model, bookmark), out)
 }

@@ -1,5 +1,6 @@
 //! Where a pattern's bytes come from, and which reader gets them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -57,38 +58,43 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 /// Reads a file, or standard input for `-`.
 pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
     match source.to_str() {
-        Some("-") => read_stream("standard input", io::stdin().lock(), options),
+        Some("-") => {
+            read_bytes("standard input", &bytes_of_stream("standard input", io::stdin().lock(), 0)?, options)
+        }
         _ => read_file(source, options),
     }
 }
 
 pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern> {
+    read_bytes(&path.to_string_lossy(), &bytes_of_file(path)?, options)
+}
+
+pub fn bytes_of_file(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).trying_to("read", path)?;
-    if file.metadata().trying_to("read", path)?.len() > MAX_FILE_BYTES {
+    let length = file.metadata().trying_to("read", path)?.len();
+    if length > MAX_FILE_BYTES {
         return Err(too_long(path.display()));
     }
-    read_stream(&path.to_string_lossy(), file, options)
+    bytes_of_stream(&path.to_string_lossy(), file, length)
 }
 
 fn too_long(name: impl ToString) -> Error {
     Error::input(name, "it is past the limit of 4 GiB for a file; save the board as .rle or .npy, or crop it")
 }
 
-fn read_stream(name: &str, stream: impl Read, options: &ReadOptions) -> Result<Pattern> {
+fn bytes_of_stream(name: &str, stream: impl Read, likely_length: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    bytes.try_reserve_exact(likely_length as usize).map_err(io::Error::from).trying_to("read", name)?;
     if stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).trying_to("read", name)? as u64
         > MAX_FILE_BYTES
     {
         return Err(too_long(name));
     }
-    read_bytes(name, &bytes, options)
+    Ok(bytes)
 }
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
-    let parsed = match bytes {
-        [0x1f, 0x8b, ..] => gunzip(bytes).and_then(|bytes| parse(&bytes, options)),
-        _ => parse(bytes, options),
-    };
+    let parsed = unpacked(bytes).and_then(|bytes| parse(&bytes, options));
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
     pattern.origin.name = printable(name);
     options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;
@@ -104,7 +110,11 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pat
     Ok(pattern)
 }
 
-fn gunzip(bytes: &[u8]) -> Parsed<Vec<u8>> {
+/// The bytes without any gzip around them.
+pub fn unpacked(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes.into());
+    }
     let unpacker = || flate2::read::MultiGzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1);
     let damaged =
         |error| format!("its gzip data is damaged or truncated ({error}); download or pack it again");
@@ -114,10 +124,10 @@ fn gunzip(bytes: &[u8]) -> Parsed<Vec<u8>> {
     }
     let mut unpacked = Vec::new();
     unpacker().read_to_end(&mut unpacked).map_err(damaged)?;
-    Ok(unpacked)
+    Ok(unpacked.into())
 }
 
-fn parse(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
+pub fn parse(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
     match options.format {
         Some(Format::Npy) => return npy::read(bytes),
         Some(Format::Image) => return photo::read(bytes, options),

@@ -64,7 +64,9 @@ pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
 }
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
-    let Raster { colours, stamp } = raster::read(bytes)?;
+    let Raster { samples: raster::Samples::Picture(colours), stamp, .. } = raster::read(bytes)? else {
+        return Err("it holds numbers, not shades".into());
+    };
     let whole = Size::new(colours.height() as usize, colours.width() as usize);
     let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
     let colours =

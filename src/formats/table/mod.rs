@@ -9,9 +9,10 @@ mod printed;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use super::raster::{Raster, Samples};
 use super::stamp::Stamp;
 use super::text::{Line, lines, watched};
-use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs};
+use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs, room_for};
 use crate::grid::{Grid, Size, bits};
 use crate::words::excerpt;
 use fields::{Delimiter, Field, Value};
@@ -92,6 +93,30 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         stamp.restore(&mut pattern)?;
     }
     Ok(pattern)
+}
+
+/// A matrix of any numbers. Blanks are missing, unless they stand for the 0s in a sheet of 1s.
+pub fn read_numbers(text: &str) -> Parsed<Raster> {
+    let data = Vec::from_iter(
+        lines(text).filter(|line| !line.text.trim_matches(' ').is_empty() && !line.is_comment()),
+    );
+    let delimiter = Delimiter::of(&data);
+    let table = Table::find(data, delimiter)?;
+    let size = Size::new(table.rows.len(), table.columns.len());
+    let mut values = room_for(size)?;
+    for &line in watched("its cells", &table.rows) {
+        for field in table.fields(line)? {
+            values.push(match field.value {
+                Value::Number(number) => number,
+                Value::Empty | Value::Missing => f64::NAN,
+                Value::Word => return Err(line.fault(format!("{} is not a number", excerpt(field.text)))),
+            });
+        }
+    }
+    if values.iter().all(|&value| value == 1.0 || value.is_nan()) {
+        values.iter_mut().for_each(|value| *value = f64::from(*value == 1.0));
+    }
+    Raster::new(Samples::Numbers { size, values })
 }
 
 fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Format> {

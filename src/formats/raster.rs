@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Rgb, RgbImage, Rgba};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use png::text_metadata::TEXtChunk;
 
 use super::stamp::Stamp;
@@ -16,9 +16,6 @@ use crate::words::thousands;
 pub const MAX_PIXELS: u64 = 1 << 28;
 /// The keyword of the PNG text that marks one of biomat's figures.
 pub const FIGURE_KEYWORD: &str = "biomat figure";
-pub const WHITE: u16 = u16::MAX;
-
-pub type Grey = ImageBuffer<Luma<u16>, Vec<u16>>;
 
 /// An image's or a grid's values, before anything says which are alive.
 pub struct Raster {
@@ -189,32 +186,6 @@ impl Seek for Watched<'_> {
 /// How many pictures start in a JPEG file: the photograph, and any previews that a camera embeds.
 fn jpeg_starts(bytes: &[u8]) -> usize {
     bytes.windows(4).filter(|four| matches!(four, [0xff, 0xd8, 0xff, 0xc0..=0xef | 0xfe])).count()
-}
-
-/// Rec. 709 luminance, with transparency laid over white.
-pub fn luminance(image: &DynamicImage) -> Grey {
-    let mut levels = Vec::with_capacity(image.width() as usize * image.height() as usize);
-    for top in Gauge::over("its shades", levels.capacity() as u64, (0..image.height()).step_by(64)) {
-        let strip = image.crop_imm(0, top, image.width(), 64).into_rgba16();
-        levels.extend(strip.pixels().map(|&Rgba([red, green, blue, alpha])| {
-            let level =
-                (2126 * u32::from(red) + 7152 * u32::from(green) + 722 * u32::from(blue) + 5000) / 10_000;
-            WHITE - ((u32::from(WHITE) - level) * u32::from(alpha) / u32::from(WHITE)) as u16
-        }));
-    }
-    Grey::from_raw(image.width(), image.height(), levels).unwrap_or_default()
-}
-
-pub fn thumbnail(image: &DynamicImage, side: u32) -> RgbImage {
-    let small = if image.width().max(image.height()) > side {
-        image.thumbnail(side, side).into_rgba8()
-    } else {
-        image.to_rgba8()
-    };
-    RgbImage::from_fn(small.width(), small.height(), |x, y| {
-        let Rgba([red, green, blue, alpha]) = small[(x, y)];
-        Rgb([red, green, blue].map(|level| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8))
-    })
 }
 
 /// A PNG in which live cells are black, empty ones white, and any that are not `inside` transparent.

@@ -5,13 +5,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::pixels::{Pixel, WHITE, rounded};
 use crate::error::{Error, Result};
 use crate::model::spelling::{stored_as_text, unknown_word};
 
 /// A name, its range of hue in degrees, and its range of saturation.
 const NAMED: [(&str, [f32; 2], [f32; 2]); 9] = [
     ("red", [-12.0, 8.0], [0.6, 1.0]),
-    ("orange", [22.0, 36.0], [0.7, 1.0]),
+    ("orange", [22.0, 36.0], [0.85, 1.0]),
     ("brown", [18.0, 38.0], [0.45, 0.65]),
     ("yellow", [50.0, 62.0], [0.6, 1.0]),
     ("green", [80.0, 155.0], [0.35, 1.0]),
@@ -29,6 +30,64 @@ pub enum Colour {
 }
 
 stored_as_text!(Colour);
+
+/// A pixel whose hue is this many degrees out of range is half as like the colour.
+const HUE_TOLERANCE: f32 = 12.0;
+/// Noise decides the hue of darker pixels, so they count as ever greyer.
+const DARKEST: f32 = 0.1 * WHITE as f32;
+
+#[derive(Clone, Copy)]
+pub struct ColourRange {
+    hue: [f32; 2],
+    saturation: [f32; 2],
+}
+
+impl Colour {
+    pub fn named() -> impl Iterator<Item = Self> {
+        (0..NAMED.len()).map(Self::Named)
+    }
+
+    pub(super) fn range(self) -> ColourRange {
+        let (hue, saturation) = match self {
+            Self::Named(row) => (NAMED[row].1, NAMED[row].2),
+            Self::Rgb(levels) => match hue_and_saturation(levels.map(|level| 257 * u16::from(level))) {
+                (_, ..0.1) => ([0.0, 360.0], [0.0, 0.1]),
+                (hue, saturation) => ([hue - 6.0, hue + 6.0], [0.9 * saturation, 1.1 * saturation]),
+            },
+        };
+        ColourRange { hue, saturation }
+    }
+}
+
+/// As in HSV, with the hue from -60 to 300 degrees.
+#[inline(always)]
+fn hue_and_saturation([red, green, blue]: Pixel) -> (f32, f32) {
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let chroma = f32::from(most - least);
+    let (base, ahead, behind) = if most == red {
+        (0.0, green, blue)
+    } else if most == green {
+        (120.0, blue, red)
+    } else {
+        (240.0, red, green)
+    };
+    let hue = base + 60.0 * (f32::from(ahead) - f32::from(behind)) / chroma.max(1.0);
+    (hue, chroma / f32::from(most).max(DARKEST))
+}
+
+impl ColourRange {
+    /// From 0 within the range to [`WHITE`] for grey, or for quite another hue.
+    #[inline(always)]
+    pub fn distance(self, pixel: Pixel) -> u16 {
+        let (Self { hue: [first, last], saturation: [least, most] }, (hue, saturation)) =
+            (self, hue_and_saturation(pixel));
+        let turn = (hue - (first + last) / 2.0).abs();
+        let astray = (turn.min((360.0 - turn).abs()) - (last - first) / 2.0).max(0.0) / HUE_TOLERANCE;
+        let strength = if saturation < least { saturation * least.recip() } else { 1.0 };
+        let excess = (saturation * most.recip()).max(1.0);
+        rounded(f32::from(WHITE) * (1.0 - strength / (excess * excess * (1.0 + astray * astray))))
+    }
+}
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,28 +1,52 @@
-//! From an image's shades to cells: a pixel a cell, or averaged down, and then thresholded.
+//! From the values of an image or a raster to cells.
+//!
+//! Classes are first drawn in black and white, and measurements in grey. From there every file goes
+//! the same way: it is cropped, each pixel gets a shade, those are averaged down to cells, the light
+//! is evened out, and a threshold splits them.
 
+mod classes;
 mod colour;
-#[allow(dead_code)]
 mod doubt;
+mod frame;
+mod light;
+mod pixels;
+mod shades;
+mod split;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod told;
 
 use std::ops::Range;
 
-use image::{Luma, RgbImage};
+use image::RgbImage;
 use serde::Serialize;
 
 pub use colour::Colour;
 pub use doubt::Doubt;
 
-use super::raster::{self, Grey, Raster, WHITE};
-use super::{Alive, Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid};
+use super::raster::{self, Raster};
+use super::{Alive, Anchor, Format, Parsed, Pattern, ReadOptions};
 use crate::grid::{Rect, Size};
+use crate::words::{count, thousands};
+use doubt::Trial;
+use light::Light;
+use pixels::Pixels;
+use shades::Shades;
+use survey::Survey;
+use told::Told;
 
 /// What told the live cells of an image or a raster from the rest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-#[allow(dead_code)]
 pub enum Reading {
     /// A threshold, of which [`Photo`] says more.
     Shades,
+    /// A threshold on measurements, which were laid on a scale of shades between these two values.
+    Measurements {
+        black: f64,
+        white: f64,
+    },
     BlackAndWhite {
         black_is_alive: bool,
     },
@@ -30,8 +54,6 @@ pub enum Reading {
     Classes {
         alive: Alive,
     },
-    /// Having any data, as in a presence map or a drawing on a clear ground.
-    Presence,
     /// It is a board that biomat saved.
     Saved,
 }
@@ -64,58 +86,98 @@ pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
 }
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
-    let Raster { samples: raster::Samples::Picture(colours), stamp, .. } = raster::read(bytes)? else {
-        return Err("it holds numbers, not shades".into());
-    };
-    let whole = Size::new(colours.height() as usize, colours.width() as usize);
-    let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
-    let colours =
-        colours.crop_imm(used.left as u32, used.top as u32, used.size.cols as u32, used.size.rows as u32);
-    let grey = raster::luminance(&colours);
-    let pixels = Size::new(grey.height() as usize, grey.width() as usize);
-    let black_and_white = grey.iter().all(|&level| level == 0 || level == WHITE);
-    let size = options.size.filter(|_| stamp.is_none()).map_or(pixels, |board| fitted(pixels, board));
-    let grey = if size == pixels { grey } else { averaged(&grey, size) };
-    let threshold = options.threshold.or(black_and_white.then_some(0.5)).or_else(|| otsu(&grey));
-    let threshold =
-        threshold.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
+    of_raster(raster::read(bytes)?, Format::Image, options)
+}
 
+/// The board in a raster's values. A table or an array is never averaged down.
+pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parsed<Pattern> {
+    let Raster { samples, inside, cell_size, stamp, is_lossy, notes } = raster;
+    let whole = samples.size();
+    let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
+    let may_shrink = stamp.is_none() && !matches!(format, Format::Matrix | Format::Npy);
+    let board = options.size.filter(|_| may_shrink);
+    let size = board.map_or(used.size, |board| fitted(used.size, board));
+    let stamp = stamp.filter(|stamp| stamp.frame.size == whole);
+    let told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+
+    let mut pattern = thresholded(&told, used, size, options)?;
     // A square --size names the longer side, so unless it exceeds the image there is nothing to pad.
-    let is_scaled =
-        options.size.is_some_and(|board| board.rows == board.cols && board.rows == size.rows.max(size.cols));
-    let anchor = if is_scaled { Anchor::Scaled } else { Anchor::Board };
-    let mut pattern = Pattern::new(empty_grid(size)?, anchor, Format::Image);
-    pattern.origin.reading = Some(Reading::Shades);
-    let alive = |&level: &u16| u8::from((f64::from(level) / f64::from(WHITE) < threshold) != options.invert);
-    for (row, levels) in grey.chunks(size.cols).enumerate() {
-        pattern.cells.set_row(row, &levels.iter().map(alive).collect::<Vec<_>>());
+    if board.is_some_and(|board| board.rows == board.cols && board.rows == size.rows.max(size.cols)) {
+        pattern.anchor = Anchor::Scaled;
     }
-    if let Some(stamp) = stamp.filter(|stamp| stamp.frame.size == size) {
-        pattern.cells = pattern.cells.moved_to(stamp.frame.top, stamp.frame.left);
-        return stamp.restore(&mut pattern).map(|()| pattern);
+    (pattern.origin.format, pattern.origin.cell_size) = (format, cell_size);
+    pattern.origin.notes.splice(0..0, notes);
+    told.note(&mut pattern, options);
+    pattern.inside.take_if(|inside| inside.population() == size.cells());
+    match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
+        Some(outside) if outside == size.cells() => {
+            return Err("it is all transparent or without data, so it has no study area; check the file, and any --crop".into());
+        }
+        Some(outside) => pattern.note(format!(
+            "the study area leaves out {} of its {} cells, as transparent or without data",
+            thousands(outside),
+            thousands(size.cells())
+        )),
+        None => {}
     }
-    if size != pixels {
-        pattern.note(format!("its {pixels} pixels were averaged down to {size} cells"));
+    pattern.origin.reading = Some(told.reading);
+    if let Some(stamp) = stamp.filter(|_| size == whole) {
+        let Rect { top, left, .. } = stamp.frame;
+        pattern.cells = pattern.cells.moved_to(top, left);
+        stamp.restore(&mut pattern)?;
     }
-    if !black_and_white || size != pixels {
-        let chosen_by_otsu = options.threshold.is_none() && !black_and_white;
-        let side = if options.invert { "at least as light as" } else { "darker than" };
-        let source = if chosen_by_otsu { " (Otsu's threshold; see --threshold and --invert)" } else { "" };
-        pattern.note(format!("cells {side} {threshold:.3} are alive{source}"));
-        let (dark_is_alive, preview) =
-            (!options.invert, raster::thumbnail(&colours, options.preview_side as u32));
-        pattern.origin.image = Some(Photo {
-            pixels: whole,
-            used,
-            threshold,
-            chosen_by_otsu,
-            dark_is_alive,
-            colour: options.colour,
-            flattened: options.flatten,
-            doubt: None,
-            preview,
-        });
+    Ok(pattern)
+}
+
+/// The `used` pixels as a board of `size`.
+fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Parsed<Pattern> {
+    let whole = Pixels::new(&told.image, told.inside.as_ref());
+    let (pixels, has_shades) = (whole.cropped(used), told.has_shades());
+    let colour = options.colour.filter(|_| told.reading == Reading::Shades);
+    let mut shades = match size == used.size {
+        true => Shades::of(pixels, told.inside.as_ref(), colour)?,
+        false => Shades::averaged(pixels, size, colour)?,
+    };
+    let survey = has_shades.then(|| Survey::of(pixels));
+    let lit = survey.as_ref().filter(|_| options.flatten && colour.is_none());
+    let light = lit.map(|survey| Light::of(survey, &survey.shades(None)));
+    light.iter().for_each(|light| shades.flatten(light));
+
+    let is_picture = !matches!(told.reading, Reading::Classes { .. });
+    let (given, invert) = (options.threshold.filter(|_| is_picture), options.invert && is_picture);
+    let trial = survey.as_ref().filter(|_| given.is_none()).map(|survey| {
+        let split = shades.histogram(pixels.step()).split();
+        Trial { pixels, survey, colour, light: light.as_ref(), split }
+    });
+    let doubt = trial.as_ref().and_then(Trial::doubt);
+    // A distance from a colour means something by itself, so one kind of ground can still be told.
+    let trial = trial.filter(|_| colour.is_none() || doubt != Some(Doubt::OneKind));
+    let flat = "it is one flat shade, so no threshold can be found; give --threshold";
+    let split = trial.map(|trial| trial.split.ok_or(flat)).transpose()?;
+    let threshold = given.or(split.map(|split| split.threshold())).unwrap_or(0.5);
+
+    let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
+    pattern.inside = shades.inside;
+    if size != used.size {
+        pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
     }
+    if let Some(split) = split.filter(|split| split.strays > 0) {
+        pattern.note(format!(
+            "the threshold was chosen without {} of extreme shade",
+            count(split.strays, "cell")
+        ));
+    }
+    pattern.origin.image = (has_shades || size != used.size).then(|| Photo {
+        pixels: whole.size(),
+        used,
+        threshold,
+        chosen_by_otsu: split.is_some(),
+        dark_is_alive: !invert,
+        colour,
+        flattened: light.is_some(),
+        doubt,
+        preview: pixels.preview(options.preview_side),
+    });
     Ok(pattern)
 }
 
@@ -124,35 +186,4 @@ fn fitted(pixels: Size, board: Size) -> Size {
     let scale = (board.rows as f64 / pixels.rows as f64).min(board.cols as f64 / pixels.cols as f64).min(1.0);
     let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
     Size::new(scaled(pixels.rows), scaled(pixels.cols))
-}
-
-/// Each cell is the mean of the pixels whose centres lie in it.
-fn averaged(grey: &Grey, size: Size) -> Grey {
-    let span = |cell: u32, cells, pixels: u32| {
-        let Range { start, end } = span(cell as usize, cells, pixels as usize);
-        start as u32..end as u32
-    };
-    Grey::from_fn(size.cols as u32, size.rows as u32, |col, row| {
-        let (xs, ys) = (span(col, size.cols, grey.width()), span(row, size.rows, grey.height()));
-        let count = (xs.len() * ys.len()) as u64;
-        let total: u64 = ys.flat_map(|y| xs.clone().map(move |x| u64::from(grey[(x, y)][0]))).sum();
-        Luma([((total + count / 2) / count) as u16])
-    })
-}
-
-/// The threshold that best splits the shades in two (Otsu, 1979), if there are two.
-fn otsu(grey: &Grey) -> Option<f64> {
-    let mut histogram = vec![0.0; usize::from(WHITE) + 1];
-    grey.iter().for_each(|&level| histogram[usize::from(level)] += 1.0);
-    let levels: Vec<(f64, f64)> =
-        (0..=WHITE).map(f64::from).zip(histogram).filter(|&(_, count)| count > 0.0).collect();
-    let (all, all_sum) = (grey.len() as f64, levels.iter().map(|(level, count)| level * count).sum::<f64>());
-    let (mut dark, mut dark_sum) = (0.0, 0.0);
-    let splits = levels.windows(2).map(|pair| {
-        let ((level, count), (next_level, _)) = (pair[0], pair[1]);
-        (dark, dark_sum) = (dark + count, dark_sum + level * count);
-        let gap = (all_sum - dark_sum) / (all - dark) - dark_sum / dark;
-        (dark * (all - dark) * gap * gap, (level + next_level) / 2.0 / f64::from(WHITE))
-    });
-    splits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, threshold)| threshold)
 }

@@ -1,0 +1,1 @@
+//! Photographs made to order, whose true cells are known.

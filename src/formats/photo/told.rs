@@ -1,0 +1,181 @@
+//! What kind of values a raster holds, and the notes that say how they were taken.
+
+use image::DynamicImage;
+
+use super::classes::{self, Values};
+use super::pixels::{Pixels, WHITE};
+use super::{Photo, Reading};
+use crate::formats::raster::Samples;
+use crate::formats::{Alive, Parsed, Pattern, ReadOptions};
+use crate::grid::Grid;
+use crate::words::list;
+
+/// A raster as a picture whose dark parts are alive, unless the options say otherwise.
+pub struct Told {
+    pub image: DynamicImage,
+    pub inside: Option<Grid>,
+    pub reading: Reading,
+    /// Whether cells of no data were taken as empty, since all others are alive.
+    marks_presence: bool,
+}
+
+impl Told {
+    pub fn of(
+        samples: Samples,
+        inside: Option<Grid>,
+        is_saved: bool,
+        is_lossy: bool,
+        options: &ReadOptions,
+    ) -> Parsed<Self> {
+        let (image, reading) = match samples {
+            Samples::Numbers { size, values } => {
+                match drawn(Values::Numbers(size, &values), inside.as_ref(), options)? {
+                    Some(classes) => classes,
+                    None => classes::as_shades(size, &values)
+                        .map(|(image, [black, white])| (image, Reading::Measurements { black, white }))?,
+                }
+            }
+            Samples::Picture(image) if is_saved => (image, Reading::Saved),
+            Samples::Picture(image) => {
+                let image =
+                    if image.as_flat_samples_f32().is_some() { image.into_rgba16().into() } else { image };
+                let pixels = Pixels::new(&image, inside.as_ref());
+                let is_black_and_white = pixels.all(|pixel| pixel == [0; 3] || pixel == [WHITE; 3]);
+                let may_be_classes = options.alive.is_some()
+                    || !(is_black_and_white || is_lossy || options.threshold.is_some());
+                let classes = may_be_classes.then(|| drawn(Values::Levels(pixels), inside.as_ref(), options));
+                match classes.transpose()?.flatten() {
+                    Some(classes) => classes,
+                    None if is_black_and_white => {
+                        (image, Reading::BlackAndWhite { black_is_alive: !options.invert })
+                    }
+                    None => (image, Reading::Shades),
+                }
+            }
+        };
+        let mut told = Self { image, inside, reading, marks_presence: false };
+        if told.inside.as_ref().is_some_and(|inside| inside.bounds().is_some()) && told.has_one_live_value() {
+            told.take_outside_as_empty()?;
+        }
+        Ok(told)
+    }
+
+    /// Whether a threshold has to be found.
+    pub fn has_shades(&self) -> bool {
+        matches!(self.reading, Reading::Shades | Reading::Measurements { .. })
+    }
+
+    fn has_one_live_value(&self) -> bool {
+        let pixels = Pixels::new(&self.image, self.inside.as_ref());
+        match self.reading {
+            Reading::BlackAndWhite { black_is_alive: false } => pixels.all(|pixel| pixel == [WHITE; 3]),
+            Reading::BlackAndWhite { .. } | Reading::Classes { .. } => pixels.all(|pixel| pixel == [0; 3]),
+            Reading::Shades => has_one_ink(&self.image),
+            Reading::Measurements { .. } | Reading::Saved => false,
+        }
+    }
+
+    /// What is transparent looks white, which is right for all but a drawing in white.
+    fn take_outside_as_empty(&mut self) -> Parsed<()> {
+        let (Some(inside), Reading::BlackAndWhite { black_is_alive }) = (self.inside.take(), &self.reading)
+        else {
+            self.marks_presence = true;
+            return Ok(());
+        };
+        let size = inside.size();
+        let mut levels = crate::formats::room_for(size)?;
+        let level = |is_inside: bool| if is_inside == *black_is_alive { 0 } else { u8::MAX };
+        (0..size.rows).for_each(|row| levels.extend(inside.row_cells(row).map(level)));
+        self.image =
+            image::GrayImage::from_raw(size.cols as u32, size.rows as u32, levels).unwrap_or_default().into();
+        self.marks_presence = true;
+        Ok(())
+    }
+
+    /// Says what was taken as alive, and which flags meant nothing.
+    pub fn note(&self, pattern: &mut Pattern, options: &ReadOptions) {
+        let for_shades @ [_, colour, flatten, _] = options.for_shades();
+        let alive = ("--alive", options.alive.is_some());
+        if self.marks_presence {
+            pattern
+                .note("its transparent cells, or those without data, are empty, since all others are alive");
+        }
+        match &self.reading {
+            Reading::Saved => pattern.note_unused(&[colour, flatten, alive], "it is a saved board"),
+            Reading::BlackAndWhite { black_is_alive } => {
+                pattern.note(match black_is_alive {
+                    true => "black is alive and white is empty; give --invert if white is alive",
+                    false => "white is alive and black is empty, as --invert asks",
+                });
+                pattern.note_unused(&[colour, flatten], "it is black and white");
+            }
+            Reading::Classes { alive } => {
+                if options.alive.is_none() {
+                    pattern.note(format!("cells that hold {} are alive; see --alive", in_words(alive)));
+                }
+                pattern.note_unused(&for_shades, "it was read by its values");
+            }
+            Reading::Measurements { .. } => pattern.note_unused(&[colour], "it holds numbers"),
+            Reading::Shades => {
+                pattern.note_unused(&[alive], "it is in colour; see --colour");
+                pattern.note_unused(&[(flatten.0, flatten.1 && colour.1)], "--colour ignores brightness");
+            }
+        }
+        let photo = pattern.origin.image.as_ref().filter(|_| self.has_shades());
+        let notes = photo
+            .map(|photo| [Some(self.threshold_in_words(photo)), photo.doubt.map(|doubt| doubt.warning())]);
+        pattern.origin.notes.extend(notes.into_iter().flatten().flatten());
+    }
+
+    fn threshold_in_words(&self, photo: &Photo) -> String {
+        let &Photo { threshold, dark_is_alive, .. } = photo;
+        let side = |below, above| if dark_is_alive { below } else { above };
+        let cells = match (&self.reading, photo.colour) {
+            (Reading::Measurements { black, white }, _) => {
+                format!(
+                    "{} {threshold}, on a scale from 0 at {black} to 1 at {white},",
+                    side("below", "of at least")
+                )
+            }
+            (_, Some(colour)) => format!("{} {threshold} from {colour}", side("less than", "at least")),
+            (_, None) => format!("{} {threshold}", side("darker than", "at least as light as")),
+        };
+        let light = if photo.flattened { " once the light is evened out" } else { "" };
+        let source =
+            if photo.chosen_by_otsu { " (Otsu's threshold; see --threshold and --invert)" } else { "" };
+        format!("cells {cells} are alive{light}{source}")
+    }
+}
+
+fn in_words(alive: &Alive) -> String {
+    match alive {
+        Alive::Nonzero => "anything but 0".into(),
+        Alive::Values(values) => list(&Vec::from_iter(values.iter().map(f64::to_string)), "or"),
+    }
+}
+
+/// The live classes in black, if the values are classes. A threshold says that they are shades.
+fn drawn(
+    values: Values,
+    inside: Option<&Grid>,
+    options: &ReadOptions,
+) -> Parsed<Option<(DynamicImage, Reading)>> {
+    let alive = match options.alive.clone() {
+        Some(alive) => alive,
+        None => match values.codes().map(|codes| classes::usually_alive(&codes, inside).ok_or(codes)) {
+            Some(Ok(alive)) => alive,
+            Some(Err(codes)) if options.threshold.is_none() => return Err(classes::ask_for_alive(&codes)),
+            _ => return Ok(None),
+        },
+    };
+    Ok(values.drawn(&alive)?.map(|image| (image, Reading::Classes { alive })))
+}
+
+/// Whether all that shows is one colour, though its edges may fade, as in a drawing on a clear ground.
+fn has_one_ink(image: &DynamicImage) -> bool {
+    let bytes = usize::from(image.color().bytes_per_pixel());
+    let ink_bytes = bytes - bytes / usize::from(image.color().channel_count());
+    let pixels = image.as_bytes().chunks_exact(bytes).map(|pixel| pixel.split_at(ink_bytes));
+    let mut inks = pixels.filter(|(_, alpha)| alpha.iter().any(|&byte| byte > 0)).map(|(ink, _)| ink);
+    image.color().has_alpha() && inks.next().is_some_and(|first| inks.all(|ink| ink == first))
+}

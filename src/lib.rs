@@ -9,7 +9,7 @@
 //! # Ok::<(), biomat::Error>(())
 //! ```
 //!
-//! - [`Model`] says what is simulated, and [`Chances`] makes mats that spread.
+//! - [`Model`] says what is simulated, [`Chances`] makes mats that spread, and a [`Site`] gives them ground.
 //! - [`Run`] steps a large board without unpacking it, measures it, and finds where it settles.
 //! - [`stats`] measures any board.
 //! - [`load_board`] and [`save_board`] read and write files.
@@ -49,7 +49,7 @@ pub use boards::{evolve, load_board, random_board, save_board};
 pub use error::{Error, Result};
 #[cfg(fuzzing)]
 pub use formats::round_trip::read_anything;
-pub use model::{Chances, Edges, Model, Neighbourhood, Rule, Update};
+pub use model::{Chances, Edges, Model, Neighbourhood, Rule, Site, Update};
 /// The version of ndarray that biomat's functions take and return.
 pub use ndarray;
 pub use play::GameOfLife;

@@ -1,8 +1,9 @@
-//! The kernel for rules with chances, under both update orders.
+//! The kernel for rules with chances, and for any rule on a site, under both update orders.
 //!
 //! A cell is alive next if its draw is below its chance. Both are binary fractions, and a vector of
 //! cells compares them a digit at a time from the top. Each digit decides half of the cells that are
-//! still level, so about ten are ever drawn, and none for a chance of 0 or 1.
+//! still level, so about ten are ever drawn, and none for a chance of 0 or 1. A birth must
+//! then pass a second such comparison, with the cell's habitat.
 //!
 //! In place, the cell's left neighbour is unknown. As in [`in_place`], the row is decided for both
 //! of its values, with the same draws, and then scanned.
@@ -13,6 +14,7 @@ use super::in_place;
 use super::kernel::Columns;
 use super::lanes::{Cells, Cursor, add_sums, all, load, select, store};
 use super::luck::{DIGITS, Luck, STRIDE, mix};
+use crate::model::site::Habitat;
 use crate::model::{Chances, Neighbourhood, Update};
 
 /// Two states by up to nine counts, and then the two certainties.
@@ -78,12 +80,7 @@ impl Levels {
             for (&cells, &digit) in at_level[2..].iter().zip(digits) {
                 chance |= cells & splat(digit);
             }
-            let differs = chance
-                ^ mix(
-                    state,
-                    #[inline(always)]
-                    |words, factor| words * splat(factor),
-                );
+            let differs = chance ^ drawn::<S>(state);
             below |= level & differs & chance;
             level &= !differs;
             state += splat(per_plane);
@@ -92,10 +89,36 @@ impl Levels {
     }
 }
 
+/// A digit of each cell's draw.
+#[inline(always)]
+fn drawn<S: Simd>(state: Cells<S>) -> Cells<S> {
+    mix(state, #[inline(always)] |words, factor| words * Cells::<S>::splat(state.token(), factor))
+}
+
+/// Which of the `wanted` births succeed, in the vector that starts at word `first` of the board.
+#[inline(always)]
+fn admitted<S: Simd>(habitat: &Habitat, first: usize, wanted: Cells<S>, mut state: Cells<S>, per_plane: u64) -> Cells<S> {
+    let simd = wanted.token();
+    let mut below = load(simd, &habitat.sure.words()[first..], 0);
+    let mut level = wanted & !below & load(simd, &habitat.possible.words()[first..], 0);
+    if level.simd_eq(0).all_true() {
+        return below;
+    }
+    for digits in &habitat.digits {
+        let chance = load(simd, &digits.words()[first..], 0);
+        let differs = chance ^ drawn::<S>(state);
+        below |= level & differs & chance;
+        level &= !differs;
+        state += Cells::<S>::splat(simd, per_plane);
+    }
+    below
+}
+
 /// What one call of the kernel works with.
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
     pub levels: &'a Levels,
+    pub habitat: Option<&'a Habitat>,
     pub update: Update,
     pub luck: Luck,
     /// The board's row at which the band starts.
@@ -113,7 +136,7 @@ pub fn rewrite<S: Simd>(
     band: &mut [u64],
     below: &[u64],
 ) {
-    let Turn { levels, update, luck, first_row } = turn;
+    let Turn { levels, habitat, update, luck, first_row } = turn;
     let (lanes, none, most) = (Cells::<S>::LEN, all(simd, false), neighbourhood.size());
     let (vectors, padding) = columns.vectors(simd);
     let along_vector =
@@ -128,7 +151,8 @@ pub fn rewrite<S: Simd>(
         let (before_first, mut after_last) = columns.beyond(row);
         if update == Update::InPlace && columns.last_sees_new_first {
             let (alive, count) = in_place::first_cell(neighbourhood, [&above, row, below], columns.count);
-            after_last = luck.draw(row_index, 0) < levels.chances.by_count(alive)[count];
+            after_last = luck.draw(row_index, 0) < levels.chances.by_count(alive)[count]
+                && (alive || luck.admits(habitat, row_index, 0));
         }
         let mut own = Cursor::new(simd, &old, (before_first, after_last));
         let (mut upper, mut lower) = (columns.cursor(simd, &above), columns.cursor(simd, below));
@@ -151,19 +175,28 @@ pub fn rewrite<S: Simd>(
 
             let visited = load(simd, &columns.updated, index);
             let state = along_vector + Cells::<S>::splat(simd, luck.state(row_index, index * lanes));
-            let new = if update == Update::InPlace {
-                let f0 = levels.decide::<S>(cells.centre, if_left_empty, visited, state, luck.per_plane);
-                let f1 = levels.decide::<S>(cells.centre, if_left_alive, visited, state, luck.per_plane);
-                in_place::scan::<S>(select::<S>(visited, f0, cells.centre), (f0 ^ f1) & visited, &mut carry)
+            let [mut f0, mut f1] = if update == Update::InPlace {
+                [
+                    levels.decide::<S>(cells.centre, if_left_empty, visited, state, luck.per_plane),
+                    levels.decide::<S>(cells.centre, if_left_alive, visited, state, luck.per_plane),
+                ]
             } else {
                 let mut has_count = [none; 9];
                 for (count, has) in has_count[..=most].iter_mut().enumerate() {
                     *has = select::<S>(cells.left, if_left_alive[count], if_left_empty[count]);
                 }
-                let decided =
-                    levels.decide::<S>(cells.centre, &has_count[..=most], visited, state, luck.per_plane);
-                select::<S>(visited, decided, cells.centre)
+                [levels.decide::<S>(cells.centre, &has_count[..=most], visited, state, luck.per_plane); 2]
             };
+            if let Some(habitat) = habitat {
+                let state = along_vector + Cells::<S>::splat(simd, luck.second().state(row_index, index * lanes));
+                let (first, wanted) = (row_index * columns.stride + index * lanes, (f0 | f1) & !cells.centre);
+                let may_live = cells.centre | admitted::<S>(habitat, first, wanted, state, luck.per_plane);
+                (f0, f1) = (f0 & may_live, f1 & may_live);
+            }
+            let mut new = select::<S>(visited, f0, cells.centre);
+            if update == Update::InPlace {
+                new = in_place::scan::<S>(new, (f0 ^ f1) & visited, &mut carry);
+            }
             store::<S>(new, row, index);
         }
         above.copy_from_slice(if update == Update::InPlace { row } else { &old });

@@ -1,5 +1,7 @@
 //! Fits the kernels to a model, a board width and the machine's instruction set.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::chance::{self, Levels, Turn};
@@ -7,6 +9,7 @@ use super::lanes::{Cells, Cursor, load};
 use super::luck::Luck;
 use super::{in_place, synchronous};
 use crate::grid::{Grid, bits};
+use crate::model::site::Habitat;
 use crate::model::{Edges, Model, Neighbourhood, Rule, Update};
 
 /// What the edges mean for one row. With this the kernels need no cases for them.
@@ -43,16 +46,22 @@ impl Columns {
     }
 }
 
+/// The model whose work this one's is. Only the kernel for chances knows of habitat.
+pub fn as_run(model: Model, has_habitat: bool) -> Model {
+    if has_habitat { model.tabulated() } else { model }
+}
+
 #[derive(Debug)]
 pub struct Kernel {
     pub model: Model,
     pub columns: Columns,
+    pub habitat: Option<Arc<Habitat>>,
     levels: Option<Box<Levels>>,
     level: Level,
 }
 
 impl Kernel {
-    pub fn new(model: Model, grid: &Grid, level: Level) -> Self {
+    pub fn new(model: Model, habitat: Option<Arc<Habitat>>, grid: &Grid, level: Level) -> Self {
         let (count, stride) = (grid.size().cols, grid.stride());
         let mask = |cols| {
             let mut row = vec![0; stride];
@@ -67,13 +76,19 @@ impl Kernel {
             inside: mask(0..count),
             wrap: model.edges().wrap(),
         };
-        Self { model, columns, levels: model.chances().map(|&chances| Box::new(Levels::new(chances))), level }
+        let levels = as_run(model, habitat.is_some()).chances().map(|&chances| Box::new(Levels::new(chances)));
+        Self { model, columns, habitat, levels, level }
     }
 
-    /// Like [`Self::rewrite`], but with any chances, for which the band's first row on the board matters.
+    /// Whether only [`Self::rewrite_with`] will do.
+    pub fn needs_rows(&self) -> bool {
+        self.levels.is_some()
+    }
+
+    /// Like [`Self::rewrite`], but with any chances and habitat, for which the band's first row on the board matters.
     pub fn rewrite_with(&self, luck: Luck, first_row: usize, above: &[u64], band: &mut [u64], below: &[u64]) {
         let Some(levels) = &self.levels else { return self.rewrite(above, band, below) };
-        let (turn, columns) = (Turn { levels, update: self.model.update(), luck, first_row }, &self.columns);
+        let (turn, columns) = (Turn { levels, habitat: self.habitat.as_deref(), update: self.model.update(), luck, first_row }, &self.columns);
         macro_rules! with {
             ($neighbourhood:expr) => {
                 dispatch!(self.level, simd => chance::rewrite(simd, $neighbourhood, turn, columns, above, band, below))

@@ -3,11 +3,12 @@
 //!
 //! An iteration has 64 planes of bits, each as large as the board with its rows padded to whole
 //! words. Those words, in order, are SplitMix64's. A cell's draw is its bits in the first 32 planes,
-//! highest first. The other 32 are kept for a second draw.
+//! highest first. Its second draw, which habitat uses, is in the other 32.
 
 use std::ops::{BitXor, Shr};
 
 use crate::grid::Size;
+use crate::model::site::Habitat;
 
 pub const DIGITS: usize = 32;
 const PLANES: u64 = 64;
@@ -47,12 +48,22 @@ impl Luck {
         Self { first: self.first.wrapping_add(skipped), ..self }
     }
 
+    /// The numbers of the second draw.
+    pub fn second(self) -> Self {
+        Self { first: self.first.wrapping_add(self.per_plane.wrapping_mul(DIGITS as u64)), ..self }
+    }
+
     /// The state for a word of the first plane.
     #[inline(always)]
     pub fn state(self, row: usize, word: usize) -> u64 {
         self.first
             .wrapping_add(self.per_row.wrapping_mul(row as u64))
             .wrapping_add(STRIDE.wrapping_mul(word as u64))
+    }
+
+    /// Whether a birth in this cell would succeed.
+    pub fn admits(self, habitat: Option<&Habitat>, row: usize, col: usize) -> bool {
+        habitat.is_none_or(|habitat| self.second().draw(row, col) < habitat.chance(row, col))
     }
 
     /// A cell's draw, from 0 up to 1.

@@ -14,13 +14,17 @@ mod synchronous;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
 pub use cost::Cost;
+pub use kernel::as_run;
 pub use luck::Luck;
 
 use crate::error::{Error, Result};
 use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
+use crate::model::site::Habitat;
 use crate::model::{Edges, Model, Update};
 use crate::words::thousands;
 use kernel::Kernel;
@@ -49,13 +53,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(model: Model, grid: Grid, luck: Luck, stream: impl FnOnce() -> Stream) -> Self {
+    pub fn new(model: Model, habitat: Option<Arc<Habitat>>, grid: Grid, luck: Luck, stream: impl FnOnce() -> Stream) -> Self {
         let stream = model.has_synchrony().then(|| Box::new(stream()));
-        Self { stream, luck, ..Self::at_level(model, grid, Level::new()) }
+        Self { stream, luck, ..Self::at_level(model, habitat, grid, Level::new()) }
     }
 
-    fn at_level(model: Model, grid: Grid, level: Level) -> Self {
-        let (kernel, empty_row) = (Kernel::new(model, &grid, level), vec![0; grid.stride()]);
+    fn at_level(model: Model, habitat: Option<Arc<Habitat>>, grid: Grid, level: Level) -> Self {
+        let (kernel, empty_row) = (Kernel::new(model, habitat, &grid, level), vec![0; grid.stride()]);
         let luck = Luck::new(0, grid.size(), 0);
         Self { grid, kernel, level, threads: 1, stream: None, luck, headroom: 0, empty_row }
     }
@@ -81,22 +85,18 @@ impl Engine {
         self.grid
     }
 
-    /// Whether a board that comes back means that all that followed it will too.
-    pub fn is_deterministic(&self) -> bool {
-        !self.model().is_random()
-    }
-
     /// Whether any luck could change a cell in the next iteration.
     pub fn can_change(&self) -> Result<bool> {
         let restless = self.model().with_rule(self.model().rule())?;
-        let mut trial = Self::at_level(restless, self.grid.try_clone()?, self.level);
+        let at_best = self.kernel.habitat.as_ref().map(|habitat| Arc::new(Habitat::only(&habitat.possible)));
+        let mut trial = Self::at_level(restless, at_best, self.grid.try_clone()?, self.level);
         trial.update_all(1)?;
         Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)
     }
 
     /// How many iterations make a fraction of a second.
     pub fn stretch(&self) -> u64 {
-        let cost = Cost::of(self.model(), self.grid.size(), 256);
+        let cost = Cost::of(as_run(self.model(), self.kernel.habitat.is_some()), self.grid.size(), 256);
         let most = if self.model().edges() == Edges::Infinite { 256 } else { 1 << 16 };
         let for_a_trip =
             (LONGEST_STRETCH / cost.iteration).min(if cost.is_serial { 1 } else { TRIP_ITERATIONS });
@@ -154,7 +154,7 @@ impl Engine {
                 thousands(MAX_SIDE as u64),
             ))
         })?;
-        let grown = Self::at_level(self.model(), self.grid.reframed(bounds.grown(margin))?, self.level);
+        let grown = Self::at_level(self.model(), None, self.grid.reframed(bounds.grown(margin))?, self.level);
         *self = Self { threads: self.threads, headroom: margin as u64, ..grown };
         Ok(())
     }
@@ -176,11 +176,11 @@ impl Engine {
             Edges::Dead | Edges::Infinite => Some([&self.empty_row, &self.empty_row]),
             Edges::Torus => None,
         };
-        if model.chances().is_none() && pipeline::pays(rows, stride) {
+        if !self.kernel.needs_rows() && pipeline::pays(rows, stride) {
             return pipeline::advance(&self.kernel, ends, rows, iterations, self.threads);
         }
         let is_shared =
-            self.threads > 1 && model.chances().is_some() && model.update() == Update::Synchronous;
+            self.threads > 1 && self.kernel.needs_rows() && model.update() == Update::Synchronous;
         let mut wrapped = Vec::new();
         for _ in 0..iterations {
             let [top, bottom] = match ends {
@@ -214,8 +214,10 @@ impl Engine {
             // The row is its own neighbour above and below, which the kernel cannot express.
             let mut board = self.grid.to_array()?;
             for _ in 0..iterations {
-                reference::step(&mut board, &self.kernel.model, || 0.0, |row, col| self.luck.draw(row, col));
-                self.luck = self.luck.later(1);
+                let (luck, habitat) = (self.luck, self.kernel.habitat.as_deref());
+                let (draw, admits) = (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
+                reference::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
+                self.luck = luck.later(1);
             }
             self.grid = Grid::from_array(&board)?;
             return Ok(());

@@ -105,7 +105,7 @@ fn side_by_side(mut jobs: Vec<impl FnOnce() + Send>) -> Result<()> {
     })
 }
 
-/// One synchronous iteration with chances. That is bound by arithmetic and not by memory, so each
+/// One synchronous iteration with chances or habitat. That is bound by arithmetic and not by memory, so each
 /// thread just takes a slab.
 pub fn share(
     kernel: &Kernel,

@@ -6,11 +6,13 @@ use crate::model::{Model, Update};
 
 /// One iteration: visits the cells row by row, and rewrites each.
 /// `rand` and `draw` give random numbers, which only models with luck in them use.
+/// `admits` says whether the site, if there is one, lets a cell be born this time.
 pub fn step(
     board: &mut Array2<u8>,
     model: &Model,
     mut rand: impl FnMut() -> f64,
     draw: impl Fn(usize, usize) -> f64,
+    admits: impl Fn(usize, usize) -> bool,
 ) {
     let acts = board.map(|_| model.synchrony() == 1.0 || rand() < model.synchrony());
     // Updating all at once means reading from a copy that does not change.
@@ -20,10 +22,11 @@ pub fn step(
             let seen = frozen.as_ref().unwrap_or(board);
             let count = live_neighbours(seen, i, j, model);
             let alive = seen[[i, j]] == 1;
-            board[[i, j]] = u8::from(match model.chances() {
+            let lives = match model.chances() {
                 None => model.rule().next_state(alive, count),
                 Some(chances) => draw(i, j) < chances.by_count(alive)[count],
-            });
+            };
+            board[[i, j]] = u8::from(lives && (alive || admits(i, j)));
         }
     }
 }

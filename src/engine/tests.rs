@@ -1,11 +1,12 @@
 //! The packed engine against the reference loop, cell for cell.
 
+use ndarray::Array2;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::grid::Size;
-use crate::model::{Chances, Rule};
+use crate::model::{Chances, Rule, Site};
 
 const BOUNDED: [Edges; 4] = [Edges::Skip, Edges::SkipLast, Edges::Torus, Edges::Dead];
 const UPDATES: [Update; 2] = [Update::InPlace, Update::Synchronous];
@@ -21,10 +22,14 @@ fn levels() -> Vec<Level> {
 }
 
 fn engine_for(model: Model, start: &Grid) -> Engine {
-    Engine::new(model, start.try_clone().unwrap(), Luck::new(0, start.size(), 0), || Stream::new(0))
+    Engine::new(model, None, start.try_clone().unwrap(), Luck::new(0, start.size(), 0), || Stream::new(0))
 }
 
 fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
+    by_reference_on(None, model, start, iterations)
+}
+
+fn by_reference_on(habitat: Option<&Array2<f64>>, model: Model, start: &Grid, iterations: u64) -> Grid {
     let mut board = start.to_array().unwrap();
     let mut twister = rand_mt::Mt::new(0);
     let mut rand = || {
@@ -33,16 +38,23 @@ fn by_reference(model: Model, start: &Grid, iterations: u64) -> Grid {
     };
     for done in 0..iterations {
         let luck = Luck::new(0, start.size(), done);
-        reference::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col));
+        let admits = |row, col| habitat.is_none_or(|habitat| luck.second().draw(row, col) < habitat[[row, col]]);
+        reference::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col), admits);
     }
     Grid::from_array(&board).unwrap()
 }
 
 fn assert_engines_agree(model: Model, start: &Grid, iterations: u64) {
-    let expected = by_reference(model, start, iterations);
+    assert_engines_agree_on(None, model, start, iterations);
+}
+
+fn assert_engines_agree_on(habitat: Option<&Array2<f64>>, model: Model, start: &Grid, iterations: u64) {
+    let expected = by_reference_on(habitat, model, start, iterations);
+    let site = habitat.map(|habitat| Site::new(habitat.dim()).unwrap().with_habitat(habitat).unwrap());
     for level in levels() {
-        let mut engine = Engine::at_level(model, start.try_clone().unwrap(), level);
+        let mut engine = Engine::at_level(model, site.as_ref().and_then(Site::habitat).cloned(), start.try_clone().unwrap(), level);
         engine.stream = engine_for(model, start).stream;
+        engine.set_threads(3);
         engine.advance(iterations).unwrap();
         assert_eq!(engine.grid(), &expected, "{model} at {level:?} from {start:?}");
     }
@@ -126,6 +138,26 @@ proptest! {
     }
 }
 
+/// In steps of so many 256ths.
+fn random_habitat(size: Size, step: usize) -> Array2<f64> {
+    let mut stream = Stream::new(size.cols as u32);
+    Array2::from_shape_simple_fn((size.rows, size.cols), || (stream.up_to(256 / step) * step) as f64 / 256.0)
+}
+
+#[test]
+fn habitat_agrees_under_rules_and_chances() {
+    let spread = Chances::spread(0.9, 0.3, 0.4, 0.2).unwrap();
+    for (cols, step) in [1, 2, 3, 64, 65, 257, 600].into_iter().flat_map(|cols| [(cols, 1), (cols, 128), (cols, 256)]) {
+        let start = Stream::new(cols as u32).grid(Size::new(1 + (cols + step) % 4, cols), None).unwrap();
+        let habitat = random_habitat(start.size(), step);
+        for model in ["B13/S02V", "B0246/S135H", "B1357/S23"].into_iter().flat_map(every_bounded_model) {
+            for model in [model, model.with_chances(spread).unwrap(), model.with_synchrony(0.5).unwrap_or(model)] {
+                assert_engines_agree_on(Some(&habitat), model, &start, 3);
+            }
+        }
+    }
+}
+
 /// A chance equal to a cell's draw must fail, and the next one up succeed, which takes all 32 digits.
 #[test]
 fn a_draw_is_compared_to_its_last_digit() {
@@ -146,10 +178,7 @@ fn chances_do_not_depend_on_the_threads() {
     let start = Stream::new(3).grid(Size::new(13_001, 5), None).unwrap();
     for model in every_bounded_model("B/S") {
         let model = model.with_chances(Chances::spread(0.5, 0.3, 0.4, 0.1).unwrap()).unwrap();
-        let mut engine = engine_for(model, &start);
-        engine.set_threads(3);
-        engine.advance(2).unwrap();
-        assert!(engine.grid() == &by_reference(model, &start, 2), "{model}");
+        assert_engines_agree_on(Some(&random_habitat(start.size(), 1)), model, &start, 2);
     }
 }
 

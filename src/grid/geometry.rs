@@ -57,6 +57,12 @@ impl Size {
         Self::new(rows, self.cols.min(side * side / rows))
     }
 
+    /// The cell that lies under the centre of one of `other`'s, when both cover the same ground.
+    pub fn under(self, other: Self, row: usize, col: usize) -> (usize, usize) {
+        let place = |index: usize, own: usize, other: usize| ((2 * index + 1) as u64 * own as u64 / (2 * other) as u64) as usize;
+        (place(row, self.rows, other.rows), place(col, self.cols, other.cols))
+    }
+
     /// As `--size` takes it.
     pub fn flag(self) -> String {
         if self.rows == self.cols { self.rows.to_string() } else { format!("{}x{}", self.rows, self.cols) }

@@ -52,6 +52,22 @@ impl Grid {
         Ok(Self { frame: size.at(0, 0), stride, buffer, offset })
     }
 
+    pub fn from_fn(size: Size, is_alive: impl Fn(usize, usize) -> bool) -> Result<Self> {
+        let mut grid = Self::new(size)?;
+        for row in grid.watched_rows("marking cells") {
+            grid.set_row(row, &Vec::from_iter((0..size.cols).map(|col| u8::from(is_alive(row, col)))));
+        }
+        Ok(grid)
+    }
+
+    /// The same ground on other cells, each like the one under its centre.
+    pub fn resampled(&self, size: Size) -> Result<Self> {
+        Self::from_fn(size, |row, col| {
+            let (row, col) = self.size().under(size, row, col);
+            self.get(row, col)
+        })
+    }
+
     pub fn try_clone(&self) -> Result<Self> {
         let mut copy = Self::new(self.size())?.moved_to(self.frame.top, self.frame.left);
         copy.words_mut().copy_from_slice(self.words());
@@ -129,6 +145,12 @@ impl Grid {
         dispatch!(Level::new(), _simd => self.words().iter().map(|word| u64::from(word.count_ones())).sum())
     }
 
+    /// How many cells are alive both here and in a grid of the same size.
+    pub fn overlap(&self, other: &Self) -> u64 {
+        let pairs = self.words().iter().zip(other.words());
+        dispatch!(Level::new(), _simd => pairs.map(|(own, other)| u64::from((own & other).count_ones())).sum())
+    }
+
     /// The (row, column) of each live cell, in reading order.
     pub fn live_cells(&self) -> impl Iterator<Item = (usize, usize)> {
         (0..self.size().rows).flat_map(|row| bits::live(self.row(row)).map(move |col| (row, col)))
@@ -188,9 +210,13 @@ impl Grid {
     /// Combines each word with the same word of a grid of the same size. `combine(0, 0)` must be 0.
     pub fn combined(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Result<Self> {
         let mut result = self.try_clone()?;
-        let pairs = result.words_mut().iter_mut().zip(other.words());
-        pairs.for_each(|(word, &other)| *word = combine(*word, other));
+        result.combine(other, combine);
         Ok(result)
+    }
+
+    /// The same, in place.
+    pub fn combine(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        self.words_mut().iter_mut().zip(other.words()).for_each(|(word, &other)| *word = combine(*word, other));
     }
 
     /// The first cell, in reading order, that differs in a grid of the same size.

@@ -118,6 +118,13 @@ impl Chances {
     }
 }
 
+impl From<Rule> for Chances {
+    fn from(rule: Rule) -> Self {
+        let table = [false, true].map(|alive| std::array::from_fn(|count| f64::from(rule.next_state(alive, count))));
+        Self { table, neighbourhood: rule.neighbourhood(), spread: None }
+    }
+}
+
 /// The chances of birth and then of survival, as in `0/0.1/0.2/0.3/0.4:0.9/0.9/0.9/0.9/0.9`.
 impl fmt::Display for Chances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

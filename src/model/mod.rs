@@ -6,7 +6,9 @@ mod choices;
 mod parameters;
 mod rule;
 mod scale;
+pub mod site;
 pub(crate) mod spelling;
+mod time_unit;
 
 use std::fmt;
 use std::ops::Range;
@@ -19,6 +21,8 @@ pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
+pub use site::Site;
+pub use time_unit::TimeUnit;
 pub use scale::Scale;
 
 use crate::error::{Error, Result};
@@ -140,6 +144,11 @@ impl Model {
     /// Infinite edges.
     pub fn with_chances(self, chances: Chances) -> Result<Self> {
         Self { rule: chances.restless_rule(), chances: Some(chances), ..self }.checked()
+    }
+
+    /// The same model, with its rule as a table of chances even if all are 0 or 1.
+    pub(crate) fn tabulated(self) -> Self {
+        Self { chances: self.chances.or(Some(self.rule.into())), ..self }
     }
 
     pub(crate) fn with_rule(self, rule: Rule) -> Result<Self> {

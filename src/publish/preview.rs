@@ -34,7 +34,7 @@ fn board_if_quick(
     last: u64,
     progress: &dyn Progress,
 ) -> Result<Option<(u64, Grid)>> {
-    let model = experiment.model;
+    let model = experiment.costed();
     let mut spent = Cost::of_run(model, experiment.size(), 0);
     if spent > QUICK {
         return Ok(None);
@@ -63,7 +63,7 @@ struct Allowance<'a> {
 impl Progress for Allowance<'_> {
     fn advance(&self, steps: u64) -> Result<()> {
         let iterations = self.iterations.fetch_add(steps, Relaxed) + steps;
-        match Cost::of_run(self.experiment.model, self.experiment.size(), iterations) {
+        match Cost::of_run(self.experiment.costed(), self.experiment.size(), iterations) {
             ..=QUICK => self.check(),
             _ => Err(Error::Interrupted),
         }

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod course;
 pub mod evidence;
+mod experiment;
 pub mod findings;
 mod run;
 mod schedule;
@@ -11,7 +12,8 @@ pub mod single;
 pub mod sweep;
 pub mod verdicts;
 
-pub use run::{Experiment, Run, Start};
+pub use experiment::{Experiment, Start};
+pub use run::Run;
 pub use schedule::Schedule;
 pub use settle::Settled;
 

@@ -13,7 +13,7 @@ use crate::progress::{Gauge, Progress, Task, Uncounted};
 #[non_exhaustive]
 pub struct Settled {
     /// The first iteration whose board comes back. Under random updates, the first at which no
-    /// cell could change.
+    /// cell could change. Nothing before any damage counts.
     pub iteration: u64,
     /// How many iterations later it comes back. `None` under random updates.
     pub period: Option<u64>,
@@ -64,14 +64,14 @@ impl Run {
             None => self.experiment().gauge(cap, true),
         };
         let mut run = self;
-        if run.engine.is_deterministic() {
+        if !run.experiment().is_random() {
             let mut watched = Watched { run, progress, course, gauge: Some(&gauge), counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
             return Ok((settled, watched.run));
         }
         loop {
-            if !run.engine.can_change()? {
+            if run.until_damage().is_none() && !run.engine.can_change()? {
                 return Ok((Some(Settled { iteration: run.iteration(), period: None }), run));
             }
             if run.iteration() >= cap {
@@ -117,11 +117,12 @@ impl Replay for Watched<'_> {
                 .course
                 .as_ref()
                 .is_none_or(|course| course.stopped.is_none())
-                .then(|| board.fingerprint()))
+                .then(|| board.fingerprint() ^ self.run.until_damage().unwrap_or(0)))
         })
     }
 
     fn same_state(&self, other: &Self) -> Result<bool> {
-        self.run.with_board(|own| other.run.with_board(|other| Ok(own == other)))
+        let is_as_near = self.run.until_damage() == other.run.until_damage();
+        self.run.with_board(|own| other.run.with_board(|other| Ok(own == other && is_as_near)))
     }
 }

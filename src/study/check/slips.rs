@@ -26,7 +26,7 @@ impl Slip {
         let eight = model.with_rule(model.rule().on(Neighbourhood::Moore));
         let has_eight = model.rule().neighbourhood() == Neighbourhood::Moore;
         let in_place = model.update() == Update::InPlace;
-        let has_plain_rim = model.edges() == Edges::Skip && !model.is_random() && size.holds(Size::new(3, 3));
+        let has_plain_rim = model.edges() == Edges::Skip && !model.is_random() && experiment.site.is_none() && size.holds(Size::new(3, 3));
         match self {
             Self::EightNeighbours
             | Self::EightNeighboursByColumns
@@ -40,7 +40,7 @@ impl Slip {
                 under(model.with_update(if in_place { Update::Synchronous } else { Update::InPlace }))
             }
             Self::EightNeighbours if !has_eight => under(eight),
-            Self::EightNeighboursByColumns if in_place => {
+            Self::EightNeighboursByColumns if in_place && experiment.site.is_none() => {
                 from(eight?, experiment.board_at(0)?.transposed()?, iters)?.transposed().map(Some)
             }
             Self::EightNeighboursAtOnce if in_place && !has_eight => {
@@ -62,7 +62,8 @@ impl Slip {
                 from(model, emptied, iters - 1).map(Some)
             }
             Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
-                Experiment::random(model, size, density.xor(Some(0.5)), seed).board_at(iters).map(Some)
+                let other = Experiment::random(model, size, density.xor(Some(0.5)), seed);
+other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),

@@ -67,7 +67,7 @@ fn finish(
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run)> {
     let run = experiment.run()?;
-    let may_stop_early = settings.until_settled || run.engine.is_deterministic();
+    let may_stop_early = settings.until_settled || !experiment.is_random();
     let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
@@ -89,7 +89,7 @@ fn finish_watching(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
-    if settings.until_settled || !experiment.model.is_random() {
+    if settings.until_settled || !experiment.is_random() {
         let (settled, last, run) = finish(experiment, settings, progress)?;
         let died_at = experiment
             .run()?

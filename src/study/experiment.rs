@@ -1,0 +1,180 @@
+//! What decides a sequence of boards.
+
+use std::sync::Arc;
+
+use super::Run;
+use crate::analysis::Domain;
+use crate::engine::{self, Cost, Engine, Luck};
+use crate::error::{Error, Result};
+use crate::grid::{Bookmark, Grid, Size, Stream};
+use crate::model::site::{Damage, Ground, Habitat};
+use crate::model::{Edges, Model, Site};
+use crate::progress::{Gauge, Pace, Progress, Task};
+
+#[derive(Clone, Debug)]
+pub enum Start {
+    Random { size: Size, density: Option<f64> },
+    Given(Arc<Grid>),
+}
+
+/// All that decides a sequence of boards, so it can be replayed any number of times.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub model: Model,
+    pub start: Start,
+    /// Seeds the start if it is random, and then the updates if they are.
+    pub seed: u32,
+    pub site: Option<Arc<Site>>,
+    /// Where a saved board left the random stream, if this goes on from there.
+    resumed: Option<Arc<(Bookmark, Stream)>>,
+}
+
+impl Experiment {
+    pub fn random(model: Model, size: Size, density: Option<f64>, seed: u32) -> Self {
+        Self { model, start: Start::Random { size, density }, seed, site: None, resumed: None }
+    }
+
+    pub fn given(model: Model, board: Grid, seed: u32) -> Self {
+        Self { model, start: Start::Given(Arc::new(board)), seed, site: None, resumed: None }
+    }
+
+    /// The same, on a site.
+    pub fn on(&self, site: Option<Site>) -> Result<Self> {
+        match site.as_ref().map(Site::size) {
+            Some(_) if self.model.edges() == Edges::Infinite => Err(Error::settings(
+                "infinite edges have no room for a mask, habitat, temperatures or damage; use --edges torus or dead",
+            )),
+            Some(size) if size != self.size() => {
+                Err(Error::settings(format!("the site is {size}, but the board is {}; make them alike", self.size())))
+            }
+            _ => Ok(Self { site: site.map(Arc::new), ..self.clone() }),
+        }
+    }
+
+    pub fn damage(&self) -> Option<&Damage> {
+        self.site.as_ref()?.damage.as_ref()
+    }
+
+    pub fn undamaged(&self) -> Self {
+        Self { site: self.site.as_ref().map(|site| Arc::new(site.damaged(None))), ..self.clone() }
+    }
+
+    pub fn ground(&self) -> Option<&Ground> {
+        self.site.as_ref()?.ground()
+    }
+
+    fn habitat(&self) -> Option<Arc<Habitat>> {
+        self.site.as_ref()?.habitat().cloned()
+    }
+
+    /// Whether its iterations leave anything to luck.
+    pub fn is_random(&self) -> bool {
+        self.model.is_random() || self.site.as_deref().is_some_and(Site::is_random)
+    }
+
+    /// A model that costs as much, with no site.
+    pub fn costed(&self) -> Model {
+        engine::as_run(self.model, self.habitat().is_some())
+    }
+
+    /// The same, but its random updates go on from a bookmark.
+    pub fn resuming(self, bookmark: Bookmark) -> Result<Self> {
+        Ok(Self { seed: bookmark.seed, resumed: Some(Arc::new((bookmark, Stream::at(bookmark)?))), ..self })
+    }
+
+    pub fn resumed_from(&self) -> Option<Bookmark> {
+        self.resumed.as_ref().map(|resumed| resumed.0)
+    }
+
+    /// Where random updates will have got to at this iteration.
+    pub fn bookmark(&self, iteration: u64) -> Option<Bookmark> {
+        let for_start = self.given_start().map_or(Stream::draws_for(self.size(), self.density()), |_| 0);
+        let first =
+            self.resumed_from().unwrap_or(Bookmark { seed: self.seed, iteration: 0, draws: for_start });
+        let each = if self.model.has_synchrony() {
+            Stream::draws_for(self.size(), Some(self.model.synchrony()))
+        } else {
+            0
+        };
+        let since = iteration.saturating_mul(each);
+        let (iteration, draws) =
+            (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
+        self.is_random().then_some(Bookmark { iteration, draws, ..first })
+    }
+
+    pub fn with_seed(&self, seed: u32) -> Self {
+        Self { seed, resumed: self.resumed.clone().filter(|_| seed == self.seed), ..self.clone() }
+    }
+
+    pub fn with_model(&self, model: Model) -> Self {
+        Self { model, ..self.clone() }
+    }
+
+    pub fn size(&self) -> Size {
+        match &self.start {
+            Start::Random { size, .. } => *size,
+            Start::Given(board) => board.size(),
+        }
+    }
+
+    pub fn given_start(&self) -> Option<&Grid> {
+        if let Start::Given(board) = &self.start { Some(board) } else { None }
+    }
+
+    pub fn density(&self) -> Option<f64> {
+        match self.start {
+            Start::Random { density, .. } => density,
+            Start::Given(_) => None,
+        }
+    }
+
+    /// How one of its boards is read.
+    pub fn domain(&self, board: &Grid) -> Domain<'_> {
+        Domain::updated(board.frame(), self.model.edges()).within(self.site.as_deref().and_then(Site::inside))
+    }
+
+    /// The seed, if anything is drawn from it.
+    pub fn used_seed(&self) -> Option<u32> {
+        (self.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
+    }
+
+    /// Going through so many of its iterations.
+    pub fn task(&self, name: &'static str, iterations: u64) -> Task {
+        let pace = if self.model.edges() == Edges::Infinite { Pace::Slowing } else { Pace::Even };
+        Task { pace, ..Task::new(name, iterations) }
+    }
+
+    /// A gauge for so many iterations, if they are worth one.
+    pub(super) fn gauge(&self, iterations: u64, may_end_early: bool) -> Gauge {
+        let work = if iterations > 1 { Cost::of_run(self.costed(), self.size(), iterations) } else { 0 };
+        Gauge::new(Task { may_end_early, ..self.task("one run", iterations) }, work)
+    }
+
+    /// A run at iteration 0.
+    pub fn run(&self) -> Result<Run> {
+        let luck = Luck::new(self.seed, self.size(), self.resumed_from().map_or(0, |saved| saved.iteration));
+        let engine = match &self.start {
+            Start::Given(board) => Engine::new(self.model, self.habitat(), board.try_clone()?, luck, || {
+                self.resumed.as_ref().map_or_else(|| Stream::new(self.seed), |resumed| resumed.1.clone())
+            }),
+            Start::Random { size, density } => {
+                let mut stream = Stream::new(self.seed);
+                Engine::new(self.model, self.habitat(), stream.grid(*size, *density)?, luck, || stream)
+            }
+        };
+        Ok(Run::new(self.clone(), engine))
+    }
+
+    /// The board at `iteration`, as users see it.
+    pub fn board_at(&self, iteration: u64) -> Result<Grid> {
+        self.run_to(iteration, &())?.into_board()
+    }
+
+    /// A run at `iteration`.
+    pub fn run_to(&self, iteration: u64, progress: &dyn Progress) -> Result<Run> {
+        let mut run = self.run()?;
+        run.skip_to(iteration, progress)?;
+        Ok(run)
+    }
+}
+

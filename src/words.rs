@@ -13,14 +13,27 @@ pub fn thousands(number: u64) -> String {
     text
 }
 
+/// To three significant digits, or to the nearest whole number if that has more.
+pub fn rounded(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 100.0.. => format!("{}{}", if value < 0.0 { "-" } else { "" }, thousands(size.round() as u64)),
+        _ => format!("{value:.2e}").parse().unwrap_or(value).to_string(),
+    }
+}
+
+/// With a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// `1 patch`, `2 patches`.
 pub fn count(number: u64, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", thousands(number))
+    format!("{} {}", thousands(number), if number == 1 { noun.into() } else { plural(noun) })
+}
+
+pub fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" })
 }
 
 /// `a, b and c`, or `a, b or c`.

@@ -14,6 +14,7 @@ use crate::progress::{Progress, Task};
 use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::check::{Checker, Verdict};
+use crate::study::setup::Setup;
 use crate::words::{count, printable};
 
 const UNREADABLE: u8 = 1;
@@ -54,11 +55,12 @@ pub fn check(
     }
     // --format describes the checked files, so the start gets it only if it needs it, or cannot be read twice.
     let options = flags.read_options();
-    let may_retry = options.format.is_some() && flags.init.as_ref().is_some_and(|init| init != "-");
+    let may_retry = options.format.is_some() && flags.inputs.init.as_ref().is_some_and(|init| init != "-");
     let guessed = may_retry
         .then(|| flags.resolve(&ReadOptions { format: None, ..options.clone() }, console).ok())
         .flatten();
-    let (experiment, _) = guessed.map_or_else(|| flags.resolve(&options, console), Ok)?;
+    let Setup { experiment, survey, .. } = guessed.map_or_else(|| flags.resolve(&options, console), Ok)?;
+    survey.check_damage_time(iters)?;
     if flags.drawn_seed(&experiment).is_some() {
         return Err(Error::settings(
             "check must know how the board began; give --seed N, or --init FILE for a start that is not random",

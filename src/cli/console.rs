@@ -164,6 +164,10 @@ impl Progress for Console {
         if STOP.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
+    fn warn(&self, text: &str) {
+        self.tell("warning", text);
+    }
+
     fn note(&self, text: &str) {
         if !self.watch.quiet.load(Relaxed) {
             self.tell("note", text);

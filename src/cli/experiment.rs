@@ -1,21 +1,23 @@
-//! The flags that choose a model and a start, which a run and `check` share.
+//! The flags that choose a model, a start and a site.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::parameters::ParameterArgs;
 use super::reading::ReadArgs;
+use super::site::SiteArgs;
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, Pattern, ReadOptions};
-use crate::grid::{Size, draw_seed};
-use crate::model::PARAMETERS;
+use crate::model::{PARAMETERS, Part};
 use crate::progress::{Progress, Task};
+use crate::report::run::record::GivenFlags;
 use crate::study::Experiment;
-use crate::study::single::Source;
+use crate::study::setup::{Request, Setup};
 use crate::words::{shell_path, shell_word};
 
+/// Those that a run and `check` share.
 #[derive(Args)]
 pub struct ExperimentArgs {
     #[command(flatten)]
@@ -25,6 +27,13 @@ pub struct ExperimentArgs {
     #[arg(long, value_name = "N", value_parser = values::seed, help_heading = "Start")]
     seed: Option<u32>,
 
+    #[command(flatten)]
+    pub inputs: InputArgs,
+}
+
+/// Those that name files and say how to read them, which a sweep shares too.
+#[derive(Args)]
+pub struct InputArgs {
     /// A pattern, matrix or image file, - for standard input, or a built-in pattern
     #[arg(long, value_name = "FILE|NAME", conflicts_with = "density", help_heading = "Start")]
     pub init: Option<PathBuf>,
@@ -34,34 +43,65 @@ pub struct ExperimentArgs {
     at: Option<(i64, i64)>,
 
     #[command(flatten)]
-    reading: ReadArgs,
+    site: SiteArgs,
+
+    #[command(flatten)]
+    pub reading: ReadArgs,
+}
+
+impl InputArgs {
+    pub fn refuse_unused_read_options(&self) -> Result<()> {
+        match self.reading.flags().first().filter(|_| self.init.is_none()) {
+            Some(flag) => {
+                Err(Error::settings(format!("{flag} says how to read a start; name one with --init")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Reads the files. The parameters and the seed are left open.
+    pub fn load(
+        &self,
+        damage_map: Option<&Path>,
+        options: &ReadOptions,
+        progress: &dyn Progress,
+    ) -> Result<Request> {
+        let load = |init| {
+            progress.begin(Task::new("reading", 0));
+            formats::load(init, options).inspect(|pattern| tell_notes(pattern, progress))
+        };
+        let pattern = self.init.as_deref().map(load).transpose()?;
+        Ok(Request {
+            pattern,
+            at: self.at,
+            site: self.site.load(damage_map, progress)?,
+            ..Request::default()
+        })
+    }
 }
 
 impl ExperimentArgs {
     pub fn read_options(&self) -> ReadOptions {
-        self.reading.options(self.parameters.choices().size)
+        self.inputs.reading.options(self.parameters.choices().size)
     }
 
-    /// The flags that were given, but for the seed, ready for a shell.
-    pub fn start_flags(&self) -> Vec<String> {
-        let choices = self.parameters.choices();
-        let parameters = PARAMETERS.iter().map(|parameter| {
-            parameter.text(&choices).map(|text| format!("--{} {}", parameter.name, shell_word(&text)))
-        });
+    pub fn files(&self) -> Vec<&Path> {
+        let maps = self.inputs.site.files(self.parameters.damage_map.as_deref());
+        self.inputs.init.as_deref().into_iter().chain(maps.map(|(_, path)| path)).collect()
+    }
+
+    pub fn given_flags(&self) -> GivenFlags {
+        let (choices, InputArgs { init, at, site, reading }) = (self.parameters.choices(), &self.inputs);
+        let parameters =
+            PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Site).map(|parameter| {
+                parameter.text(&choices).map(|text| format!("--{} {}", parameter.name, shell_word(&text)))
+            });
         let others = [
-            self.init.as_ref().map(|init| format!("--init {}", shell_path(init))),
-            self.at.map(|(row, col)| format!("--at {row},{col}")),
+            init.as_ref().map(|init| format!("--init {}", shell_path(init))),
+            at.map(|(row, col)| format!("--at {row},{col}")),
         ];
-        parameters.chain(others).flatten().chain(self.reading.flags()).collect()
-    }
-
-    pub fn refuse_unused_read_options(&self) -> Result<()> {
-        match self.reading.flags().first().filter(|_| self.init.is_none()) {
-            Some(flag) => {
-                Err(Error::settings(format!("{flag} says how to read a file; name one with --init")))
-            }
-            None => Ok(()),
-        }
+        let start = parameters.chain(others).flatten().chain(reading.flags()).collect();
+        GivenFlags { start, site: site.flags(self.parameters.damage_map.as_deref()) }
     }
 
     /// The seed that biomat drew, if neither a flag nor a saved board gave one that is needed.
@@ -69,24 +109,10 @@ impl ExperimentArgs {
         experiment.used_seed().filter(|_| self.seed.is_none() && experiment.resumed_from().is_none())
     }
 
-    pub fn resolve(
-        &self,
-        options: &ReadOptions,
-        progress: &dyn Progress,
-    ) -> Result<(Experiment, Option<Source>)> {
-        let flags = self.parameters.choices();
-        let Some(init) = &self.init else {
-            let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
-            return Ok((
-                Experiment::random(flags.model()?, size, density, self.seed.unwrap_or_else(draw_seed)),
-                None,
-            ));
-        };
-        progress.begin(Task::new("reading", 0));
-        let pattern = formats::load(init, options)?;
-        tell_notes(&pattern, progress);
-        Source::start(pattern, flags, self.at, self.seed)
-            .map(|(experiment, source)| (experiment, Some(source)))
+    pub fn resolve(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Setup> {
+        let files = self.inputs.load(self.parameters.damage_map.as_deref(), options, progress)?;
+        progress.begin(Task::new("preparing", 0));
+        Request { flags: self.parameters.choices(), seed: self.seed, ..files }.set_up(progress)
     }
 }
 

@@ -8,6 +8,7 @@ mod games;
 mod parameters;
 mod reading;
 mod run;
+mod site;
 mod status;
 mod sweep;
 mod values;
@@ -37,6 +38,8 @@ const BAD_FLAGS: u8 = 2;
 Examples:
   biomat --iters 3 --size 20 --seed 42             plots in output/, and MEMO.md
   biomat --rule classic --size 64 --until-settled  Conway's Life, until it repeats
+  biomat --rule spread --temperature spring --size 120 --iters 150
+                                                   a mat that spreads around a hot pool
   biomat --init mat.jpg --size 200                 start from a photograph
   biomat --init gosper-gun --iters 120 --out gun   a built-in pattern
   biomat check my_matrix.csv --seed 42             is my own result right?
@@ -60,6 +63,7 @@ enum Command {
 Examples:
   biomat sweep --size 20 --iters 3 --replicates 2000 --seed 0
   biomat sweep --density 0.1:0.9:0.1 --rule yellowstone,classic --size 100 --iters 50 --seed 42
+  biomat sweep --growth 0.05:0.5:0.05 --death 0.05:0.3:0.05 --size 64 --iters 400 --replicates 10
   biomat sweep --size 1000 --iters 500 --seed 1 --slurm --tasks 20 --time 1:00:00"
     )]
     Sweep(Box<sweep::SweepArgs>),

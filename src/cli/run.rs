@@ -14,6 +14,7 @@ use crate::publish::run::Request;
 use crate::publish::{self, Outputs};
 use crate::report::memo::MARKDOWN;
 use crate::report::run::emit::Emit;
+use crate::study::setup::Setup;
 use crate::study::single::Single;
 
 #[derive(Args)]
@@ -63,11 +64,11 @@ pub struct RunArgs {
 pub fn run(args: RunArgs, console: &Console) -> Result<()> {
     let RunArgs { until_settled, every, connectivity, experiment: flags, general, .. } = args;
     console.set_quiet(general.quiet);
-    flags.refuse_unused_read_options()?;
+    flags.inputs.refuse_unused_read_options()?;
     let memo = args.memo.unwrap_or_else(|| args.out.clone().unwrap_or_default().join(MARKDOWN));
     let outputs =
         Outputs::new(args.out.unwrap_or("output".into()), memo, args.heading.heading()?, general.force)?;
-    let (experiment, source) = flags.resolve(&flags.read_options(), console)?;
+    let Setup { experiment, source, survey } = flags.resolve(&flags.read_options(), console)?;
     if let (true, Some(seed)) = (general.quiet, flags.drawn_seed(&experiment)) {
         console.tell("note", format_args!("drew the seed {seed}"));
     }
@@ -76,6 +77,7 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
     let single = Single {
         experiment,
         source,
+        survey,
         iters,
         until_settled,
         iters_given: args.iters.is_some(),
@@ -84,7 +86,7 @@ pub fn run(args: RunArgs, console: &Console) -> Result<()> {
         explain: emit.explains(),
     };
     general.start_work(console)?;
-    let start_flags = &flags.start_flags();
-    let request = Request { emit, save: args.save.as_deref(), input: flags.init.as_deref(), start_flags };
+    let request =
+        Request { emit, save: args.save.as_deref(), inputs: &flags.files(), given: &flags.given_flags() };
     general.report(publish::run::write(&single, &request, &outputs, console)?, console)
 }

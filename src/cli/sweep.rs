@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
 use super::console::Console;
+use super::experiment::InputArgs;
 use super::parameters::ParameterArgs;
 use super::values;
 use crate::analysis::Connectivity;
@@ -27,6 +28,9 @@ const USUAL_REPLICATES: u32 = 100;
 pub struct SweepArgs {
     #[command(flatten)]
     settings: SettingsArgs,
+
+    #[command(flatten)]
+    inputs: InputArgs,
 
     /// The folder for the tables, figures and memo
     #[arg(long, value_name = "DIR", default_value = "sweep", help_heading = "Output")]
@@ -127,20 +131,24 @@ fn sbatch_option(text: &str) -> Result<String> {
 
 impl SettingsArgs {
     /// The flags that were given, laid over `base`.
-    fn over(self, base: Settings) -> Settings {
-        Settings {
+    fn over(self, base: Settings, inputs: &InputArgs, console: &Console) -> Result<Settings> {
+        let settings = Settings {
             lists: self.parameters.lists().or(base.lists),
             iters: self.iters.unwrap_or(base.iters),
             until_settled: self.until_settled || base.until_settled,
             connectivity: self.connectivity.unwrap_or(base.connectivity),
             replicates: self.replicates.unwrap_or(base.replicates),
             seed: self.seed.unwrap_or(base.seed),
-        }
+            ..base
+        };
+        inputs.refuse_unused_read_options()?;
+        let options = inputs.reading.options(self.parameters.lists().first().size);
+        settings.set_up(inputs.load(self.parameters.damage_map.as_deref(), &options, console)?, console)
     }
 }
 
 pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
-    let SweepArgs { settings, out, memo, emit, dry_run, cluster, heading, general } = args;
+    let SweepArgs { settings, inputs, out, memo, emit, dry_run, cluster, heading, general } = args;
     console.set_quiet(general.quiet);
     let memo_flag =
         memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path)).transpose()?;
@@ -151,7 +159,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
     console.begin(Task::new("preparing", 0));
 
     if cluster.merge {
-        let design = Design::new(settings.over(sweep::required(&out)?.settings))?;
+        let design = Design::new(settings.over(sweep::required(&out)?.settings, &inputs, console)?)?;
         return general.report(sweep::merge(&design, svg, &outputs, console)?, console);
     }
 
@@ -165,7 +173,7 @@ pub fn sweep(args: SweepArgs, console: &Console) -> Result<()> {
         seed,
         ..Settings::default()
     };
-    let design = Design::new(settings.over(usual))?;
+    let design = Design::new(settings.over(usual, &inputs, console)?)?;
     if dry_run && !cluster.slurm {
         return console.print(size_of(&design) + "\n");
     }

@@ -35,6 +35,12 @@ pub fn position(text: &str) -> Result<(i64, i64)> {
     }
 }
 
+pub fn point(text: &str) -> Result<[f64; 2]> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9);
+    let point = text.split_once(',').and_then(|(row, col)| Some([number(row)?, number(col)?]));
+    point.ok_or_else(|| Error::settings("write it as ROW,COL, such as 5,12"))
+}
+
 pub fn one_line(text: &str) -> Result<String> {
     if text.trim().is_empty() || text.contains(char::is_control) {
         return Err(Error::settings("give one line of text"));
@@ -71,16 +77,14 @@ fn range(text: &str) -> Result<Vec<String>> {
     else {
         return refuse("is not start:stop:step; write one such as 0.1:0.9:0.1");
     };
-    if step <= 0 || stop < start || start < 0 {
-        return refuse(
-            "is empty or backwards; start at 0 or more, stop at or above the start, and step by more than 0",
-        );
+    if step <= 0 || stop < start {
+        return refuse("is empty or backwards; stop at or above the start, and step by more than 0");
     }
     if (stop - start) / step >= MAX_CONDITIONS as i128 {
         return refuse(&format!("has more than {MAX_CONDITIONS} values; use a larger step"));
     }
     let written = |value: i128| {
-        format!("{}.{:0PLACES$}", value / ONE, value % ONE)
+        format!("{}{}.{:0PLACES$}", if value < 0 { "-" } else { "" }, value.abs() / ONE, value.abs() % ONE)
             .trim_end_matches('0')
             .trim_end_matches('.')
             .to_string()

@@ -92,12 +92,22 @@ impl Levels {
 /// A digit of each cell's draw.
 #[inline(always)]
 fn drawn<S: Simd>(state: Cells<S>) -> Cells<S> {
-    mix(state, #[inline(always)] |words, factor| words * Cells::<S>::splat(state.token(), factor))
+    mix(
+        state,
+        #[inline(always)]
+        |words, factor| words * Cells::<S>::splat(state.token(), factor),
+    )
 }
 
 /// Which of the `wanted` births succeed, in the vector that starts at word `first` of the board.
 #[inline(always)]
-fn admitted<S: Simd>(habitat: &Habitat, first: usize, wanted: Cells<S>, mut state: Cells<S>, per_plane: u64) -> Cells<S> {
+fn admitted<S: Simd>(
+    habitat: &Habitat,
+    first: usize,
+    wanted: Cells<S>,
+    mut state: Cells<S>,
+    per_plane: u64,
+) -> Cells<S> {
     let simd = wanted.token();
     let mut below = load(simd, &habitat.sure.words()[first..], 0);
     let mut level = wanted & !below & load(simd, &habitat.possible.words()[first..], 0);
@@ -188,7 +198,8 @@ pub fn rewrite<S: Simd>(
                 [levels.decide::<S>(cells.centre, &has_count[..=most], visited, state, luck.per_plane); 2]
             };
             if let Some(habitat) = habitat {
-                let state = along_vector + Cells::<S>::splat(simd, luck.second().state(row_index, index * lanes));
+                let state =
+                    along_vector + Cells::<S>::splat(simd, luck.second().state(row_index, index * lanes));
                 let (first, wanted) = (row_index * columns.stride + index * lanes, (f0 | f1) & !cells.centre);
                 let may_live = cells.centre | admitted::<S>(habitat, first, wanted, state, luck.per_plane);
                 (f0, f1) = (f0 & may_live, f1 & may_live);

@@ -76,7 +76,8 @@ impl Kernel {
             inside: mask(0..count),
             wrap: model.edges().wrap(),
         };
-        let levels = as_run(model, habitat.is_some()).chances().map(|&chances| Box::new(Levels::new(chances)));
+        let levels =
+            as_run(model, habitat.is_some()).chances().map(|&chances| Box::new(Levels::new(chances)));
         Self { model, columns, habitat, levels, level }
     }
 
@@ -88,7 +89,10 @@ impl Kernel {
     /// Like [`Self::rewrite`], but with any chances and habitat, for which the band's first row on the board matters.
     pub fn rewrite_with(&self, luck: Luck, first_row: usize, above: &[u64], band: &mut [u64], below: &[u64]) {
         let Some(levels) = &self.levels else { return self.rewrite(above, band, below) };
-        let (turn, columns) = (Turn { levels, habitat: self.habitat.as_deref(), update: self.model.update(), luck, first_row }, &self.columns);
+        let (turn, columns) = (
+            Turn { levels, habitat: self.habitat.as_deref(), update: self.model.update(), luck, first_row },
+            &self.columns,
+        );
         macro_rules! with {
             ($neighbourhood:expr) => {
                 dispatch!(self.level, simd => chance::rewrite(simd, $neighbourhood, turn, columns, above, band, below))

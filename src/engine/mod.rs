@@ -53,7 +53,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(model: Model, habitat: Option<Arc<Habitat>>, grid: Grid, luck: Luck, stream: impl FnOnce() -> Stream) -> Self {
+    pub fn new(
+        model: Model,
+        habitat: Option<Arc<Habitat>>,
+        grid: Grid,
+        luck: Luck,
+        stream: impl FnOnce() -> Stream,
+    ) -> Self {
         let stream = model.has_synchrony().then(|| Box::new(stream()));
         Self { stream, luck, ..Self::at_level(model, habitat, grid, Level::new()) }
     }
@@ -179,8 +185,7 @@ impl Engine {
         if !self.kernel.needs_rows() && pipeline::pays(rows, stride) {
             return pipeline::advance(&self.kernel, ends, rows, iterations, self.threads);
         }
-        let is_shared =
-            self.threads > 1 && self.kernel.needs_rows() && model.update() == Update::Synchronous;
+        let is_shared = self.threads > 1 && self.kernel.needs_rows() && model.update() == Update::Synchronous;
         let mut wrapped = Vec::new();
         for _ in 0..iterations {
             let [top, bottom] = match ends {
@@ -215,7 +220,8 @@ impl Engine {
             let mut board = self.grid.to_array()?;
             for _ in 0..iterations {
                 let (luck, habitat) = (self.luck, self.kernel.habitat.as_deref());
-                let (draw, admits) = (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
+                let (draw, admits) =
+                    (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
                 reference::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
                 self.luck = luck.later(1);
             }

@@ -38,7 +38,8 @@ fn by_reference_on(habitat: Option<&Array2<f64>>, model: Model, start: &Grid, it
     };
     for done in 0..iterations {
         let luck = Luck::new(0, start.size(), done);
-        let admits = |row, col| habitat.is_none_or(|habitat| luck.second().draw(row, col) < habitat[[row, col]]);
+        let admits =
+            |row, col| habitat.is_none_or(|habitat| luck.second().draw(row, col) < habitat[[row, col]]);
         reference::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col), admits);
     }
     Grid::from_array(&board).unwrap()
@@ -52,7 +53,12 @@ fn assert_engines_agree_on(habitat: Option<&Array2<f64>>, model: Model, start: &
     let expected = by_reference_on(habitat, model, start, iterations);
     let site = habitat.map(|habitat| Site::new(habitat.dim()).unwrap().with_habitat(habitat).unwrap());
     for level in levels() {
-        let mut engine = Engine::at_level(model, site.as_ref().and_then(Site::habitat).cloned(), start.try_clone().unwrap(), level);
+        let mut engine = Engine::at_level(
+            model,
+            site.as_ref().and_then(Site::habitat).cloned(),
+            start.try_clone().unwrap(),
+            level,
+        );
         engine.stream = engine_for(model, start).stream;
         engine.set_threads(3);
         engine.advance(iterations).unwrap();
@@ -147,11 +153,15 @@ fn random_habitat(size: Size, step: usize) -> Array2<f64> {
 #[test]
 fn habitat_agrees_under_rules_and_chances() {
     let spread = Chances::spread(0.9, 0.3, 0.4, 0.2).unwrap();
-    for (cols, step) in [1, 2, 3, 64, 65, 257, 600].into_iter().flat_map(|cols| [(cols, 1), (cols, 128), (cols, 256)]) {
+    for (cols, step) in
+        [1, 2, 3, 64, 65, 257, 600].into_iter().flat_map(|cols| [(cols, 1), (cols, 128), (cols, 256)])
+    {
         let start = Stream::new(cols as u32).grid(Size::new(1 + (cols + step) % 4, cols), None).unwrap();
         let habitat = random_habitat(start.size(), step);
         for model in ["B13/S02V", "B0246/S135H", "B1357/S23"].into_iter().flat_map(every_bounded_model) {
-            for model in [model, model.with_chances(spread).unwrap(), model.with_synchrony(0.5).unwrap_or(model)] {
+            for model in
+                [model, model.with_chances(spread).unwrap(), model.with_synchrony(0.5).unwrap_or(model)]
+            {
                 assert_engines_agree_on(Some(&habitat), model, &start, 3);
             }
         }

@@ -4,6 +4,7 @@
 //! skipped. A doubtful one is refused with its line and cause.
 
 pub mod builtin;
+mod fitting;
 mod life;
 #[allow(dead_code)]
 mod map;
@@ -26,12 +27,15 @@ mod text;
 
 use serde::Serialize;
 
+pub use fitting::Cut;
+pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 #[allow(unused_imports)]
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, load_rule, read_bytes, read_file};
+pub use stamp::Stamp;
 #[allow(unused_imports)]
 pub use {
     map::{Map, load_map},
@@ -110,6 +114,8 @@ pub struct Pattern {
     pub anchor: Anchor,
     pub model: Choices,
     pub bookmark: Option<Bookmark>,
+    /// Whether it was saved from a run on a site, whose maps it does not hold.
+    pub had_site: bool,
     pub origin: Origin,
 }
 
@@ -144,7 +150,15 @@ impl Pattern {
             cell_size: None,
             notes: Vec::new(),
         };
-        Self { cells, inside: None, anchor, model: Choices::default(), bookmark: None, origin }
+        Self {
+            cells,
+            inside: None,
+            anchor,
+            model: Choices::default(),
+            bookmark: None,
+            had_site: false,
+            origin,
+        }
     }
 
     fn note(&mut self, note: impl Into<String>) {

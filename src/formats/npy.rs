@@ -117,14 +117,24 @@ pub fn read_numbers(bytes: &[u8]) -> Parsed<Raster> {
     Raster::new(Samples::Numbers { size, values })
 }
 
-pub fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
+fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> io::Result<()> {
     // With the magic, the version and this length, the data starts at byte 128, as NumPy aligns it.
     const HEADER_LENGTH: u8 = 118;
-    let Size { rows, cols } = grid.size();
-    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
+    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
     out.write_all(MAGIC)?;
     out.write_all(&[1, 0, HEADER_LENGTH, 0])?;
-    writeln!(out, "{header:<width$}", width = usize::from(HEADER_LENGTH) - 1)?;
+    writeln!(out, "{header:<width$}", width = usize::from(HEADER_LENGTH) - 1)
+}
+
+pub fn write_numbers(size: Size, values: &[f64], out: &mut dyn Write) -> io::Result<()> {
+    write_header("<f8", size, out)?;
+    values
+        .chunks(size.cols)
+        .try_for_each(|row| out.write_all(&Vec::from_iter(row.iter().flat_map(|value| value.to_le_bytes()))))
+}
+
+pub fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
+    write_header("|u1", grid.size(), out)?;
     grid.watched_rows("saving")
         .try_for_each(|row| out.write_all(&grid.row_cells(row).map(u8::from).collect::<Vec<_>>()))
 }

@@ -37,8 +37,12 @@ impl Pattern {
     /// The board that starts a run. `at` moves the pattern's top-left corner.
     pub fn placed(&self, edges: Edges, size: Option<Size>, at: Option<(i64, i64)>) -> Result<Grid> {
         let (board, place) = self.layout(edges, size, at)?;
-        let (down, right) = (place.top - self.cells.frame().top, place.left - self.cells.frame().left);
-        Ok(self.cells.reframed(board.size.at(board.top - down, board.left - right))?.shifted(down, right))
+        moved(&self.cells, board, place)
+    }
+
+    /// Its study area on the board that [`Self::layout`] gave. Any padding is outside too.
+    pub fn placed_inside(&self, board: Rect, place: Rect) -> Result<Option<Grid>> {
+        self.inside.as_ref().map(|inside| moved(inside, board, place)).transpose()
     }
 
     /// That board's frame, and the pattern's place on it.
@@ -75,4 +79,9 @@ impl Pattern {
         }
         Ok((board, place))
     }
+}
+
+fn moved(cells: &Grid, board: Rect, place: Rect) -> Result<Grid> {
+    let (down, right) = (place.top - cells.frame().top, place.left - cells.frame().left);
+    Ok(cells.reframed(board.size.at(board.top - down, board.left - right))?.shifted(down, right))
 }

@@ -1,6 +1,6 @@
 //! What must hold of every reader and writer. The property tests and the fuzzer both assert it.
 
-use super::{ReadOptions, Writer, read_bytes};
+use super::{ReadOptions, Stamp, Writer, read_bytes};
 use crate::grid::Grid;
 use crate::model::{Choices, Edges, Model};
 
@@ -8,7 +8,7 @@ use crate::model::{Choices, Edges, Model};
 pub fn assert_saves_read_back(board: &Grid, model: Model) {
     for writer in [Writer::Csv, Writer::Npy, Writer::Rle, Writer::Cells, Writer::Coordinates, Writer::Png] {
         let mut bytes = Vec::new();
-        writer.write(board, model, None, &mut bytes).unwrap();
+        writer.write(board, Stamp::of(board, model, None), &mut bytes).unwrap();
         let case = format!("{writer:?} of {board:?} under {model}");
         let pattern = read_bytes("saved", &bytes, &ReadOptions::default())
             .unwrap_or_else(|error| panic!("{error}: {case}"));

@@ -52,14 +52,7 @@ impl Writer {
         Ok(())
     }
 
-    pub fn write(
-        self,
-        grid: &Grid,
-        model: Model,
-        bookmark: Option<Bookmark>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let stamp = Stamp::of(grid, model, bookmark);
+    pub fn write(self, grid: &Grid, stamp: Stamp, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Csv => table::write_matrix(grid, out),
             Self::Npy => npy::write(grid, out),

@@ -4,7 +4,8 @@
 //! biomat 1: size=20x20 at=0,0 live=137 rule=B3/S23V update=in-place edges=skip synchrony=1
 //! ```
 //!
-//! Version 2 is for random updates. It may add `spread`'s parameters, and `seed=1 iteration=3 draws=2800`.
+//! Version 2 is for random updates and sites. It may add `spread`'s parameters, `seed=1 iteration=3 draws=2800`
+//! and `site=yes`.
 
 use std::fmt;
 
@@ -16,6 +17,7 @@ use crate::words::{count, excerpt};
 const VERSION: u32 = 2;
 const BOARD_KEYS: [&str; 3] = ["size", "at", "live"];
 const BOOKMARK_KEYS: [&str; 3] = ["seed", "iteration", "draws"];
+const SITE_KEY: &str = "site";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
@@ -23,11 +25,16 @@ pub struct Stamp {
     pub model: Model,
     live: u64,
     bookmark: Option<Bookmark>,
+    had_site: bool,
 }
 
 impl Stamp {
     pub fn of(grid: &Grid, model: Model, bookmark: Option<Bookmark>) -> Self {
-        Self { frame: grid.frame(), model, live: grid.population(), bookmark }
+        Self { frame: grid.frame(), model, live: grid.population(), bookmark, had_site: false }
+    }
+
+    pub fn on_a_site(self, had_site: bool) -> Self {
+        Self { had_site, ..self }
     }
 
     /// The stamp among a text's comments, if there is one.
@@ -59,7 +66,10 @@ impl Stamp {
             Ok(version @ 1..) if fields.contains("size=") => version,
             _ => return Ok(None),
         };
-        let of_version_2 = Parameter::of(Part::Spread).map(|parameter| parameter.name).chain(BOOKMARK_KEYS);
+        let of_version_2 = Parameter::of(Part::Spread)
+            .map(|parameter| parameter.name)
+            .chain(BOOKMARK_KEYS)
+            .chain([SITE_KEY]);
         let known = Parameter::of(Part::Model).map(|parameter| parameter.name).chain(BOARD_KEYS);
         let known = Vec::from_iter(known.chain(of_version_2.filter(|_| version == 2)));
         if let Some((key, _)) =
@@ -102,6 +112,7 @@ impl Stamp {
             model,
             live: number("live")?,
             bookmark: if has_bookmark { Some(bookmark()?) } else { None },
+            had_site: value(SITE_KEY).is_some(),
         })
     }
 
@@ -127,7 +138,7 @@ impl Stamp {
 
     /// Marks a pattern as one that biomat saved, with a note if it has changed since.
     pub fn acknowledge(&self, pattern: &mut Pattern) {
-        (pattern.origin.stamped, pattern.bookmark) = (true, self.bookmark);
+        (pattern.origin.stamped, pattern.bookmark, pattern.had_site) = (true, self.bookmark, self.had_site);
         let live = pattern.cells.population();
         if live != self.live {
             let saved = count(self.live, "live cell");
@@ -139,14 +150,16 @@ impl Stamp {
 
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark } = self;
-        let version = if bookmark.is_some() || model.chances().is_some() { 2 } else { 1 };
+        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark, had_site } =
+            self;
+        let version = if bookmark.is_some() || model.chances().is_some() || *had_site { 2 } else { 1 };
         write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
         Parameter::of_model().try_for_each(|parameter| {
             parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
         })?;
         bookmark.map_or(Ok(()), |Bookmark { seed, iteration, draws }| {
             write!(f, " seed={seed} iteration={iteration} draws={draws}")
-        })
+        })?;
+        if *had_site { write!(f, " {SITE_KEY}=yes") } else { Ok(()) }
     }
 }

@@ -43,6 +43,11 @@ impl Size {
         (self.rows as u64).saturating_mul(self.cols as u64)
     }
 
+    /// The (row, column) of each cell, in reading order.
+    pub fn places(self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col)))
+    }
+
     pub fn holds(self, other: Self) -> bool {
         self.rows >= other.rows && self.cols >= other.cols
     }
@@ -59,7 +64,9 @@ impl Size {
 
     /// The cell that lies under the centre of one of `other`'s, when both cover the same ground.
     pub fn under(self, other: Self, row: usize, col: usize) -> (usize, usize) {
-        let place = |index: usize, own: usize, other: usize| ((2 * index + 1) as u64 * own as u64 / (2 * other) as u64) as usize;
+        let place = |index: usize, own: usize, other: usize| {
+            ((2 * index + 1) as u64 * own as u64 / (2 * other) as u64) as usize
+        };
         (place(row, self.rows, other.rows), place(col, self.cols, other.cols))
     }
 

@@ -216,7 +216,10 @@ impl Grid {
 
     /// The same, in place.
     pub fn combine(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
-        self.words_mut().iter_mut().zip(other.words()).for_each(|(word, &other)| *word = combine(*word, other));
+        self.words_mut()
+            .iter_mut()
+            .zip(other.words())
+            .for_each(|(word, &other)| *word = combine(*word, other));
     }
 
     /// The first cell, in reading order, that differs in a grid of the same size.

@@ -120,7 +120,8 @@ impl Chances {
 
 impl From<Rule> for Chances {
     fn from(rule: Rule) -> Self {
-        let table = [false, true].map(|alive| std::array::from_fn(|count| f64::from(rule.next_state(alive, count))));
+        let table =
+            [false, true].map(|alive| std::array::from_fn(|count| f64::from(rule.next_state(alive, count))));
         Self { table, neighbourhood: rule.neighbourhood(), spread: None }
     }
 }

@@ -1,5 +1,6 @@
 //! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
 
+mod amounts;
 mod chance;
 mod chances;
 mod choices;
@@ -16,14 +17,15 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+pub use amounts::{Radius, Warming};
 pub use chance::Chance;
 pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
+pub use scale::Scale;
 pub use site::Site;
 pub use time_unit::TimeUnit;
-pub use scale::Scale;
 
 use crate::error::{Error, Result};
 use spelling::{spelled, stored_as_text};

@@ -1,4 +1,4 @@
-//! Every parameter of a model and its start, described once.
+//! Every parameter of a model, its start and its site, described once.
 //!
 //! The flags, a saved board's stamp, the repeat command, and a sweep's lists, columns and axes all
 //! follow from the table below.
@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Edges, RuleChoice, Update};
+use super::{Chance, Edges, Radius, RuleChoice, Update, Warming};
 use crate::error::Result;
 use crate::grid::Size;
 
@@ -17,6 +17,14 @@ pub enum Part {
     Start,
     /// Of `spread` alone. Stamps and tables have these only when it is in use, and tables put them last.
     Spread,
+    /// Tables have these only when they are given, after those of `spread`.
+    Site,
+}
+
+impl Part {
+    pub fn is_in_every_table(self) -> bool {
+        matches!(self, Self::Model | Self::Start)
+    }
 }
 
 pub struct About {
@@ -67,6 +75,11 @@ macro_rules! parameters {
         }
 
         impl Lists {
+            /// The first value of each.
+            pub fn first(&self) -> Choices {
+                Choices { $($name: self.$name.first().copied()),+ }
+            }
+
             pub fn push(&mut self, choices: Choices) {
                 $(self.$name.extend(choices.$name);)+
             }
@@ -134,6 +147,26 @@ parameters! {
         "Chance of a birth with no live neighbour [default: 0]",
         "Values of spread's arrival, as a list or start:stop:step [default: 0]",
     ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warming: Warming = About { part: Part::Site, noun: "warming", phrase: "warming {} °C", columns: "warming", help: [
+        "C",
+        "Degrees added to every temperature",
+        "Degrees added to every temperature, as a list or start:stop:step",
+    ]};
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    damage: Radius = About { part: Part::Site, noun: "damage radius", phrase: "damage radius {}", columns: "damage", help: [
+        "RADIUS|FILE",
+        "Clear a disc, or the cells of a map that are not 0",
+        "Radii of a disc to clear, as a list or start:stop:step, or one map of the cells to clear",
+    ]};
+}
+
+impl From<Choices> for Lists {
+    fn from(choices: Choices) -> Self {
+        let mut lists = Self::default();
+        lists.push(choices);
+        lists
+    }
 }
 
 impl Parameter {
@@ -142,7 +175,7 @@ impl Parameter {
     }
 
     pub fn of_model() -> impl Iterator<Item = &'static Self> {
-        PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Start)
+        PARAMETERS.iter().filter(|parameter| matches!(parameter.about.part, Part::Model | Part::Spread))
     }
 
     /// Its value as its flag takes it, if one is chosen.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::spelling::{spelled, stored_as_text};
 use crate::error::{Error, Result};
+use crate::words::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -36,6 +37,16 @@ pub struct Scale {
 stored_as_text!(Scale);
 
 impl Scale {
+    /// The length of so many cells, in words.
+    pub fn length(self, cells: f64) -> String {
+        format!("{} {}", rounded(cells * self.side), self.unit.symbol())
+    }
+
+    /// Their area.
+    pub fn area(self, cells: f64) -> String {
+        format!("{} {}²", rounded(cells * self.side * self.side), self.unit.symbol())
+    }
+
     /// That of cells so many times as wide.
     pub fn times(self, factor: f64) -> Self {
         Self { side: self.side * factor, ..self }

@@ -58,7 +58,10 @@ mod tests {
     #[test]
     fn a_unit_is_one_singular_word() {
         let read = |text: &str| text.parse::<TimeUnit>().map(|unit| unit.0).ok();
-        assert_eq!(["Days", " month", "h", "census"].map(|text| read(text).unwrap()), ["day", "month", "hour", "census"]);
+        assert_eq!(
+            ["Days", " month", "h", "census"].map(|text| read(text).unwrap()),
+            ["day", "month", "hour", "census"]
+        );
         assert!(["", "2 weeks", "<b>", "a*b", "m"].iter().all(|text| read(text).is_none()));
     }
 }

@@ -23,6 +23,11 @@ pub trait Progress: Sync {
 
     /// Tells the user something that is no error.
     fn note(&self, _text: &str) {}
+
+    /// Tells the user that the results may not be what was meant.
+    fn warn(&self, text: &str) {
+        self.note(text);
+    }
 }
 
 /// Nobody is watching.

@@ -14,7 +14,7 @@ use crate::progress::{Progress, Task};
 use crate::report::figure::{Figure, write_gif};
 use crate::report::run::emit::{self, Emit};
 use crate::report::run::frames::{Album, Plotter, Wants};
-use crate::report::run::record::{self, Record};
+use crate::report::run::record::{self, GivenFlags, Record};
 use crate::report::run::{memo, summary};
 use crate::report::tables;
 use crate::store::{Change, Entry, Folder, Layout, Turn};
@@ -38,10 +38,9 @@ struct Stored<'a> {
 pub struct Request<'a> {
     pub emit: Emit,
     pub save: Option<&'a Path>,
-    /// The file that the start was read from.
-    pub input: Option<&'a Path>,
-    /// The flags that load and place that start, and choose its model.
-    pub start_flags: &'a [String],
+    /// The files that the start and the site were read from.
+    pub inputs: &'a [&'a Path],
+    pub given: &'a GivenFlags,
 }
 
 /// Nothing on disk changes until every file is ready.
@@ -51,8 +50,7 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let (&Request { emit, save, input, start_flags }, Outputs { places, heading, force }) =
-        (request, outputs);
+    let (&Request { emit, save, inputs, given }, Outputs { places, heading, force }) = (request, outputs);
     progress.begin(Task::new("preparing", 0));
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
@@ -63,7 +61,7 @@ pub fn write(
     if emit.memo {
         memo_file.check(*force, progress)?;
     }
-    let command = |emit| record::command(single, emit, &places.out, start_flags);
+    let command = |emit| record::command(single, emit, &places.out, given);
     // A run that leaves the folder alone may still go by the record of its usual form.
     let recorded = command(if emit == Emit::NONE { Emit::USUAL } else { emit });
     saved.iter().try_for_each(|save| save.check(&recorded, progress))?;
@@ -77,7 +75,7 @@ pub fn write(
     let record = Record::new(single, &findings, heading, emit, command(emit));
     let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
     let (mut change, mut other_files) = (Change::new(progress), Vec::new());
-    input.map_or(Ok(()), |input| change.reads(input))?;
+    inputs.iter().try_for_each(|input| change.reads(input))?;
     if let Some(folder) = &folder {
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
         other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);
@@ -115,7 +113,7 @@ fn stage_run(
 ) -> Result<(Findings, Album)> {
     let (experiment, wants) = (&single.experiment, Wants::new(plan, emit));
     let mut wanted = wants.schedules();
-    let plotter = Plotter::new(experiment, wants, single.window(&wanted, progress)?);
+    let plotter = Plotter::new(single, wants, single.window(&wanted, progress)?);
     wanted.extend(emit.stats.then_some(plan.measured));
 
     let mut album = Album::default();
@@ -151,9 +149,13 @@ fn stage_run(
     ];
     for (name, writer, board) in boards {
         board.map_or(Ok(()), |board| {
-            folder
-                .stage_with(name, |out| writer.write(board, experiment.model, experiment.resumed_from(), out))
+            folder.stage_with(name, |out| {
+                writer.write(board, experiment.stamp(board, experiment.resumed_from()), out)
+            })
         })?;
+    }
+    for copy in single.survey.copies() {
+        folder.stage_with(&copy.name(), |out| single.survey.write_copy(copy, out))?;
     }
     if emit.gif {
         folder.stage_with(emit::GIF, |out| write_gif(std::mem::take(&mut album.gif), out))?;

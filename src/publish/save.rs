@@ -9,7 +9,7 @@ use super::Outputs;
 use super::preview::last_board_if_quick;
 use super::run::LAYOUT;
 use crate::error::{Error, IoContext, Result};
-use crate::formats::Writer;
+use crate::formats::{Stamp, Writer};
 use crate::grid::{Bookmark, Grid};
 use crate::model::Model;
 use crate::progress::Progress;
@@ -77,15 +77,21 @@ impl<'a> Save<'a> {
 
     /// The checksums of what this same run wrote outside the folder, whether or not it finished.
     fn saved_earlier(&self, command: &str) -> Result<Vec<String>> {
-        // The command names only the copy of a given start, so the copy must be the same too.
+        // The command names only the copies of a given start and of maps, so those must be the same too.
         let start = self.single.experiment.given_start();
         let start = start
             .map(|board| {
                 self.checksum_of(board, self.single.experiment.resumed_from(), Writer::Rle, START.as_ref())
             })
             .transpose()?;
+        let survey = &self.single.survey;
+        let maps = survey
+            .copies()
+            .map(|copy| checksum::of_output(copy.name().as_ref(), |out| survey.write_copy(copy, out)));
+        let maps = maps.collect::<Result<Vec<_>, _>>().trying_to("write", self.outputs.out())?;
         let is_same_run = |Manifest { body, files, .. }: &Manifest<Earlier>| {
-            body.command == command && start.iter().all(|sum| files.iter().any(|file| file.sha256 == *sum))
+            body.command == command
+                && start.iter().chain(&maps).all(|sum| files.iter().any(|file| file.sha256 == *sum))
         };
         let records = LAYOUT.records(self.outputs.out())?.into_iter().filter(is_same_run);
         Ok(records.flat_map(|record| record.body.other_files).map(|file| file.sha256).collect())
@@ -98,15 +104,16 @@ impl<'a> Save<'a> {
         writer: Writer,
         name: &Path,
     ) -> Result<String> {
-        checksum::of_output(name, |out| writer.write(board, self.single.experiment.model, bookmark, out))
-            .trying_to("write", name)
+        checksum::of_output(name, |out| {
+            writer.write(board, self.single.experiment.stamp(board, bookmark), out)
+        })
+        .trying_to("write", name)
     }
 
     pub fn stage(&self, Results { board, last, .. }: &Results, change: &mut Change) -> Result<Entry> {
-        let (model, bookmark) =
-            (self.single.experiment.model, self.single.experiment.bookmark(last.iteration));
+        let stamp = self.single.experiment.stamp(board, self.single.experiment.bookmark(last.iteration));
         self.writer.check_size(board.size())?;
-        change.write(self.path, |_| false, |out| self.writer.write(board, model, bookmark, out))
+        change.write(self.path, |_| false, |out| self.writer.write(board, stamp, out))
     }
 }
 
@@ -125,6 +132,6 @@ pub fn write_board(path: &Path, writer: Writer, board: &Grid, model: Model) -> R
         return Err(ErrorKind::PermissionDenied.into()).trying_to("write", path);
     }
     let mut change = Change::new(&());
-    change.write(path, |_| true, |out| writer.write(board, model, None, out))?;
+    change.write(path, |_| true, |out| writer.write(board, Stamp::of(board, model, None), out))?;
     change.commit()
 }

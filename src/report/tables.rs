@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Measure;
 use crate::error::{Error, Result};
-use crate::model::{PARAMETERS, Part};
+use crate::model::PARAMETERS;
 use crate::study::sweep::{Condition, Quantity, Replicate, Results, Settings};
 
 pub fn stats_header() -> String {
@@ -16,7 +16,7 @@ pub fn stats_header() -> String {
 }
 
 fn condition_header() -> String {
-    let first = PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Spread);
+    let first = PARAMETERS.iter().filter(|parameter| parameter.about.part.is_in_every_table());
     first.fold(String::new(), |header, parameter| header + parameter.about.columns + ",") + "connectivity"
 }
 
@@ -24,21 +24,30 @@ fn last_header(settings: &Settings) -> String {
     settings.last_parameters().map(|parameter| format!(",{}", parameter.about.columns)).collect()
 }
 
+/// What follows the last parameters in `runs.csv`.
+fn last_quantities(settings: &Settings) -> Vec<Quantity> {
+    Quantity::of_sweep(settings)
+        .filter(|quantity| matches!(quantity, Quantity::DiedAt | Quantity::RecoveredAfter))
+        .collect()
+}
+
 pub fn runs_header(settings: &Settings) -> String {
-    let (stats, died_at) = (stats_header(), if settings.has_chances() { ",died_at" } else { "" });
-    format!(
-        "{},replicate,seed,settled_at,period,{}{}{died_at}\n",
-        condition_header(),
-        stats.trim_end(),
-        last_header(settings)
-    )
+    let (first, stats, last) = (condition_header(), stats_header(), last_header(settings));
+    let times: String = last_quantities(settings)
+        .iter()
+        .flat_map(|time| time.column())
+        .map(|name| format!(",{name}"))
+        .collect();
+    format!("{first},replicate,seed,settled_at,period,{}{last}{times}\n", stats.trim_end())
 }
 
 /// Rows of `runs.csv`, without their condition's first columns.
 pub fn runs(runs: &[Replicate], condition: &Condition, settings: &Settings) -> Result<Vec<u8>> {
-    rows(runs.iter().map(|run| {
-        (run, &condition.last_columns, Vec::from_iter(settings.has_chances().then_some(run.died_at)))
-    }))
+    let count = last_quantities(settings).len();
+    rows(
+        runs.iter()
+            .map(|run| (run, &condition.last_columns, [run.died_at, run.recovered_after][..count].to_vec())),
+    )
 }
 
 pub fn rows(rows: impl IntoIterator<Item: Serialize>) -> Result<Vec<u8>> {
@@ -59,9 +68,10 @@ pub fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let settings = &results.design.settings;
     writeln!(out, "{},measure,n,mean,sd,ci95_low,ci95_high{}", condition_header(), last_header(settings))?;
     for (condition, tally) in results.iter() {
-        for (quantity, moments) in Quantity::all(true).zip(&tally.0) {
+        for (quantity, moments) in Quantity::all().zip(&tally.0) {
+            let Some(name) = quantity.column() else { continue };
             let (low, high) = quantity.interval(moments).unzip();
-            write!(out, "{}{},{}", condition.columns, quantity.column(), moments.count())?;
+            write!(out, "{}{name},{}", condition.columns, moments.count())?;
             for number in [moments.mean(), moments.sd(), low, high].iter().chain(&condition.last_columns) {
                 write!(out, ",{}", number.map(|number| format!("{number:?}")).unwrap_or_default())?;
             }
@@ -71,7 +81,7 @@ pub fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// Right-aligned columns for a terminal.
+/// Right-aligned columns for a terminal, as many as have a heading.
 pub fn aligned(header: &[&str], mut rows: Vec<Vec<String>>) -> String {
     rows.insert(0, header.iter().map(|title| title.to_string()).collect());
     let widths: Vec<usize> = (0..header.len())

@@ -14,7 +14,7 @@ use crate::progress::Progress;
 
 pub struct Change<'a> {
     progress: &'a dyn Progress,
-    input: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     in_the_way: Vec<PathBuf>,
     pub(super) steps: Vec<Step>,
 }
@@ -43,12 +43,12 @@ struct Rename {
 
 impl<'a> Change<'a> {
     pub fn new(progress: &'a dyn Progress) -> Self {
-        Self { progress, input: None, in_the_way: Vec::new(), steps: Vec::new() }
+        Self { progress, inputs: Vec::new(), in_the_way: Vec::new(), steps: Vec::new() }
     }
 
-    /// Names the file that the command reads, and would read again after a kill.
+    /// Names a file that the command reads, and would read again after a kill.
     pub fn reads(&mut self, input: &Path) -> Result<()> {
-        resolved(input).map(|input| self.input = Some(input))
+        resolved(input).map(|input| self.inputs.push(input))
     }
 
     /// Drafts a file. Whatever has its name is backed up, unless it `is_own` or has the same contents.
@@ -95,9 +95,9 @@ impl<'a> Change<'a> {
         }
         notes.dedup();
 
-        if let Some(input) = self.steps.iter().position(|step| self.is_input(&step.draft().target)) {
-            self.steps[input..].rotate_left(1);
-        }
+        let mut steps = std::mem::take(&mut self.steps);
+        steps.sort_by_cached_key(|step| self.is_input(&step.draft().target));
+        self.steps = steps;
         let last = self.steps.len().saturating_sub(1);
         for (index, step) in self.steps.iter_mut().enumerate() {
             match step {
@@ -112,7 +112,7 @@ impl<'a> Change<'a> {
     }
 
     fn is_input(&self, path: &Path) -> bool {
-        self.input.as_deref().is_some_and(|input| {
+        self.inputs.iter().any(|input| {
             input.file_name().map(folded) == path.file_name().map(folded)
                 && !path.is_symlink()
                 && is_same_place(input, path).unwrap_or(false)

@@ -10,7 +10,7 @@
 //!    leaves, the next run knows each file as its own.
 //! 4. **Rename** each draft over its target, the manifest last. A name is never empty or half-written.
 //! 5. **Remove** the stale files, which nothing replaces.
-//! 6. **Replace the input**, if it is one of those files. Until all else is done, the same command
+//! 6. **Replace the inputs**, if they are among those files. Until all else is done, the same command
 //!    still reads what it read before. For that reason step 2 copies an input instead of moving it.
 //! 7. **Tidy** the hidden files away. What is left over does no harm, and the next run removes it.
 //!

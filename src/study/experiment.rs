@@ -6,8 +6,9 @@ use super::Run;
 use crate::analysis::Domain;
 use crate::engine::{self, Cost, Engine, Luck};
 use crate::error::{Error, Result};
+use crate::formats::Stamp;
 use crate::grid::{Bookmark, Grid, Size, Stream};
-use crate::model::site::{Damage, Ground, Habitat};
+use crate::model::site::{self, Damage, Ground, Habitat};
 use crate::model::{Edges, Model, Site};
 use crate::progress::{Gauge, Pace, Progress, Task};
 
@@ -40,15 +41,16 @@ impl Experiment {
 
     /// The same, on a site.
     pub fn on(&self, site: Option<Site>) -> Result<Self> {
-        match site.as_ref().map(Site::size) {
-            Some(_) if self.model.edges() == Edges::Infinite => Err(Error::settings(
-                "infinite edges have no room for a mask, habitat, temperatures or damage; use --edges torus or dead",
-            )),
-            Some(size) if size != self.size() => {
-                Err(Error::settings(format!("the site is {size}, but the board is {}; make them alike", self.size())))
+        if let Some(size) = site.as_ref().map(Site::size) {
+            site::check_edges(self.model.edges())?;
+            if size != self.size() {
+                return Err(Error::settings(format!(
+                    "the site is {size}, but the board is {}; make them alike",
+                    self.size()
+                )));
             }
-            _ => Ok(Self { site: site.map(Arc::new), ..self.clone() }),
         }
+        Ok(Self { site: site.map(Arc::new), ..self.clone() })
     }
 
     pub fn damage(&self) -> Option<&Damage> {
@@ -100,6 +102,11 @@ impl Experiment {
         let (iteration, draws) =
             (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
         self.is_random().then_some(Bookmark { iteration, draws, ..first })
+    }
+
+    /// What a saved board says of it.
+    pub fn stamp(&self, board: &Grid, bookmark: Option<Bookmark>) -> Stamp {
+        Stamp::of(board, self.model, bookmark).on_a_site(self.habitat().is_some())
     }
 
     pub fn with_seed(&self, seed: u32) -> Self {
@@ -177,4 +184,3 @@ impl Experiment {
         Ok(run)
     }
 }
-

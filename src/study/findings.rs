@@ -5,13 +5,14 @@ use serde::Serialize;
 
 use super::course::Stopped;
 use super::evidence::Evidence;
+use super::recovery::{CLEARED_NOTHING, Recovery};
 use super::single::{Plan, Single};
 use super::verdicts::Verdicts;
 use super::{Schedule, Settled};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::progress::{Progress, Task};
+use crate::progress::{Progress, Task, Uncounted};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
@@ -33,6 +34,8 @@ pub struct Results {
     pub settled: Option<Settled>,
     /// Why an open-ended run ended without settling.
     pub stopped: Option<Stopped>,
+    #[serde(flatten)]
+    pub recovery: Option<Recovery>,
     /// A few evenly spaced rows, the first and last among them.
     pub iterations: Vec<Row>,
     /// Enough rows for a chart, if the run was to be explained.
@@ -69,8 +72,18 @@ impl Single {
             keep(&row, made)
         })?;
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
-        let mut results =
-            Results { last, settled: plan.settled, stopped: plan.stopped, iterations, history, board };
+        progress.begin(Task::new("following the damage", 0));
+        let recovery = Recovery::of(&self.experiment, last.iteration, &Uncounted(progress))?;
+        recovery.iter().filter(|found| found.cleared == 0).for_each(|_| progress.warn(CLEARED_NOTHING));
+        let mut results = Results {
+            last,
+            settled: plan.settled,
+            stopped: plan.stopped,
+            recovery,
+            iterations,
+            history,
+            board,
+        };
         progress.begin(Task::new("finishing", 0));
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());

@@ -1,14 +1,18 @@
 //! What is done with runs: one run, a memo's evidence, sweeps, and checking a user's matrix.
 
 pub mod check;
+pub mod copies;
 pub mod course;
 pub mod evidence;
 mod experiment;
 pub mod findings;
+pub mod recovery;
 mod run;
 mod schedule;
 mod settle;
+pub mod setup;
 pub mod single;
+pub mod survey;
 pub mod sweep;
 pub mod verdicts;
 
@@ -33,6 +37,7 @@ mod tests {
         let single = Single {
             experiment,
             source: None,
+            survey: Default::default(),
             iters: 3,
             until_settled: false,
             iters_given: true,

@@ -1,14 +1,13 @@
 //! One run: its settings, and what must be known before its first frame.
 
-use serde::Serialize;
-
 use super::course::{Course, Stopped};
+use super::setup::Source;
+use super::survey::Survey;
 use super::{Experiment, Run, Schedule, Settled, Start};
 use crate::analysis::{Connectivity, Domain};
 use crate::error::Result;
-use crate::formats::{Origin, Pattern};
-use crate::grid::{Grid, Rect, Size, draw_seed};
-use crate::model::{Choices, Edges};
+use crate::grid::{Grid, Rect, Size};
+use crate::model::Edges;
 use crate::progress::{Progress, Task};
 
 /// An open-ended run is thinned to this many plots.
@@ -18,45 +17,10 @@ pub const OPEN_ENDED_BUDGET: u64 = 3_000_000_000;
 const MOST_TABULATED: u64 = 11;
 const MOST_CHARTED: u64 = 500;
 
-/// The file or built-in pattern that a run starts from.
-#[derive(Serialize)]
-pub struct Source {
-    #[serde(flatten)]
-    pub origin: Origin,
-    /// The parts of the model that it decided.
-    pub decided: Vec<&'static str>,
-    /// The part of the board that came from it. The rest is padding.
-    pub extent: Rect,
-}
-
-impl Source {
-    /// The experiment that starts from a pattern, with its top-left corner `at` a place if one is given.
-    /// With no seed or its own, a board that was saved under random updates continues its run.
-    pub fn start(
-        pattern: Pattern,
-        flags: Choices,
-        at: Option<(i64, i64)>,
-        seed: Option<u32>,
-    ) -> Result<(Experiment, Self)> {
-        let model = pattern.model_with(flags)?;
-        let (_, extent) = pattern.layout(model.edges(), flags.size, at)?;
-        let board = pattern.placed(model.edges(), flags.size, at)?;
-        let mut experiment = Experiment::given(model, board, seed.unwrap_or_else(draw_seed));
-        if let Some(bookmark) =
-            pattern.bookmark.filter(|own| model.is_random() && seed.is_none_or(|seed| seed == own.seed))
-        {
-            experiment = experiment.resuming(bookmark)?;
-        }
-        Ok((
-            experiment,
-            Self { decided: pattern.parts_decided(flags, model), extent, origin: pattern.origin },
-        ))
-    }
-}
-
 pub struct Single {
     pub experiment: Experiment,
     pub source: Option<Source>,
+    pub survey: Survey,
     /// The number of iterations, or their cap if `until_settled`.
     pub iters: u64,
     pub until_settled: bool,
@@ -90,6 +54,7 @@ impl Plan {
 
 impl Single {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
+        self.survey.check_damage_time(self.iters)?;
         let (mut settled, mut course) = (None, self.is_open_ended().then(|| Course::new(OPEN_ENDED_BUDGET)));
         if self.until_settled {
             // An open-ended search is bounded by its work, and not by the cap.
@@ -120,13 +85,23 @@ impl Single {
         self.until_settled && !self.iters_given && self.experiment.model.edges() == Edges::Infinite
     }
 
-    /// A given start as the first row of the table measures it, with the file's own cells as the data.
+    /// A given start as the first row of the table measures it, but before any damage, with the file's own cells as the data.
     pub fn given_board(&self) -> Result<Option<(Grid, Domain<'_>)>> {
         let Some(source) = &self.source else { return Ok(None) };
-        let board = self.experiment.board_at(0)?;
+        let board = self.experiment.undamaged().board_at(0)?;
         let domain =
             Domain { cells: source.extent.intersection(board.frame()), ..self.experiment.domain(&board) };
         Ok(Some((board, domain)))
+    }
+
+    /// The share of the file's own cells, within the study area, that is alive.
+    pub fn given_cover(&self) -> Result<Option<f64>> {
+        let Some((source, (board, domain))) = self.source.as_ref().zip(self.given_board()?) else {
+            return Ok(None);
+        };
+        // An infinite board is cropped to its live cells, but the file's margins count too.
+        let cells = if domain.inside.is_some() { domain.count() } else { source.extent.size.cells() };
+        Ok(Some(board.population() as f64 / cells.max(1) as f64))
     }
 
     /// The part of the plane that all of these frames share.
@@ -144,7 +119,7 @@ impl Single {
         Ok(reach.centred(reach.grown(2).size.at_least(Size::new(10, 10))))
     }
 
-    /// The flags that ask for this run, but for the `--init` of a given start, which brings the model.
+    /// The flags that ask for this run, but for its survey's, and the `--init` of a given start, which brings the model.
     pub fn flags(&self) -> Vec<String> {
         let mut flags = Vec::from_iter((!self.is_open_ended()).then(|| format!("--iters {}", self.iters)));
         if let Start::Random { size, density } = self.experiment.start {
@@ -152,6 +127,8 @@ impl Single {
             flags.extend(density.map(|density| format!("--density {density}")));
             flags.extend(self.experiment.model.flags());
         }
+        flags.extend(self.survey.warming.map(|degrees| format!("--warming {degrees}")));
+        flags.extend(self.survey.damage_radius.map(|radius| format!("--damage {radius}")));
         flags.extend(self.experiment.used_seed().map(|seed| format!("--seed {seed}")));
         flags.extend(self.until_settled.then(|| "--until-settled".into()));
         flags.extend(self.every.map(|every| format!("--every {every}")));

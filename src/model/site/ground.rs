@@ -23,7 +23,9 @@ impl Field {
     #[inline]
     pub fn at(&self, size: Size, row: usize, col: usize) -> f64 {
         match self {
-            Self::Spring => 85.0 - 100.0 * distance((row, col), middle_of(size)) / size.rows.min(size.cols) as f64,
+            Self::Spring => {
+                85.0 - 100.0 * distance((row, col), middle_of(size)) / size.rows.min(size.cols) as f64
+            }
             Self::Map(values) => values[row * size.cols + col],
         }
     }
@@ -61,7 +63,12 @@ impl FromStr for Tolerance {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split(',').map(|degrees| degrees.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+        match text
+            .split(',')
+            .map(|degrees| degrees.trim().parse())
+            .collect::<Result<Vec<f64>, _>>()
+            .as_deref()
+        {
             Ok(&[low, best, high]) => Self::new([low, best, high]),
             _ => Err(Error::settings("write it as LOW,BEST,HIGH in degrees C, such as 40,60,73")),
         }
@@ -86,16 +93,21 @@ pub struct Ground {
 impl Ground {
     /// Refuses values that cannot be habitat.
     pub fn check_habitat(values: &[f64], size: Size) -> Result<()> {
-        let Some(place) = values.iter().position(|value| !value.is_nan() && !(0.0..=1.0).contains(value)) else {
+        let Some(place) = values.iter().position(|value| !value.is_nan() && !(0.0..=1.0).contains(value))
+        else {
             return Ok(());
         };
-        let (row, col, most) = (place / size.cols, place % size.cols, values.iter().copied().fold(0.0, f64::max));
+        let (row, col, most) =
+            (place / size.cols, place % size.cols, values.iter().copied().fold(0.0, f64::max));
         let fix = match values[place] {
             ..0.0 => "leave cells with no data blank or NaN",
             _ if most <= 100.0 => "if it is in per cent, divide it by 100",
             _ => "divide it by its highest value",
         };
-        Err(Error::settings(format!("habitat is from 0 to 1, but row {row}, column {col} holds {}; {fix}", values[place])))
+        Err(Error::settings(format!(
+            "habitat is from 0 to 1, but row {row}, column {col} holds {}; {fix}",
+            values[place]
+        )))
     }
 
     /// The cell's temperature after any warming, or else its habitat.
@@ -104,15 +116,14 @@ impl Ground {
         self.field.at(size, row, col) + self.warming
     }
 
-    /// The chance that a birth succeeds, in 256ths.
+    /// The chance that a birth succeeds, in 256ths, at such a value. It is 0 for NaN.
     #[inline]
-    pub fn level(&self, size: Size, row: usize, col: usize) -> u16 {
-        let value = self.value(size, row, col);
+    pub fn level(&self, value: f64) -> u16 {
         (256.0 * self.tolerance.map_or(value, |tolerance| tolerance.habitat(value)) + 0.5) as u16
     }
 
     pub(super) fn resampled(&self, from: Size, to: Size) -> Self {
-        let cells = (0..to.rows).flat_map(|row| (0..to.cols).map(move |col| from.under(to, row, col)));
+        let cells = to.places().map(|(row, col)| from.under(to, row, col));
         let values = cells.map(|(row, col)| self.field.at(from, row, col)).collect();
         Self { field: Field::Map(Arc::new(values)), ..*self }
     }
@@ -125,7 +136,10 @@ mod tests {
     #[test]
     fn habitat_peaks_at_the_best_temperature() {
         let degrees = [f64::NAN, 12.0, 40.0, 45.0, 60.0, 66.5, 73.0, 300.0];
-        assert_eq!(degrees.map(|one| Tolerance::USUAL.habitat(one)), [0.0, 0.0, 0.0, 0.25, 1.0, 0.5, 0.0, 0.0]);
+        assert_eq!(
+            degrees.map(|one| Tolerance::USUAL.habitat(one)),
+            [0.0, 0.0, 0.0, 0.25, 1.0, 0.5, 0.0, 0.0]
+        );
     }
 
     #[test]

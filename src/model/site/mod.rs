@@ -9,7 +9,8 @@ use std::sync::Arc;
 pub use ground::{Field, Ground, Tolerance};
 pub use habitat::Habitat;
 
-use crate::error::Result;
+use super::Edges;
+use crate::error::{Error, Result};
 use crate::grid::{Grid, Size};
 
 /// The ground that a mat lives on. It works with every rule, on all but infinite edges.
@@ -52,15 +53,16 @@ impl Site {
     }
 
     /// The same, with other ground.
-    pub(crate) fn regrounded(&self, ground: Ground) -> Result<Self> {
-        Ok(Self::of(self.size, self.inside.clone(), Some(ground))?.damaged(self.damage.clone()))
+    pub(crate) fn regrounded(&self, ground: Option<Ground>) -> Result<Self> {
+        Ok(Self::of(self.size, self.inside.clone(), ground)?.damaged(self.damage.clone()))
     }
 
     /// A copy on fewer cells, each like the one under its centre.
     pub(crate) fn miniature(&self, size: Size) -> Result<Self> {
         let smaller = |cells: &Arc<Grid>| cells.resampled(size).map(Arc::new);
         let (inside, ground) = (self.inside.as_ref().map(smaller), self.ground.as_ref());
-        let site = Self::of(size, inside.transpose()?, ground.map(|ground| ground.resampled(self.size, size)))?;
+        let site =
+            Self::of(size, inside.transpose()?, ground.map(|ground| ground.resampled(self.size, size)))?;
         let damage = self.damage.as_ref().map(|own| Ok(Damage { cells: smaller(&own.cells)?, at: own.at }));
         damage.transpose().map(|damage| site.damaged(damage))
     }
@@ -85,10 +87,25 @@ impl Site {
         self.habitat.as_ref()
     }
 
+    /// Whether no birth can succeed.
+    pub(crate) fn is_barren(&self) -> bool {
+        self.habitat().is_some_and(|habitat| habitat.possible.population() == 0)
+    }
+
+    /// The ground's lowest and highest value in the study area.
+    pub(crate) fn range(&self) -> Option<[f64; 2]> {
+        self.habitat()?.range
+    }
+
     /// Whether some births are left to luck.
     pub(crate) fn is_random(&self) -> bool {
         self.habitat().is_some_and(|habitat| !habitat.digits.is_empty())
     }
+}
+
+pub fn check_edges(edges: Edges) -> Result<()> {
+    let fault = "infinite edges have no place for a study area, habitat, temperatures or damage; use --edges torus or dead";
+    if edges == Edges::Infinite { Err(Error::settings(fault)) } else { Ok(()) }
 }
 
 /// How far a cell lies from a point.
@@ -103,10 +120,12 @@ pub fn middle_of(size: Size) -> [f64; 2] {
 
 /// The cells within `radius` of a point.
 pub fn disc(size: Size, centre: [f64; 2], radius: f64) -> Result<Grid> {
-    let near = |middle: f64, length: usize| (middle - radius) as usize..length.min((middle + radius + 1.0) as usize);
+    let near =
+        |middle: f64, length: usize| (middle - radius) as usize..length.min((middle + radius + 1.0) as usize);
     let mut cells = Grid::new(size)?;
     for row in near(centre[0], size.rows) {
-        near(centre[1], size.cols).for_each(|col| cells.set(row, col, distance((row, col), centre) <= radius));
+        near(centre[1], size.cols)
+            .for_each(|col| cells.set(row, col, distance((row, col), centre) <= radius));
     }
     Ok(cells)
 }

@@ -86,7 +86,10 @@ impl Site {
     fn check_shape(&self, (rows, cols): (usize, usize)) -> Result<()> {
         match Size::new(rows, cols) {
             size if size == self.size => Ok(()),
-            size => Err(Error::settings(format!("the map is {size}, but the site is {}; make them alike", self.size))),
+            size => Err(Error::settings(format!(
+                "the map is {size}, but the site is {}; make them alike",
+                self.size
+            ))),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod shares;
 pub mod slurm;
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,9 @@ use crate::progress::{Progress, Task};
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::report::sweep::{figures, memo};
 use crate::report::tables;
-use crate::store::{Change, Folder, Layout, Turn};
-use crate::study::sweep::{Design, Results, Settings};
+use crate::store::{Change, Folder, Layout, Turn, checksum};
+use crate::study::recovery::CLEARED_NOTHING;
+use crate::study::sweep::{COPIES, Design, Results, Settings};
 use crate::words::{count, shell_path};
 use shares::Index;
 use slurm::Job;
@@ -29,7 +31,7 @@ pub const LAYOUT: Layout = Layout {
     manifest: "sweep.json",
     version: 1,
     is_own_name: |name| [RUNS, SUMMARY, MARKDOWN, PAGE].contains(&name) || figures::is_own_name(name),
-    subfolders: &[shares::FOLDER],
+    subfolders: &[shares::FOLDER, COPIES],
 };
 
 /// What `sweep.json` holds beside its list of files.
@@ -77,13 +79,30 @@ fn adopt<'a>(
     Ok(folder)
 }
 
+/// Keeps the start and the maps in the folder, where Slurm's tasks and the repeat command read them.
+fn keep_copies(Settings { init, site, .. }: &Settings, out: &Path, progress: &dyn Progress) -> Result<()> {
+    let mut change = Change::new(progress);
+    let mut keep = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+        let path = out.join(COPIES).join(name);
+        let wanted = checksum::of_output(&path, write).trying_to("write", &path)?;
+        if checksum::of_file(&path) == Some(wanted) {
+            Ok(())
+        } else {
+            change.write(&path, |_| false, write).map(drop)
+        }
+    };
+    init.iter().try_for_each(|init| keep(init.copy_name(), &|out| init.write_copy(out)))?;
+    site.copies().try_for_each(|copy| keep(&copy.name(), &|out| site.write_copy(copy, out)))?;
+    change.commit()
+}
+
 /// Refuses a folder that holds another sweep, and returns what it has stored of this one.
 fn check_same_sweep(design: &Design, out: &Path) -> Result<Option<Record>> {
     match stored(out)? {
         Some(old) if !continues(design, &old.settings) => Err(Error::Conflict(format!(
             "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
             out.display(),
-            old.settings.flags().join(" ")
+            old.settings.flags(out).join(" ")
         ))),
         same => shares::check_logs(out, design).map(|()| same),
     }
@@ -98,6 +117,7 @@ fn continues(design: &Design, old: &Settings) -> bool {
 pub fn whole(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
     let folder = adopt(design, None, outputs, Turn::Now, progress)?;
+    keep_copies(&design.settings, outputs.out(), progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
     finish(design, 1, svg, folder, &memo_file, outputs, progress)
 }
@@ -109,6 +129,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
     if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
         adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
     }
+    keep_copies(&design.settings, outputs.out(), progress)?;
     shares::compute(outputs.out(), design, share, progress)?;
     let out = shell_path(&shown(outputs.out()));
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
@@ -120,7 +141,7 @@ pub fn merge(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progr
     let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
     let Record { settings, shares, .. } = required(out)?;
     if !continues(design, &settings) || design.settings.replicates != settings.replicates {
-        let (out, flags) = (out.display(), settings.flags().join(" "));
+        let (out, flags) = (out.display(), settings.flags(out).join(" "));
         return Err(Error::settings(format!(
             "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
         )));
@@ -143,6 +164,7 @@ pub fn slurm(
         (true, false) => drop(check_same_sweep(design, out)?),
         (true, true) => {}
     }
+    keep_copies(&design.settings, out, progress)?;
     let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
     let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
     let mut lines = vec![memo::size_of(design), format!("Script: {}", script.path.display())];
@@ -198,6 +220,9 @@ fn finish(
     let mut change = Change::new(progress);
     memo_file.stage(&memo, &folder, &mut change)?;
 
+    if let Some(runs @ 1..) = results.recoveries().map(|found| found.cleared_nothing) {
+        progress.warn(&format!("in {}, {CLEARED_NOTHING}", count(runs, "run")));
+    }
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
     let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;

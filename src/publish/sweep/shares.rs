@@ -31,7 +31,7 @@ use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
 /// Fixes the columns of the rows, the order of the moments, and the bounds of the chunks.
-/// Version 2 is for sweeps with chances, whose rows go on after the measures.
+/// Version 2 is for sweeps with chances or a site, whose rows go on after the measures.
 const VERSION: u32 = 2;
 pub const FOLDER: &str = "shares";
 pub const MAX_SHARES: u32 = 100_000;
@@ -82,7 +82,7 @@ struct Summary {
 }
 
 fn heading(design: &Design) -> String {
-    let version = if design.settings.has_chances() { 2 } else { 1 };
+    let version = if design.settings.records_deaths() { 2 } else { 1 };
     format!("biomat share {version} {}\n", checksum::of_text(&design.identity()))
 }
 
@@ -106,11 +106,7 @@ fn read_record(log: &mut impl BufRead, path: &Path) -> Result<Option<(Summary, V
     let rows =
         record.split_off(record.iter().position(|&byte| byte == b'\n').map_or(0, |newline| newline + 1));
     let summary = serde_json::from_slice::<Summary>(&record).ok();
-    let summary = summary.filter(|summary| {
-        [false, true]
-            .iter()
-            .any(|&has_chances| summary.measures.0.len() == Quantity::all(has_chances).count())
-    });
+    let summary = summary.filter(|summary| Quantity::lengths().contains(&summary.measures.0.len()));
     Ok(Some((summary.ok_or_else(|| Error::newer(path))?, rows)))
 }
 

@@ -105,7 +105,7 @@ impl Job {
         let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
         let indices = format!("--array={}{throttle}", array_indices(unfinished));
         let array = options("biomat-share", "share-%a", Some(indices))?;
-        let out = shell_word(as_text(&out)?);
+        let (flags, out) = (design.settings.flags(&out), shell_word(as_text(&out)?));
         let merge_flags: String = self.merge_flags.iter().map(|flag| format!(" {flag}")).collect();
         let script = Script {
             path: folder.join(SCRIPT),
@@ -129,7 +129,7 @@ impl Job {
             program = shell_word(as_text(&program)?),
             out = out,
             merge_flags = merge_flags,
-            settings = design.settings.flags().join(" \\\n    "),
+            settings = flags.join(" \\\n    "),
             tasks = self.tasks,
         );
         let sealed = checksum::sealed(&format!("{text}\n# "), "\n");

@@ -1,8 +1,9 @@
 //! Draws a window of a board. Cells take whole pixels, since fractional sizes paint false bands.
 
+use super::backdrop::{Backdrop, OUTSIDE};
 use super::canvas::{Canvas, Tiles};
 use super::{Ink, Tint};
-use crate::grid::{Grid, Rect, bits};
+use crate::grid::{Grid, Rect, Size, bits};
 use crate::model::Edges;
 
 pub const LIVE: Tint = Ink::Blue.full();
@@ -60,8 +61,15 @@ impl View {
         matches!(edges, Edges::Skip | Edges::SkipLast) && self.block == 1 && self.dot.0 >= 3
     }
 
-    /// Draws the board in a frame, with its top-left pixel at (`left`, `top`).
-    pub fn draw(&self, canvas: &mut Canvas, left: i32, top: i32, grid: &Grid, edges: Edges) {
+    /// Draws the board in a frame and over any site, with its top-left pixel at (`left`, `top`).
+    pub fn draw(
+        &self,
+        backdrop: &Backdrop,
+        canvas: &mut Canvas,
+        (left, top): (i32, i32),
+        grid: &Grid,
+        edges: Edges,
+    ) {
         canvas.outline(left..left + self.width(), top..top + self.height(), 1, Tint::QUIET);
         if self.shows_rim(edges) {
             let pixels = |start: i32, length| {
@@ -71,7 +79,28 @@ impl View {
             canvas.fill(left..left + self.width(), top..top + self.height(), RIM);
             canvas.fill(pixels(left, self.window.size.cols), pixels(top, self.window.size.rows), Tint::WHITE);
         }
+        if backdrop.0.is_some() {
+            canvas.tiles(self.underlay(backdrop, (left, top), grid.size(), edges));
+        }
         self.mark(canvas, left, top, grid, |cover| if self.block == 1 { LIVE } else { shade(cover) });
+    }
+
+    /// Each block has the tint of the cell at its middle. The ground does not show through a shaded rim.
+    fn underlay(&self, backdrop: &Backdrop, corner: (i32, i32), board: Size, edges: Edges) -> Tiles {
+        let Rect { top, left, size } = self.window;
+        let blocks = Size::new(size.rows.div_ceil(self.block), size.cols.div_ceil(self.block));
+        let tint = |(row, col)| {
+            let (row, col) = size.under(blocks, row, col);
+            let (row, col) = (top as usize + row, left as usize + col);
+            let is_rim =
+                !edges.updated(board.rows).contains(&row) || !edges.updated(board.cols).contains(&col);
+            backdrop
+                .tint(board, row, col)
+                .filter(|&tint| tint == OUTSIDE || !(is_rim && self.shows_rim(edges)))
+                .unwrap_or(Tint::WHITE)
+        };
+        let pitch = (self.dot.0 as i32, self.dot.1 as i32);
+        Tiles { corner, pitch, gap: 0, across: blocks.cols, tints: blocks.places().map(tint).collect() }
     }
 
     /// Puts a marker on each block that has live cells, tinted by its cover.

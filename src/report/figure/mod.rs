@@ -1,6 +1,7 @@
 //! Pictures, drawn with a built-in font and no system library.
 
 mod axis;
+mod backdrop;
 mod board;
 mod canvas;
 mod chart;
@@ -12,6 +13,7 @@ mod svg;
 mod text;
 
 pub use axis::{Axis, Scale};
+pub use backdrop::Backdrop;
 pub use board::{LIVE, RIM, View};
 pub use canvas::Canvas;
 pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, histogram, panels};

@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use super::axis::{self, Axis};
+use super::backdrop::{Backdrop, Ramp};
 use super::board::{LIVE, RIM, View, shade};
 use super::{Canvas, Ink, Pen, Tint};
 use crate::error::Result;
 use crate::grid::{Grid, Rect, Size};
-use crate::model::Edges;
+use crate::model::{Edges, Scale};
 
 const TICK_PEN: Pen = Pen::centred(22, Tint::TEXT);
 const KEY_PEN: Pen = Pen::left(20, Tint::QUIET);
 const TOP: i32 = 132;
 const BOTTOM: i32 = 56;
+const KEY_LINE: i32 = 34;
 /// Under a board that is too large to show its cells stands a strip that does.
 const DETAIL: Size = Size::new(32, 128);
 const DETAIL_PIXELS: (i32, i32) = (640, 160);
@@ -21,21 +24,33 @@ pub struct Spy {
     view: View,
     detail: Option<View>,
     edges: Edges,
+    backdrop: Backdrop,
+    scale: Option<Scale>,
     left: i32,
     width: i32,
 }
 
 impl Spy {
     pub fn new(window: Rect, edges: Edges) -> Self {
+        Self::of_site(window, edges, Backdrop::default(), None)
+    }
+
+    /// With a scale, its axes are lengths.
+    pub fn of_site(window: Rect, edges: Edges, backdrop: Backdrop, scale: Option<Scale>) -> Self {
         let view = View::fitting(window, 1200, 640);
-        let widest_label =
-            TICK_PEN.width(&window.top.to_string()).max(TICK_PEN.width(&window.rows().end.to_string()));
+        let labels = match scale {
+            Some(scale) => {
+                Vec::from_iter(length_ticks(window.rows(), view.height(), scale).map(|(_, label)| label))
+            }
+            None => vec![window.top.to_string(), window.rows().end.to_string()],
+        };
+        let widest_label = labels.iter().map(|label| TICK_PEN.width(label)).max().unwrap_or(0);
         let width = (view.width() + 2 * (widest_label + 24)).max(720);
         let strip = window.centred(DETAIL).intersection(window);
         // The middle of an infinite run's window is usually empty.
         let detail = (view.block > 1 && edges != Edges::Infinite)
             .then(|| View::fitting(strip, DETAIL_PIXELS.0, DETAIL_PIXELS.1));
-        Self { view, detail, edges, left: (width - view.width()) / 2, width }
+        Self { view, detail, edges, backdrop, scale, left: (width - view.width()) / 2, width }
     }
 
     pub fn window(&self) -> Rect {
@@ -49,15 +64,24 @@ impl Spy {
 
     pub fn draw(&self, grid: &Grid, title: &str, subtitle: &str) -> Canvas {
         let mut canvas = self.axes(title, subtitle);
-        self.view.draw(&mut canvas, self.left, TOP, grid, self.edges);
+        self.view.draw(&self.backdrop, &mut canvas, (self.left, TOP), grid, self.edges);
+        let (mut y, outside) = (TOP + self.view.height() + BOTTOM / 2, self.backdrop.outside());
         if self.is_shaded() {
-            self.shade_key(&mut canvas);
+            self.shade_ramp().draw(&mut canvas, y, KEY_PEN);
             self.detail.iter().for_each(|detail| self.magnify(&mut canvas, detail, grid));
-        } else if self.view.shows_rim(self.edges) {
-            self.key(&mut canvas, &[(LIVE, "microbes"), (RIM, "shaded rim: read but never updated")]);
+            if let Some(outside) = outside {
+                y += KEY_LINE;
+                self.key(&mut canvas, &[outside], y);
+            }
         } else {
-            self.key(&mut canvas, &[(LIVE, "microbes")]);
+            let rim = self.view.shows_rim(self.edges).then_some((RIM, "shaded rim: read but never updated"));
+            self.key(
+                &mut canvas,
+                &Vec::from_iter([(LIVE, "microbes")].into_iter().chain(rim).chain(outside)),
+                y,
+            );
         }
+        self.backdrop.ramp().iter().for_each(|ramp| ramp.draw(&mut canvas, y + KEY_LINE, KEY_PEN));
         canvas
     }
 
@@ -80,13 +104,16 @@ impl Spy {
         spy.key(
             &mut canvas,
             &[(both, "alive in both"), (extra, "should be empty"), (LIVE, "should be alive")],
+            spy.bottom() - BOTTOM / 2,
         );
         Ok(canvas)
     }
 
     /// Where the board and its key end.
     fn bottom(&self) -> i32 {
-        TOP + self.view.height() + BOTTOM
+        let more_lines = i32::from(self.backdrop.ramp().is_some())
+            + i32::from(self.is_shaded() && self.backdrop.outside().is_some());
+        TOP + self.view.height() + BOTTOM + more_lines * KEY_LINE
     }
 
     fn magnify(&self, canvas: &mut Canvas, detail: &View, grid: &Grid) {
@@ -94,7 +121,7 @@ impl Spy {
         let (x, y) = (|col| self.left + self.view.x(col), |row| TOP + self.view.y(row));
         canvas.outline(x(cols.start)..x(cols.end - 1) + 1, y(rows.start)..y(rows.end - 1) + 1, 2, marker);
         let (left, top) = ((self.width - detail.width()) / 2, self.bottom() + 2);
-        detail.draw(canvas, left, top, grid, Edges::Dead);
+        detail.draw(&self.backdrop, canvas, (left, top), grid, Edges::Dead);
         canvas.outline(left..left + detail.width(), top..top + detail.height(), 2, marker);
         let label = format!("the outlined {} cells, magnified", detail.window.size);
         canvas.text(&label, self.width / 2, canvas.height - BOTTOM / 2, Pen { align: 0.5, ..KEY_PEN });
@@ -108,21 +135,30 @@ impl Spy {
         canvas.text(subtitle, self.width / 2, 70, pen);
         let window = self.view.window;
         let widest_label = TICK_PEN.width(&format!("-{}", window.left.abs().max(window.cols().end)));
-        for col in ticks(window.cols(), self.view.width() / (widest_label + 50).max(110)) {
-            let x = self.left + self.view.x(col);
+        let numbered = |cells, most, place: fn(&View, i64) -> i32| {
+            Vec::from_iter(ticks(cells, most).map(|cell| (place(&self.view, cell), cell.to_string())))
+        };
+        let (width, height) = (self.view.width(), self.view.height());
+        let [across, down] = match self.scale {
+            Some(scale) => [(window.cols(), width), (window.rows(), height)]
+                .map(|(cells, pixels)| length_ticks(cells, pixels, scale).collect()),
+            None => [
+                numbered(window.cols(), width / (widest_label + 50).max(110), View::x),
+                numbered(window.rows(), height / 110, View::y),
+            ],
+        };
+        for (x, label) in across.into_iter().map(|(x, label)| (self.left + x, label)) {
             canvas.fill(x..x + 1, TOP - 7..TOP, Tint::QUIET);
-            canvas.text(&col.to_string(), x, TOP - 21, TICK_PEN);
+            canvas.text(&label, x, TOP - 21, TICK_PEN);
         }
-        for row in ticks(window.rows(), self.view.height() / 110) {
-            let y = TOP + self.view.y(row);
+        for (y, label) in down.into_iter().map(|(y, label)| (TOP + y, label)) {
             canvas.fill(self.left - 7..self.left, y..y + 1, Tint::QUIET);
-            canvas.text(&row.to_string(), self.left - 12, y, Pen::right(TICK_PEN.size, TICK_PEN.tint));
+            canvas.text(&label, self.left - 12, y, Pen::right(TICK_PEN.size, TICK_PEN.tint));
         }
         canvas
     }
 
-    fn key(&self, canvas: &mut Canvas, entries: &[(Tint, &str)]) {
-        let y = self.bottom() - BOTTOM / 2;
+    fn key(&self, canvas: &mut Canvas, entries: &[(Tint, &str)], y: i32) {
         let width_of = |label| KEY_PEN.width(label) + 56;
         let mut x = (self.width + 30 - entries.iter().map(|(_, label)| width_of(label)).sum::<i32>()) / 2;
         for &(tint, label) in entries {
@@ -132,18 +168,21 @@ impl Spy {
         }
     }
 
-    fn shade_key(&self, canvas: &mut Canvas) {
-        const BAR: i32 = 128;
+    fn shade_ramp(&self) -> Ramp {
         let (size, block) = (self.view.window.size, self.view.block);
-        let label =
-            format!("cover per block of {} x {} cells:  0%", block.min(size.rows), block.min(size.cols));
-        let (x, y) = ((self.width + KEY_PEN.width(&label) - BAR - 60) / 2, self.bottom() - BOTTOM / 2);
-        canvas.text(&label, x - 8, y, Pen::right(KEY_PEN.size, KEY_PEN.tint));
-        let tint = |step| shade(f64::from(step / 4) / f64::from(BAR / 4 - 1));
-        (0..BAR).for_each(|step| canvas.fill(x + step..x + step + 1, y - 8..y + 8, tint(step)));
-        canvas.outline(x..x + BAR, y - 8..y + 8, 1, Tint::QUIET);
-        canvas.text("100%", x + BAR + 8, y, KEY_PEN);
+        let label = format!("cover per block of {} x {} cells:", block.min(size.rows), block.min(size.cols));
+        Ramp { label, ends: ["0%", "100%"].map(String::from), tint: shade }
     }
+}
+
+/// Round lengths from the plane's corner, and their places among the `pixels` that show these cells.
+fn length_ticks(cells: Range<i64>, pixels: i32, scale: Scale) -> impl Iterator<Item = (i32, String)> {
+    let range = cells.start as f64 * scale.side..cells.end as f64 * scale.side;
+    let axis = Axis { label: String::new(), scale: axis::Scale::Number, range };
+    let lengths = axis.ticks((1 + pixels as usize / 130).max(2)).into_iter();
+    lengths.map(move |length| {
+        (axis.place(length, 0, pixels), format!("{} {}", axis.tick_label(length), scale.unit.symbol()))
+    })
 }
 
 /// Round numbers in `range`, about `most` of them or fewer.

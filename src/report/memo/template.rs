@@ -13,6 +13,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use super::{Places, markdown, numbers};
 use crate::analysis::Kind;
 use crate::error::{Error, Result};
+use crate::model::Scale;
 use crate::words;
 
 macro_rules! templates {
@@ -23,6 +24,7 @@ templates! {
     "heading.md" "limits.md" "sweep.md"
     "run/memo.md" "run/summary.md" "run/fate.md" "run/algorithm.md" "run/results.md" "run/meaning.md" "run/program.py"
     "run/spreading/summary.md" "run/spreading/rule.md" "run/spreading/meaning.md" "run/spreading/luck.py"
+    "run/site/summary.md" "run/site/ground.md" "run/site/meaning.md" "run/site/maps.py" "site.md"
 }
 
 pub struct Text {
@@ -106,6 +108,18 @@ fn environment(link_prefix: &str, placed: &Placed) -> Result<Environment<'static
     env.add_filter("fenced", |code: &str, language: &str| markdown::fenced(code, language));
     env.add_filter("thousands", |number: f64| words::thousands(number.round() as u64));
     env.add_filter("counted", |number: f64, noun: &str| words::count(number.round() as u64, noun));
+    env.add_filter("plural", words::plural);
+    env.add_filter("rounded", words::rounded);
+    env.add_filter("extent", |cells: f64, Serde(scale): Serde<Option<Scale>>| {
+        scale.map_or_else(
+            || format!("{} cell{}", words::rounded(cells), if cells == 1.0 { "" } else { "s" }),
+            |scale| scale.length(cells),
+        )
+    });
+    env.add_filter("area", |cells: f64, Serde(scale): Serde<Scale>| scale.area(cells));
+    env.add_filter("file_name", |path: &str| {
+        markdown::escaped(&std::path::Path::new(path).file_name().unwrap_or_default().to_string_lossy())
+    });
     env.add_filter("in_words", numbers::in_words);
     env.add_filter("percent", words::percent);
     env.add_filter("decimal", |value: f64, decimals: Option<usize>| {

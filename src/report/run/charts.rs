@@ -3,24 +3,22 @@
 use crate::analysis::Measure;
 use crate::report::figure::{Axis, Canvas, Chart, Ink, Scale, Shape, histogram, panels};
 use crate::report::memo::numbers::{apart, decimal};
-use crate::study::evidence::{
-    Character, Clumping, DensityCurve, DensityPoint, Footprint, Peers, Persistence,
-};
+use crate::study::evidence::{Character, Clumping, DensityCurve, DensityPoint, Peers};
 use crate::study::findings::Row;
-use crate::words::{count, thousands};
+use crate::words::{capitalised, count, thousands};
 
-const ALONE: (i32, i32) = (860, 340);
+pub(super) const ALONE: (i32, i32) = (860, 340);
 const MOST_POINTS: usize = 1000;
 
 /// The mat's cover or else its live cells, and its births and deaths, through the run.
-pub fn history(rows: &[Row], by_cover: bool) -> Canvas {
+pub fn history(rows: &[Row], by_cover: bool, step: &str) -> Canvas {
     let series = |measure: Measure| {
         Vec::from_iter(rows.iter().filter_map(|row| Some((row.iteration as f64, measure.of(&row.stats)?))))
     };
     let (measure, scale) =
         if by_cover { (Measure::Cover, Scale::Percent) } else { (Measure::Population, Scale::Whole) };
     let [amounts, births, deaths] = [measure, Measure::Births, Measure::Deaths].map(series);
-    let x = Axis::from_zero("Iteration", Scale::Whole, amounts.iter().map(|point| point.0));
+    let x = Axis::from_zero(&capitalised(step), Scale::Whole, amounts.iter().map(|point| point.0));
     let amount = Chart {
         x: x.clone(),
         y: Axis::from_zero(measure.label(), scale, amounts.iter().map(|point| point.1)),
@@ -38,11 +36,11 @@ pub fn history(rows: &[Row], by_cover: bool) -> Canvas {
 }
 
 /// A pattern's live cells for as long as it was followed.
-pub fn long_run(Character { populations, .. }: &Character, last_plot: u64) -> Canvas {
+pub fn long_run(Character { populations, .. }: &Character, last_plot: u64, step: &str) -> Canvas {
     let points = populations.iter().enumerate().step_by(populations.len().div_ceil(MOST_POINTS));
     let points = Vec::from_iter(points.map(|(iteration, &population)| (iteration as f64, population as f64)));
     let chart = Chart {
-        x: Axis::from_zero("Iteration", Scale::Whole, points.iter().map(|point| point.0)),
+        x: Axis::from_zero(&capitalised(step), Scale::Whole, points.iter().map(|point| point.0)),
         y: Axis::from_zero("Live cells", Scale::Whole, points.iter().map(|point| 1.15 * point.1)),
         marks: vec![
             Shape::Line(points).inked(Ink::Blue).labelled("live cells"),
@@ -84,11 +82,11 @@ fn shares_by_size(counts: &[f64]) -> [f64; 4] {
     shares
 }
 
-pub fn peers(peers: &Peers, given_start: bool) -> Option<Canvas> {
+pub fn peers(peers: &Peers, given_start: bool, step: &str) -> Option<Canvas> {
     let among = peers.comparisons.first()?;
     let label = match among.measure {
         Measure::MoransI => "Clumping score".into(),
-        cover => format!("{} after {}", cover.label(), count(peers.iterations, "iteration")),
+        cover => format!("{} after {}", cover.label(), count(peers.iterations, step)),
     };
     let (others, own) = if given_start { ("simulated mat", "as given") } else { ("other seed", "this run") };
     let kind = among.measure.kind();
@@ -120,48 +118,4 @@ pub fn density(curve: &DensityCurve, has_rim: bool) -> Canvas {
         ],
     };
     panels(&[chart], 1, ALONE)
-}
-
-/// Cover in the long run against the death rate, as far as a little past collapse.
-pub fn collapse(persistence: &Persistence) -> Canvas {
-    let reach = persistence.collapse.map_or(f64::MAX, |[_, died]| 1.5 * died.max(1.0));
-    let points = persistence.harsher.iter().filter(|harsher| harsher.factor <= reach);
-    let points = Vec::from_iter(points.map(|harsher| (harsher.factor, harsher.cover)));
-    let chart = Chart {
-        x: Axis::from_zero(
-            "Deaths, as a multiple of this mat's",
-            Scale::Number,
-            points.iter().map(|point| point.0),
-        ),
-        y: Axis::from_zero("Final cover", Scale::Percent, points.iter().map(|point| point.1)),
-        marks: vec![
-            Shape::Line(points)
-                .inked(Ink::Blue)
-                .labelled(format!("after {}", count(persistence.iterations, "iteration"))),
-            Shape::Flag(1.0, "this mat".into()).inked(Ink::Vermilion),
-        ],
-    };
-    panels(&[chart], 1, ALONE)
-}
-
-pub fn recovery(Footprint { counts, recovered_after, .. }: &Footprint) -> Canvas {
-    let [damaged, spared] = [0, 1].map(|run| {
-        Vec::from_iter(counts.iter().zip(0..).map(|(live, after)| (f64::from(after), live[run] as f64)))
-    });
-    let x =
-        Axis::from_zero("Iterations after the footprint", Scale::Whole, spared.iter().map(|point| point.0));
-    let y = Axis::from_zero(
-        "Live cells in it",
-        Scale::Whole,
-        spared.iter().chain(&damaged).map(|point| 1.2 * point.1),
-    );
-    let mut marks = vec![
-        Shape::Line(spared).grey().labelled("left alone"),
-        Shape::Line(damaged).inked(Ink::Blue).labelled("trodden"),
-    ];
-    marks.extend(
-        recovered_after
-            .map(|after| Shape::Flag(after as f64, format!("healed: {after}")).inked(Ink::Vermilion)),
-    );
-    panels(&[Chart { x, y, marks }], 1, ALONE)
 }

@@ -7,6 +7,7 @@ use crate::grid::Size;
 use crate::model::spelling::unknown_word;
 use crate::report::figure::stem_of;
 use crate::report::memo::{MARKDOWN, PAGE};
+use crate::study::copies::MapCopy;
 
 pub const STATS: &str = "stats.csv";
 pub const MATRIX: &str = "final.csv";
@@ -16,9 +17,9 @@ pub const START: &str = "start.rle";
 pub const UNPADDED: &str = "unpadded.rle";
 
 pub const PHOTO: &str = "photo.png";
-const CHARTS: [&str; 10] = [
+const CHARTS: [&str; 11] = [
     "example", "closeup", "history", "clumping", "typical", "settled", "methods", "density", "collapse",
-    "recovery",
+    "recovery", "warming",
 ];
 
 pub fn is_own_name(name: &str) -> bool {
@@ -26,6 +27,7 @@ pub fn is_own_name(name: &str) -> bool {
     let digits = picture.and_then(|stem| stem.strip_prefix("iteration_"));
     digits.is_some_and(|digits| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
         || picture.is_some_and(|stem| CHARTS.contains(&stem))
+        || MapCopy::ALL.iter().any(|copy| copy.name() == name)
         || [STATS, MATRIX, GIF, START, UNPADDED, PHOTO, MARKDOWN, PAGE].contains(&name)
 }
 

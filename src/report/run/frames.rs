@@ -3,10 +3,10 @@
 use super::emit::{self, Emit};
 use crate::error::Result;
 use crate::grid::{Grid, Rect};
-use crate::report::figure::{Figure, Spy};
+use crate::report::figure::{Backdrop, Figure, Spy};
+use crate::study::Schedule;
 use crate::study::findings::Row;
-use crate::study::single::Plan;
-use crate::study::{Experiment, Schedule};
+use crate::study::single::{Plan, Single};
 use crate::words::count;
 
 const MOST_ANIMATED: u64 = 100;
@@ -61,14 +61,15 @@ impl Album {
 }
 
 pub struct Plotter<'a> {
-    experiment: &'a Experiment,
+    single: &'a Single,
     wants: Wants,
     spy: Spy,
 }
 
 impl<'a> Plotter<'a> {
-    pub fn new(experiment: &'a Experiment, wants: Wants, window: Rect) -> Self {
-        Self { experiment, wants, spy: Spy::new(window, experiment.model.edges()) }
+    pub fn new(single: &'a Single, wants: Wants, window: Rect) -> Self {
+        let (edges, backdrop) = (single.experiment.model.edges(), Backdrop(single.experiment.site.clone()));
+        Self { single, wants, spy: Spy::of_site(window, edges, backdrop, single.survey.scale) }
     }
 
     /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
@@ -95,12 +96,20 @@ impl<'a> Plotter<'a> {
     }
 
     fn subtitle(&self, row: &Row) -> String {
-        let rule = match self.experiment.model.preset_name() {
-            Some("yellowstone") => "Yellowstone rule".into(),
-            Some(_) => "Classic rule".into(),
-            None => self.experiment.model.to_string(),
-        };
-        let seed = self.experiment.used_seed().map(|seed| format!("  ·  seed {seed}")).unwrap_or_default();
-        format!("{rule}{seed}  ·  {}", count(row.stats.population, "live cell"))
+        let Single { experiment, survey, .. } = self.single;
+        let rule =
+            match (experiment.model.preset_name(), experiment.model.chances().and_then(|own| own.spread)) {
+                (Some("yellowstone"), _) => "Yellowstone rule".into(),
+                (Some(_), _) => "Classic rule".into(),
+                (_, Some(spread)) => format!("Growth {}, death {}", spread.growth, spread.death),
+                _ => experiment.model.to_string(),
+            };
+        let parts = [
+            Some(rule),
+            experiment.used_seed().map(|seed| format!("seed {seed}")),
+            survey.time_unit.as_ref().map(|unit| format!("{unit} {}", row.iteration)),
+            Some(count(row.stats.population, "live cell")),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join("  ·  ")
     }
 }

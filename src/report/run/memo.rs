@@ -10,10 +10,10 @@ use super::emit::{self, Emit};
 use super::frames::Album;
 use super::program::{self, Program};
 use super::record::Record;
-use super::{charts, pictures};
+use super::{charts, outlook, pictures};
 use crate::error::Result;
 use crate::model::{Edges, Rule};
-use crate::report::figure::{Canvas, Figure, Spy};
+use crate::report::figure::{Backdrop, Canvas, Figure, Spy};
 use crate::report::memo::{Memo, Places, Text};
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
@@ -44,7 +44,11 @@ pub fn write(
             stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
             chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
         },
-        program => Serde(Program::new(&single.experiment, plan, window, &places.out)),
+        program => Serde(Program::new(single, plan, window, &places.out)),
+        site => Serde(&single.survey),
+        has_luck => single.experiment.is_random(),
+        given_cover => single.given_cover()?,
+        draws_for_habitat => single.experiment.site.as_ref().is_some_and(|site| site.is_random()),
         is_shaded => Spy::new(window, model.edges()).is_shaded(),
         plots => Serde(Vec::from_iter(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)))),
         file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
@@ -59,38 +63,56 @@ pub fn write(
 }
 
 fn files_of(name: &str, single: &Single, findings: &Findings, emit: Emit) -> Result<Vec<Figure>> {
-    let photo =
-        single.source.as_ref().and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
-    if let (emit::PHOTO, true, Some((photo, extent)), Some(start)) =
-        (name, emit.memo, photo, single.experiment.given_start())
-    {
-        return Ok(vec![(name.into(), pictures::photo(photo, start, extent)?)]);
+    let (experiment, source) = (&single.experiment, single.source.as_ref());
+    let area = Backdrop(experiment.site.clone()).without_ground()?;
+    let photo = source.and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
+    let warmed = findings.evidence.as_ref().and_then(|evidence| evidence.warming.as_ref());
+    match (name, photo, warmed) {
+        (emit::PHOTO, Some((photo, extent)), _) if emit.memo => Ok(vec![(
+            name.into(),
+            pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)?,
+        )]),
+        ("warming.png", _, Some(warmed)) => outlook::warming(warmed, &area)?.files(name, emit.memo, emit.svg),
+        _ => draw(name, single, findings, &area)
+            .map_or(Ok(Vec::new()), |canvas| canvas.files(name, emit.memo, emit.svg)),
     }
-    draw(name, single, findings).map_or(Ok(Vec::new()), |canvas| canvas.files(name, emit.memo, emit.svg))
 }
 
 /// Gives nothing for the plots, which were drawn as the run went.
-fn draw(name: &str, single: &Single, Findings { results, evidence, verdicts }: &Findings) -> Option<Canvas> {
+fn draw(
+    name: &str,
+    single: &Single,
+    Findings { results, evidence, verdicts }: &Findings,
+    area: &Backdrop,
+) -> Option<Canvas> {
     let (experiment, evidence, subject) =
         (&single.experiment, evidence.as_ref()?, verdicts.as_ref()?.subject);
-    let (edges, settling) = (experiment.model.edges(), &evidence.settling);
+    let (edges, settling, step) = (experiment.model.edges(), &evidence.settling, single.survey.step());
+    let footprint = || Some(&evidence.persistence.as_ref()?.footprint.as_ref()?.recovery);
     Some(match name {
         "example.png" => pictures::example(evidence.example.as_ref()?),
         "closeup.png" => pictures::closeups(results, experiment.given_start())?,
         "history.png" => {
-            charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite)
+            charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite, step)
         }
         "clumping.png" => charts::clumping(evidence.clumping.as_ref()?),
-        "typical.png" => charts::peers(evidence.peers.as_ref()?, experiment.given_start().is_some())?,
+        "typical.png" => charts::peers(evidence.peers.as_ref()?, experiment.given_start().is_some(), step)?,
         "settled.png" if edges == Edges::Infinite => {
-            charts::long_run(evidence.character.as_ref()?, results.last.iteration)
+            charts::long_run(evidence.character.as_ref()?, results.last.iteration, step)
         }
-        "settled.png" => {
-            pictures::settling(settling, (settling.size == experiment.size()).then_some(results), edges)
-        }
-        "collapse.png" => charts::collapse(evidence.persistence.as_ref()?),
-        "recovery.png" => charts::recovery(evidence.persistence.as_ref()?.footprint.as_ref()?),
-        "methods.png" => pictures::methods(&evidence.methods),
+        "settled.png" => pictures::settling(
+            settling,
+            (settling.size == experiment.size()).then_some(results),
+            edges,
+            area,
+            step,
+        ),
+        "collapse.png" => outlook::collapse(evidence.persistence.as_ref()?, step),
+        "recovery.png" => outlook::recovery(
+            results.recovery.as_ref().filter(|own| own.cleared > 0).or_else(footprint)?,
+            step,
+        ),
+        "methods.png" => pictures::methods(&evidence.methods, area),
         "density.png" => {
             charts::density(evidence.density.as_ref()?, matches!(edges, Edges::Skip | Edges::SkipLast))
         }

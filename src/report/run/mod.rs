@@ -4,6 +4,7 @@ mod charts;
 pub mod emit;
 pub mod frames;
 pub mod memo;
+mod outlook;
 mod pictures;
 mod program;
 pub mod record;

@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::formats::Photo;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
-use crate::report::figure::{Canvas, Ink, LIVE, Pen, RIM, TEXT_SIZE, Tint, View, draw_key};
+use crate::report::figure::{Backdrop, Canvas, Ink, LIVE, Pen, RIM, TEXT_SIZE, Tint, View, draw_key};
 use crate::study::evidence::{self, Example, Method, Methods, Settling};
 use crate::study::findings::Results;
-use crate::words::{count, thousands};
+use crate::words::{capitalised, count, thousands};
 
 const TITLE: Pen = Pen::centred(TEXT_SIZE, Tint::TEXT);
 const CAPTION: Pen = Pen::centred(TEXT_SIZE - 2, Tint::QUIET);
@@ -20,7 +20,7 @@ const BOARD_HEIGHT: i32 = 210;
 const SMALLEST_CELL: i32 = 3;
 
 /// Boards in one window, each under its title and its count.
-fn side_by_side(boards: &[(String, &Grid, Edges)]) -> Canvas {
+fn side_by_side(boards: &[(String, &Grid, Edges)], backdrop: &Backdrop) -> Canvas {
     let room = WIDTH / boards.len() as i32;
     let whole =
         boards.iter().map(|(_, grid, _)| grid.frame()).reduce(Rect::union).unwrap_or(Size::DEFAULT.at(0, 0));
@@ -39,10 +39,11 @@ fn side_by_side(boards: &[(String, &Grid, Edges)]) -> Canvas {
         canvas.text(title, middle, 20, TITLE.fitting(title, room - 10));
         canvas.text(&caption, middle, 50, CAPTION.fitting(&caption, room - 10));
         let rim = if grid.frame() == window { *edges } else { Edges::Dead };
-        view.draw(&mut canvas, middle - view.width() / 2, 72, grid, rim);
+        view.draw(backdrop, &mut canvas, (middle - view.width() / 2, 72), grid, rim);
         key.extend(view.shows_rim(rim).then(|| (RIM, "fixed rim".into())));
     }
     key.dedup();
+    key.extend(backdrop.outside().map(|(tint, label)| (tint, label.into())));
     let (rows, cols) = (window.rows(), window.cols());
     let part =
         format!("shown: rows {} to {}, columns {} to {}", rows.start, rows.end - 1, cols.start, cols.end - 1);
@@ -58,7 +59,7 @@ fn draw_centred_key(canvas: &mut Canvas, entries: &[(Tint, impl AsRef<str>)]) {
     draw_key(canvas, &entries, ((canvas.width - width) / 2 + 13).max(0)..canvas.width, canvas.height - 38);
 }
 
-pub fn methods(methods: &Methods) -> Canvas {
+pub fn methods(methods: &Methods, backdrop: &Backdrop) -> Canvas {
     let title = |method| match method {
         Method::ThisRun => "This run",
         Method::Synchronous => "All at once",
@@ -72,17 +73,22 @@ pub fn methods(methods: &Methods) -> Canvas {
         .outcomes
         .iter()
         .map(|outcome| (title(outcome.method).to_string(), &outcome.board, outcome.model.edges()));
-    side_by_side(&boards.collect::<Vec<_>>())
+    side_by_side(&boards.collect::<Vec<_>>(), backdrop)
 }
 
 /// The settled board, beside the run's last one if that is comparable.
-pub fn settling(settling: &Settling, run: Option<&Results>, edges: Edges) -> Canvas {
-    let last = run.map(|run| (format!("Iteration {}", thousands(run.last.iteration)), &run.board, edges));
-    let title = format!(
-        "Iteration {}",
-        thousands(settling.settled.map_or(settling.cap, |settled| settled.iteration))
-    );
-    side_by_side(&Vec::from_iter(last.into_iter().chain([(title, &settling.board, edges)])))
+pub fn settling(
+    settling: &Settling,
+    run: Option<&Results>,
+    edges: Edges,
+    backdrop: &Backdrop,
+    step: &str,
+) -> Canvas {
+    let step = capitalised(step);
+    let last = run.map(|run| (format!("{step} {}", thousands(run.last.iteration)), &run.board, edges));
+    let title =
+        format!("{step} {}", thousands(settling.settled.map_or(settling.cap, |settled| settled.iteration)));
+    side_by_side(&Vec::from_iter(last.into_iter().chain([(title, &settling.board, edges)])), backdrop)
 }
 
 /// The last board, after the start if that was given, each around its middle live cell.
@@ -97,9 +103,10 @@ pub fn closeups(results: &Results, start: Option<&Grid>) -> Option<Canvas> {
         ("The start".into(), start.as_ref()),
         (format!("Iteration {}", thousands(results.last.iteration)), Some(&last)),
     ];
-    Some(side_by_side(&Vec::from_iter(
-        titled.into_iter().filter_map(|(title, part)| Some((title, part?, Edges::Dead))),
-    )))
+    Some(side_by_side(
+        &Vec::from_iter(titled.into_iter().filter_map(|(title, part)| Some((title, part?, Edges::Dead)))),
+        &Backdrop::default(),
+    ))
 }
 
 pub fn example(example: &Example) -> Canvas {
@@ -139,16 +146,19 @@ pub fn example(example: &Example) -> Canvas {
 }
 
 /// The photograph beside the board that was made of it.
-pub fn photo(photo: &Photo, board: &Grid, extent: Rect) -> Result<Vec<u8>> {
+pub fn photo(photo: &Photo, board: &Grid, extent: Rect, backdrop: &Backdrop) -> Result<Vec<u8>> {
     const SIDE: i32 = 520;
     let view = View::fitting(extent, SIDE, SIDE);
     let (width, height) = (view.width(), view.height());
     let mut canvas = Canvas::new(2 * SIDE + 80, height + 100);
-    draw_centred_key(&mut canvas, &[(LIVE, "microbes")]);
+    draw_centred_key(
+        &mut canvas,
+        &Vec::from_iter([(LIVE, "microbes")].into_iter().chain(backdrop.outside())),
+    );
     let (photo_middle, board_middle) = (SIDE / 2 + 20, 3 * SIDE / 2 + 60);
     canvas.text("The photograph", photo_middle, 22, TITLE);
     canvas.text(&format!("The map, {} cells", extent.size), board_middle, 22, TITLE);
-    view.draw(&mut canvas, board_middle - width / 2, 48, board, Edges::Dead);
+    view.draw(backdrop, &mut canvas, (board_middle - width / 2, 48), board, Edges::Dead);
     let shown = resize(&photo.preview, width as u32, height as u32, FilterType::Triangle);
     canvas.raster().png_with_photo(&shown, photo_middle - width / 2, 48)
 }

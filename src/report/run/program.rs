@@ -1,5 +1,6 @@
 //! What the Python program in a memo's appendix needs to know.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
@@ -7,8 +8,7 @@ use serde::Serialize;
 use super::emit;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::{Change, Edges, Rule, Update};
-use crate::study::Experiment;
-use crate::study::single::Plan;
+use crate::study::single::{Plan, Single};
 
 /// A start whose live cells fit in this is drawn in the program itself.
 const LARGEST_PICTURE: Size = Size::new(60, 100);
@@ -54,6 +54,8 @@ struct Picture {
 pub struct Program {
     picture: Option<Picture>,
     start_copy: String,
+    /// By their flags.
+    map_copies: BTreeMap<&'static str, String>,
     /// On infinite edges, the part of the plane that the plots show, counted from the start's corner.
     view: Option<Rect>,
     count_every: u64,
@@ -65,17 +67,19 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(experiment: &Experiment, plan: &Plan, window: Rect, out: &Path) -> Self {
+    pub fn new(Single { experiment, survey, .. }: &Single, plan: &Plan, window: Rect, out: &Path) -> Self {
         let (model, start) = (experiment.model, experiment.given_start());
         let corner = start.map_or(experiment.size().at(0, 0), Grid::frame);
         let is_viewed = model.edges() == Edges::Infinite && window.size.cells() <= MOST_VIEWED_CELLS;
         let visits = window.size.cells().saturating_mul(plan.measured.last);
         let whole_arrays = visits > MOST_VISITS && model.update() == Update::Synchronous;
         let marker_size = (250.0 / window.size.rows.max(window.size.cols) as f64).clamp(0.1, 10.0);
+        // JSON's way of quoting a string is also Python's.
+        let quoted = |name: &str| serde_json::Value::from(out.join(name).to_string_lossy()).to_string();
         Self {
             picture: start.and_then(picture),
-            // JSON's way of quoting a string is also Python's.
-            start_copy: serde_json::Value::from(out.join(emit::START).to_string_lossy()).to_string(),
+            start_copy: quoted(emit::START),
+            map_copies: survey.copies().map(|copy| (copy.0, quoted(&copy.name()))).collect(),
             view: is_viewed.then(|| window.size.at(window.top - corner.top, window.left - corner.left)),
             count_every: plan.measured.every,
             plot_every: plan.plotted.every,

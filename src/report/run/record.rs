@@ -10,7 +10,9 @@ use crate::grid::{Bookmark, Rect, Size};
 use crate::model::Model;
 use crate::report::memo::Heading;
 use crate::study::findings::Findings;
-use crate::study::single::{Single, Source};
+use crate::study::setup::Source;
+use crate::study::single::Single;
+use crate::study::survey::Survey;
 use crate::words::shell_path;
 
 #[derive(Serialize)]
@@ -34,6 +36,8 @@ pub struct Settings<'a> {
     /// Where a saved board left the random numbers, if the run goes on from there.
     pub resumed_from: Option<Bookmark>,
     pub init: Option<&'a Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<&'a Survey>,
     pub iters: u64,
     pub until_settled: bool,
     pub every: Option<u64>,
@@ -61,6 +65,7 @@ impl<'a> Record<'a> {
             density,
             resumed_from: experiment.resumed_from(),
             init,
+            site: Some(&single.survey).filter(|survey| !survey.is_blank()),
             iters,
             until_settled,
             every,
@@ -71,14 +76,21 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The command that repeats the run. A given start is loaded from its copy, which holds the model.
-/// A run that writes no copy falls back on `start_flags`, which loaded the start in the first place.
-pub fn command(single: &Single, emit: Emit, out: &Path, start_flags: &[String]) -> String {
+/// Flags as the user gave them, ready for a shell.
+pub struct GivenFlags {
+    /// Those that load and place a start, and choose its model.
+    pub start: Vec<String>,
+    pub site: Vec<String>,
+}
+
+/// The command that repeats the run. Maps and a given start are loaded from their copies, and the
+/// start's holds the model. A run that writes no copies falls back on the flags that it was given.
+pub fn command(single: &Single, emit: Emit, out: &Path, given: &GivenFlags) -> String {
     let mut flags = single.flags();
     let init = |name| format!("--init {}", shell_path(&out.join(name)));
     match (&single.source, single.padded_data()) {
         (None, _) => {}
-        _ if emit == Emit::NONE => flags.extend_from_slice(start_flags),
+        _ if emit == Emit::NONE => flags.extend_from_slice(&given.start),
         (_, None) => flags.push(init(emit::START)),
         (_, Some(Rect { top, left, .. })) => flags.push(format!(
             "{} --size {} --at {top},{left}",
@@ -86,6 +98,7 @@ pub fn command(single: &Single, emit: Emit, out: &Path, start_flags: &[String]) 
             single.experiment.size().flag()
         )),
     }
+    flags.extend(if emit == Emit::NONE { given.site.clone() } else { single.survey.flags(out) });
     if ![Emit::USUAL, Emit::NONE].contains(&emit) {
         flags.push(format!("--emit {}", emit.names(single.experiment.size()).join(",")));
     }

@@ -9,6 +9,7 @@ use crate::report::tables;
 use crate::study::course::{Reason, Stopped, Trend};
 use crate::study::evidence::Species;
 use crate::study::findings::Row;
+use crate::study::survey::Survey;
 use crate::words::{count, list, percent, thousands};
 
 fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
@@ -40,6 +41,26 @@ fn why_stopped(stopped: Stopped, population: u64) -> String {
     )
 }
 
+fn site(survey: &Survey) -> String {
+    let damage =
+        survey.damage_map.clone().or(survey.damage_radius.map(|radius| format!("of radius {radius}")));
+    let parts = [
+        survey
+            .temperature
+            .as_ref()
+            .zip(survey.tolerance)
+            .map(|(name, tolerance)| format!("temperature {name}, tolerance {tolerance}")),
+        survey.warming.map(|degrees| format!("warming {degrees} C")),
+        survey.habitat.as_ref().map(|name| format!("habitat {name}")),
+        (survey.outside > 0 || survey.mask.is_some())
+            .then(|| format!("{} outside", count(survey.outside, "cell"))),
+        damage.map(|damage| format!("damage {damage} at iteration {}", survey.damage_at)),
+        survey.scale.map(|scale| format!("cells of {}", scale.length(1.0))),
+        survey.time_unit.as_ref().map(|unit| format!("one iteration per {unit}")),
+    ];
+    format!("Site:  {}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
+}
+
 pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String {
     let (settings, results) = (&record.settings, &record.findings.results);
     let mut model = format!("Model: {}", settings.model);
@@ -64,7 +85,17 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
     let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
-    let mut lines = vec![model, start, String::new(), table];
+    let mut lines = Vec::from_iter(
+        [model, start].into_iter().chain(settings.site.map(site)).chain([String::new(), table]),
+    );
+    lines.extend(results.recovery.as_ref().filter(|found| found.cleared > 0).map(|found| {
+        let (killed, step) =
+            (count(found.cleared, "live cell"), settings.site.map_or("iteration", Survey::step));
+        let fate = found
+            .recovered_after
+            .map_or("had not healed by the end".into(), |after| format!("healed in {}", count(after, step)));
+        format!("The damage killed {killed}, and {fate}.")
+    }));
     let character = record.findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
     let flies = settings.model.edges() == Edges::Infinite
         && character.is_some_and(|it| it.species == Species::Spaceship);

@@ -8,7 +8,7 @@ use crate::report::figure::{
     Axis, Canvas, Chart, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key, histogram, panels, stem_of,
 };
 use crate::study::sweep::{Condition, Design, Effect, Quantity, Results, Tally};
-use crate::words::{count, percent};
+use crate::words::{capitalised, count, percent, plural};
 
 const STEMS: [&str; 4] = ["covers", "effects", "heatmap", "curves"];
 
@@ -63,7 +63,12 @@ fn covers(results: &Results) -> Option<Canvas> {
 }
 
 fn title_of(parameter: &Parameter) -> String {
-    parameter.about.noun[..1].to_uppercase() + &parameter.about.noun[1..]
+    let unit = match parameter.name {
+        "warming" => " (°C)",
+        "damage" => " (cells)",
+        _ => "",
+    };
+    capitalised(parameter.about.noun) + unit
 }
 
 /// An axis for a setting, and the place of each of its values if they are all numbers.
@@ -113,7 +118,10 @@ fn grouped<'a>(
 fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangement) -> Canvas {
     let (x, numbers) = axis_of(results.design, along);
     let groups = grouped(results.iter(), by_panel);
-    let measures = if groups.len() == 1 { &MEASURES[..] } else { &MEASURES[..1] };
+    let site = &results.design.settings.site;
+    let mut measures = Vec::from(MEASURES.map(Quantity::Last));
+    measures.splice(1..1, site.has_damage.then_some(Quantity::RecoveredAfter));
+    measures.truncate(if groups.len() == 1 { MEASURES.len() } else { 1 });
     let mut charts = Vec::new();
     for ((title, members), &measure) in
         groups.iter().flat_map(|group| measures.iter().map(move |measure| (group, measure)))
@@ -122,12 +130,13 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
             .iter()
             .filter_map(|(_, tally)| estimate(tally, measure))
             .flat_map(|[_, low, high]| [low, high]);
-        let label = if measure == Measure::MoransI { "Clumping score" } else { measure.label() };
+        let (label, scale) = match measure {
+            Quantity::Last(Measure::MoransI) => ("Clumping score".into(), Scale::Number),
+            Quantity::Last(measure) => (measure.label().into(), measure.kind().into()),
+            _ => (format!("{} to heal", capitalised(&plural(site.step()))), Scale::Number),
+        };
         let marks = lines(&grouped(members.iter().copied(), by_line), measure, numbers.as_deref());
-        charts.push((
-            title,
-            Chart { x: x.clone(), y: Axis::from_zero(label, measure.kind().into(), heights), marks },
-        ));
+        charts.push((title, Chart { x: x.clone(), y: Axis::from_zero(&label, scale, heights), marks }));
     }
 
     let names = grouped(results.iter(), by_line);
@@ -161,19 +170,23 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
 }
 
 /// A mean and its interval, clipped to what the measure can be.
-fn estimate(tally: &Tally, measure: Measure) -> Option<[f64; 3]> {
-    let moments = tally.measure(measure);
+fn estimate(tally: &Tally, measure: Quantity) -> Option<[f64; 3]> {
+    let moments = tally.moments(measure);
     let mean = moments.mean()?;
-    let (low, high) = Quantity::Last(measure).interval(&moments).unwrap_or((mean, mean));
-    let floor = if measure == Measure::MoransI { -1.0 } else { 0.0 };
+    let (low, high) = measure.interval(&moments).unwrap_or((mean, mean));
+    let floor = if measure == Quantity::Last(Measure::MoransI) { -1.0 } else { 0.0 };
     Some([
         mean,
         low.max(floor).min(mean),
-        if measure == Measure::Patches { high } else { high.min(1.0).max(mean) },
+        if matches!(measure, Quantity::Last(Measure::Patches) | Quantity::RecoveredAfter) {
+            high
+        } else {
+            high.min(1.0).max(mean)
+        },
     ])
 }
 
-fn lines(series: &[Group], measure: Measure, numbers: Option<&[f64]>) -> Vec<Mark> {
+fn lines(series: &[Group], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Mark> {
     let (mut behind, mut in_front) = (Vec::new(), Vec::new());
     for (index, ((_, members), &ink)) in series.iter().zip(SERIES_INKS).enumerate() {
         let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
@@ -251,7 +264,7 @@ fn heat_map(results: &Results) -> Option<Canvas> {
     });
     canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
     canvas.text(&percent(most), bar + 266, 26, pen);
-    if results.design.settings.has_chances() {
+    if results.design.settings.records_deaths() {
         draw_key(&mut canvas, &[(DIED, "every mat died out")], bar + 380..1080, 10);
     }
     Some(canvas)

@@ -1,5 +1,7 @@
 //! What a sweep says: its memo, and the lines that it prints.
 
+use std::path::Path;
+
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
@@ -13,7 +15,7 @@ use crate::report::memo::{Heading, Memo, Places, Text, numbers};
 use crate::report::tables;
 use crate::study::single::Single;
 use crate::study::sweep::{Condition, Design, Quantity, Results, Settings, Tally};
-use crate::words::{count, list};
+use crate::words::{count, list, percent, shell_word};
 
 const MOST_ROWS: usize = 40;
 
@@ -27,6 +29,10 @@ struct Row {
     spanning: f64,
     /// The share of runs that were seen to repeat. Random updates have none.
     repeated: Option<f64>,
+    died: f64,
+    /// The mean over the runs that got there.
+    recovered_after: Option<f64>,
+    unhealed: u64,
 }
 
 /// The interval is clipped to what a cover can be.
@@ -61,19 +67,23 @@ fn rows(results: &Results) -> Vec<Row> {
             morans_i: mean(Measure::MoransI),
             spanning: mean(Measure::Spanning).unwrap_or_default(),
             repeated: (!condition.model.is_random()).then_some(repeated),
+            died: tally.moments(Quantity::DiedAt).count() as f64 / cover.count() as f64,
+            recovered_after: tally.moments(Quantity::RecoveredAfter).mean(),
+            unhealed: tally.moments(Quantity::Unhealed).count(),
         }
     };
     results.iter().map(row).collect()
 }
 
 /// The plain command that gives the first row of `runs.csv`.
-fn first_run(design: &Design) -> String {
-    let (Settings { iters, until_settled, connectivity, seed, .. }, first) =
-        (design.settings.clone(), &design.conditions[0]);
-    let experiment = first.experiment(seed);
+fn first_run(design: &Design, out: &Path) -> String {
+    let (settings, first) = (&design.settings, &design.conditions[0]);
+    let &Settings { iters, until_settled, connectivity, .. } = settings;
+    let (experiment, survey) = (first.plain_experiment(settings), settings.site.under(first.values));
     let single = Single {
         experiment,
         source: None,
+        survey,
         iters,
         until_settled,
         iters_given: true,
@@ -81,7 +91,17 @@ fn first_run(design: &Design) -> String {
         connectivity,
         explain: false,
     };
-    format!("biomat {} --emit none", single.flags().join(" "))
+    let mut flags = single.flags();
+    if settings.init.is_some() {
+        // The start's copy has a say in whatever the flags leave open.
+        let of_model =
+            |flag: &String| Parameter::of_model().any(|own| flag.starts_with(&format!("--{} ", own.name)));
+        flags.retain(|flag| !of_model(flag));
+        let spelled =
+            |own: &Parameter| Some(format!("--{} {}", own.name, shell_word(&own.text(&first.model.into())?)));
+        flags.extend(Parameter::of_model().filter_map(spelled));
+    }
+    format!("biomat {} --emit none", [flags, settings.input_flags(out)].concat().join(" "))
 }
 
 pub fn write(
@@ -93,23 +113,34 @@ pub fn write(
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();
     let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
-    let listed = PARAMETERS.iter().filter(|setting| !design.values(setting).is_empty()).map(|setting| {
-        let values = design.values(setting);
-        let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
-        let text = match &values[..] {
-            [first, .., last] if values.len() > 12 => {
-                format!("{} values, from {first} to {last}", values.len())
-            }
-            [_, _, ..] if !is_varied => format!("{}, following from the other settings", list(&values, "or")),
-            _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
-                "a coin toss".into()
-            }
-            _ => values.join(", "),
-        };
-        (setting.about.noun, text)
-    });
+    let listed = PARAMETERS
+        .iter()
+        .filter(|setting| {
+            !design.values(setting).is_empty()
+                && (setting.name != "density" || design.settings.init.is_none())
+        })
+        .map(|setting| {
+            let values = design.values(setting);
+            let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
+            let text = match &values[..] {
+                [first, .., last] if values.len() > 12 => {
+                    format!("{} values, from {first} to {last}", values.len())
+                }
+                [_, _, ..] if !is_varied => {
+                    format!("{}, following from the other settings", list(&values, "or"))
+                }
+                _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
+                    "a coin toss".into()
+                }
+                _ => values.join(", "),
+            };
+            (setting.about.noun, text)
+        });
     let facts = context! {
         settings => Serde(&design.settings),
+        site => Serde(&design.settings.site),
+        healing => Serde(verdicts.recoveries.as_ref().and_then(|found| found.extremes).map(|ends| ends.map(|end| &rows[end]))),
+        reads_copies => design.settings.init.is_some() || design.settings.site.copies().next().is_some(),
         runs => design.runs(),
         conditions => rows.len(),
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
@@ -126,8 +157,8 @@ pub fn write(
             panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
         }),
         charted_runs => results.covers.len(),
-        command => format!("biomat sweep {}", design.settings.flags().join(" ")),
-        first_run => first_run(design),
+        command => format!("biomat sweep {}", design.settings.flags(&places.out).join(" ")),
+        first_run => first_run(design, &places.out),
         ..Serde(heading)
     };
     let text = Text::of("sweep.md", facts, places)?;
@@ -148,15 +179,26 @@ pub fn summary(results: &Results, places: &Places) -> String {
     let (design, rows) = (results.design, rows(results));
     let number =
         |value: Option<f64>, decimals| value.map_or("-".into(), |value| numbers::decimal(value, decimals));
-    let cells = |Row { label, cover, patches, morans_i, .. }: &Row| {
+    let cells = |Row { label, cover, patches, morans_i, died, recovered_after, .. }: &Row| {
         let ends = cover.low.zip(cover.high);
         let interval =
             ends.map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
         let label = if label.is_empty() { design.conditions[0].model.to_string() } else { label.clone() };
         let [mean, sd, morans_i] = [Some(cover.mean), cover.sd, *morans_i].map(|value| number(value, 3));
-        vec![label, mean, sd, interval, number(Some(*patches), 1), morans_i]
+        vec![
+            label,
+            mean,
+            sd,
+            interval,
+            number(Some(*patches), 1),
+            morans_i,
+            percent(*died),
+            number(*recovered_after, 1),
+        ]
     };
-    let header = ["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
+    let mut header = vec!["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
+    header.extend(design.settings.records_deaths().then_some("died out"));
+    header.extend(design.settings.site.has_damage.then_some("healed in"));
     let mut table = tables::aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
     if rows.len() > MOST_ROWS {
         table += &format!("and {} more in summary.csv\n", rows.len() - MOST_ROWS);

@@ -26,7 +26,10 @@ impl Slip {
         let eight = model.with_rule(model.rule().on(Neighbourhood::Moore));
         let has_eight = model.rule().neighbourhood() == Neighbourhood::Moore;
         let in_place = model.update() == Update::InPlace;
-        let has_plain_rim = model.edges() == Edges::Skip && !model.is_random() && experiment.site.is_none() && size.holds(Size::new(3, 3));
+        let has_plain_rim = model.edges() == Edges::Skip
+            && !model.is_random()
+            && experiment.site.is_none()
+            && size.holds(Size::new(3, 3));
         match self {
             Self::EightNeighbours
             | Self::EightNeighboursByColumns
@@ -63,7 +66,7 @@ impl Slip {
             }
             Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
                 let other = Experiment::random(model, size, density.xor(Some(0.5)), seed);
-other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
+                other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),

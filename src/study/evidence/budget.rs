@@ -3,7 +3,7 @@
 use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Rect, Size};
-use crate::model::Model;
+use crate::model::{Model, Site};
 use crate::study::Experiment;
 
 /// The most iterations, up to `wanted`, that fit in `budget`. It is round if it is less, and never 0 then.
@@ -16,7 +16,7 @@ pub fn affordable(model: Model, size: Size, wanted: u64, budget: u64) -> u64 {
 /// The experiment itself, or for a very large board a smaller one like it.
 pub fn manageable(experiment: &Experiment) -> Result<Experiment> {
     let size = experiment.size();
-    let is_slow = experiment.model.chances().is_some() || Cost::of(experiment.model, size, 0).is_serial;
+    let is_slow = experiment.costed().chances().is_some() || Cost::of(experiment.model, size, 0).is_serial;
     let (largest_side, smaller_side) = if is_slow { (512, 256) } else { (4096, 1024) };
     if size.shrunk_to(largest_side) == size && size.rows <= 1 << 16 {
         Ok(experiment.clone())
@@ -25,14 +25,28 @@ pub fn manageable(experiment: &Experiment) -> Result<Experiment> {
     }
 }
 
-/// The experiment on at most `side * side` cells.
+/// The experiment on at most `side * side` cells. A site keeps its layout, in a miniature.
 pub fn at_most(experiment: &Experiment, side: usize) -> Result<Experiment> {
     let (model, size, seed) = (experiment.model, shrunk(experiment.size(), side), experiment.seed);
-    Ok(match experiment.given_start() {
-        _ if size == experiment.size() => experiment.clone(),
+    if size == experiment.size() {
+        return Ok(experiment.clone());
+    }
+    let site =
+        experiment.site.as_ref().map(|site| site.miniature(in_proportion(site.size(), side))).transpose()?;
+    let size = site.as_ref().map_or(size, Site::size);
+    let smaller = match experiment.given_start() {
         None => Experiment::random(model, size, experiment.density(), seed),
+        Some(board) if site.is_some() => Experiment::given(model, board.resampled(size)?, seed),
         Some(board) => Experiment::given(model, sample(board, board.frame(), side)?.moved_to(0, 0), seed),
-    })
+    };
+    smaller.on(site)
+}
+
+/// The same shape, as far as [`shrunk`] allows.
+fn in_proportion(size: Size, side: usize) -> Size {
+    let factor = (side as f64 / (size.cells() as f64).sqrt()).min(1.0);
+    let scaled = |length: usize| ((length as f64 * factor + 1e-9) as usize).max(1);
+    shrunk(Size::new(scaled(size.rows), scaled(size.cols)), side)
 }
 
 /// At most `side * side` cells, and not so many short rows that the rows are the work.

@@ -42,14 +42,17 @@ pub fn test(
         false => Some(budget::sample(board, domain.cells, LARGEST_SIDE)?),
     };
     let window = part.as_ref().map(Grid::frame);
-    let (tested, domain) = part.as_ref().map_or((board, domain), |part| (part, Domain::flat(part.frame())));
+    let inside = window.zip(domain.inside).map(|(window, inside)| inside.reframed(window)).transpose()?;
+    let (tested, domain) = part
+        .as_ref()
+        .map_or((board, domain), |part| (part, Domain::flat(part.frame()).within(inside.as_ref())));
     let test = shuffle_test(tested, domain, connectivity, SHUFFLES, SHUFFLE_SEED)?;
     let live = tested.reframed(domain.cells).map_or(0, |cells| cells.population());
     Ok(test.map(|test| Clumping {
         iteration,
         window,
         shuffles: SHUFFLES,
-        rarer_cells: live.min(domain.cells.size.cells() - live),
+        rarer_cells: live.min(domain.count() - live),
         as_clumped: test.shuffled_morans_i.iter().filter(|&&other| other >= test.morans_i).count(),
         as_dispersed: test.shuffled_morans_i.iter().filter(|&&other| other <= test.morans_i).count(),
         shuffled_mean: test.shuffled_morans_i.iter().copied().collect::<Moments>().mean().unwrap_or_default(),

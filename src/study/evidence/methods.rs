@@ -67,13 +67,15 @@ pub fn compare(experiment: &Experiment, last: u64, progress: &dyn Progress) -> R
     let (size, bounded_size) = (experiment.size(), super::bounded(experiment).1);
     let models = alternatives(experiment.model)?;
     let wanted = super::at_least_some(last);
-    let afforded = models.iter().map(|&(_, model)| budget::affordable(model, size, wanted, BUDGET_EACH));
+    let afforded = models.iter().map(|&(_, model)| {
+        budget::affordable(experiment.with_model(model).costed(), size, wanted, BUDGET_EACH)
+    });
     let iterations = afforded.min().unwrap_or(wanted);
 
     let start = experiment.run()?.grid().try_clone()?;
     let frame = start.frame().centred(bounded_size);
     let run = |&(method, model): &(Method, Model)| -> Result<Trial> {
-        let board = if method == Method::ThisRun || model.is_random() {
+        let board = if method == Method::ThisRun || model.is_random() || experiment.site.is_some() {
             experiment.with_model(model).run_to(iterations, progress)?.into_board()?
         } else {
             let bounded = Experiment::given(model, start.reframed(frame)?.moved_to(0, 0), 0);

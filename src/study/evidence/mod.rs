@@ -9,6 +9,7 @@ mod peers;
 mod persistence;
 mod portrait;
 mod settling;
+mod warming;
 
 use rayon::join;
 use serde::Serialize;
@@ -21,6 +22,7 @@ pub use peers::{Comparison, Peers};
 pub use persistence::{Footprint, Persistence};
 pub use portrait::Portrait;
 pub use settling::{DensityCurve, DensityPoint, Settling};
+pub use warming::Warmed;
 
 use super::Experiment;
 use super::findings::Results;
@@ -44,6 +46,8 @@ pub struct Evidence {
     pub character: Option<Character>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persistence: Option<Persistence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warming: Option<Warmed>,
 }
 
 /// A run of no iterations is compared with runs of the usual three.
@@ -67,6 +71,8 @@ impl Evidence {
         let progress = &Uncounted(progress);
 
         let has_chances = model.chances().is_some();
+        // Some experiments need a rule that alone decides each cell's fate.
+        let is_plain = !has_chances && experiment.site.is_none();
         let given = single.given_board()?;
         let clumping = || match &given {
             Some((board, domain)) => clumping::test(board, 0, *domain, connectivity),
@@ -75,18 +81,18 @@ impl Evidence {
         let peers = || match &given {
             Some(_) if has_chances => Ok(None),
             Some((board, domain)) => {
-                peers::of_given_start(board, *domain, model, last, connectivity, progress)
+                peers::of_given_start(board, *domain, experiment, last, connectivity, progress)
             }
-            None => peers::of_random_run(experiment, last, last_stats, progress).map(Some),
+            None => peers::of_random_run(experiment, last, last_stats, progress),
         };
         let settling = || Settling::of(single, results, &manageable, progress);
         let methods = || methods::compare(&manageable, last, progress);
-        let density = || if has_chances { Ok(None) } else { settling::density_curve(experiment, progress) };
-        let example = || if has_chances { Ok(None) } else { example::find(model, experiment.run()?.grid()) };
+        let density = || if is_plain { settling::density_curve(experiment, progress) } else { Ok(None) };
+        let example = || if is_plain { example::find(model, experiment.run()?.grid()) } else { Ok(None) };
         let portrait = || portrait::paint(experiment, last_board, connectivity);
         // The run has followed an open-ended pattern further, and the memo must know as much.
         let budget = if single.is_open_ended() { OPEN_ENDED_BUDGET } else { CHARACTER_BUDGET };
-        let character = || match given.is_some() || model.edges() == Edges::Infinite {
+        let character = || match is_plain && (given.is_some() || model.edges() == Edges::Infinite) {
             true => character::identify(experiment, budget, progress),
             false => Ok(None),
         };
@@ -97,7 +103,22 @@ impl Evidence {
         );
         let (example, clumping, peers, settling) = (example?, clumping?, peers?, settling?);
         let (methods, density, portrait, character) = (methods?, density?, portrait?, character?);
-        let persistence = persistence::study(experiment, progress)?;
-        Ok(Self { example, clumping, peers, settling, methods, density, portrait, character, persistence })
+        let (persistence, warming) = join(
+            || persistence::study(experiment, progress),
+            || warming::study(experiment, &manageable, results, progress),
+        );
+        let (persistence, warming) = (persistence?, warming?);
+        Ok(Self {
+            example,
+            clumping,
+            peers,
+            settling,
+            methods,
+            density,
+            portrait,
+            character,
+            persistence,
+            warming,
+        })
     }
 }

@@ -60,17 +60,20 @@ impl Peers {
         Self { seeds, first_seed, size, density, iterations, comparisons: Vec::new() }
     }
 
-    fn runs(&self, model: Model, progress: &dyn Progress) -> impl ParallelIterator<Item = Result<Run>> {
+    /// Runs of `like`'s model, on its site.
+    fn runs(&self, like: &Experiment, progress: &dyn Progress) -> impl ParallelIterator<Item = Result<Run>> {
         let seeds = (0..self.seeds as u32).into_par_iter().map(|index| self.first_seed + index);
-        let experiments = seeds.map(move |seed| Experiment::random(model, self.size, self.density, seed));
-        experiments.map(move |experiment| experiment.run_to(self.iterations, progress))
+        let experiments =
+            seeds.map(move |seed| Experiment::random(like.model, self.size, self.density, seed));
+        experiments
+            .map(move |other| other.on(like.site.as_deref().cloned())?.run_to(self.iterations, progress))
     }
 
     /// The starting density whose mats end most like `own`: above all in cover, and then in Moran's I,
     /// since a sparse and a crowded start can end with the same cover.
     fn closest_density(
         &self,
-        model: Model,
+        like: &Experiment,
         own: &Stats,
         stats: impl Fn(&Run) -> Result<Stats> + Sync,
         progress: &dyn Progress,
@@ -78,7 +81,7 @@ impl Peers {
         let distance = |percent: u32| -> Result<(f64, u32)> {
             let (seeds, density) = ((self.seeds / 50).max(1), Some(f64::from(percent) / 100.0));
             let trial = Self { seeds, density, comparisons: Vec::new(), ..*self };
-            let runs: Vec<_> = trial.runs(model, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
+            let runs: Vec<_> = trial.runs(like, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
             let gap = |measure: Measure| {
                 let mean = runs.iter().filter_map(|stats| measure.of(stats)).collect::<Moments>().mean();
                 mean.zip(measure.of(own)).map_or(1.0, |(mean, own)| (mean - own).abs())
@@ -114,15 +117,18 @@ impl Peers {
     }
 }
 
-/// A random run's last board among other seeds'.
+/// A random run's last board among other seeds'. A site is compared only at its own size and age.
 pub fn of_random_run(
     experiment: &Experiment,
     last: u64,
     own: &Stats,
     progress: &dyn Progress,
-) -> Result<Peers> {
-    let model = experiment.model;
-    let mut peers = Peers::planned(model, experiment.size(), experiment.density(), last, experiment.seed);
+) -> Result<Option<Peers>> {
+    let mut peers =
+        Peers::planned(experiment.costed(), experiment.size(), experiment.density(), last, experiment.seed);
+    if experiment.site.is_some() && (peers.size, peers.iterations) != (experiment.size(), last) {
+        return Ok(None);
+    }
     // A smaller board has more than its share of rim, so then only the updated cells compare.
     let by_interior = peers.size != experiment.size() && own.interior_cover.is_some();
     let measure = if by_interior { Measure::InteriorCover } else { Measure::Cover };
@@ -130,10 +136,10 @@ pub fn of_random_run(
         let domain = experiment.domain(board);
         Domain { cells: if by_interior { domain.cells } else { board.frame() }, ..domain }.cover(board)
     };
-    let covers = peers.runs(model, progress).map(|run| run?.with_board(|board| Ok(cover(board))));
+    let covers = peers.runs(experiment, progress).map(|run| run?.with_board(|board| Ok(cover(board))));
     let covers: Vec<_> = covers.collect::<Result<_>>()?;
     peers.compare(measure, measure.of(own), covers);
-    Ok(peers)
+    Ok(Some(peers))
 }
 
 /// A given start, as it is, among the simulated mats that come closest to it. A board too small to
@@ -141,16 +147,19 @@ pub fn of_random_run(
 pub fn of_given_start(
     board: &Grid,
     domain: Domain,
-    model: Model,
+    experiment: &Experiment,
     last: u64,
     connectivity: Connectivity,
     progress: &dyn Progress,
 ) -> Result<Option<Peers>> {
+    let model = experiment.model;
     let model = if model.edges() == Edges::Infinite { model.with_edges(Edges::Dead)? } else { model };
+    let like = &experiment.undamaged().with_model(model);
     let (data, own) = (domain.cells, Stats::of(board, domain, connectivity, None)?);
-    let mut peers = Peers::planned(model, board.size(), None, super::at_least_some(last), 0);
+    let mut peers = Peers::planned(like.costed(), board.size(), None, super::at_least_some(last), 0);
     let (is_shrunk, is_padded) = (peers.size != board.size(), data != board.frame());
-    if data.size.cells() < FEWEST_CELLS || own.morans_i.is_none() || is_shrunk && is_padded {
+    let has_no_like = if like.site.is_some() { is_shrunk || is_padded } else { is_shrunk && is_padded };
+    if domain.count() < FEWEST_CELLS || own.morans_i.is_none() || has_no_like {
         return Ok(None);
     }
     // Each mat gets the padding that the board has, so that like is compared with like.
@@ -162,8 +171,8 @@ pub fn of_given_start(
         let padded = run.grid().try_clone()?.moved_to(data.top, data.left).reframed(board.frame())?;
         Stats::of(&padded, domain, connectivity, None)
     };
-    peers.density = Some(peers.closest_density(model, &own, stats, progress)?);
-    let others: Vec<_> = peers.runs(model, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
+    peers.density = Some(peers.closest_density(like, &own, stats, progress)?);
+    let others: Vec<_> = peers.runs(like, progress).map(|run| stats(&run?)).collect::<Result<_>>()?;
     let of_any_size = [Measure::MoransI, Measure::Cover, Measure::EdgeDensity];
     let of_this_size = [Measure::Patches, Measure::LargestPatch].into_iter().filter(|_| !is_shrunk);
     for measure in of_any_size.into_iter().chain(of_this_size) {

@@ -1,16 +1,24 @@
 //! Does a mat with chances persist, how far is it from collapse, and how fast does it recover?
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::budget;
 use crate::analysis::Moments;
 use crate::error::Result;
-use crate::grid::{Grid, Size, bits};
+use crate::grid::Size;
+use crate::model::Site;
+use crate::model::site::{self, Damage};
 use crate::progress::Progress;
+use crate::study::recovery::Recovery;
 use crate::study::{Experiment, Run};
 
 const LARGEST_SIDE: usize = 128;
+/// A miniature changes a site more than a smaller board changes even ground.
+const LARGEST_SITE_SIDE: usize = 256;
 const LONGEST_RUN: u64 = 1000;
 const BUDGET_EACH: u64 = 15_000_000;
 const SEEDS: u32 = 10;
@@ -18,8 +26,6 @@ const SEEDS: u32 = 10;
 const WIDEST_FACTOR: f64 = 32.0;
 const STEPS: i32 = 10;
 const REFINEMENTS: usize = 4;
-/// A footprint has healed once it holds this share of the live cells that it would have held.
-const HEALED: f64 = 0.9;
 
 #[derive(Debug, Serialize)]
 pub struct Persistence {
@@ -46,18 +52,15 @@ pub struct Harsher {
     pub cover: f64,
 }
 
-/// A disc that was cleared half-way, around the live cell nearest to the middle.
+/// A disc that was cleared half-way, around a live cell: of those on the best ground, the nearest to the middle.
 #[derive(Debug, Serialize)]
 pub struct Footprint {
     pub row: usize,
     pub col: usize,
     pub radius: usize,
     pub iteration: u64,
-    pub cleared: u64,
-    pub recovered_after: Option<u64>,
-    /// The disc's live cells from then on, with the damage and without.
-    #[serde(skip)]
-    pub counts: Vec<[u64; 2]>,
+    #[serde(flatten)]
+    pub recovery: Recovery,
 }
 
 fn cover_of(run: &Run) -> f64 {
@@ -74,7 +77,8 @@ fn cover_at(run: &mut Run, iteration: u64, progress: &dyn Progress) -> Result<f6
 
 pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<Persistence>> {
     let Some(chances) = experiment.model.chances() else { return Ok(None) };
-    let experiment = &budget::at_most(experiment, LARGEST_SIDE)?;
+    let side = if experiment.site.is_some() { LARGEST_SITE_SIDE } else { LARGEST_SIDE };
+    let experiment = &budget::at_most(&experiment.undamaged(), side)?;
     let (model, size) = (experiment.model, experiment.size());
     let iterations = budget::affordable(model, size, LONGEST_RUN, BUDGET_EACH).max(2);
 
@@ -133,44 +137,19 @@ fn footprint(
     patience: u64,
     progress: &dyn Progress,
 ) -> Result<Option<Footprint>> {
-    let mut runs = [experiment.run_to(iteration, progress)?, experiment.run_to(iteration, progress)?];
-    let (board, size) = (runs[0].grid(), experiment.size());
-    let (rows, cols) = board.frame().indices_of(experiment.domain(board).cells);
-    let from_middle = |&(row, col): &(usize, usize)| {
-        (2 * row + 1).abs_diff(size.rows).pow(2) + (2 * col + 1).abs_diff(size.cols).pow(2)
+    let (board, size) = (experiment.run_to(iteration, progress)?.into_board()?, experiment.size());
+    let site = experiment.site.as_deref().cloned().map_or_else(|| Site::of(size, None, None), Ok)?;
+    let (rows, cols) = board.frame().indices_of(experiment.domain(&board).cells);
+    let rank = |&(row, col): &(usize, usize)| {
+        let level = site.ground().map(|ground| ground.level(ground.value(size, row, col)));
+        (Reverse(level), (2 * row + 1).abs_diff(size.rows).pow(2) + (2 * col + 1).abs_diff(size.cols).pow(2))
     };
     let updated = board.live_cells().filter(|(row, col)| rows.contains(row) && cols.contains(col));
-    let Some((row, col)) = updated.min_by_key(from_middle) else { return Ok(None) };
+    let Some((row, col)) = updated.min_by_key(rank) else { return Ok(None) };
 
-    let (radius, mut disc) = ((size.rows.min(size.cols) / 10).max(2), Grid::new(size)?);
-    for line in rows.filter(|line| line.abs_diff(row) <= radius) {
-        let reach = (radius.pow(2) - line.abs_diff(row).pow(2)).isqrt();
-        bits::fill(
-            disc.row_mut(line),
-            col.saturating_sub(reach).max(cols.start)..(col + reach + 1).min(cols.end),
-        );
-    }
-    let in_disc = |run: &Run| {
-        run.grid()
-            .words()
-            .iter()
-            .zip(disc.words())
-            .map(|(cells, disc)| u64::from((cells & disc).count_ones()))
-            .sum()
-    };
-    *runs[0].engine.grid_mut() = board.combined(&disc, |cells, disc| cells & !disc)?;
-
-    let (mut counts, mut recovered_after) = (vec![runs.each_ref().map(in_disc)], None);
-    for after in 1..=patience {
-        runs.iter_mut().try_for_each(|run| run.skip_to(iteration + after, progress))?;
-        let [damaged, spared]: [u64; 2] = runs.each_ref().map(in_disc);
-        counts.push([damaged, spared]);
-        recovered_after =
-            recovered_after.or((spared > 0 && damaged as f64 >= HEALED * spared as f64).then_some(after));
-        // The chart goes on a little, to show that it stays healed.
-        if recovered_after.is_some_and(|healed| after >= healed + healed / 2 + 2) {
-            break;
-        }
-    }
-    Ok(Some(Footprint { row, col, radius, iteration, cleared: counts[0][1], recovered_after, counts }))
+    let radius = (size.rows.min(size.cols) / 10).max(2);
+    let cells = Arc::new(site::disc(size, [row as f64, col as f64], radius as f64)?);
+    let trodden = experiment.on(Some(site.damaged(Some(Damage { cells, at: iteration }))))?;
+    let recovery = Recovery::of(&trodden, iteration + patience, progress)?;
+    Ok(recovery.map(|recovery| Footprint { row, col, radius, iteration, recovery }))
 }

@@ -32,8 +32,8 @@ pub struct Placed {
 
 #[derive(Debug, Serialize)]
 pub struct Portrait {
-    /// How many cells changed in the first iteration, for each cause.
-    pub first_changes: BTreeMap<Change, usize>,
+    /// How many cells changed in the first iteration, for each cause, unless damage is one.
+    pub first_changes: Option<BTreeMap<Change, usize>>,
     pub alive_at_both_ends: u64,
     /// Of the last board, largest first.
     pub largest_patches: Vec<Placed>,
@@ -47,11 +47,12 @@ pub fn paint(experiment: &Experiment, last: &Grid, connectivity: Connectivity) -
         return Ok(None);
     }
     let start = experiment.board_at(0)?;
+    let is_by_rule = experiment.damage().is_none_or(|damage| damage.at != 1);
     let mut patches = locate(last, experiment.domain(last), connectivity)?;
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.cells));
     let placed = |&patch: &Patch| Placed { patch, region: region(&patch, last.size()) };
     Ok(Some(Portrait {
-        first_changes: first_changes(experiment, &start)?,
+        first_changes: is_by_rule.then(|| first_changes(experiment, &start)).transpose()?,
         alive_at_both_ends: start
             .reframed(last.frame())?
             .combined(last, |start, last| start & last)?

@@ -42,7 +42,7 @@ impl Settling {
         experiment: &Experiment,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let cap = budget::affordable(experiment.model, experiment.size(), 100_000, SEARCH_BUDGET);
+        let cap = budget::affordable(experiment.costed(), experiment.size(), 100_000, SEARCH_BUDGET);
         let (size, reached) = (single.experiment.size(), results.last.iteration);
         if single.until_settled && (results.settled.is_some() || reached >= cap || size != experiment.size())
         {

@@ -4,27 +4,17 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::Connectivity;
+use super::Settings;
 use crate::error::{Error, Result};
 use crate::grid::Size;
-use crate::model::{Choices, Edges, Lists, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
-use crate::study::Experiment;
-use crate::words::{shell_word, thousands};
+use crate::model::site;
+use crate::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
+use crate::study::{Experiment, Start};
+use crate::words::thousands;
 
 const MAX_RUNS: u64 = 1_000_000_000;
 /// Each condition's summary is held in memory.
 pub const MAX_CONDITIONS: usize = 100_000;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    #[serde(flatten)]
-    pub lists: Lists,
-    pub iters: u64,
-    pub until_settled: bool,
-    pub connectivity: Connectivity,
-    pub replicates: u32,
-    pub seed: u32,
-}
 
 /// One combination of settings.
 #[derive(Clone, Debug)]
@@ -35,22 +25,28 @@ pub struct Condition {
     pub size: Size,
     /// Its columns in both tables, each followed by a comma.
     pub columns: String,
-    /// Its values of `spread`'s parameters, if the tables end with those.
+    /// Its values of the parameters that end the tables.
     pub last_columns: Vec<Option<f64>>,
 }
 
 impl Condition {
     fn new(listed: Choices, settings: &Settings) -> Result<Self> {
         let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
-        let model = listed
+        let model = settings
+            .init
+            .as_ref()
+            .map_or(listed, |init| listed.over(init.choices()))
             .model()
             .map_err(|error| Error::settings(format!("with the rule {}, {error}", rule.words())))?;
+        if settings.site.has_effect() {
+            site::check_edges(model.edges())?;
+        }
         let size = listed.size.unwrap_or(Size::DEFAULT);
         let values = Choices { rule: Some(rule), size: Some(size), ..listed }.or(model.into());
         let column = |parameter: &Parameter| {
             (parameter.value)(&values).map(|value| value.columns()).unwrap_or_default() + ","
         };
-        let first = PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Spread);
+        let first = PARAMETERS.iter().filter(|parameter| parameter.about.part.is_in_every_table());
         let columns = format!("{}{},", first.map(column).collect::<String>(), settings.connectivity);
         let last_columns =
             settings.last_parameters().map(|parameter| (parameter.value)(&values)?.number()).collect();
@@ -62,9 +58,9 @@ impl Condition {
         (parameter.value)(&self.values).map_or("0.5".into(), |value| value.words())
     }
 
-    /// Whether a parameter means anything under its rule.
+    /// Whether a parameter means anything under its rule, and on its site.
     fn has(&self, parameter: &Parameter) -> bool {
-        parameter.about.part != Part::Spread || self.values.rule == Some(RuleChoice::Spread)
+        parameter.about.part.is_in_every_table() || (parameter.value)(&self.values).is_some()
     }
 
     pub fn label(&self, parameters: &[&Parameter]) -> String {
@@ -72,8 +68,17 @@ impl Condition {
         parameters.iter().filter(|parameter| self.has(parameter)).map(phrase).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn experiment(&self, seed: u32) -> Experiment {
-        Experiment::random(self.model, self.size, self.values.density.map(f64::from), seed)
+    /// Its first replicate, but for any start from a file and any site.
+    pub fn plain_experiment(&self, settings: &Settings) -> Experiment {
+        Experiment::random(self.model, self.size, self.values.density.map(f64::from), settings.seed)
+    }
+
+    pub fn experiment(&self, settings: &Settings) -> Result<Experiment> {
+        let mut experiment = self.plain_experiment(settings);
+        if let Some(board) = settings.init.as_ref().and_then(|init| init.board.clone()) {
+            experiment.start = Start::Given(board);
+        }
+        experiment.on(settings.site.under(self.values).site(self.size)?)
     }
 }
 
@@ -102,9 +107,9 @@ impl Design {
         {
             settings.lists.rule.push(RuleChoice::Spread);
         }
-        let Settings { lists, replicates, seed, .. } = &settings;
-        let lengths = PARAMETERS.iter().map(|parameter| (parameter.listed)(lists).len().max(1) as u64);
-        let count = lengths.fold(1, u64::saturating_mul);
+        settings.site.check_damage_time(settings.iters)?;
+        let (Settings { replicates, seed, .. }, count) =
+            (&settings, settings.combinations_of(PARAMETERS.iter()));
         let runs = count.saturating_mul(u64::from(*replicates));
         for (number, what, limit, fewer) in [
             (runs, "runs", MAX_RUNS, "--replicates or values"),
@@ -159,15 +164,16 @@ impl Design {
     /// Equal for two designs exactly when their runs agree, replicate for replicate.
     pub fn identity(&self) -> String {
         let Settings { iters, until_settled, seed, .. } = self.settings;
-        let described = |one: &Condition| match one.values.rule {
-            Some(rule @ (RuleChoice::Spread | RuleChoice::Table(..))) => {
-                format!("{}{rule}{:?},", one.columns, one.last_columns)
-            }
-            _ => one.columns.clone(),
+        let Settings { init, site, .. } = &self.settings;
+        let described = |one: &Condition| match one.values.rule.filter(|_| self.settings.records_deaths()) {
+            Some(rule) => format!("{}{rule}{:?},", one.columns, one.last_columns),
+            None => one.columns.clone(),
         };
+        let inputs =
+            init.iter().map(|init| init.checksum.clone()).chain(site.has_effect().then(|| site.identity()));
         format!(
             "{iters},{until_settled},{seed},{}",
-            self.conditions.iter().map(described).collect::<String>()
+            self.conditions.iter().map(described).chain(inputs).collect::<String>()
         )
     }
 
@@ -177,9 +183,11 @@ impl Design {
     /// divides well, and grow to a fraction of a second's work. Neither their bounds nor their
     /// shares depend on the number of replicates, so extending a sweep keeps what is done.
     pub fn chunks(&self, shares: u32) -> impl Iterator<Item = (Chunk, u32)> + Send {
-        let Settings { iters, replicates, .. } = self.settings;
+        let (Settings { iters, replicates, .. }, has_site) =
+            (&self.settings, self.settings.site.has_effect());
+        let (iters, replicates) = (*iters, *replicates);
         self.conditions.iter().zip(0..).flat_map(move |(Condition { model, size, .. }, condition)| {
-            let passes = if model.is_random() { iters } else { iters / 256 }.saturating_add(2);
+            let passes = if model.is_random() || has_site { iters } else { iters / 256 }.saturating_add(2);
             let spread = if model.edges() == Edges::Infinite { iters } else { 0 };
             let cells = (size.rows as u64)
                 .saturating_add(spread)
@@ -196,16 +204,6 @@ impl Design {
 }
 
 impl Settings {
-    /// Whether the tables say when each mat died out.
-    pub fn has_chances(&self) -> bool {
-        self.lists.rule.iter().any(|rule| matches!(rule, RuleChoice::Spread | RuleChoice::Table(..)))
-    }
-
-    /// The parameters whose columns end both tables.
-    pub fn last_parameters(&self) -> impl Iterator<Item = &'static Parameter> {
-        Parameter::of(Part::Spread).filter(|_| self.lists.rule.contains(&RuleChoice::Spread))
-    }
-
     fn conditions(&self) -> Result<(Vec<Condition>, Vec<usize>)> {
         let mut combinations = vec![Choices::default()];
         for values in PARAMETERS
@@ -216,17 +214,21 @@ impl Settings {
             combinations =
                 combinations.iter().flat_map(|so_far| values.iter().map(|&value| so_far.or(value))).collect();
         }
-        // Spread's parameters come last, so the combinations that differ only in them stand together.
-        let together: usize =
-            self.last_parameters().map(|parameter| (parameter.listed)(&self.lists).len().max(1)).product();
-        let (mut conditions, mut places) = (Vec::new(), Vec::new());
+        let has_spread = self.lists.rule.contains(&RuleChoice::Spread);
+        let [of_spread, later] =
+            [Part::Spread, Part::Site].map(|part| self.combinations_of(Parameter::of(part)) as usize);
+        let (mut conditions, mut places) = (Vec::new(), Vec::<usize>::new());
         for (index, listed) in combinations.into_iter().enumerate() {
-            if listed.rule == Some(RuleChoice::Spread) || self.last_parameters().next().is_none() {
-                conditions.push(Condition::new(listed, self)?);
-            } else if index.is_multiple_of(together) {
-                conditions.push(Condition::new(listed.without_spread(), self)?);
+            let is_indifferent = has_spread && listed.rule != Some(RuleChoice::Spread);
+            if is_indifferent && !(index / later).is_multiple_of(of_spread) {
+                places.push(places[index - later]);
+            } else {
+                places.push(conditions.len());
+                conditions.push(Condition::new(
+                    if is_indifferent { listed.without_spread() } else { listed },
+                    self,
+                )?);
             }
-            places.push(conditions.len() - 1);
         }
         let key = |one: &Condition| format!("{}{:?}", one.columns, one.last_columns);
         if conditions.iter().map(key).collect::<HashSet<_>>().len() < conditions.len() {
@@ -235,21 +237,5 @@ impl Settings {
             ));
         }
         Ok((conditions, places))
-    }
-
-    /// The flags that ask for this sweep.
-    pub fn flags(&self) -> Vec<String> {
-        let lists = PARAMETERS.iter().map(|parameter| {
-            let values: Vec<_> =
-                (parameter.listed)(&self.lists).iter().flat_map(|one| parameter.text(one)).collect();
-            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, shell_word(&values.join(","))))
-        });
-        let others = [
-            Some(format!("--iters {}", self.iters)),
-            self.until_settled.then(|| "--until-settled".into()),
-            self.connectivity.flag(),
-            Some(format!("--replicates {} --seed {}", self.replicates, self.seed)),
-        ];
-        lists.chain(others).flatten().collect()
     }
 }

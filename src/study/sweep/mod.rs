@@ -1,15 +1,18 @@
 //! Many runs: every replicate of every condition, in chunks that may be computed anywhere, in any order.
 
 mod design;
+mod inputs;
 mod replicate;
 mod results;
+mod settings;
 mod verdicts;
 
 use rayon::prelude::*;
 
-pub use design::{Chunk, Condition, Design, MAX_CONDITIONS, Settings};
+pub use design::{Chunk, Condition, Design, MAX_CONDITIONS};
 pub use replicate::Replicate;
 pub use results::{Quantity, Results, Tally};
+pub use settings::{COPIES, Settings};
 pub use verdicts::Effect;
 
 use crate::error::Result;

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::design::{Chunk, Condition, Design, Settings};
+use super::{Chunk, Condition, Design, Settings};
 use crate::analysis::Stats;
 use crate::engine::Cost;
 use crate::error::Result;
 use crate::progress::{Pace, Progress, Task, Uncounted};
+use crate::study::recovery::Recovery;
 use crate::study::{Experiment, Run, Settled};
 
 /// A row of `runs.csv`, after its condition's columns.
@@ -18,9 +19,14 @@ pub struct Replicate {
     pub period: Option<u64>,
     pub iteration: u64,
     pub stats: Stats,
-    /// The first iteration with no live cell, if the sweep has chances. It ends the row.
+    /// The first iteration with no live cell, if the sweep has chances or a site. These two end the row.
     #[serde(skip)]
     pub died_at: Option<u64>,
+    #[serde(skip)]
+    pub recovered_after: Option<u64>,
+    /// The live cells that any damage killed.
+    #[serde(skip)]
+    pub cleared: Option<u64>,
 }
 
 impl Design {
@@ -35,16 +41,18 @@ impl Design {
 
     pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
+        let first = condition.experiment(settings)?;
         let run = |replicate| {
             let seed = settings.seed + replicate;
-            let (experiment, progress) = (condition.experiment(seed), &Uncounted(progress));
-            let (settled, iteration, run, died_at) = match settings.has_chances() {
+            let (experiment, progress) = (first.with_seed(seed), &Uncounted(progress));
+            let (settled, iteration, run, died_at) = match settings.records_deaths() {
                 true => finish_watching(&experiment, settings, progress)?,
                 false => finish(&experiment, settings, progress)
                     .map(|(settled, last, run)| (settled, last, run, None))?,
             };
             let (settled_at, period) =
                 settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
+            let recovery = Recovery::of(&experiment, iteration, progress)?;
             Ok(Replicate {
                 replicate,
                 seed,
@@ -53,6 +61,8 @@ impl Design {
                 iteration,
                 stats: run.stats(settings.connectivity)?,
                 died_at,
+                recovered_after: recovery.as_ref().and_then(|found| found.recovered_after),
+                cleared: recovery.map(|found| found.cleared),
             })
         };
         let runs = (chunk.first..chunk.first + chunk.count).map(run).collect::<Result<_>>()?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chunk, Condition, Design, Replicate};
+use super::{Chunk, Condition, Design, Replicate, Settings};
 use crate::analysis::{Kind, Measure, Moments};
 
 const MOST_COVERS: usize = 10_000;
@@ -14,22 +14,40 @@ pub enum Quantity {
     Period,
     Last(Measure),
     DiedAt,
+    RecoveredAfter,
+    /// These two are only counted, for the memo.
+    Unhealed,
+    ClearedNothing,
 }
 
 impl Quantity {
-    /// Those of a sweep with or without chances. The second are the first and one more.
-    pub fn all(has_chances: bool) -> impl Iterator<Item = Self> {
+    /// In the order of a tally.
+    pub fn all() -> impl Iterator<Item = Self> {
         let measures = Measure::ALL.iter().copied().map(Self::Last);
-        [Self::SettledAt, Self::Period].into_iter().chain(measures).chain(has_chances.then_some(Self::DiedAt))
+        let later = [Self::DiedAt, Self::RecoveredAfter, Self::Unhealed, Self::ClearedNothing];
+        [Self::SettledAt, Self::Period].into_iter().chain(measures).chain(later)
     }
 
-    pub fn column(self) -> &'static str {
-        match self {
+    /// How many of those a tally has: plainly, with deaths, and with damage too.
+    pub fn lengths() -> [usize; 3] {
+        [4, 3, 0].map(|fewer| Self::all().count() - fewer)
+    }
+
+    pub fn of_sweep(settings: &Settings) -> impl Iterator<Item = Self> + use<> {
+        Self::all().take(
+            Self::lengths()[usize::from(settings.records_deaths()) + usize::from(settings.site.has_damage)],
+        )
+    }
+
+    pub fn column(self) -> Option<&'static str> {
+        Some(match self {
             Self::SettledAt => "settled_at",
             Self::Period => "period",
             Self::DiedAt => "died_at",
             Self::Last(measure) => measure.column(),
-        }
+            Self::RecoveredAfter => "recovered_after",
+            Self::Unhealed | Self::ClearedNothing => return None,
+        })
     }
 
     /// The 95% interval of its mean.
@@ -45,6 +63,9 @@ impl Quantity {
             Self::SettledAt => run.settled_at.map(|iteration| iteration as f64),
             Self::Period => run.period.map(|period| period as f64),
             Self::DiedAt => run.died_at.map(|iteration| iteration as f64),
+            Self::RecoveredAfter => run.recovered_after.map(|iterations| iterations as f64),
+            Self::Unhealed => (run.cleared > Some(0) && run.recovered_after.is_none()).then_some(1.0),
+            Self::ClearedNothing => (run.cleared == Some(0)).then_some(1.0),
             Self::Last(measure) => measure.of(&run.stats),
         }
     }
@@ -56,12 +77,12 @@ pub struct Tally(pub Vec<Moments>);
 
 impl Tally {
     pub fn of(runs: &[Replicate], design: &Design) -> Self {
-        let quantities = Quantity::all(design.settings.has_chances());
+        let quantities = Quantity::of_sweep(&design.settings);
         Self(quantities.map(|quantity| runs.iter().filter_map(|run| quantity.of(run)).collect()).collect())
     }
 
     pub fn moments(&self, quantity: Quantity) -> Moments {
-        Quantity::all(true)
+        Quantity::all()
             .zip(&self.0)
             .find(|&(own, _)| own == quantity)
             .map(|(_, &moments)| moments)

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Quantity, Results};
+use super::{Quantity, Results, Tally};
 use crate::analysis::{Measure, Moments};
 use crate::model::spelling::named;
 use crate::model::{PARAMETERS, Parameter};
@@ -33,6 +33,16 @@ pub struct Deaths {
     pub never: usize,
 }
 
+/// The runs with damage, by what became of it.
+#[derive(Serialize)]
+pub struct Recoveries {
+    pub healed: u64,
+    pub unhealed: u64,
+    pub cleared_nothing: u64,
+    /// The conditions of least and greatest mean time to heal, among those in which every run did.
+    pub extremes: Option<[usize; 2]>,
+}
+
 #[derive(Serialize)]
 pub struct Verdicts {
     /// Conditions, counted from 0 in the tables' order. Of several that tie, the first.
@@ -43,9 +53,11 @@ pub struct Verdicts {
     pub effects: Vec<Effect>,
     /// How many of those come first, with none clearly ahead of the rest.
     pub leaders: usize,
-    /// With chances: the runs that were ever bare, and the conditions in which all and none were.
+    /// With chances or a site: the runs that were ever bare, and the conditions in which all and none were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deaths: Option<Deaths>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recoveries: Option<Recoveries>,
 }
 
 impl Results<'_> {
@@ -72,12 +84,41 @@ impl Results<'_> {
         let died = || self.iter().map(|(_, tally)| tally.moments(Quantity::DiedAt).count());
         let conditions_with = |runs: u32| died().filter(|&died| died == u64::from(runs)).count();
         let settings = &self.design.settings;
-        let deaths = settings.has_chances().then(|| Deaths {
+        let deaths = settings.records_deaths().then(|| Deaths {
             runs: died().sum(),
             always: conditions_with(settings.replicates),
             never: conditions_with(0),
         });
-        Verdicts { least_cover, most_cover, difference, effects, leaders, deaths }
+        Verdicts {
+            least_cover,
+            most_cover,
+            difference,
+            effects,
+            leaders,
+            deaths,
+            recoveries: self.recoveries(),
+        }
+    }
+
+    pub fn recoveries(&self) -> Option<Recoveries> {
+        let failures = |tally: &Tally| {
+            [Quantity::Unhealed, Quantity::ClearedNothing].map(|kind| tally.moments(kind).count())
+        };
+        let [unhealed, cleared_nothing] =
+            [0, 1].map(|kind| self.iter().map(|(_, tally)| failures(tally)[kind]).sum());
+        let whole = self.iter().enumerate().filter(|(_, (_, tally))| failures(tally) == [0, 0]);
+        let mut times = Vec::from_iter(whole.filter_map(|(place, (_, tally))| {
+            Some((tally.moments(Quantity::RecoveredAfter).mean()?, place))
+        }));
+        times.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let extremes = times.first().zip(times.last()).map(|(fastest, slowest)| [fastest.1, slowest.1]);
+        let healed = self.design.runs() - unhealed - cleared_nothing;
+        self.design.settings.site.has_damage.then_some(Recoveries {
+            healed,
+            unhealed,
+            cleared_nothing,
+            extremes,
+        })
     }
 }
 

@@ -1,6 +1,10 @@
 //! What a run's numbers mean. Every verdict of a memo is reached here, and templates only word it.
 
+mod site;
+
 use serde::Serialize;
+
+use site::SiteVerdicts;
 
 use super::evidence::{Character, Clumping, Comparison, Evidence, Settling, Species};
 use super::findings::Results;
@@ -40,7 +44,7 @@ named! {
     /// What a random start came to.
     Outcome {
         AllRim, NotRun, StayedEmpty, DiedOut, EmptyForNow, Filled, NothingRandom,
-        Patches, Sheet, Specks, EvenTexture, NoEvidence
+        Patches, Sheet, Specks, EvenTexture, NoEvidence, ShapedBySite
     }
     /// What the board comes to if it is left to run.
     Ending { Unsettled, Cycles, NeverChanges, DiesOut, Stops }
@@ -70,6 +74,8 @@ pub struct Verdicts {
     pub start_matters: Option<bool>,
     #[serde(flatten)]
     pub long_run: Option<LongRun>,
+    #[serde(flatten)]
+    pub site: Option<SiteVerdicts>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -105,6 +111,7 @@ impl Verdicts {
                 .persistence
                 .as_ref()
                 .map(|found| LongRun::of(found.survivors, found.seeds, [found.half_way, found.cover])),
+            site: SiteVerdicts::of(experiment, results, evidence),
             method_matters: methods
                 .outcomes
                 .iter()
@@ -207,7 +214,10 @@ impl Likeness {
 impl Outcome {
     fn of(experiment: &Experiment, results: &Results, texture: Option<Texture>) -> Result<Self> {
         let (first, last, model) = (results.iterations[0].stats, results.last.stats, experiment.model);
-        let revives = || Experiment::given(model, results.board.try_clone()?, 0).run()?.engine.can_change();
+        let revives = || {
+            let site = experiment.undamaged().site.as_deref().cloned();
+            Experiment::given(model, results.board.try_clone()?, 0).on(site)?.run()?.engine.can_change()
+        };
         Ok(match last.interior_cover {
             None => Self::AllRim,
             _ if results.last.iteration == 0 => Self::NotRun,
@@ -215,7 +225,10 @@ impl Outcome {
             Some(0.0) if first.interior_cover == Some(0.0) => Self::StayedEmpty,
             Some(0.0) => Self::DiedOut,
             Some(1.0) if model.edges() != Edges::Infinite => Self::Filled,
-            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !model.is_random() => Self::NothingRandom,
+            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !experiment.is_random() => {
+                Self::NothingRandom
+            }
+            _ if experiment.ground().is_some() || experiment.damage().is_some() => Self::ShapedBySite,
             _ => Self::of_mixed(last.morans_i.unwrap_or(0.0) - first.morans_i.unwrap_or(0.0), &last, texture),
         })
     }

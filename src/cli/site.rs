@@ -1,0 +1,102 @@
+//! The flags that describe a site.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::values;
+use crate::error::Result;
+use crate::formats;
+use crate::model::site::Tolerance;
+use crate::model::{Scale, TimeUnit};
+use crate::progress::{Progress, Task};
+use crate::study::survey::{SPRING, SiteChoices, Temperatures};
+use crate::words::shell_path;
+
+#[derive(Args)]
+#[command(next_help_heading = "Site")]
+pub struct SiteArgs {
+    /// A map of degrees C, or spring for an example pool
+    #[arg(long, value_name = "FILE|spring")]
+    temperature: Option<PathBuf>,
+
+    /// Habitat is 0 at LOW, 1 at BEST and 0 at HIGH degrees [default: 40,60,73]
+    #[arg(long, value_name = "LOW,BEST,HIGH", allow_hyphen_values = true)]
+    tolerance: Option<Tolerance>,
+
+    /// A map of the chance, 0 to 1, that a birth succeeds
+    #[arg(long, value_name = "FILE")]
+    habitat: Option<PathBuf>,
+
+    /// A map whose cells that are not 0 are the study area
+    #[arg(long, value_name = "FILE")]
+    mask: Option<PathBuf>,
+
+    /// The iteration at which the damage is done [default: 0]
+    #[arg(long, value_name = "N", value_parser = values::iterations)]
+    damage_at: Option<u64>,
+
+    /// The centre of the damaged disc [default: the middle]
+    #[arg(long, alias = "damage-center", value_name = "ROW,COL", allow_hyphen_values = true, value_parser = values::point)]
+    damage_centre: Option<[f64; 2]>,
+
+    /// The side of one pixel or cell of the input, such as 0.5mm [default: a raster's own]
+    #[arg(long, value_name = "LENGTH")]
+    scale: Option<Scale>,
+
+    /// What one iteration is called, such as day
+    #[arg(long, value_name = "WORD")]
+    time_unit: Option<TimeUnit>,
+}
+
+impl SiteArgs {
+    fn is_spring(&self) -> bool {
+        self.temperature
+            .as_ref()
+            .is_some_and(|name| name.as_os_str().eq_ignore_ascii_case(SPRING) && !name.is_file())
+    }
+
+    /// Each map's flag and file. That of the damage comes from the parameters' flags.
+    pub fn files<'a>(&'a self, damage: Option<&'a Path>) -> impl Iterator<Item = (&'static str, &'a Path)> {
+        let [mask, habitat, temperature] =
+            [&self.mask, &self.habitat, &self.temperature].map(Option::as_deref);
+        let named = [("mask", mask), ("habitat", habitat), ("temperature", temperature), ("damage", damage)];
+        named.into_iter().filter_map(|(flag, path)| Some((flag, path?)))
+    }
+
+    pub fn load(&self, damage: Option<&Path>, progress: &dyn Progress) -> Result<SiteChoices> {
+        let load = |path: &Path| {
+            progress.begin(Task::new("reading", 0));
+            let map = formats::load_map(path)?;
+            map.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", map.name)));
+            Result::Ok(map)
+        };
+        let temperatures = |path| {
+            if self.is_spring() { Ok(Temperatures::Spring) } else { load(path).map(Temperatures::Map) }
+        };
+        Ok(SiteChoices {
+            mask: self.mask.as_deref().map(load).transpose()?,
+            habitat: self.habitat.as_deref().map(load).transpose()?,
+            temperature: self.temperature.as_deref().map(temperatures).transpose()?,
+            damage: damage.map(load).transpose()?,
+            tolerance: self.tolerance,
+            damage_at: self.damage_at,
+            damage_centre: self.damage_centre,
+            scale: self.scale,
+            time_unit: self.time_unit.clone(),
+        })
+    }
+
+    /// The flags that were given, ready for a shell.
+    pub fn flags(&self, damage: Option<&Path>) -> Vec<String> {
+        let others = [
+            self.tolerance.map(|tolerance| format!("--tolerance {tolerance}")),
+            self.damage_centre.map(|[row, col]| format!("--damage-centre {row},{col}")),
+            self.damage_at.map(|iteration| format!("--damage-at {iteration}")),
+            self.scale.map(|scale| format!("--scale {scale}")),
+            self.time_unit.as_ref().map(|unit| format!("--time-unit {unit}")),
+        ];
+        let maps = self.files(damage).map(|(flag, path)| format!("--{flag} {}", shell_path(path)));
+        maps.chain(others.into_iter().flatten()).collect()
+    }
+}

@@ -1,0 +1,304 @@
+//! A site as it was asked for, with its maps laid over the board.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{Error, Result};
+use crate::formats::{Cut, Map};
+use crate::grid::{Grid, Size};
+use crate::model::site::{self, Damage, Field, Ground, Tolerance};
+use crate::model::{Choices, Radius, Scale, Site, TimeUnit, Warming};
+use crate::progress::Progress;
+
+pub const SPRING: &str = "spring";
+
+pub enum Temperatures {
+    Spring,
+    Map(Map),
+}
+
+/// What is asked of the site, beside the parameters that a sweep can vary.
+#[derive(Default)]
+pub struct SiteChoices {
+    pub mask: Option<Map>,
+    pub habitat: Option<Map>,
+    pub temperature: Option<Temperatures>,
+    pub tolerance: Option<Tolerance>,
+    pub damage: Option<Map>,
+    pub damage_at: Option<u64>,
+    pub damage_centre: Option<[f64; 2]>,
+    pub scale: Option<Scale>,
+    pub time_unit: Option<TimeUnit>,
+}
+
+/// What a start brings to its site.
+pub struct Footing {
+    pub cut: Cut,
+    pub inside: Option<Grid>,
+    pub cell_size: Option<Scale>,
+}
+
+/// Maps are stored by their names and one checksum. Only with the maps themselves can it make a site.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Survey {
+    pub mask: Option<String>,
+    /// How many cells lie outside the study area, by the mask or for want of data.
+    pub outside: u64,
+    pub habitat: Option<String>,
+    pub temperature: Option<String>,
+    pub is_spring: bool,
+    /// Set whenever there are temperatures.
+    pub tolerance: Option<Tolerance>,
+    pub warming: Option<Warming>,
+    pub damage_map: Option<String>,
+    pub damage_radius: Option<Radius>,
+    pub damage_centre: Option<[f64; 2]>,
+    pub damage_at: u64,
+    /// Whether there is damage, which in a sweep has no one radius.
+    pub has_damage: bool,
+    /// The side of one of the board's cells.
+    pub scale: Option<Scale>,
+    pub time_unit: Option<TimeUnit>,
+    pub checksum: String,
+    #[serde(skip)]
+    pub maps: Maps,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Maps {
+    pub size: Option<Size>,
+    pub inside: Option<Arc<Grid>>,
+    /// Of habitat, or of temperatures before any warming.
+    pub values: Option<Arc<Vec<f64>>>,
+    pub damaged: Option<Arc<Grid>>,
+}
+
+impl SiteChoices {
+    fn ground_map(&self) -> Option<&Map> {
+        if let Some(Temperatures::Map(map)) = &self.temperature { Some(map) } else { self.habitat.as_ref() }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        [self.mask.as_ref(), self.ground_map(), self.damage.as_ref()].into_iter().flatten()
+    }
+
+    /// Whether any of it bears on the cells, as units do not.
+    pub fn has_effect(&self, flags: Choices) -> bool {
+        self.maps().next().is_some() || self.temperature.is_some() || flags.damage.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let Self { tolerance, damage_at, damage_centre, scale, time_unit, .. } = self;
+        !self.has_effect(Choices::default())
+            && (tolerance, damage_at, damage_centre, scale, time_unit) == (&None, &None, &None, &None, &None)
+    }
+
+    pub fn check(&self, flags: Choices) -> Result<()> {
+        let (has_heat, has_disc) = (self.temperature.is_some(), flags.damage.is_some());
+        let faults = [
+            (
+                has_heat && self.habitat.is_some(),
+                "--temperature makes a habitat of its own; give it or --habitat, not both",
+            ),
+            (
+                !has_heat && flags.warming.is_some(),
+                "--warming needs temperatures; add --temperature FILE or spring",
+            ),
+            (
+                !has_heat && self.tolerance.is_some(),
+                "--tolerance needs temperatures; add --temperature FILE or spring",
+            ),
+            (
+                !has_disc && self.damage_centre.is_some(),
+                "--damage-centre places a disc; give its radius with --damage",
+            ),
+            (
+                !has_disc && self.damage.is_none() && self.damage_at.is_some(),
+                "--damage-at needs damage; add --damage RADIUS or FILE",
+            ),
+        ];
+        faults
+            .iter()
+            .find(|(is_at_fault, _)| *is_at_fault)
+            .map_or(Ok(()), |(_, fault)| Err(Error::settings(*fault)))
+    }
+
+    pub fn survey(
+        &self,
+        Footing { cut, inside, cell_size }: Footing,
+        progress: &dyn Progress,
+    ) -> Result<Survey> {
+        let inside = self.study_area(cut, inside)?;
+        let values = self.ground_map().map(|map| self.ground_values(map, cut, progress)).transpose()?;
+        let damaged = self.damage.as_ref().map(|map| marked(map, cut, "so it clears nothing")).transpose()?;
+        let sums = [&inside, &damaged].map(|cells| cells.as_ref().map(Grid::fingerprint));
+        let sums = (sums, values.as_ref().map(|values| xxh3_64(bytemuck::cast_slice(values))));
+
+        let of_map = |map: &Map| Some(map.cell_size?.times(map.fitted_to(cut).ok()?.cut.pixels_per_cell()));
+        let of_start = self.scale.or(cell_size).map(|pixel| pixel.times(cut.pixels_per_cell()));
+        let name = |map: &Map| map.name.clone();
+        Ok(Survey {
+            mask: self.mask.as_ref().map(name),
+            outside: inside.as_ref().map_or(0, |inside| cut.board.cells() - inside.population()),
+            habitat: self.habitat.as_ref().map(name),
+            temperature: self.temperature.as_ref().map(|_| self.ground_map().map_or(SPRING.into(), name)),
+            is_spring: matches!(self.temperature, Some(Temperatures::Spring)),
+            tolerance: self.temperature.as_ref().map(|_| self.tolerance.unwrap_or(Tolerance::USUAL)),
+            damage_map: self.damage.as_ref().map(name),
+            has_damage: self.damage.is_some(),
+            damage_centre: self.damage_centre,
+            damage_at: self.damage_at.unwrap_or(0),
+            scale: of_start.or_else(|| self.maps().find_map(of_map)),
+            time_unit: self.time_unit.clone(),
+            checksum: format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes())),
+            maps: Maps {
+                size: (inside.is_some() || self.maps().next().is_some()).then_some(cut.board),
+                inside: inside.map(Arc::new),
+                values: values.map(Arc::new),
+                damaged: damaged.map(Arc::new),
+            },
+            ..Survey::default()
+        })
+    }
+
+    /// The cells that the start, the mask and every map have data for, unless that is all of them.
+    fn study_area(&self, cut: Cut, mut inside: Option<Grid>) -> Result<Option<Grid>> {
+        let masked =
+            self.mask.iter().map(|map| Ok((map, marked(map, cut, "so no cell is inside the study area")?)));
+        let known = self.ground_map().into_iter().map(|map| Ok((map, map.fitted_to(cut)?.known()?)));
+        for part in masked.chain(known) {
+            let (map, mut cells): (&Map, Grid) = Result::<_>::from(part)?;
+            inside.iter().for_each(|so_far| cells.combine(so_far, |own, so_far| own & so_far));
+            if cells.population() == 0 {
+                return Err(Error::input(
+                    &map.name,
+                    "it has no data for any cell of the study area; check that it maps the same plot",
+                ));
+            }
+            inside = Some(cells);
+        }
+        Ok(inside.filter(|inside| inside.population() < cut.board.cells()))
+    }
+
+    fn ground_values(&self, map: &Map, cut: Cut, progress: &dyn Progress) -> Result<Vec<f64>> {
+        let mut values = map.fitted_to(cut)?.values()?;
+        match (map.white, self.habitat.is_some()) {
+            (Some(white), true) => values.iter_mut().for_each(|value| *value /= white),
+            (Some(_), false) => {
+                progress.note(&format!("{}: its grey levels were taken as degrees C", map.name))
+            }
+            (None, true) => Ground::check_habitat(&map.values, map.size)
+                .map_err(|fault| Error::input(&map.name, fault))?,
+            (None, false) => {}
+        }
+        Ok(values)
+    }
+}
+
+fn marked(map: &Map, cut: Cut, otherwise: &str) -> Result<Grid> {
+    let cells = Some(map.fitted_to(cut)?.marked()?).filter(|cells| cells.population() > 0);
+    cells.ok_or_else(|| {
+        Error::input(&map.name, format!("it marks no cell, {otherwise}; mark cells with 1, or in white"))
+    })
+}
+
+impl Survey {
+    /// The same, with these values of the parameters.
+    pub fn under(&self, flags: Choices) -> Self {
+        let has_damage = self.has_damage || flags.damage.is_some();
+        Self { warming: flags.warming, damage_radius: flags.damage, has_damage, ..self.clone() }
+    }
+
+    /// What one iteration is called.
+    pub fn step(&self) -> &str {
+        TimeUnit::or_iteration(self.time_unit.as_ref())
+    }
+
+    /// Whether any of it bears on the cells.
+    pub fn has_effect(&self) -> bool {
+        self.outside > 0
+            || self.mask.is_some()
+            || self.habitat.is_some()
+            || self.temperature.is_some()
+            || self.has_damage
+    }
+
+    pub fn is_blank(&self) -> bool {
+        !self.has_effect() && self.scale.is_none() && self.time_unit.is_none()
+    }
+
+    /// Equal for two surveys exactly when they make the same sites.
+    pub fn identity(&self) -> String {
+        let Self { checksum, is_spring, tolerance, damage_centre, damage_at, .. } = self;
+        let numbers = Vec::from_iter(
+            tolerance.iter().flat_map(|own| own.0).chain(damage_centre.iter().copied().flatten()),
+        );
+        format!("{checksum},{is_spring},{numbers:?},{damage_at}")
+    }
+
+    pub fn site(&self, size: Size) -> Result<Option<Site>> {
+        if let Some(own) = self.maps.size.filter(|&own| own != size) {
+            return Err(Error::settings(format!(
+                "the maps are {own}, but a board is {size}; leave out --size"
+            )));
+        }
+        let field = self.maps.values.clone().map(Field::Map).or(self.is_spring.then_some(Field::Spring));
+        let warming = self.warming.map_or(0.0, |Warming(degrees)| degrees);
+        let ground = field.map(|field| Ground { field, tolerance: self.tolerance, warming });
+        let damaged = self
+            .damage_radius
+            .map(|radius| self.disc(size, radius))
+            .transpose()?
+            .or(self.maps.damaged.clone());
+        let damage = damaged.map(|cells| Damage { cells, at: self.damage_at });
+        self.has_effect()
+            .then(|| Ok(Site::of(size, self.maps.inside.clone(), ground)?.damaged(damage)))
+            .transpose()
+    }
+
+    fn disc(&self, size: Size, Radius(radius): Radius) -> Result<Arc<Grid>> {
+        let centre @ [row, col] = self.damage_centre.unwrap_or(site::middle_of(size));
+        let cells = site::disc(size, centre, radius)?;
+        let is_on = |place: f64, length: usize| (0.0..=(length - 1) as f64).contains(&place);
+        if cells.population() > 0 || is_on(row, size.rows) && is_on(col, size.cols) {
+            return Ok(Arc::new(cells));
+        }
+        Err(Error::settings(format!(
+            "the damage at row {row}, column {col} is off the board of {size}; give --damage-centre ROW,COL, counting from 0"
+        )))
+    }
+
+    pub fn check_damage_time(&self, iters: u64) -> Result<()> {
+        let at = self.damage_at;
+        if at <= iters {
+            return Ok(());
+        }
+        Err(Error::settings(format!(
+            "the damage at iteration {at} comes after the last, {iters}; lower --damage-at, or raise --iters"
+        )))
+    }
+}
+
+/// What to say of ground on which nothing can be born.
+pub fn barrenness(site: &Site) -> Option<String> {
+    let ground = site.ground().filter(|_| site.is_barren())?;
+    let (Some(Tolerance([low, _, high])), [least, most]) = (ground.tolerance, site.range()?) else {
+        return Some(
+            "the habitat is 0 in every cell, so nothing can be born; black is none, and white is all".into(),
+        );
+    };
+    let fix = match least - ground.warming {
+        _ if ground.warming != 0.0 => "check --warming and --tolerance",
+        200.0.. => "if they are in kelvin, subtract 273.15",
+        coolest if coolest >= high => {
+            "if they are in Fahrenheit, convert them to Celsius, or else set --tolerance"
+        }
+        _ => "check that they are in degrees C, or set --tolerance",
+    };
+    Some(format!(
+        "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, so nothing can be born; {fix}"
+    ))
+}

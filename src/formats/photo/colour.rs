@@ -12,8 +12,8 @@ use crate::model::spelling::{stored_as_text, unknown_word};
 /// A name, its range of hue in degrees, and its range of saturation.
 const NAMED: [(&str, [f32; 2], [f32; 2]); 9] = [
     ("red", [-12.0, 8.0], [0.6, 1.0]),
-    ("orange", [22.0, 36.0], [0.85, 1.0]),
-    ("brown", [18.0, 38.0], [0.45, 0.65]),
+    ("orange", [22.0, 36.0], [0.7, 1.0]),
+    ("brown", [18.0, 38.0], [0.55, 0.75]),
     ("yellow", [50.0, 62.0], [0.6, 1.0]),
     ("green", [80.0, 155.0], [0.35, 1.0]),
     ("cyan", [170.0, 195.0], [0.4, 1.0]),
@@ -33,6 +33,8 @@ stored_as_text!(Colour);
 
 /// A pixel whose hue is this many degrees out of range is half as like the colour.
 const HUE_TOLERANCE: f32 = 12.0;
+/// How like a colour the least saturation of its range is.
+const PALEST: f32 = 0.8;
 /// Noise decides the hue of darker pixels, so they count as ever greyer.
 const DARKEST: f32 = 0.1 * WHITE as f32;
 
@@ -52,7 +54,7 @@ impl Colour {
             Self::Named(row) => (NAMED[row].1, NAMED[row].2),
             Self::Rgb(levels) => match hue_and_saturation(levels.map(|level| 257 * u16::from(level))) {
                 (_, ..0.1) => ([0.0, 360.0], [0.0, 0.1]),
-                (hue, saturation) => ([hue - 6.0, hue + 6.0], [0.9 * saturation, 1.1 * saturation]),
+                (hue, saturation) => ([hue - 6.0, hue + 6.0], [0.85 * saturation, 1.1 * saturation]),
             },
         };
         ColourRange { hue, saturation }
@@ -76,14 +78,19 @@ fn hue_and_saturation([red, green, blue]: Pixel) -> (f32, f32) {
 }
 
 impl ColourRange {
-    /// From 0 within the range to [`WHITE`] for grey, or for quite another hue.
+    /// From 0 for the colour at its fullest to [`WHITE`] for grey, or for quite another hue.
     #[inline(always)]
     pub fn distance(self, pixel: Pixel) -> u16 {
         let (Self { hue: [first, last], saturation: [least, most] }, (hue, saturation)) =
             (self, hue_and_saturation(pixel));
         let turn = (hue - (first + last) / 2.0).abs();
         let astray = (turn.min((360.0 - turn).abs()) - (last - first) / 2.0).max(0.0) / HUE_TOLERANCE;
-        let strength = if saturation < least { saturation * least.recip() } else { 1.0 };
+        let within = ((saturation - least) * (most - least).recip()).min(1.0);
+        let strength = if saturation < least {
+            PALEST * saturation * least.recip()
+        } else {
+            PALEST + (1.0 - PALEST) * within
+        };
         let excess = (saturation * most.recip()).max(1.0);
         rounded(f32::from(WHITE) * (1.0 - strength / (excess * excess * (1.0 + astray * astray))))
     }

@@ -7,6 +7,7 @@
 mod classes;
 mod colour;
 mod doubt;
+mod edges;
 mod frame;
 mod light;
 mod pixels;
@@ -35,6 +36,9 @@ use pixels::Pixels;
 use shades::Shades;
 use survey::Survey;
 use told::Told;
+
+/// The threshold where none is sought: half of white, or half way to a colour.
+const HALF: f64 = 0.5;
 
 /// What told the live cells of an image or a raster from the rest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -67,6 +71,7 @@ pub struct Photo {
     pub used: Rect,
     /// From 0 (black, or exactly the colour) to 1. Given back with the same options, it gives the same board.
     pub threshold: f64,
+    /// Whether it comes from the split that Otsu's method found.
     pub chosen_by_otsu: bool,
     /// Whether what is below the threshold is alive: the dark, or what is near the colour.
     pub dark_is_alive: bool,
@@ -145,25 +150,25 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
 
     let is_picture = !matches!(told.reading, Reading::Classes { .. });
     let (given, invert) = (options.threshold.filter(|_| is_picture), options.invert && is_picture);
-    let trial = survey.as_ref().filter(|_| given.is_none()).map(|survey| {
-        let split = shades.histogram(pixels.step()).split();
-        Trial { pixels, survey, colour, light: light.as_ref(), split }
-    });
-    let doubt = trial.as_ref().and_then(Trial::doubt);
-    // A distance from a colour means something by itself, so one kind of ground can still be told.
-    let trial = trial.filter(|_| colour.is_none() || doubt != Some(Doubt::OneKind));
-    let flat = "it is one flat shade, so no threshold can be found; give --threshold";
-    let split = trial.map(|trial| trial.split.ok_or(flat)).transpose()?;
-    let threshold = given.or(split.map(|split| split.threshold())).unwrap_or(0.5);
+    let split = has_shades.then(|| shades.histogram(pixels.step()).split()).flatten();
+    let trial = survey.as_ref().map(|survey| Trial { pixels, survey, colour, light: light.as_ref(), split });
+    let Choice { threshold, is_automatic, doubt } = match trial.filter(|_| given.is_none()) {
+        Some(trial) => Choice::of(&trial, size == used.size)?,
+        None => Choice { threshold: given.unwrap_or(HALF), is_automatic: false, doubt: None },
+    };
+    // A threshold beyond all other shades is meant to pick out the extreme ones.
+    let with_strays =
+        split.filter(|split| split.strays > 0 && (split.extremes[0]..split.extremes[1]).contains(&threshold));
+    with_strays.iter().for_each(|split| shades.mend_strays(split));
 
     let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
     pattern.inside = shades.inside;
     if size != used.size {
         pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
     }
-    if let Some(split) = split.filter(|split| split.strays > 0) {
+    if let Some(split) = with_strays {
         pattern.note(format!(
-            "the threshold was chosen without {} of extreme shade",
+            "{} of extreme shade, such as a hot pixel gives, had no say in the split",
             count(split.strays, "cell")
         ));
     }
@@ -171,7 +176,7 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
         pixels: whole.size(),
         used,
         threshold,
-        chosen_by_otsu: split.is_some(),
+        chosen_by_otsu: is_automatic,
         dark_is_alive: !invert,
         colour,
         flattened: light.is_some(),
@@ -179,6 +184,28 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
         preview: pixels.preview(options.preview_side),
     });
     Ok(pattern)
+}
+
+/// A threshold, and what is known of it.
+struct Choice {
+    threshold: f64,
+    is_automatic: bool,
+    doubt: Option<Doubt>,
+}
+
+impl Choice {
+    fn of(trial: &Trial, is_full_size: bool) -> Parsed<Self> {
+        let doubt = trial.doubt();
+        // A distance from a colour means something by itself, so one kind of ground can still be told.
+        if trial.colour.is_some() && doubt == Some(Doubt::OneKind) {
+            return Ok(Self { threshold: HALF, is_automatic: false, doubt });
+        }
+        let split =
+            trial.split.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
+        let colour = trial.colour.filter(|_| is_full_size);
+        let at_edges = colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
+        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })
+    }
 }
 
 /// `pixels` shrunk in proportion until `board` holds it.

@@ -74,8 +74,11 @@ impl<'a> Pixels<'a> {
         }
     }
 
-    /// The pixel, unless it is outside.
+    /// The pixel, unless it is outside or beyond the part.
     pub fn get(&self, row: usize, col: usize) -> Option<Pixel> {
+        if row >= self.size().rows || col >= self.size().cols {
+            return None;
+        }
         let mut pixel = [Pixel::default()];
         self.read(row, col, &mut pixel);
         self.is_inside(row, col).then_some(pixel[0])

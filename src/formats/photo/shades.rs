@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::light::Light;
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
-use super::split::Histogram;
+use super::split::{Histogram, Split};
 use super::{Colour, span};
 use crate::formats::options::cropped;
 use crate::formats::{Parsed, empty_grid, room_for};
@@ -79,6 +79,28 @@ impl Shades {
             Gauge::over("its light", self.size.cells(), self.levels.chunks_mut(cols).enumerate())
         {
             light.even_out(Light::place(row, rows), &places, levels);
+        }
+    }
+
+    /// A lone hot or dead pixel says nothing of its ground, so it gets the median of its neighbours.
+    pub fn mend_strays(&mut self, split: &Split) {
+        let Size { rows, cols } = self.size;
+        let [least, most] = split.extremes.map(|shade| (shade * f64::from(WHITE)).round() as u16);
+        let is_sound = |level: &u16| (least..=most).contains(level);
+        let is_inside =
+            |index: &usize| self.inside.as_ref().is_none_or(|inside| inside.get(index / cols, index % cols));
+        let mended = |index: usize| {
+            let near = |place: usize, places: usize| place.saturating_sub(1)..(place + 2).min(places);
+            let around = near(index / cols, rows)
+                .flat_map(|row| near(index % cols, cols).map(move |col| row * cols + col));
+            let (mut sound, strays): (Vec<u16>, Vec<u16>) =
+                around.filter(is_inside).map(|index| self.levels[index]).partition(is_sound);
+            sound.sort_unstable();
+            sound.get(sound.len() / 2).filter(|_| strays.len() == 1).map(|&median| (index, median))
+        };
+        let strays = (0..self.levels.len()).filter(|&index| !is_sound(&self.levels[index])).filter(is_inside);
+        for (index, level) in Vec::from_iter(strays.filter_map(mended)) {
+            self.levels[index] = level;
         }
     }
 

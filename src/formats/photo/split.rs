@@ -34,6 +34,8 @@ pub struct Split {
     between: [f64; 2],
     /// How many extreme cells took no part.
     pub strays: u64,
+    /// The darkest and the lightest of the others.
+    pub extremes: [f64; 2],
 }
 
 impl Histogram {
@@ -80,7 +82,8 @@ impl Histogram {
         });
         let (last, _) = variances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let [dark, light] = [&counts[..=last], &counts[last + 1..]].map(|counts| self.group(counts));
-        Some(Split { dark, light, between: [counts[last].0, counts[last + 1].0], strays: 0 })
+        let extremes = [counts[0].0, counts[counts.len() - 1].0];
+        Some(Split { dark, light, between: [counts[last].0, counts[last + 1].0], strays: 0, extremes })
     }
 
     fn group(&self, counts: &[(f64, f64)]) -> Group {

@@ -13,7 +13,9 @@ pub struct Survey {
     pub size: Size,
     /// The row and column in the survey of each point that is inside, in reading order.
     pub points: Vec<(usize, usize)>,
-    pixels: Vec<Pixel>,
+    pub pixels: Vec<Pixel>,
+    /// Of the photograph.
+    whole: Size,
     step: u16,
 }
 
@@ -33,7 +35,7 @@ impl Survey {
         };
         let points = (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| (row, col)));
         let (points, sampled) = points.filter_map(sample).unzip();
-        Self { size, points, pixels: sampled, step: pixels.step() }
+        Self { size, points, pixels: sampled, whole: pixels.size(), step: pixels.step() }
     }
 
     /// Each point's luminance, or its distance from `colour`.
@@ -41,6 +43,11 @@ impl Survey {
         let mut shades = vec![0; self.pixels.len()];
         measure(&self.pixels, colour, &mut shades);
         shades
+    }
+
+    /// A point's row and column in the photograph.
+    pub fn pixel_of(&self, (row, col): (usize, usize)) -> (usize, usize) {
+        (spaced(row, self.size.rows, self.whole.rows), spaced(col, self.size.cols, self.whole.cols))
     }
 
     /// A point's place down and across, each from -1 to 1.

@@ -141,8 +141,11 @@ impl Told {
             (_, None) => format!("{} {threshold}", side("darker than", "at least as light as")),
         };
         let light = if photo.flattened { " once the light is evened out" } else { "" };
-        let source =
-            if photo.chosen_by_otsu { " (Otsu's threshold; see --threshold and --invert)" } else { "" };
+        let source = match (photo.chosen_by_otsu, photo.colour) {
+            (true, None) => " (Otsu's threshold; see --threshold and --invert)",
+            (_, Some(_)) => " (from 0 for that colour to 1 for none of it; see --threshold)",
+            (false, None) => "",
+        };
         format!("cells {cells} are alive{light}{source}")
     }
 }

@@ -1,0 +1,43 @@
+//! Moves a threshold on colour to where it draws the edges of patches truly.
+//!
+//! A lens blurs colour across an edge, and JPEG does so again. The true edge is where a pixel is half
+//! of each colour, and that mixture is seldom half way between them in hue and saturation.
+
+use super::Colour;
+use super::pixels::{Pixel, Pixels, WHITE};
+use super::split::Split;
+use super::survey::Survey;
+
+/// How many pixels from an edge its blur reaches.
+const BLUR: isize = 3;
+
+/// The distance from `colour` of an even mixture of the two groups, if mostly edges lie between that and `split`.
+pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split) -> Option<f64> {
+    let range = colour.range();
+    let is_near = |pixel: Pixel| split.is_dark(range.distance(pixel));
+    let median = |side: bool, band: usize| {
+        let mut levels = Vec::from_iter(
+            survey.pixels.iter().filter(|&&pixel| is_near(pixel) == side).map(|pixel| pixel[band]),
+        );
+        let middle = levels.len().checked_sub(1)? / 2;
+        Some(*levels.select_nth_unstable(middle).1)
+    };
+    let mixed = |band| Some(median(true, band)?.midpoint(median(false, band)?));
+    let half_way = range.distance([mixed(0)?, mixed(1)?, mixed(2)?]);
+
+    let is_on_edge = |point, side: bool| {
+        let (row, col) = survey.pixel_of(point);
+        let around =
+            [-BLUR, 0, BLUR].into_iter().flat_map(|down| [-BLUR, 0, BLUR].map(|right| (down, right)));
+        let pixel = |(down, right)| pixels.get(row.checked_add_signed(down)?, col.checked_add_signed(right)?);
+        around.filter_map(pixel).any(|pixel| is_near(pixel) != side)
+    };
+    let points = survey.points.iter().zip(&survey.pixels);
+    let changed = points.filter(|&(_, &pixel)| is_near(pixel) != (range.distance(pixel) < half_way));
+    let (edges, others): (Vec<_>, Vec<_>) =
+        changed.partition(|&(&point, &pixel)| is_on_edge(point, is_near(pixel)));
+    // Through a colour with a narrow range, the mixture can be more like it than either group.
+    let threshold = (1000.0 * f64::from(half_way) / f64::from(WHITE)).round() / 1000.0;
+    (edges.len() > 4 * others.len() && split.dark.mean < threshold && threshold < split.light.mean)
+        .then_some(threshold)
+}

@@ -9,7 +9,7 @@ use super::reading::ReadArgs;
 use super::site::SiteArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Pattern, ReadOptions};
+use crate::formats::{self, Doubt, Pattern, ReadOptions};
 use crate::model::{PARAMETERS, Part};
 use crate::progress::{Progress, Task};
 use crate::report::run::record::GivenFlags;
@@ -117,5 +117,9 @@ impl ExperimentArgs {
 }
 
 pub fn tell_notes(Pattern { origin, .. }: &Pattern, progress: &dyn Progress) {
-    origin.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", origin.name)));
+    let warning = origin.image.as_ref().and_then(|photo| photo.doubt).map(Doubt::warning);
+    for note in &origin.notes {
+        let text = format!("{}: {note}", origin.name);
+        if warning.as_ref() == Some(note) { progress.warn(&text) } else { progress.note(&text) }
+    }
 }

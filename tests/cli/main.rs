@@ -9,6 +9,7 @@ mod memo;
 #[cfg(unix)]
 mod names;
 mod patterns;
+mod photographs;
 #[cfg(unix)]
 mod play;
 mod run;

@@ -6,7 +6,7 @@ use super::light::Light;
 use super::pixels::Pixels;
 use super::split::Split;
 use super::survey::Survey;
-use super::{Colour, frame};
+use super::{Colour, HALF, frame};
 use crate::formats::Crop;
 use crate::words::shell_word;
 
@@ -24,6 +24,8 @@ const UNEVEN: f64 = 1.3;
 const BETTER: f64 = 1.3;
 /// Groups nearer than this in their distance from a colour are one colour.
 const LEAST_COLOUR_GAP: f64 = 0.1;
+/// Noise gives grey a faint trace of every colour, so a faint group must be this well separated.
+const FAINT_SEPARATION: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -136,7 +138,10 @@ impl Trial<'_> {
 
     fn has_two_colours(&self) -> bool {
         let points = self.survey.split(&self.survey.shades(self.colour));
-        let is_wide = |split: &Split| split.gap() >= LEAST_COLOUR_GAP;
+        let is_wide = |split: &Split| {
+            split.gap() >= LEAST_COLOUR_GAP
+                && (split.dark.mean < HALF || split.separation() >= FAINT_SEPARATION)
+        };
         self.has_two_kinds(points.as_ref()) && self.split.iter().chain(&points).any(is_wide)
     }
 
@@ -176,7 +181,7 @@ impl Trial<'_> {
             view.split.separation() > to_beat
                 && view.split.is_clear()
                 && view.split.gap() >= 3.0 * LEAST_COLOUR_GAP
-                && near.mean < 0.5
+                && near.mean < HALF
                 && view.split.fewer() >= LEAST_CHANGE / 2.0 * view.split.count()
                 && used.change_to(view) >= 2.0 * LEAST_CHANGE
         };

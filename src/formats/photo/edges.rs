@@ -10,6 +10,7 @@ use super::survey::Survey;
 
 /// How many pixels from an edge its blur reaches.
 const BLUR: isize = 3;
+const CLEAR_OF_GROUND: u16 = WHITE / 20;
 
 /// The distance from `colour` of an even mixture of the two groups, if mostly edges lie between that and `split`.
 pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split) -> Option<f64> {
@@ -22,8 +23,11 @@ pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split)
         let middle = levels.len().checked_sub(1)? / 2;
         Some(*levels.select_nth_unstable(middle).1)
     };
-    let mixed = |band| Some(median(true, band)?.midpoint(median(false, band)?));
-    let half_way = range.distance([mixed(0)?, mixed(1)?, mixed(2)?]);
+    let [near, far] = [true, false].map(|side| Some([median(side, 0)?, median(side, 1)?, median(side, 2)?]));
+    let (near, far) = (near?, far?);
+    let mixture = [0, 1, 2].map(|band| near[band].midpoint(far[band]));
+    // Opposite colours mix to grey, which is no nearer than the ground.
+    let half_way = range.distance(mixture).min(range.distance(far).saturating_sub(CLEAR_OF_GROUND));
 
     let is_on_edge = |point, side: bool| {
         let (row, col) = survey.pixel_of(point);

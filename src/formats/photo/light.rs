@@ -54,6 +54,10 @@ impl Light {
     /// The best fit to the survey's `shades` from three starts, since any one may settle on a wrong split.
     pub fn of(survey: &Survey, shades: &[u16]) -> Self {
         let even = Self::default();
+        // With so few points, the surface would follow the ground itself.
+        if survey.points.len() < 4 * UNKNOWNS {
+            return even;
+        }
         let starts = [even, even.refitted(survey, shades, false).0, Self::from_slopes(survey, shades)];
         let fits = starts
             .map(|start| (0..TURNS).fold((start, 0.0), |(light, _), _| light.refitted(survey, shades, true)));

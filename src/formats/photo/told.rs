@@ -1,14 +1,13 @@
 //! What kind of values a raster holds, and the notes that say how they were taken.
 
-use image::DynamicImage;
+use image::{DynamicImage, GrayImage};
 
 use super::classes::{self, Values};
 use super::pixels::{Pixels, WHITE};
 use super::{Photo, Reading};
 use crate::formats::raster::Samples;
-use crate::formats::{Alive, Parsed, Pattern, ReadOptions};
+use crate::formats::{Parsed, Pattern, ReadOptions, room_for};
 use crate::grid::Grid;
-use crate::words::list;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
 pub struct Told {
@@ -41,8 +40,9 @@ impl Told {
                     if image.as_flat_samples_f32().is_some() { image.into_rgba16().into() } else { image };
                 let pixels = Pixels::new(&image, inside.as_ref());
                 let is_black_and_white = pixels.all(|pixel| pixel == [0; 3] || pixel == [WHITE; 3]);
+                let is_exact = || !is_lossy && !is_faded(&image);
                 let may_be_classes = options.alive.is_some()
-                    || !(is_black_and_white || is_lossy || options.threshold.is_some());
+                    || !is_black_and_white && options.threshold.is_none() && is_exact();
                 let classes = may_be_classes.then(|| drawn(Values::Levels(pixels), inside.as_ref(), options));
                 match classes.transpose()?.flatten() {
                     Some(classes) => classes,
@@ -77,18 +77,16 @@ impl Told {
 
     /// What is transparent looks white, which is right for all but a drawing in white.
     fn take_outside_as_empty(&mut self) -> Parsed<()> {
-        let (Some(inside), Reading::BlackAndWhite { black_is_alive }) = (self.inside.take(), &self.reading)
-        else {
-            self.marks_presence = true;
-            return Ok(());
-        };
-        let size = inside.size();
-        let mut levels = crate::formats::room_for(size)?;
-        let level = |is_inside: bool| if is_inside == *black_is_alive { 0 } else { u8::MAX };
-        (0..size.rows).for_each(|row| levels.extend(inside.row_cells(row).map(level)));
-        self.image =
-            image::GrayImage::from_raw(size.cols as u32, size.rows as u32, levels).unwrap_or_default().into();
         self.marks_presence = true;
+        if let (Some(inside), Reading::BlackAndWhite { black_is_alive }) = (self.inside.take(), &self.reading)
+        {
+            let size = inside.size();
+            let mut levels = room_for(size)?;
+            let level = |is_inside: bool| if is_inside == *black_is_alive { 0 } else { u8::MAX };
+            (0..size.rows).for_each(|row| levels.extend(inside.row_cells(row).map(level)));
+            self.image =
+                GrayImage::from_raw(size.cols as u32, size.rows as u32, levels).unwrap_or_default().into();
+        }
         Ok(())
     }
 
@@ -111,7 +109,7 @@ impl Told {
             }
             Reading::Classes { alive } => {
                 if options.alive.is_none() {
-                    pattern.note(format!("cells that hold {} are alive; see --alive", in_words(alive)));
+                    pattern.note(format!("cells that hold {alive} are alive; see --alive"));
                 }
                 pattern.note_unused(&for_shades, "it was read by its values");
             }
@@ -150,13 +148,6 @@ impl Told {
     }
 }
 
-fn in_words(alive: &Alive) -> String {
-    match alive {
-        Alive::Nonzero => "anything but 0".into(),
-        Alive::Values(values) => list(&Vec::from_iter(values.iter().map(f64::to_string)), "or"),
-    }
-}
-
 /// The live classes in black, if the values are classes. A threshold says that they are shades.
 fn drawn(
     values: Values,
@@ -174,11 +165,21 @@ fn drawn(
     Ok(values.drawn(&alive)?.map(|image| (image, Reading::Classes { alive })))
 }
 
-/// Whether all that shows is one colour, though its edges may fade, as in a drawing on a clear ground.
-fn has_one_ink(image: &DynamicImage) -> bool {
+/// The bytes of each pixel's colour and of its alpha, if it has one.
+fn inks(image: &DynamicImage) -> impl Iterator<Item = (&[u8], &[u8])> {
     let bytes = usize::from(image.color().bytes_per_pixel());
     let ink_bytes = bytes - bytes / usize::from(image.color().channel_count());
-    let pixels = image.as_bytes().chunks_exact(bytes).map(|pixel| pixel.split_at(ink_bytes));
-    let mut inks = pixels.filter(|(_, alpha)| alpha.iter().any(|&byte| byte > 0)).map(|(ink, _)| ink);
-    image.color().has_alpha() && inks.next().is_some_and(|first| inks.all(|ink| ink == first))
+    let pixels = if image.color().has_alpha() { image.as_bytes() } else { &[] };
+    pixels.chunks_exact(bytes).map(move |pixel| pixel.split_at(ink_bytes))
+}
+
+/// Whether some pixels are partly transparent.
+fn is_faded(image: &DynamicImage) -> bool {
+    inks(image).any(|(_, alpha)| ![0, u8::MAX].iter().any(|end| alpha.iter().all(|byte| byte == end)))
+}
+
+/// Whether all that shows is one colour, though its edges may fade, as in a drawing on a clear ground.
+fn has_one_ink(image: &DynamicImage) -> bool {
+    let mut shown = inks(image).filter(|(_, alpha)| alpha.iter().any(|&byte| byte > 0)).map(|(ink, _)| ink);
+    shown.next().is_some_and(|first| shown.all(|ink| ink == first))
 }

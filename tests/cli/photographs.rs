@@ -1,0 +1,53 @@
+//! The flags that say how a photograph or a raster is read.
+
+use image::{Rgb, RgbImage};
+
+use crate::sandbox::Sandbox;
+
+/// Orange squares of 8 pixels on grey of the same brightness, 32 rows by 48 columns.
+fn with_photograph() -> Sandbox {
+    let here = Sandbox::new();
+    let colour = |x: u32, y: u32| {
+        let grain = (x * y % 7) as u8;
+        Rgb(if (x / 8 + y / 8).is_multiple_of(2) { [215, 120 + grain, 30] } else { [134 + grain; 3] })
+    };
+    RgbImage::from_fn(48, 32, colour).save(here.path("mat.png")).unwrap();
+    here
+}
+
+#[test]
+fn the_command_that_repeats_a_run_reads_the_file_alike() {
+    let here = with_photograph();
+    let flags = "--init mat.png --color #d7781e --flatten --crop 0,8,8,24 --iters 0";
+    assert_eq!(here.population(flags), 64);
+    here.run(flags).succeeds();
+    assert!(here.read("MEMO.md").contains("--colour '#D7781E' --flatten --crop 0,8,8,24"));
+}
+
+#[test]
+fn bad_values_are_refused_with_the_fix() {
+    let here = with_photograph();
+    for (flags, saying) in [
+        ("--colour oragne", "did you mean orange?"),
+        ("--colour #12345", "'#RRGGBB'"),
+        ("--colour white", "--invert"),
+        ("--crop 1,2,3", "TOP,LEFT,ROWS,COLS"),
+        ("--crop 1,2,0,4", "at least one row"),
+        ("--alive one", "1,2, or nonzero"),
+    ] {
+        here.run(&format!("--init mat.png {flags}")).fails(2, saying);
+    }
+    here.run("--init mat.png --crop 30,0,3,48").fails(1, "reaches past its 32 rows and 48 columns");
+    here.run("--flatten").fails(2, "name one with --init");
+}
+
+#[test]
+fn a_doubt_is_a_warning_that_names_the_flag() {
+    let here = with_photograph();
+    let ran = here.command("--init mat.png --emit none").output().unwrap();
+    let said = String::from_utf8(ran.stderr).unwrap();
+    assert!(
+        said.lines().any(|line| line.contains("warning") && line.contains("try --colour orange")),
+        "{said}"
+    );
+}

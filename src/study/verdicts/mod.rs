@@ -57,6 +57,9 @@ named! {
 #[derive(Debug, Serialize)]
 pub struct Verdicts {
     pub subject: Subject,
+    /// Whether the start is a photograph whose threshold is in doubt. Its pattern is then not judged.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_doubted: bool,
     pub outcome: Outcome,
     pub texture: Option<Texture>,
     /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
@@ -89,8 +92,10 @@ impl Verdicts {
     pub fn of(single: &Single, results: &Results, evidence: &Evidence) -> Result<Self> {
         let (experiment, Evidence { clumping, peers, settling, methods, density, portrait, character, .. }) =
             (&single.experiment, evidence);
-        let texture = clumping.as_ref().map(Texture::of);
-        let comparisons = peers.as_ref().map(|peers| &peers.comparisons[..]);
+        let photo = single.source.as_ref().and_then(|source| source.origin.image.as_ref());
+        let is_doubted = photo.is_some_and(|photo| photo.doubt.is_some());
+        let texture = clumping.as_ref().filter(|_| !is_doubted).map(Texture::of);
+        let comparisons = peers.as_ref().filter(|_| !is_doubted).map(|peers| &peers.comparisons[..]);
         let varied =
             comparisons.and_then(<[_]>::first).filter(|first| first.others_below + first.others_above > 0);
         let (likeness, differences) =
@@ -98,6 +103,7 @@ impl Verdicts {
         let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
         Ok(Self {
             subject: Subject::of(single, character.as_ref()),
+            is_doubted,
             outcome: Outcome::of(experiment, results, texture)?,
             texture,
             standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),

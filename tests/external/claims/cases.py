@@ -33,6 +33,13 @@ class Case:
     corner: tuple | None = None
     grey: np.ndarray | None = None
     more: str = ""
+    photo: dict | None = None
+    values: np.ndarray | None = None
+
+    @property
+    def doubt(self):
+        """Which doubts are raised is tested with the readers. Here the memo must tell the one in the record."""
+        return self.photo and self.photo["doubt"] and self.photo["doubt"]["kind"]
 
     @property
     def flags(self):
@@ -52,8 +59,8 @@ class Case:
     def write_memo(self):
         biomat(f"{self.flags} --out out --emit memo")
         if self.grey is not None:
-            # The memo rounds the threshold, and a cell may lie within that rounding.
-            self.threshold = json.loads(Path("out/run.json").read_text())["settings"]["init"]["image"]["threshold"]
+            self.photo = json.loads(Path("out/run.json").read_text())["settings"]["init"]["image"]
+            self.threshold = self.photo["threshold"]
             self.given = ((self.grey < self.threshold) != ("--invert" in self.more)).astype(np.uint8)
         return Path("out/MEMO.md").read_text()
 

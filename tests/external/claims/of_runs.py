@@ -3,6 +3,7 @@
 import numpy as np
 
 from . import checks as c
+from . import of_images
 from .engine import Model
 from .facts import TIE, standing
 from .reading import Shown, numbers, prose
@@ -37,7 +38,7 @@ ANYWHERE = HEADING | LIMITS | {
     "It hollows out solid mats, whose inner cells all count as crowded.":
         lambda r: r.model.neighbours in r.fatal("of starvation"),
     "The counts of patches and the clumping score depend on the size of a cell, so compare only photographs that were"
-    " read at the same scale.": lambda r: r.case.grey is not None,
+    " read at the same scale.": lambda r: r.case.photo,
 
     # The end, on the infinite plane
     f"{IT} showed no repeat of its own up to {AT}, where we stopped looking.": lambda r, n: not r.recurrence(n),
@@ -127,8 +128,6 @@ SUMMARY = prose(
     "Another draw of luck could give another result.":
         lambda r: r.model.synchrony < 1 and not r.model.is_frozen(r.start),
     "Nothing here is left to luck, so the same start always gives the same result.": lambda r: not c.is_lucky(r),
-    "Microbes cover # of the photograph, if its {dark|light} parts are microbes (@).":
-        lambda r, cover, side: cover == r.case.given.mean() and (side == "light") == ("--invert" in r.case.more),
     "Microbes cover # of the ground that ... maps[, taken as the smallest rectangle that holds them].":
         lambda r, *said: said == (r.case.given.mean(), r.case.init),
     "The microbes lie closer together than a random scatter would.": lambda r: r.texture == "clumped",
@@ -151,9 +150,6 @@ SUMMARY = prose(
 ALGORITHM = {
     "The ground is a [grid without edges|# x # board], and each spot on it, or cell, is either empty or alive with"
     " microbes.": lambda r, *shape: r.endless if shape[0] is None else not r.endless and shape == r.case.shape,
-    "At the start, a cell is alive if its part of the photograph is {darker than|at least as light as} #, on a scale"
-    " from 0 (black) to 1 (white).":
-        lambda r, side, level: level == r.case.threshold and ("light" in side) == ("--invert" in r.case.more),
     "The start is {the built-in pattern|read from} ....":
         lambda r, how, name: name == r.case.init and ("." in name) == (how == "read from"),
     "Every cell [of a # x # area ]starts {alive|empty}.":
@@ -336,8 +332,8 @@ DENSITY = {
 
 TABLES = {
     "": ANYWHERE,
-    "Summary": SUMMARY,
-    "The algorithm": ALGORITHM,
+    "Summary": SUMMARY | of_images.SUMMARY,
+    "The algorithm": ALGORITHM | of_images.ALGORITHM,
     "Results": RESULTS,
     "Is it more clumped than chance?": CLUMPING,
     "Is this run typical?": TYPICAL,

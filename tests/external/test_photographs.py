@@ -1,0 +1,124 @@
+"""Photographs and rasters are read as docs/photographs.md says, and their memos say how."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from claims import of_runs
+from claims.cases import Case
+from claims.engine import Model
+from claims.facts import Run
+from claims.reading import Memo
+from conftest import ROOT, biomat, code_blocks
+from PIL import Image
+from scipy import ndimage
+
+PAGE = ROOT / "docs/photographs.md"
+GREY, WHITE, SAND, BLUE = (130, 130, 135), (225, 222, 210), (190, 170, 135), (70, 120, 170)
+ORANGE, GREEN = (215, 120, 30), (60, 140, 50)
+
+
+def patches(shape, blur):
+    return ndimage.gaussian_filter(np.random.RandomState(1).randn(*shape), blur) > 0.01
+
+
+def photograph(truth, mat, ground, dimmest=1.0):
+    """With grain, camera noise, and light that falls to `dimmest` from corner to corner."""
+    stream = np.random.RandomState(2)
+    grain = ndimage.gaussian_filter(stream.randn(*truth.shape), 2)
+    light = 1 - (1 - dimmest) * np.indices(truth.shape).sum(0) / sum(truth.shape)
+    lit = np.where(truth[..., None], mat, ground) * (light * (1 + 0.06 * grain / grain.std()))[..., None]
+    return (lit + 4 * stream.randn(*lit.shape)).clip(0, 255).round().astype(np.uint8)
+
+
+def read(flags):
+    ran = biomat(f"--init {flags} --iters 0 --emit none --save board.npy --force --json")
+    return np.load("board.npy") > 0, json.loads(ran.stdout)["settings"]["init"]["image"]
+
+
+@pytest.fixture(scope="module")
+def documented():
+    names = {}
+    for block in code_blocks(PAGE, "python"):
+        exec(block, names)
+    return names
+
+
+def test_the_documented_threshold_gives_the_same_board(documented):
+    pixels = photograph(patches((150, 200), 5), (70, 80, 60), SAND)
+    Image.fromarray(pixels).save("photo.png")
+    shades = documented["shade"](pixels / 255)
+    assert (read("photo.png")[0] == (shades < documented["otsu"](shades))).all()
+
+
+def test_every_documented_colour_gives_the_same_board(documented):
+    pixels = np.random.RandomState(3).randint(0, 256, (200, 200, 3), np.uint8)
+    Image.fromarray(pixels).save("photo.png")
+    rows = re.findall(r"^\| `([a-z]+)` \| (\S+) to (\S+) \| (\S+) to (\S+) \|", PAGE.read_text(), re.M)
+    assert len(rows) == 9
+    for name, *limits in rows:
+        distance = documented["distance"](pixels / 255, *map(float, limits))
+        differs = read(f"photo.png --colour {name} --threshold 0.4")[0] != (distance < 0.4)
+        assert (abs(distance[differs] - 0.4) < 1e-4).all(), name
+
+
+@pytest.mark.parametrize(
+    ("colour", "mat", "grounds"),
+    [
+        ("orange", ORANGE, [GREY, WHITE, SAND, BLUE, GREEN]),
+        ("green", GREEN, [GREY, WHITE, SAND, BLUE, ORANGE]),
+        ("yellow", (210, 195, 50), [GREY, WHITE, SAND, BLUE, GREEN]),
+        ("brown", (120, 80, 45), [GREY, WHITE, SAND, GREEN]),
+        ("red", (180, 50, 40), [GREY, WHITE, SAND, BLUE, ORANGE]),
+        ("#8C46A0", (140, 70, 160), [GREY, WHITE, SAND, GREEN]),
+    ],
+)
+def test_a_colour_is_found_in_a_jpeg_in_uneven_light(colour, mat, grounds):
+    truth = patches((300, 400), 7)
+    for ground in grounds:
+        Image.fromarray(photograph(truth, mat, ground, 0.5)).save("photo.jpg", quality=88)
+        board, photo = read(f"photo.jpg --colour '{colour}'")
+        assert (board == truth).mean() >= 0.98 and not photo["doubt"], ground
+
+
+def framed(pixels):
+    return np.pad(pixels, [(4, 4), (4, 4), (0, 0)], constant_values=255)
+
+
+TRUTH = patches((36, 48), 2)
+PLAIN, DARK = photograph(TRUTH, (60, 60, 60), GREY), photograph(TRUTH, (80, 80, 80), GREY, 0.4)
+TILTED = abs(np.indices(TRUTH.shape) - np.reshape([18, 24], (2, 1, 1))).sum(0) < 18
+IMAGES = {
+    "bare": (photograph(TRUTH, GREY, GREY), "", "one-kind"),
+    "bare by colour": (photograph(TRUTH, GREY, GREY), "--colour green", "one-kind"),
+    "framed": (framed(PLAIN), "", "frame"),
+    "cropped": (framed(PLAIN), "--crop 4,4,36,48", None),
+    "tilted": (np.where(TILTED[..., None], PLAIN // 2 + 140, 10).astype(np.uint8), "", "surround"),
+    "shaded": (DARK, "", "uneven-light"),
+    "flattened": (DARK, "--flatten --invert", None),
+    "orange": (photograph(TRUTH, ORANGE, GREY), "", "colour-is-better"),
+    "by colour": (photograph(TRUTH, ORANGE, GREY), "--colour '#D7781E'", None),
+    "mask": (np.uint8(255) * TRUTH, "", None),
+    "white mask": (np.uint8(255) * TRUTH, "--invert", None),
+    "array": (TRUTH.astype(np.uint8), "", None),
+    "classes": (np.uint8(2) * TRUTH + TILTED, "--alive 2,3", None),
+    "reduced classes": (np.uint8(2) * TRUTH + TILTED, "--alive nonzero --size 24", None),
+}
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_the_memo_says_how_an_image_was_read(name):
+    values, flags, doubt = IMAGES[name]
+    Image.fromarray(values).save("image.png")
+    board, photo = read(f"image.png {flags}")
+    model = Model("B3/S23", "synchronous", "torus")
+    case = Case(model, board.shape, init="image.png", given=board.astype(np.uint8), more=flags)
+    case.values, case.photo, case.threshold = values, photo, photo and photo["threshold"]
+    memo = Memo(case.write_memo())
+    assert case.doubt == doubt
+    assert list(memo.faults(of_runs.TABLES, Run(case, memo))) == []
+    verdicts = json.loads(Path("out/run.json").read_text())["verdicts"]
+    assert (verdicts["texture"] is None) == ("clumped than chance" not in memo.body) == bool(doubt)
+    assert ("should be read again with `--" in memo.body) == (bool(doubt) or name == "mask")

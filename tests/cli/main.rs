@@ -15,6 +15,7 @@ mod play;
 mod run;
 mod safety;
 mod sandbox;
+mod site;
 #[cfg(unix)]
 mod slurm;
 #[cfg(target_os = "linux")]

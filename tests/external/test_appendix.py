@@ -41,7 +41,12 @@ CHOSEN = [
     "--init spread.rle",
     "--rule spread --size 700x900 --iters 9 --every 9 --seed 1 --edges dead --synchrony 0.5",
     "--rule spread --size 700x900 --iters 9 --every 9 --seed 1 --edges skip",
+    "--rule spread --temperature spring --size 120 --iters 20 --seed 42",
+    "--init glider --temperature spring --damage 3 --damage-at 2 --seed 1",
+    "--init spread.rle --temperature spring",
     # So large that the program counts with whole arrays.
+    "--rule spread --size 700x900 --iters 9 --every 9 --seed 1 --edges dead --temperature spring --damage 200",
+    "--rule classic --size 700x900 --iters 9 --every 9 --seed 1 --edges skip --temperature spring",
     "--init r-pentomino --iters 1103 --every 600",
     *(
         f"--rule B2/S34H --size 700x900 --iters 9 --every 9 --seed 1 --edges {edges} --synchrony {synchrony}"

@@ -32,6 +32,7 @@ class Case:
 
 
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n"
+MAP = "1,0,1\n1,1,0.5\n1,1,1\n"
 NO_MEMO = "--iters 1 --emit plots,stats,matrix,gif"
 CASES = {
     "rerun": Case(["--seed 1 --size 8 --iters 2"], "--seed 2 --size 8 --iters 1"),
@@ -56,6 +57,12 @@ CASES = {
         ["--init acorn --emit stats,matrix"], "--init output/start.rle --emit stats", disk={"no_links": True}
     ),
     "diff": Case(["--seed 1 --emit matrix"], "check output/final.csv --seed 1 --diff d.png --force", {"d.png": "mine"}),
+    "maps": Case(
+        ["--seed 1 --mask m.csv --habitat m.csv --emit stats"],
+        "--seed 1 --mask output/site_mask.npy --habitat output/site_habitat.npy --emit stats,matrix",
+        {"m.csv": MAP},
+    ),
+    "sweep-with-maps": Case([], "sweep --mask m.csv --replicates 6 --seed 1", {"m.csv": MAP}),
     "sweep": Case([], f"{SWEEP} --seed 1"),
     "extended-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP}0"),
     "forced-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP} --iters 4 --force", sets_aside=True),
@@ -90,6 +97,7 @@ def test_nothing_is_lost_and_the_same_command_finishes(disk, monkeypatch, name, 
     Path("before/output").mkdir(parents=True)
     with monkeypatch.context() as inside:
         inside.chdir("before")
+        Path("m.csv").write_text(MAP)
         for flags in case.before:
             biomat(flags)
         for path, text in mine.items():

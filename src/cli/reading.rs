@@ -10,7 +10,7 @@ use crate::words::shell_word;
 #[derive(Args)]
 #[command(next_help_heading = "Reading files")]
 pub struct ReadArgs {
-    /// matrix, coords, rle, cells, life105, life106, npy or image [default: told by content]
+    /// matrix, coords, rle, cells, life105, life106, npy, image, asc or mtx [default: told by content]
     #[arg(long)]
     format: Option<Format>,
 

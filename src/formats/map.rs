@@ -4,11 +4,12 @@ use std::path::Path;
 
 use image::DynamicImage;
 
-use super::raster::{self, Raster, Samples};
-use super::source::{bytes_of_file, parse, unpacked};
-use super::{Anchor, Format, Parsed, Pattern, ReadOptions, npy, room_for, table, text};
+use super::contents::Contents;
+use super::raster::{self, Palette, Raster, Samples, ascii_grid};
+use super::source::{bytes_of_file, unpacked};
+use super::{Anchor, Parsed, Pattern, ReadOptions, room_for};
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Size};
+use crate::grid::Size;
 use crate::model::Scale;
 use crate::progress::Gauge;
 use crate::words::printable;
@@ -28,20 +29,18 @@ pub struct Map {
 }
 
 pub fn load_map(path: &Path) -> Result<Map> {
-    let map = unpacked(&bytes_of_file(path)?).and_then(|bytes| read(&bytes));
-    Ok(Map { name: printable(path.display()), ..map.map_err(|cause| Error::input(path.display(), cause))? })
+    let bytes = bytes_of_file(path)?;
+    let mut map = read(&bytes).map_err(|cause| Error::input(path.display(), cause))?;
+    map.cell_size = map.cell_size.or_else(|| ascii_grid::cell_size(path, &bytes, &mut map.notes));
+    Ok(Map { name: printable(path.display()), ..map })
 }
 
 pub fn read(bytes: &[u8]) -> Parsed<Map> {
-    if bytes.starts_with(npy::MAGIC) {
-        return of_raster(npy::read_numbers(bytes)?);
-    }
-    if raster::format_of(bytes).is_some() {
-        return of_raster(raster::read(bytes)?);
-    }
-    match parse(bytes, &ReadOptions::default()) {
-        Ok(pattern) if pattern.origin.format != Format::Matrix => of_board(pattern),
-        _ => of_raster(table::read_numbers(&text::decode(bytes)?)?),
+    let bytes = unpacked(bytes)?;
+    let contents = Contents::of(&bytes, None)?;
+    match contents.values(Palette::Colours)? {
+        Some(raster) => of_raster(raster),
+        None => of_board(contents.pattern(&ReadOptions::default())?),
     }
 }
 
@@ -81,7 +80,7 @@ fn of_raster(raster: Raster) -> Parsed<Map> {
         Samples::Picture(image) => levels(&image, size).map(|(levels, white)| (levels, Some(white)))?,
     };
     if let Some(inside) = inside {
-        clear_outside(&mut values, &inside);
+        raster::clear_outside(&mut values, &inside);
     }
     if let Some(white) = white.take_if(|_| stamp.is_some_and(|stamp| stamp.frame.size == size)) {
         values
@@ -94,13 +93,6 @@ fn of_raster(raster: Raster) -> Parsed<Map> {
             |white| if values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) { white } else { 1.0 },
         );
     Ok(Map { name: String::new(), size, values, white, is_lossy, cell_size, notes })
-}
-
-fn clear_outside(values: &mut [f64], inside: &Grid) {
-    for (row, values) in values.chunks_mut(inside.size().cols).enumerate() {
-        let outside = values.iter_mut().zip(inside.row_cells(row)).filter(|(_, is_inside)| !is_inside);
-        outside.for_each(|(value, _)| *value = f64::NAN);
-    }
 }
 
 /// Each pixel's grey level or Rec. 709 luminance, and that of white.

@@ -4,15 +4,18 @@
 //! skipped. A doubtful one is refused with its line and cause.
 
 pub mod builtin;
+mod contents;
 mod fitting;
 mod life;
 #[allow(dead_code)]
 mod map;
+mod market;
 mod npy;
 mod options;
 mod photo;
 mod picture;
 mod placement;
+mod preamble;
 mod raster;
 mod rle;
 #[cfg(any(test, fuzzing))]
@@ -24,6 +27,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod values;
 
 use serde::Serialize;
 
@@ -32,7 +36,7 @@ pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 #[allow(unused_imports)]
 pub use photo::{Colour, Doubt, Photo, Reading, span};
-pub use raster::{FIGURE_KEYWORD, figure_kind};
+pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
 pub use source::{load, load_file, load_rule, read_bytes, read_file};
 pub use stamp::Stamp;
@@ -62,11 +66,14 @@ pub enum Format {
     Matrix,
     Npy,
     Image,
+    AsciiGrid,
+    MatrixMarket,
 }
 
 spelled! {
     Format, "a format": Rle = "rle", Cells = "cells" | "plaintext", Life105 = "life105", Life106 = "life106",
-    Coordinates = "coords" | "coordinates", Matrix = "matrix" | "csv", Npy = "npy", Image = "image"
+    Coordinates = "coords" | "coordinates", Matrix = "matrix" | "csv", Npy = "npy", Image = "image",
+    AsciiGrid = "asc", MatrixMarket = "mtx"
 }
 
 impl Format {
@@ -80,6 +87,8 @@ impl Format {
             Self::Matrix => "a 0/1 matrix",
             Self::Npy => "a NumPy array",
             Self::Image => "an image",
+            Self::AsciiGrid => "an ASCII grid",
+            Self::MatrixMarket => "a Matrix Market matrix",
         }
     }
 
@@ -166,12 +175,16 @@ impl Pattern {
     }
 
     fn note_skipped(&mut self, line: text::Line, kind: &str) {
-        const MOST_NOTES: usize = 6;
-        if self.origin.notes.len() < MOST_NOTES {
-            self.note(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
-        } else if self.origin.notes.len() == MOST_NOTES {
-            self.note("skipped more lines like those");
-        }
+        note_skipped(&mut self.origin.notes, line, kind);
+    }
+}
+
+fn note_skipped(notes: &mut Vec<String>, line: text::Line, kind: &str) {
+    const MOST_NOTES: usize = 6;
+    if notes.len() < MOST_NOTES {
+        notes.push(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
+    } else if notes.len() == MOST_NOTES {
+        notes.push("skipped more lines like those".into());
     }
 }
 

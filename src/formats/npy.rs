@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::raster::{Raster, Samples};
-use super::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
+use super::values::{self, Numbers};
+use super::{Format, Parsed, Pattern, room_for};
 use crate::grid::{Grid, Size};
 use crate::progress::Gauge;
 use crate::words::{excerpt, thousands};
@@ -97,24 +97,14 @@ fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
 
 pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
     let array = array(bytes)?;
-    let mut grid = empty_grid(array.size)?;
-    for row in grid.watched_rows("its cells") {
-        let cell = |(col, value)| match value {
-            0.0 | 1.0 => Ok(value as u8),
-            _ => Err(format!(
-                "row {row}, column {col} holds {value}, not 0 or 1; save a comparison such as board > 0.5"
-            )),
-        };
-        grid.set_row(row, &array.row(row).enumerate().map(cell).collect::<Parsed<Vec<u8>>>()?);
-    }
-    Ok(Pattern::new(grid, Anchor::Board, Format::Npy))
+    values::board(array.size, Format::Npy, |row| array.row(row).collect())
 }
 
-pub fn read_numbers(bytes: &[u8]) -> Parsed<Raster> {
+pub fn read_numbers(bytes: &[u8]) -> Parsed<Numbers> {
     let array @ Array { size, .. } = array(bytes)?;
     let mut values = room_for(size)?;
     Gauge::over("its cells", size.cells(), 0..size.rows).for_each(|row| values.extend(array.row(row)));
-    Raster::new(Samples::Numbers { size, values })
+    Ok(Numbers { size, values, notes: Vec::new() })
 }
 
 fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> io::Result<()> {

@@ -95,6 +95,13 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     if !finished && body.is_empty() {
         return Err("it has a header but no cells, so it is probably cut short".into());
     }
+    if header_line.number == 0 && cells.bounds().is_none() && !body.iter().any(|line| line.text.contains('b'))
+    {
+        return Err(
+            "it has a $ as RLE does, but no header and no b or o; write rows of 0 and 1, or give --format"
+                .into(),
+        );
+    }
     let boxed = Size::new(header.height, header.width);
     let mut pattern = Pattern::new(cells, Anchor::Shape { drawn: boxed.checked().ok() }, Format::Rle);
     pattern.model.rule = rule;

@@ -24,6 +24,9 @@ pub fn assert_saves_read_back(board: &Grid, model: Model) {
 
 /// Any bytes are refused or read without a panic, and what is read can be saved.
 pub fn read_anything(bytes: &[u8]) {
+    if let Ok(map) = super::map::read(bytes) {
+        assert_eq!(map.values.len() as u64, map.size.cells());
+    }
     let Ok(pattern) = read_bytes("anything", bytes, &ReadOptions::default()) else { return };
     let Ok(model) = pattern.model_with(Choices::default()) else { return };
     match pattern.placed(model.edges(), None, None) {

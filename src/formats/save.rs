@@ -59,7 +59,7 @@ impl Writer {
             Self::Rle => rle::write(grid, &stamp, out),
             Self::Cells => picture::write(grid, &stamp, out),
             Self::Coordinates => table::write_coordinates(grid, &stamp, out),
-            Self::Png => raster::write(grid, None, &stamp, out),
+            Self::Png => raster::png::write(grid, None, &stamp, out),
         }
     }
 }
@@ -73,5 +73,5 @@ pub fn write_png_with_outside(
     bookmark: Option<Bookmark>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    raster::write(grid, inside, &Stamp::of(grid, model, bookmark), out)
+    raster::png::write(grid, inside, &Stamp::of(grid, model, bookmark), out)
 }

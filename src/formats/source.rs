@@ -1,14 +1,13 @@
-//! Where a pattern's bytes come from, and which reader gets them.
+//! Where a pattern's bytes come from.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{
-    Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, life, npy, photo, picture, raster, rle,
-    table, text,
-};
+use super::contents::{Contents, refuse_other_binaries};
+use super::raster::ascii_grid;
+use super::{Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, table, text};
 use crate::error::{Error, IoContext, Result};
 use crate::model::RuleChoice;
 use crate::words::{nearest, printable};
@@ -66,7 +65,12 @@ pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
 }
 
 pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern> {
-    read_bytes(&path.to_string_lossy(), &bytes_of_file(path)?, options)
+    let bytes = bytes_of_file(path)?;
+    let mut pattern = read_bytes(&path.to_string_lossy(), &bytes, options)?;
+    if pattern.origin.format == Format::AsciiGrid {
+        pattern.origin.cell_size = ascii_grid::cell_size(path, &bytes, &mut pattern.origin.notes);
+    }
+    Ok(pattern)
 }
 
 pub fn bytes_of_file(path: &Path) -> Result<Vec<u8>> {
@@ -94,7 +98,7 @@ fn bytes_of_stream(name: &str, stream: impl Read, likely_length: u64) -> Result<
 }
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
-    let parsed = unpacked(bytes).and_then(|bytes| parse(&bytes, options));
+    let parsed = unpacked(bytes).and_then(|bytes| Contents::of(&bytes, options.format)?.pattern(options));
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
     pattern.origin.name = printable(name);
     options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;
@@ -116,8 +120,7 @@ pub fn unpacked(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
         return Ok(bytes.into());
     }
     let unpacker = || flate2::read::MultiGzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1);
-    let damaged =
-        |error| format!("its gzip data is damaged or truncated ({error}); download or pack it again");
+    let damaged = |_| "its gzip data is damaged or truncated; download or pack it again";
     // Measuring first keeps a small file that unpacks without end from taking any memory.
     if io::copy(&mut unpacker(), &mut io::sink()).map_err(damaged)? > MAX_UNPACKED_BYTES {
         return Err("it unpacks past the limit of 64 MiB; unpack it yourself, and give the result".into());
@@ -125,59 +128,4 @@ pub fn unpacked(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
     let mut unpacked = Vec::new();
     unpacker().read_to_end(&mut unpacked).map_err(damaged)?;
     Ok(unpacked.into())
-}
-
-pub fn parse(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
-    match options.format {
-        Some(Format::Npy) => return npy::read(bytes),
-        Some(Format::Image) => return photo::read(bytes, options),
-        None if bytes.starts_with(npy::MAGIC) => return npy::read(bytes),
-        None if raster::format_of(bytes).is_some() => return photo::read(bytes, options),
-        _ => refuse_other_binaries(bytes)?,
-    }
-    let text = text::decode(bytes)?;
-    refuse_other_texts(&text)?;
-    let recognised = || {
-        let rle = || rle::looks_like(&text).then_some(Format::Rle);
-        life::version(&text).or_else(rle).or_else(|| picture::looks_like(&text).then_some(Format::Cells))
-    };
-    match options.format.or_else(recognised) {
-        Some(Format::Rle) => rle::read(&text),
-        Some(Format::Cells) => picture::read(&text),
-        Some(format @ (Format::Life105 | Format::Life106)) => life::read(&text, format),
-        _ => table::read(&text, options),
-    }
-}
-
-fn refuse_other_binaries(bytes: &[u8]) -> Parsed<()> {
-    let cause = match bytes {
-        [b'P', b'K', 3, 4, ..] => {
-            "this is an xlsx workbook or another zip archive; save the sheet as CSV, or unzip it and name one file"
-        }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel or Word file; save it as CSV",
-        [b'G', b'I', b'F', b'8', ..]
-        | [b'R', b'I', b'F', b'F', ..]
-        | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
-            "this is a GIF, WebP or HEIC image; save it as PNG, JPEG or TIFF"
-        }
-        [b'%', b'P', b'D', b'F', ..] => "this is a PDF; save the board as CSV or PNG",
-        _ => return Ok(()),
-    };
-    Err(cause.into())
-}
-
-fn refuse_other_texts(text: &str) -> Parsed<()> {
-    let start = text.trim_start();
-    let cause = if start.is_empty() && !text.contains('\t') {
-        "the file is empty; save it again"
-    } else if start.starts_with('<') {
-        "this is an HTML page, not a pattern; download the raw file, or paste the pattern into a text file"
-    } else if start.starts_with("{\\rtf") {
-        "this is rich text (RTF); save it as plain text"
-    } else if start.starts_with("[M2]") || start.starts_with("#MCell") {
-        "this is a macrocell or MCell file; open it in Golly and save it as RLE"
-    } else {
-        return Ok(());
-    };
-    Err(cause.into())
 }

@@ -41,7 +41,12 @@ fn every_sample_reads_as_expected() {
             assert!(refusal(&bytes).contains(word), "{name}: {}", refusal(&bytes));
             continue;
         }
-        let pattern = read(&bytes).unwrap();
+        let flags = expected["flags"].as_str().unwrap_or_default();
+        let alive = flags.strip_prefix("--alive ").map(|values| values.parse().unwrap());
+        let options = ReadOptions { alive, invert: flags == "--invert", ..ReadOptions::default() };
+        let pattern = read_bytes(&name, &bytes, &options).unwrap();
+        let outside = pattern.inside.as_ref().map(|inside| inside.size().cells() - inside.population());
+        assert_eq!(json!(outside), expected["outside"], "{name}");
         let (bounds, size) = (pattern.cells.bounds().unwrap(), pattern.cells.size());
         assert_eq!(
             json!(pattern.cells.trimmed().unwrap().live_cells().collect::<Vec<_>>()),
@@ -176,7 +181,7 @@ fn damage_is_refused_with_its_place_and_cause() {
         ("1,x,0,1\n1,0,0,0\n0,1,1,0", "line 1: \"x\" in column 2"),
         ("x,1,0,1\n1,0,0,0\n0,1,1,0", "line 1: \"x\" in column 1"),
         ("#DIV/0!,1,0\n1,0,0\n0,1,1", "line 1: \"#DIV/0!\""),
-        ("NaN,NaN,NaN\n1,0,0\n0,1,1", "line 1: \"NaN\""),
+        ("?,?,?\n1,0,0\n0,1,1", "line 1: \"?\""),
         ("1,0,0\n0,1,1\n1,0", "line 3"),
         ("0110\n0120\n0000", "line 2: \"2\""),
         ("[[0 1 ... 1 0]\n [0 1 ... 1 0]]", "left out"),
@@ -190,7 +195,6 @@ fn damage_is_refused_with_its_place_and_cause() {
         (",x,,1\n1,,,1\n1,1,,", "line 1: \"x\""),
         ("3 4\n-1 2", "line 2: \"-1\""),
         ("3 4\n1.5 2", "line 2: \"1.5\""),
-        ("x,y,alive\n3,4,1\n3,5,0", "only the live ones"),
         ("3 4\n2000000 2", "past the limit"),
         ("x = 3, y = 1\n2oB!", "line 2: 'B'"),
         ("x = 3, y = 1\n2o3!", "has no b, o or $"),
@@ -263,7 +267,7 @@ fn photograph() -> GrayImage {
 #[test]
 fn photographs_are_averaged_down_and_thresholded() {
     let shrunk = ReadOptions { size: Some(Size::new(4, 4)), ..ReadOptions::default() };
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tiff] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp] {
         let bytes = encoded(photograph(), format);
         let pattern = read_bytes("photo", &bytes, &shrunk).unwrap();
         assert_eq!(pattern.placed(Edges::Skip, shrunk.size, None).unwrap(), Grid::drawn(HOOK), "{format:?}");

@@ -27,7 +27,7 @@ impl Line<'_> {
 
 /// Whether the text starts with what a spreadsheet leaves in place of a value.
 pub fn is_spreadsheet_error(text: &str) -> bool {
-    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#NV", "#REF!", "#VALUE!"]
         .iter()
         .any(|error| text.starts_with(error))
 }

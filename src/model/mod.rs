@@ -23,7 +23,7 @@ pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
 pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
-pub use scale::Scale;
+pub use scale::{Scale, Unit};
 pub use site::Site;
 pub use time_unit::TimeUnit;
 

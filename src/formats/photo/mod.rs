@@ -26,7 +26,7 @@ use serde::Serialize;
 pub use colour::Colour;
 pub use doubt::Doubt;
 
-use super::raster::{self, Raster};
+use super::raster::Raster;
 use super::{Alive, Anchor, Format, Parsed, Pattern, ReadOptions};
 use crate::grid::{Rect, Size};
 use crate::words::{count, thousands};
@@ -88,10 +88,6 @@ pub struct Photo {
 pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
     let edge = |cell: usize| ((2 * cell as u64 * pixels as u64 + cells as u64) / (2 * cells as u64)) as usize;
     edge(cell)..edge(cell + 1)
-}
-
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Parsed<Pattern> {
-    of_raster(raster::read(bytes)?, Format::Image, options)
 }
 
 /// The board in a raster's values. A table or an array is never averaged down.

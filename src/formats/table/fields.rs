@@ -8,8 +8,10 @@ use crate::grid::MAX_SIDE;
 pub enum Value {
     Empty,
     Number(f64),
-    /// A gap in the data, such as `NaN` or `...`, which must never pass for a label.
-    Missing,
+    /// `NaN` or `NA`: a cell outside the study area.
+    NoData,
+    /// A fault in the data, such as `#DIV/0!` or `...`, which must never pass for a label.
+    Fault,
     Word,
 }
 
@@ -30,14 +32,32 @@ impl<'a> Field<'a> {
             "" => Value::Empty,
             _ if is_any(&["true", "wahr", "vrai", "verdadero"]) => Value::Number(1.0),
             _ if is_any(&["false", "falsch", "faux", "falso"]) => Value::Number(0.0),
-            _ if is_any(&["nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "...", "…", "?"]) => {
-                Value::Missing
+            _ if is_any(&["nan", "-nan", "na", "<na>", "n/a", "#n/a", "#nv", "null", "none"]) => {
+                Value::NoData
             }
-            _ if is_spreadsheet_error(text) => Value::Missing,
+            _ if is_any(&["...", "…", "?"]) || is_spreadsheet_error(text) => Value::Fault,
             // A comma that is still here was not the delimiter, so it is a decimal mark.
-            _ => text.replacen(',', ".", 1).parse().map_or(Value::Word, Value::Number),
+            _ => match text.parse().or_else(|_| text.replacen(',', ".", 1).parse::<f64>()) {
+                Ok(number) if number.is_finite() => Value::Number(number),
+                Ok(_) => Value::Fault,
+                Err(_) => Value::Word,
+            },
         };
         Self { text, value }
+    }
+
+    /// Its number, NaN for no data, or `blank`.
+    pub fn number(&self, blank: f64) -> Option<f64> {
+        match self.value {
+            Value::Number(number) => Some(number),
+            Value::NoData => Some(f64::NAN),
+            Value::Empty => Some(blank),
+            Value::Fault | Value::Word => None,
+        }
+    }
+
+    pub fn is_cell(&self) -> bool {
+        matches!(self.value, Value::Number(0.0 | 1.0 | 255.0) | Value::NoData)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,122 +1,159 @@
-//! Tables of numbers: a matrix of 0s and 1s, or a list of the live cells' rows and columns.
+//! Tables of numbers: a matrix of 0s and 1s or of a map's values, or a list of the live cells' rows and columns.
 
 mod axes;
 pub mod chances;
 mod fields;
 mod layout;
+mod list;
+mod long;
+pub mod marks;
+mod objects;
 mod printed;
+mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::raster::{Raster, Samples};
 use super::stamp::Stamp;
-use super::text::{Line, lines, watched};
-use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, plot_runs, room_for};
+use super::text::watched;
+use super::values::{Board, Numbers};
+use super::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, room_for};
 use crate::grid::{Grid, Size, bits};
-use crate::words::excerpt;
-use fields::{Delimiter, Field, Value};
-use layout::Table;
+use crate::words::{count, excerpt};
+use fields::Field;
+use layout::{Content, Table};
+use list::Places;
+use sheet::Sheet;
 
 const MATRIX_COMMENT: &str = "biomat matrix";
 
 pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
-    let stamp = Stamp::find(text)?;
-    // A line of tabs is a row of empty cells.
-    let content = lines(text).filter(|line| !line.text.trim_matches(' ').is_empty());
-    let (comments, data): (Vec<Line>, Vec<Line>) = content.partition(Line::is_comment);
-    if let (Some(stamp), true) = (stamp, data.is_empty()) {
-        let mut pattern =
-            Pattern::new(empty_grid(Size::new(1, 1))?, Anchor::Coordinates, Format::Coordinates);
-        return stamp.restore(&mut pattern).map(|()| pattern);
+    let (stamp, mut sheet) = (Stamp::find(text)?, Sheet::of(text)?);
+    if let Some(stamp) = stamp {
+        return read_saved(&sheet, stamp, options);
     }
-
-    if let Some(line) = data
-        .iter()
-        .filter(|line| line.text.contains("..."))
-        .find(|line| line.text.split([' ', ',', '\t']).any(|word| word == "..."))
+    if options.format.is_none()
+        && let Some(numbers) = long::read(&sheet.rows(), sheet.delimiter)?
     {
-        return Err(line.fault(
-            "\"...\" stands for cells that were left out; save the array with numpy.savetxt or to_csv",
-        ));
+        return numbers.into_board(Format::Matrix);
     }
-    let mut notes = Vec::new();
-    let mut delimiter = Delimiter::of(&data);
-    let mut rewritten = printed::rows(&data)?;
-    if rewritten.is_some() {
-        delimiter = Delimiter::CommasOrSpaces;
-    } else if let Some(two_columns) = axes::without_other_columns(&data, delimiter)? {
-        (rewritten, delimiter) = (Some(two_columns), Delimiter::Mark('\t'));
-        notes.push("only the two columns that give each cell's place were read".into());
-    }
-    let rows = match &rewritten {
-        Some(rows) => rows.iter().map(|(number, text)| Line { number: *number, text }).collect(),
-        None => {
-            data.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank()).collect()
-        }
-    };
-    let table = Table::find(rows, delimiter)?;
+    sheet.keep_only_places()?;
+    let mut table = Table::find(sheet.rows(), sheet.delimiter, Content::Cells)?;
+    let mut notes = sheet.notes.clone();
 
-    let labels = table.skipped.iter().map(|(line, _)| line).chain(&comments);
-    let column_first = labels
-        .filter(|line| line.number <= table.rows[0].number)
-        .find_map(|line| axes::column_first(line.text));
-    let said_matrix = comments.iter().any(|line| line.text.contains(MATRIX_COMMENT));
+    let column_first = column_first(&sheet, &table);
+    let places = Places {
+        column_first: column_first == Some(true),
+        first: options.one_based.into(),
+        allow_negative: false,
+    };
+    let said_matrix = sheet.comments.iter().any(|line| line.text.contains(MATRIX_COMMENT));
+    let may_be_list = options.format.map_or(!said_matrix, |format| format == Format::Coordinates)
+        && table.columns.len() == 2;
+    let mut size = if may_be_list && !table.has_index { places.take_stated_size(&mut table)? } else { None };
     let format = match options.format {
         Some(format) => format,
-        None if stamp.is_some() || column_first.is_some() && table.columns.len() == 2 => Format::Coordinates,
-        None if said_matrix || table.columns.len() != 2 => Format::Matrix,
+        None if size.is_some() || column_first.is_some() && table.columns.len() == 2 => Format::Coordinates,
+        None if !may_be_list => Format::Matrix,
         None => format_of_two_columns(&table, &mut notes)?,
     };
 
     let mut pattern = if format == Format::Coordinates {
-        let first = i64::from(options.one_based && stamp.is_none());
-        let cells = coordinates(&table, column_first == Some(true), first, stamp.is_some())?;
-        Pattern::new(cells, Anchor::Coordinates, format)
+        let is_bare =
+            options.format.is_none() && size.is_none() && column_first.is_none() && !table.has_index;
+        match is_bare.then(|| places.size_in_first_pair(&table)).flatten() {
+            Some(_) if sheet.is_printed || table.has_count => notes.push("its first pair lies beyond all others, and was read as a cell; delete it if it is the board's size".into()),
+            Some(first) => {
+                table.skip(0..1, "the board's size; --format coords keeps it as a cell");
+                size = Some(first);
+            }
+            None => {}
+        }
+        on_board(places.cells(&table)?, size)?
     } else {
         if let Some(boards) = table.stacked_boards().filter(|_| options.format.is_none()) {
             return Err(format!(
                 "it seems to hold {boards} boards, one under another; save one alone, or read them as one with --format matrix"
             ));
         }
-        Pattern::new(matrix(&table)?, Anchor::Board, format)
+        matrix(&table, format)?
     };
-    pattern.origin.notes = notes;
-    table.skipped.iter().for_each(|&(line, kind)| pattern.note_skipped(line, kind));
-    if table.has_empty_margin {
-        pattern.note("skipped the wholly empty columns beside the data; fill them with 0 if they are cells");
-    }
-    if table.has_index {
-        pattern.note("skipped the first column, which numbers or labels the rows");
-    }
-    if let (Some(stamp), Format::Coordinates) = (stamp, format) {
-        stamp.restore(&mut pattern)?;
-    }
+    notes.extend(table.notes());
+    pattern.origin.notes.splice(0..0, notes);
     Ok(pattern)
 }
 
-/// A matrix of any numbers. Blanks are missing, unless they stand for the 0s in a sheet of 1s.
-pub fn read_numbers(text: &str) -> Parsed<Raster> {
-    let data = Vec::from_iter(
-        lines(text).filter(|line| !line.text.trim_matches(' ').is_empty() && !line.is_comment()),
-    );
-    let delimiter = Delimiter::of(&data);
-    let table = Table::find(data, delimiter)?;
-    let size = Size::new(table.rows.len(), table.columns.len());
-    let mut values = room_for(size)?;
-    for &line in watched("its cells", &table.rows) {
-        for field in table.fields(line)? {
-            values.push(match field.value {
-                Value::Number(number) => number,
-                Value::Empty | Value::Missing => f64::NAN,
-                Value::Word => return Err(line.fault(format!("{} is not a number", excerpt(field.text)))),
-            });
+/// A list of cells under biomat's stamp.
+fn read_saved(sheet: &Sheet, stamp: Stamp, options: &ReadOptions) -> Parsed<Pattern> {
+    let rows = sheet.rows();
+    let mut pattern = on_board(empty_grid(Size::new(1, 1))?, None)?;
+    if !rows.is_empty() {
+        let table = Table::find(rows, sheet.delimiter, Content::Cells)?;
+        if options.format == Some(Format::Matrix) {
+            return matrix(&table, Format::Matrix);
+        }
+        let column_first = column_first(sheet, &table) == Some(true);
+        pattern.cells = Places { column_first, first: 0, allow_negative: true }.cells(&table)?;
+        pattern.origin.notes = table.notes();
+    }
+    stamp.restore(&mut pattern).map(|()| pattern)
+}
+
+/// Whether a header or comment above the table puts the column first, if one names the axes.
+fn column_first(sheet: &Sheet, table: &Table) -> Option<bool> {
+    let labels = table.skipped.iter().map(|(line, _)| line).chain(&sheet.comments);
+    labels.filter(|line| line.number <= table.rows[0].number).find_map(|line| axes::column_first(line.text))
+}
+
+fn on_board(cells: Grid, size: Option<Size>) -> Parsed<Pattern> {
+    let Some(size) = size else { return Ok(Pattern::new(cells, Anchor::Coordinates, Format::Coordinates)) };
+    let board = cells.reframed(size.at(0, 0)).map_err(|error| error.to_string())?;
+    Ok(Pattern::new(board, Anchor::Board, Format::Coordinates))
+}
+
+/// A matrix of any numbers, or nothing if the table is a list of cells.
+pub fn read_numbers(text: &str) -> Parsed<Option<Numbers>> {
+    const MOST_ROWS_OF_A_NARROW_MAP: usize = 4;
+    let mut sheet = Sheet::of(text)?;
+    if let Some(numbers) = long::read(&sheet.rows(), sheet.delimiter)? {
+        return Ok(Some(numbers));
+    }
+    if Stamp::find(text)?.is_some() {
+        return Ok(None);
+    }
+    sheet.keep_only_places()?;
+    let table = Table::find(sheet.rows(), sheet.delimiter, Content::Numbers)?;
+    if table.columns.len() == 2 {
+        let is_list = || {
+            read(text, &ReadOptions::default()).is_ok_and(|list| list.origin.format == Format::Coordinates)
+        };
+        if column_first(&sheet, &table).is_some() || table.rows.len() > MOST_ROWS_OF_A_NARROW_MAP && is_list()
+        {
+            return Ok(None);
         }
     }
-    if values.iter().all(|&value| value == 1.0 || value.is_nan()) {
-        values.iter_mut().for_each(|value| *value = f64::from(*value == 1.0));
+
+    // A blank is a gap among measurements, but the 0 of a sheet of 1s.
+    let blank = if table.has_only_ones { 0.0 } else { f64::NAN };
+    let (mut values, mut blanks) = (room_for(table.size())?, 0);
+    for &line in watched("its cells", &table.rows) {
+        for (index, field) in table.fields(line)?.iter().enumerate() {
+            blanks += u64::from(field.is_empty());
+            let advice = "is not a number; give plain numbers, with NA where there is no data";
+            values.push(field.number(blank).ok_or_else(|| table.fault(line, index, field, advice))?);
+        }
     }
-    Raster::new(Samples::Numbers { size, values })
+    let mut notes = table.notes();
+    if blanks > 0 {
+        notes.push(format!(
+            "{} counted as {}",
+            count(blanks, "blank"),
+            if blank == 0.0 { "0" } else { "no data" }
+        ));
+    }
+    Ok(Some(Numbers { size: table.size(), values, notes }))
 }
 
 fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Format> {
@@ -139,50 +176,27 @@ fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Forma
     Ok(Format::Matrix)
 }
 
-fn matrix(table: &Table) -> Parsed<Grid> {
-    let mut grid = empty_grid(Size::new(table.rows.len(), table.columns.len()))?;
+fn matrix(table: &Table, format: Format) -> Parsed<Pattern> {
+    let (mut board, mut has_blanks) = (Board::new(table.size())?, false);
     for (row, &line) in watched("its cells", &table.rows).enumerate() {
-        let cell = |(index, field): (usize, &Field)| {
-            let column = table.columns.start + index + 1;
-            match field.value {
-                Value::Empty => Ok(0),
-                Value::Number(bit @ (0.0 | 1.0)) => Ok(bit as u8),
-                _ => Err(line.fault(format!(
-                    "{} in column {column} is not a cell; make every cell 0 (empty) or 1 (alive)",
-                    excerpt(field.text)
-                ))),
-            }
-        };
-        grid.set_row(row, &table.fields(line)?.iter().enumerate().map(cell).collect::<Parsed<Vec<u8>>>()?);
+        let fields = table.fields(line)?;
+        has_blanks |= fields.iter().any(Field::is_empty);
+        let values = Vec::from_iter(fields.iter().map(|field| field.number(0.0).unwrap_or(f64::INFINITY)));
+        let advice =
+            "is not a cell; make every cell 0 (empty) or 1 (alive), or name the live values with --alive";
+        board.set_row(row, &values, |index| table.fault(line, index, &fields[index], advice))?;
     }
-    Ok(grid)
-}
-
-fn coordinates(table: &Table, column_first: bool, first: i64, allow_negative: bool) -> Parsed<Grid> {
-    if table.columns.len() != 2 {
-        let found = table.columns.len();
-        return Err(
-            table.rows[0].fault(format!("a list of cells has two columns, row and column, not {found}"))
-        );
+    let mut pattern = board.finish(format)?;
+    if let Some(line) = table.skipped_cells().filter(|_| pattern.cells.bounds().is_none()) {
+        return Err(line.fault(format!(
+            "{} is not a row of cells, and without it the board is empty; make every cell 0 (empty) or 1 (alive)",
+            excerpt(line.text)
+        )));
     }
-    plot_runs(|plot| {
-        for &line in watched("its cells", &table.rows) {
-            let fields = table.fields(line)?;
-            let index = |field: Field| match field
-                .whole_number()
-                .and_then(|number| i32::try_from(number).ok())
-            {
-                Some(number) if allow_negative || i64::from(number) >= first => Ok(i64::from(number) - first),
-                _ => Err(line.fault(format!(
-                    "{} is not a row or column number, which is a whole number from {first}",
-                    excerpt(field.text)
-                ))),
-            };
-            let (a, b) = (index(fields[0])?, index(fields[1])?);
-            if column_first { plot(b, a, 1) } else { plot(a, b, 1) }
-        }
-        Ok(())
-    })
+    if has_blanks && !table.has_only_ones {
+        pattern.note("its blanks were read as empty cells; write NA in any that are outside the study area");
+    }
+    Ok(pattern)
 }
 
 pub fn write_matrix(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {

@@ -14,16 +14,29 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     if lines.iter().take(5).any(|line| is_matlab_heading(line) && line.text.contains("Columns 1 ")) {
         return Ok(Some(matlab_rows(lines)));
     }
-    let Some(first) = lines.iter().take(10).position(|line| opens_array(line.text)) else { return Ok(None) };
+    let opens =
+        |line: &Line| line.text.contains(OPENING) && opens_array(&Calls::default().removed_from(line.text));
+    let Some(first) = lines.iter().take(10).position(opens) else { return Ok(None) };
+    // In MATLAB's single pair of brackets a line is a row, but NumPy wraps a long row that it prints alone.
+    let mut starts = lines[first..].iter().filter(|line| opens(line));
+    let has_wrapped_rows = starts.clone().nth(1).is_some()
+        && starts.all(|line| !line.text.contains(';') && !line.text.contains(" = "));
+    let (mut calls, mut square_depth) = (Calls::default(), 0);
     let (mut rows, mut depth, mut nested) = (Vec::new(), 0usize, false);
     let mut row: Option<(usize, String)> = None;
     let mut after = &lines[first..];
     // What follows a whole nested array is not part of it.
     while let Some((line, later)) = after.split_first().filter(|_| !(nested && depth == 0)) {
         after = later;
-        let text = without_python_types(line.text);
+        let text = calls.removed_from(line.text);
         let start = if line.number == lines[first].number { text.find(OPENING).unwrap_or(0) } else { 0 };
         for c in text[start..].chars().chain(['\n']) {
+            square_depth += i32::from(c == '[') - i32::from(c == ']');
+            if square_depth > 2 {
+                return Err(
+                    line.fault("the array has three dimensions, but a board has two; print one of them")
+                );
+            }
             match (c, &mut row) {
                 _ if OPENING.contains(&c) => {
                     nested |= depth > 0;
@@ -40,8 +53,7 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
                         depth.checked_sub(1).ok_or_else(|| line.fault(format!("{c:?} closes nothing")))?;
                     rows.extend(row.take());
                 }
-                // NumPy wraps a long row, but in MATLAB's single pair of brackets a line is a row.
-                ('\n', Some((_, text))) if nested => text.push(' '),
+                ('\n', Some((_, text))) if nested || has_wrapped_rows => text.push(' '),
                 (';' | '\n', Some(_)) => {
                     rows.extend(row.replace((line.number + usize::from(c == '\n'), String::new())))
                 }
@@ -56,12 +68,7 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     if depth > 0 {
         return Err("a bracket is never closed, so the file is probably cut short".into());
     }
-    if lines[first].text.contains("[[[") {
-        return Err(
-            lines[first].fault("the array has three dimensions, but a board has two; print one of them")
-        );
-    }
-    if let Some(line) = after.iter().find(|line| opens_array(line.text)) {
+    if let Some(line) = after.iter().find(|line| opens(line)) {
         return Err(line.fault(
             "a second array starts here, but a file holds one board; keep only the one that you mean",
         ));
@@ -76,10 +83,12 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
 fn opens_array(text: &str) -> bool {
     text.split_once(OPENING).is_some_and(|(before, after)| {
         let before = before.trim().trim_start_matches('"');
-        let after = after.trim_start_matches(|c| OPENING.contains(&c) || c == ' ');
+        let after = after.trim_start_matches(|c| OPENING.contains(&c) || c == ' ' || c == '\'');
         let holds_cells = after.is_empty()
             || after.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-            || ["True", "False", "true", "false", "np."].iter().any(|word| after.starts_with(word));
+            || ["True", "False", "true", "false", "nan", "NaN", "None", "null", "np."]
+                .iter()
+                .any(|word| after.starts_with(word));
         (before.is_empty()
             || before.ends_with(['=', ':'])
             || before.ends_with("array")
@@ -89,16 +98,45 @@ fn opens_array(text: &str) -> bool {
     })
 }
 
-/// Drops `np.int64(...)` around numbers, and the `dtype=` and `shape=` that close a `repr`.
-fn without_python_types(text: &str) -> String {
-    let mut pieces = text.split("np.int64(");
-    let mut plain = pieces.next().unwrap_or_default().to_string();
-    plain.extend(pieces.map(|piece| piece.replacen(')', "", 1)));
-    if let Some(place) = ["shape=", "dtype="].iter().find_map(|key| plain.find(key)) {
-        let closed = plain[place..].matches(')').count().saturating_sub(plain[place..].matches('(').count());
-        plain.replace_range(place.., &")".repeat(closed));
+/// Python's calls around values, such as `np.float64(1.0)` and `array([1, 0], dtype=uint8)`, which may span lines.
+#[derive(Default)]
+struct Calls {
+    /// For each open bracket, whether it is a call's.
+    open: Vec<bool>,
+    /// How many brackets were open at the comma after a call's value, until that call ends.
+    keywords_at: Option<usize>,
+}
+
+impl Calls {
+    /// The line with only the values that those calls hold.
+    fn removed_from(&mut self, line: &str) -> String {
+        let mut plain = String::new();
+        for c in line.chars() {
+            let mut is_kept = self.keywords_at.is_none();
+            if OPENING.contains(&c) {
+                let before =
+                    plain.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_').len();
+                let name = &plain[before..];
+                let is_call = c == '('
+                    && is_kept
+                    && (name.starts_with("np.")
+                        || name.ends_with("array")
+                        || ["tensor", "matrix", "list"].contains(&name));
+                if is_call {
+                    plain.truncate(before);
+                }
+                self.open.push(is_call);
+                is_kept &= !is_call;
+            } else if CLOSING.contains(&c) {
+                self.keywords_at.take_if(|depth| *depth == self.open.len());
+                is_kept &= self.open.pop() != Some(true);
+            } else if c == ',' && is_kept && self.open.last() == Some(&true) {
+                (self.keywords_at, is_kept) = (Some(self.open.len()), false);
+            }
+            plain.extend(is_kept.then_some(c));
+        }
+        plain.replace("np.True_", "1").replace("np.False_", "0").replace("np.nan", "nan")
     }
-    plain
 }
 
 /// R labels rows `[1,]` and columns `[,1]`, and prints a wide matrix in blocks of columns.

@@ -1,10 +1,13 @@
 //! Pictures in characters: plaintext `.cells` files and printed boards.
 
+pub mod marks;
+
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::stamp::Stamp;
 use super::text::{Line, lines, watched};
-use super::{Anchor, Format, Parsed, Pattern, plot_runs};
+use super::{Anchor, Format, Parsed, Pattern, plot_runs, preamble};
 use crate::grid::{Grid, Size};
 
 const ALIVE: [char; 7] = ['O', 'o', '*', 'X', 'x', '#', '█'];
@@ -26,7 +29,9 @@ pub fn looks_like(text: &str) -> bool {
     let numeric = sample()
         .filter(|line| !line.is_comment() && !is_prose(line) || line.text.starts_with(char::is_numeric));
     let numeric = numeric.filter(|line| line.text.contains(|c: char| c.is_ascii_digit() || ",;".contains(c)));
-    text.starts_with('!') || drawn.count() > numeric.count() || text.trim() == "#"
+    let is_only_size = |lines: usize| lines > 0 && above_rows(text).1.len() == lines;
+    let (drawn, numeric) = (drawn.count(), numeric.count());
+    text.starts_with('!') || drawn > 0 && is_only_size(numeric) || drawn > numeric || text.trim() == "#"
 }
 
 /// A title, as opposed to a row of cells with a slip in it.
@@ -50,12 +55,36 @@ pub fn plot_line(line: Line, row: i64, left: i64, plot: &mut dyn FnMut(i64, i64,
     Ok(())
 }
 
-pub fn read(text: &str) -> Parsed<Pattern> {
+/// The titles, the lines that agree with the picture's size, and its rows.
+fn above_rows(text: &str) -> (Vec<Line<'_>>, Vec<Line<'_>>, Vec<Line<'_>>) {
     let content = lines(text).filter(|line| !line.text.starts_with('!'));
     let last_title =
         content.clone().take_while(|line| line.is_blank() || is_prose(line)).filter(is_prose).last();
-    let (titles, rows): (Vec<Line>, Vec<Line>) =
+    let (titles, mut rows): (Vec<Line>, Vec<Line>) =
         content.partition(|line| last_title.is_some_and(|title| line.number <= title.number));
+    let start = rows.iter().take_while(|line| line.is_blank()).count();
+    let size_lines = preamble::candidates(&rows[start..]).into_iter().find_map(|(lines, numbers)| {
+        let below = &rows[start + lines..];
+        let gap = below.iter().take_while(|line| line.is_blank()).count();
+        let drawn = below.iter().rposition(|line| !line.is_blank())? + 1;
+        let width = below.iter().map(|line| line.text.trim_end().chars().count()).max()?;
+        // Blank rows may be empty cells or spacing, and so may the spaces in a row.
+        let agrees = |size: Size, rows: usize| {
+            (rows..=rows + below.len() - drawn).contains(&size.rows)
+                && (width <= size.cols || width + 1 == 2 * size.cols)
+        };
+        let gap = [gap, 0].into_iter().find(|gap| {
+            preamble::sizes(&numbers).any(|size| agrees(size, drawn - gap)) || numbers == [drawn - gap]
+        })?;
+        Some(lines + gap)
+    });
+    let size = size_lines
+        .map_or(Vec::new(), |lines| rows.drain(..start + lines).filter(|line| !line.is_blank()).collect());
+    (titles, size, rows)
+}
+
+pub fn read(text: &str) -> Parsed<Pattern> {
+    let (titles, size, rows) = above_rows(text);
     if rows.iter().all(Line::is_blank) {
         return Err("it has comments but no cells, so it is probably cut short".into());
     }
@@ -85,7 +114,13 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let is_rectangle = drawn.iter().all(|line| width(line) == width(&drawn[0]));
     let drawn = is_rectangle.then(|| Size::new(drawn.len(), width(&drawn[0]).div_ceil(spacing as usize)));
     let mut pattern = Pattern::new(cells, Anchor::Shape { drawn }, Format::Cells);
+    let is_repetitive =
+        |title: &&Line| title.text.trim().chars().collect::<HashSet<_>>().len() <= 3 && is_prose(title);
+    if let Some(line) = titles.iter().find(is_repetitive).filter(|_| pattern.cells.bounds().is_none()) {
+        return Err(line.fault("it is not a row of cells, and without it the board is empty; draw live cells as O and dead ones as ."));
+    }
     titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
+    size.into_iter().for_each(|line| pattern.note_skipped(line, "size"));
     if spaced_out {
         pattern.note("the spaces between its characters were taken as separators");
     }

@@ -1,0 +1,87 @@
+//! JSON, and dictionaries as Python prints them, rewritten as a table.
+
+use serde_json::{Map, Value};
+
+use super::axes;
+use crate::formats::Parsed;
+use crate::formats::text::Line;
+
+const MOST_KEYS: usize = 100;
+
+/// The keys and values of an object that names both axes.
+fn pairs(object: &str) -> Option<Vec<(&str, &str)>> {
+    let bare = |text| str::trim(text).trim_matches(['"', '\'']);
+    let mut is_quoted = false;
+    let items = object.split(|c| {
+        is_quoted ^= c == '"';
+        c == ',' && !is_quoted
+    });
+    let pairs = items
+        .take(MOST_KEYS)
+        .filter_map(|item| item.split_once(':'))
+        .map(|(key, value)| (bare(key), bare(value)));
+    let pairs = Vec::from_iter(pairs);
+    axes::places(pairs.iter().map(|&(key, _)| key)).filter(|_| !object.contains('[')).map(|_| pairs)
+}
+
+/// A header, then a row for each object such as `{"x": 3, "y": 1}`, with tabs between their fields.
+pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
+    if !lines.iter().take(10).any(|line| line.text.contains('{')) {
+        return Ok(None);
+    }
+    let (mut rows, mut keys) = (Vec::new(), Vec::<String>::new());
+    let (mut object, mut depth, mut has_list_ended) = (None::<String>, 0i64, false);
+    for (line, c) in lines.iter().flat_map(|line| line.text.chars().map(move |c| (line, c))) {
+        depth += i64::from("[{".contains(c)) - i64::from("]}".contains(c));
+        match (c, &mut object) {
+            ('{', _) => object = Some(String::new()),
+            ('}', Some(text)) => {
+                if let Some(pairs) = pairs(text) {
+                    if has_list_ended {
+                        return Err(line.fault("a second list of cells starts here; keep only the live ones"));
+                    }
+                    if rows.is_empty() {
+                        keys = pairs.iter().map(|&(key, _)| key.into()).collect();
+                        rows.push((line.number, keys.join("\t")));
+                    }
+                    let value = |key: &String| {
+                        pairs.iter().find(|(own, _)| own == key).map_or("", |&(_, value)| value)
+                    };
+                    rows.push((line.number, Vec::from_iter(keys.iter().map(value)).join("\t")));
+                } else if !rows.is_empty() && !has_list_ended {
+                    return Err(line.fault("an object does not give both axes, as the others do"));
+                }
+                object = None;
+            }
+            (_, Some(text)) => text.push(if c == '\t' { ' ' } else { c }),
+            (_, None) => has_list_ended |= c == ']' && !rows.is_empty(),
+        }
+    }
+    // One object beside an array is only a remark, such as its origin.
+    if rows.is_empty() || rows.len() == 2 && lines.iter().any(|line| line.text.contains("[[")) {
+        return Ok(None);
+    }
+    if depth != 0 {
+        return Err("a bracket is never closed, so the file is probably cut short".into());
+    }
+    Ok(Some(rows))
+}
+
+/// The rows of the only array of arrays in an object such as `{"rows": 2, "cols": 2, "grid": [[0, 1], [1, 0]]}`.
+pub fn named_array(lines: &[Line]) -> Option<Vec<(usize, String)>> {
+    // Parsed JSON takes many times the memory of its text.
+    const LONGEST: usize = 1 << 22;
+    let first = lines.first().filter(|line| line.text.trim_start().starts_with('{'))?;
+    let text = (lines.iter().map(|line| line.text.len()).sum::<usize>() < LONGEST)
+        .then(|| String::from_iter(lines.iter().map(|line| line.text)))?;
+    let object: Map<String, Value> = serde_json::from_str(&text).ok()?;
+    let mut arrays =
+        object.values().filter_map(Value::as_array).filter(|rows| rows.first().is_some_and(Value::is_array));
+    let array = arrays.next().filter(|_| arrays.next().is_none())?;
+    let side = |names: &[&str]| names.iter().find_map(|&name| object.get(name)?.as_u64());
+    let size = side(&["rows", "height", "size"]).zip(side(&["cols", "columns", "width", "size"]));
+    let rows =
+        array.iter().map(|row| Some(Vec::from_iter(row.as_array()?.iter().map(Value::to_string)).join("\t")));
+    let size = size.map(|(rows, cols)| Some(format!("{rows}x{cols}")));
+    size.into_iter().chain(rows).map(|row| Some((first.number, row?))).collect()
+}

@@ -37,9 +37,9 @@ impl Changes {
 pub struct Census {
     pub cells: u64,
     pub live: u64,
-    pairs: u64,
+    pub pairs: u64,
     live_pairs: u64,
-    mixed_pairs: u64,
+    pub mixed_pairs: u64,
 }
 
 impl Census {

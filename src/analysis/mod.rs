@@ -8,6 +8,7 @@ pub mod located;
 mod measures;
 mod moments;
 pub mod patches;
+pub mod plot;
 mod shuffle;
 
 pub use connectivity::Connectivity;

@@ -34,58 +34,73 @@ pub fn shuffle_test(
     shuffles: u32,
     seed: u32,
 ) -> Result<Option<ShuffleTest>> {
-    let (Domain { wraps: wrap, cells: part, inside }, (rows, cols)) =
-        (domain, grid.frame().indices_of(domain.cells));
-    let places = || {
-        let all = rows.clone().flat_map(|row| cols.clone().map(move |col| (row, col)));
-        all.filter(|&(row, col)| inside.is_none_or(|inside| inside.get(row, col)))
-    };
-    let mut cells = Vec::from_iter(places().map(|(row, col)| u8::from(grid.get(row, col))));
-    let (true, Some(morans_i)) =
-        (cells.contains(&0) && cells.contains(&1), Census::of(grid, domain)?.morans_i())
-    else {
+    let is_mixed = domain.cover(grid).is_some_and(|cover| 0.0 < cover && cover < 1.0);
+    let (true, Some(morans_i)) = (is_mixed, Census::of(grid, domain)?.morans_i()) else {
         return Ok(None);
     };
 
     let tally = |grid: &Grid, classes: &mut [u64; 65]| {
-        patches::find(grid, connectivity, wrap, |sizes| {
+        patches::find(grid, connectivity, domain.wraps, |sizes| {
             sizes.iter().for_each(|size| classes[64 - size.leading_zeros() as usize] += 1)
         })
     };
     let (mut own, mut shuffled) = ([0; 65], [0; 65]);
     tally(grid, &mut own)?;
+    let shuffled_morans_i =
+        shuffled_morans_i(grid, domain, shuffles, seed, |board| tally(board, &mut shuffled).map(drop))?;
 
-    let (mut stream, mut board) = (Stream::new(seed), grid.try_clone()?);
-    let mut interior = grid.reframed(part)?;
-    let mut shuffled_morans_i = Vec::new();
-    for _ in 0..shuffles {
-        stream.shuffle(&mut cells);
-        if inside.is_some() {
-            places().zip(&cells).for_each(|((row, col), &cell)| board.set(row, col, cell == 1));
-        } else {
-            cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
-            board.paste(&interior);
-        }
-        shuffled_morans_i.extend(Census::of(&board, domain)?.morans_i());
-        tally(&board, &mut shuffled)?;
-    }
-
-    let p = |extreme: fn(&f64, &f64) -> bool| {
-        let as_extreme = shuffled_morans_i.iter().filter(|value| extreme(value, &morans_i)).count();
-        (1.0 + as_extreme as f64) / (1.0 + f64::from(shuffles))
-    };
+    let [p_clumped, p_dispersed] = p_values(morans_i, &shuffled_morans_i);
     let largest_class = (1..65).rfind(|&class| own[class] + shuffled[class] > 0).unwrap_or(1);
     let means = |classes: [u64; 65], boards: u32| {
         classes[1..=largest_class].iter().map(|&count| count as f64 / f64::from(boards.max(1))).collect()
     };
     Ok(Some(ShuffleTest {
         morans_i,
-        p_clumped: p(f64::ge),
-        p_dispersed: p(f64::le),
+        p_clumped,
+        p_dispersed,
         patches_by_size: means(own, 1),
         shuffled_patches_by_size: means(shuffled, shuffles),
         shuffled_morans_i,
     }))
+}
+
+/// Moran's I of each shuffled board, which `look` is shown too.
+pub(super) fn shuffled_morans_i(
+    grid: &Grid,
+    domain: Domain,
+    shuffles: u32,
+    seed: u32,
+    mut look: impl FnMut(&Grid) -> Result<()>,
+) -> Result<Vec<f64>> {
+    let (rows, cols) = grid.frame().indices_of(domain.cells);
+    let all = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
+    let places = all.filter(|&(row, col)| domain.inside.is_none_or(|inside| inside.get(row, col)));
+    let mut cells = Vec::from_iter(places.clone().map(|(row, col)| u8::from(grid.get(row, col))));
+    let scattered = domain.inside.map(|_| Vec::from_iter(places));
+
+    let (mut stream, mut board) = (Stream::new(seed), grid.try_clone()?);
+    let mut interior = grid.reframed(domain.cells)?;
+    let mut found = Vec::new();
+    for _ in 0..shuffles {
+        stream.shuffle(&mut cells);
+        if let Some(places) = &scattered {
+            places.iter().zip(&cells).for_each(|(&(row, col), &cell)| board.set(row, col, cell == 1));
+        } else {
+            cells.chunks(cols.len()).enumerate().for_each(|(row, cells)| interior.set_row(row, cells));
+            board.paste(&interior);
+        }
+        found.extend(Census::of(&board, domain)?.morans_i());
+        look(&board)?;
+    }
+    Ok(found)
+}
+
+/// The chances of a Moran's I as high as `own`, and as low.
+pub(super) fn p_values(own: f64, shuffled: &[f64]) -> [f64; 2] {
+    [f64::ge, f64::le].map(|is_as_extreme| {
+        let as_extreme = shuffled.iter().filter(|value| is_as_extreme(value, &own)).count();
+        (1.0 + as_extreme as f64) / (1.0 + shuffled.len() as f64)
+    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,87 @@
+//! A piece of ground as it was seen, with nothing wrapped, and the measures that only such a map has.
+
+mod blocks;
+mod clumping;
+mod correlation;
+mod inventory;
+mod overlap;
+mod shift;
+
+pub use blocks::Blocks;
+pub use clumping::Clumping;
+pub use inventory::Patch;
+pub use overlap::Overlap;
+pub use shift::{Match, Shift};
+
+use super::Domain;
+use super::counts::Census;
+use crate::error::Result;
+use crate::grid::{Grid, Rect, Size};
+
+/// A board and its study area, both with their corner at row 0, column 0.
+#[derive(Debug, PartialEq)]
+pub struct Plot {
+    cells: Grid,
+    inside: Option<Grid>,
+}
+
+impl Plot {
+    /// Cells that are not `inside`, which has the board's size, are emptied.
+    pub fn new(cells: Grid, inside: Option<Grid>) -> Result<Self> {
+        let inside = inside.filter(|inside| inside.population() < inside.size().cells());
+        let cells = match &inside {
+            Some(inside) => cells.combined(inside, |live, inside| live & inside)?,
+            None => cells,
+        };
+        Ok(Self { cells: cells.moved_to(0, 0), inside: inside.map(|inside| inside.moved_to(0, 0)) })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let inside = self.inside().map(Grid::try_clone).transpose()?;
+        Ok(Self { cells: self.cells.try_clone()?, inside })
+    }
+
+    pub fn cells(&self) -> &Grid {
+        &self.cells
+    }
+
+    /// The study area, unless that is the whole board.
+    pub fn inside(&self) -> Option<&Grid> {
+        self.inside.as_ref()
+    }
+
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    pub fn domain(&self) -> Domain<'_> {
+        Domain::flat(self.cells.frame()).within(self.inside())
+    }
+
+    /// The study area, even if that is the whole board.
+    pub fn area(&self) -> Result<Grid> {
+        self.inside().map_or_else(|| Grid::new(self.size())?.inverted(), Grid::try_clone)
+    }
+
+    /// With only those of its cells inside that `mask` has too.
+    pub fn within(self, mask: &Grid) -> Result<Self> {
+        let inside = self.area()?.combined(mask, |own, mask| own & mask)?;
+        Self::new(self.cells, Some(inside))
+    }
+
+    /// What is seen through `frame`. Whatever that adds is outside.
+    pub fn reframed(&self, frame: Rect) -> Result<Self> {
+        Self::new(self.cells.reframed(frame)?, Some(self.area()?.reframed(frame)?))
+    }
+
+    /// The sides between a live cell and an empty one, both inside.
+    pub fn edges(&self) -> Result<u64> {
+        Ok(Census::of(&self.cells, self.domain())?.mixed_pairs)
+    }
+
+    /// From a picture in `#` and `.`, with `x` for a cell that is outside.
+    #[cfg(test)]
+    pub fn drawn(picture: &str) -> Self {
+        Self::new(Grid::drawn(picture), Some(Grid::drawn(&picture.replace('.', "#")))).unwrap()
+    }
+}

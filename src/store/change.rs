@@ -1,5 +1,6 @@
 //! Files that are replaced together: all of them, or after a failure none.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use crate::progress::Progress;
 
 pub struct Change<'a> {
     progress: &'a dyn Progress,
-    inputs: Vec<PathBuf>,
+    /// By their folded file names.
+    inputs: BTreeMap<Option<String>, Vec<PathBuf>>,
     in_the_way: Vec<PathBuf>,
     pub(super) steps: Vec<Step>,
 }
@@ -43,12 +45,12 @@ struct Rename {
 
 impl<'a> Change<'a> {
     pub fn new(progress: &'a dyn Progress) -> Self {
-        Self { progress, inputs: Vec::new(), in_the_way: Vec::new(), steps: Vec::new() }
+        Self { progress, inputs: BTreeMap::new(), in_the_way: Vec::new(), steps: Vec::new() }
     }
 
     /// Names a file that the command reads, and would read again after a kill.
     pub fn reads(&mut self, input: &Path) -> Result<()> {
-        resolved(input).map(|input| self.inputs.push(input))
+        resolved(input).map(|input| self.inputs.entry(input.file_name().map(folded)).or_default().push(input))
     }
 
     /// Drafts a file. Whatever has its name is backed up, unless it `is_own` or has the same contents.
@@ -111,12 +113,9 @@ impl<'a> Change<'a> {
         Ok(notes)
     }
 
-    fn is_input(&self, path: &Path) -> bool {
-        self.inputs.iter().any(|input| {
-            input.file_name().map(folded) == path.file_name().map(folded)
-                && !path.is_symlink()
-                && is_same_place(input, path).unwrap_or(false)
-        })
+    pub(super) fn is_input(&self, path: &Path) -> bool {
+        let mut namesakes = self.inputs.get(&path.file_name().map(folded)).into_iter().flatten();
+        namesakes.any(|input| !path.is_symlink() && is_same_place(input, path).unwrap_or(false))
     }
 }
 

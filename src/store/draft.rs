@@ -73,9 +73,10 @@ impl Draft {
         Ok(result)
     }
 
-    /// How a manifest in its folder lists it.
-    pub fn entry(&self) -> Entry {
-        let name = self.target.file_name().unwrap_or_default().to_string_lossy().into();
+    /// How the manifest of a folder above it lists it.
+    pub fn entry(&self, folder: &Path) -> Entry {
+        let parts = self.target.strip_prefix(folder).unwrap_or(&self.target).iter();
+        let name = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
         Entry { name, sha256: self.sha256.clone() }
     }
 

@@ -1,6 +1,6 @@
 //! An output folder: which of its files are biomat's own, and the changes that replace them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -14,7 +14,7 @@ use super::change::{Change, Step};
 use super::draft::{DRAFT, Draft, hidden_name};
 use super::manifest::{Entry, JOURNAL, Layout};
 use super::ownership::{IsOwn, is_in_the_way, is_read_only, refusal};
-use super::paths::{NewFolders, clear, is_taken};
+use super::paths::{NewFolders, clear, folded, is_same_place, is_taken, parent_of};
 use super::{checksum, lock};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
@@ -37,10 +37,13 @@ pub struct Folder<'a> {
     progress: &'a dyn Progress,
     /// The files that the manifest and the journal list.
     known: BTreeSet<Entry>,
+    /// The names in subfolders that are about to be written. They follow the user's, so no list can hold them all.
+    claimed: BTreeSet<String>,
     /// A folder for the drafts of this process alone.
     staging: PathBuf,
     staged: Mutex<Vec<Draft>>,
     _lock: File,
+    _subfolders: Vec<NewFolders>,
     _folders: NewFolders,
 }
 
@@ -49,6 +52,12 @@ pub struct Folder<'a> {
 struct Survey {
     own: BTreeSet<Entry>,
     in_the_way: Vec<PathBuf>,
+}
+
+impl Survey {
+    fn refuse(&self) -> Result<()> {
+        self.in_the_way.split_first().map_or(Ok(()), |(first, others)| Err(refusal(first, others)))
+    }
 }
 
 impl<'a> Folder<'a> {
@@ -70,12 +79,22 @@ impl<'a> Folder<'a> {
                 ))
             })?,
         };
-        let (known, staging, staged) = Default::default();
-        let mut folder =
-            Self { path: path.into(), layout, progress, known, staging, staged, _lock, _folders };
+        let (known, claimed, staging, staged, _subfolders) = Default::default();
+        let mut folder = Self {
+            path: path.into(),
+            layout,
+            progress,
+            known,
+            claimed,
+            staging,
+            staged,
+            _lock,
+            _subfolders,
+            _folders,
+        };
         folder.known.extend(layout.records::<IgnoredAny>(path)?.into_iter().flat_map(|record| record.files));
-        if let (false, [first, others @ ..]) = (force, &folder.survey()?.in_the_way[..]) {
-            return Err(refusal(first, others));
+        if !force {
+            folder.survey()?.refuse()?;
         }
         folder.staging = new_staging(&path.join(STAGING), turn).trying_to("write in", path)?;
         Ok(folder)
@@ -83,6 +102,52 @@ impl<'a> Folder<'a> {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Takes names in subfolders, such as `boards/a.png`. Unless `force` is set, a file in their way is an error.
+    pub fn claim(&mut self, names: impl IntoIterator<Item = String>, force: bool) -> Result<()> {
+        self.claimed.extend(names);
+        if !force {
+            let mut survey = Survey::default();
+            self.survey_subfolders(
+                &self.claimed.difference(&self.listed_below()).cloned().collect(),
+                &mut survey,
+            )?;
+            survey.refuse()?;
+        }
+        for name in subfolders_of(&self.claimed) {
+            self._subfolders.push(NewFolders::down_to(&self.path.join(name))?);
+        }
+        Ok(())
+    }
+
+    /// A file with no name on the folder's disk, for what is too large to keep in memory.
+    pub fn scratch(&self) -> Result<File> {
+        tempfile::tempfile_in(&self.staging).trying_to("write in", &self.path)
+    }
+
+    /// The names in subfolders that the manifest and the journal list.
+    fn listed_below(&self) -> BTreeSet<String> {
+        let names = self.known.iter().map(|entry| &entry.name);
+        names.filter(|name| name.contains('/') && (self.layout.is_own_name)(name)).cloned().collect()
+    }
+
+    /// Only the disk knows whether it finds `boards/A.png` under `boards/a.png`, so either may vouch for it.
+    fn survey_subfolders(&self, names: &BTreeSet<String>, survey: &mut Survey) -> Result<()> {
+        let known =
+            BTreeSet::from_iter(self.known.iter().map(|entry| (folded(entry.name.as_ref()), &entry.sha256)));
+        for (name, path) in
+            names.iter().map(|name| (name, self.path.join(name))).filter(|(_, path)| is_taken(path))
+        {
+            self.progress.check()?;
+            match checksum::of_file(&path).filter(|_| !is_read_only(&path)) {
+                Some(sha256) if known.contains(&(folded(name.as_ref()), &sha256)) => {
+                    survey.own.insert(Entry { name: name.clone(), sha256 });
+                }
+                _ => survey.in_the_way.push(path),
+            }
+        }
+        Ok(())
     }
 
     fn survey(&self) -> Result<Survey> {
@@ -113,11 +178,17 @@ impl<'a> Folder<'a> {
                 _ => survey.in_the_way.push(self.path.join(listed)),
             }
         }
+        self.survey_subfolders(&(&self.listed_below() | &self.claimed), &mut survey)?;
         Ok(survey)
     }
 
     fn draft(&self, name: &str, is_own: IsOwn) -> Draft {
-        Draft::within(&self.staging, &self.path.join(name), is_own)
+        // Files of one name in two subfolders need two drafts.
+        let staging = self.staging.join(name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder));
+        if name.contains('/') {
+            let _ = fs::create_dir(&staging);
+        }
+        Draft::within(&staging, &self.path.join(name), is_own)
     }
 
     fn fill<T>(&self, draft: &mut Draft, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
@@ -177,10 +248,10 @@ impl<'a> Folder<'a> {
     pub fn commit(self, body: &impl Serialize, mut change: Change) -> Result<String> {
         let mut staged = std::mem::take(&mut *self.staged.lock().unwrap_or_else(PoisonError::into_inner));
         staged.sort_by(|a, b| a.target.cmp(&b.target));
-        let new: BTreeSet<Entry> = staged.iter().map(Draft::entry).collect();
+        let new: BTreeSet<Entry> = staged.iter().map(|draft| draft.entry(&self.path)).collect();
         // A second look, because a file may have been edited while the work went on.
         let survey = self.survey()?;
-        let stale = self.stale_names(&survey, &new);
+        let stale = self.stale_names(&survey, &new, &change);
         let journal = self.layout.manifest_text(body, &survey.own | &new)?;
         let manifest = self.layout.manifest_text(body, new)?;
 
@@ -195,13 +266,21 @@ impl<'a> Folder<'a> {
     }
 
     /// The names that no new file takes. One that is in the way is gone after its backup, unless it is the input.
-    fn stale_names(&self, survey: &Survey, new: &BTreeSet<Entry>) -> Vec<String> {
-        let kept: BTreeSet<&str> =
-            new.iter().map(|entry| &*entry.name).chain([self.layout.manifest]).collect();
-        let in_the_way =
-            survey.in_the_way.iter().filter_map(|path| self.layout.own_spelling(path.file_name()?));
+    /// An input in a subfolder stays, and is the user's from now on.
+    fn stale_names(&self, survey: &Survey, new: &BTreeSet<Entry>, change: &Change) -> Vec<String> {
+        let kept = new.iter().map(|entry| &*entry.name).chain([self.layout.manifest]);
+        let kept = BTreeMap::from_iter(kept.map(|name| (folded(name.as_ref()), name)));
+        let is_kept = |name: &str| {
+            let path = self.path.join(name);
+            let is_the_same =
+                |&new: &&str| new == name || is_same_place(&path, &self.path.join(new)).unwrap_or(true);
+            kept.get(&folded(name.as_ref())).is_some_and(is_the_same)
+                || name.contains('/') && change.is_input(&path)
+        };
+        let in_the_way = survey.in_the_way.iter().filter(|path| parent_of(path) == self.path);
+        let in_the_way = in_the_way.filter_map(|path| self.layout.own_spelling(path.file_name()?));
         let own = survey.own.iter().map(|entry| entry.name.clone());
-        own.chain(in_the_way).filter(|name| !kept.contains(&**name)).collect()
+        own.chain(in_the_way).filter(|name| !is_kept(name)).collect()
     }
 
     fn tidy(&self) {
@@ -211,7 +290,12 @@ impl<'a> Folder<'a> {
         for leftover in [JOURNAL, STAGING].map(|name| self.path.join(name)).iter().chain(&drafts) {
             let _ = clear(leftover);
         }
+        subfolders_of(&self.listed_below()).iter().for_each(|name| _ = fs::remove_dir(self.path.join(name)));
     }
+}
+
+fn subfolders_of(names: &BTreeSet<String>) -> BTreeSet<&str> {
+    names.iter().filter_map(|name| Some(name.split_once('/')?.0)).collect()
 }
 
 /// What is still there once the survey's files in the way are backed up is biomat's own.

@@ -19,6 +19,7 @@ pub struct Layout {
     pub manifest: &'static str,
     /// The manifest's format version.
     pub version: u32,
+    /// Such a name may lie one folder down, as `boards/a.png`. It is then biomat's only once it is claimed.
     pub is_own_name: fn(&str) -> bool,
     /// Folders of stored work, which the manifest does not list.
     pub subfolders: &'static [&'static str],

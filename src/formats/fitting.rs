@@ -5,13 +5,13 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, Rect, Size, reserve};
 
 /// Which of a file's pixels became which of a board's cells.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
     pub board: Size,
     /// The cells that came from the file. The rest are padding.
     pub extent: Rect,
-    file: Size,
-    used: Rect,
+    pub(super) file: Size,
+    pub(super) used: Rect,
 }
 
 impl Cut {

@@ -10,6 +10,7 @@ mod life;
 #[allow(dead_code)]
 mod map;
 mod market;
+mod mask;
 mod npy;
 mod options;
 mod photo;
@@ -32,13 +33,14 @@ mod values;
 use serde::Serialize;
 
 pub use fitting::Cut;
+pub use mask::Mask;
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 #[allow(unused_imports)]
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use save::Writer;
-pub use source::{load, load_file, load_rule, read_bytes, read_file};
+pub use source::{bytes_of, load, load_file, load_rule, read_bytes, read_file};
 pub use stamp::Stamp;
 #[allow(unused_imports)]
 pub use {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::photo::Colour;
-use super::{Anchor, Format, Parsed, Pattern};
+use super::{Anchor, Format, Mask, Parsed, Pattern};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::spelling::stored_as_text;
@@ -26,6 +27,8 @@ pub struct ReadOptions {
     pub alive: Option<Alive>,
     /// The most pixels on the longer side of a photograph's preview.
     pub preview_side: usize,
+    /// A study area. What it leaves out of a photograph is outside, and so takes no part in the threshold.
+    pub mask: Option<Arc<Mask>>,
 }
 
 impl Default for ReadOptions {
@@ -41,6 +44,7 @@ impl Default for ReadOptions {
             crop: None,
             alive: None,
             preview_side: 520,
+            mask: None,
         }
     }
 }

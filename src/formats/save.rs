@@ -65,7 +65,6 @@ impl Writer {
 }
 
 /// A PNG as [`Writer::Png`] writes it, but the cells that are not `inside` are transparent, and load as outside.
-#[allow(dead_code)]
 pub fn write_png_with_outside(
     grid: &Grid,
     inside: Option<&Grid>,

@@ -56,11 +56,16 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 
 /// Reads a file, or standard input for `-`.
 pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
-    match source.to_str() {
-        Some("-") => {
-            read_bytes("standard input", &bytes_of_stream("standard input", io::stdin().lock(), 0)?, options)
-        }
-        _ => read_file(source, options),
+    let name = if source == "-" { "standard input".into() } else { source.to_string_lossy() };
+    read_bytes(&name, &bytes_of(source)?, options)
+}
+
+/// What a file holds, or standard input for `-`.
+pub fn bytes_of(source: &Path) -> Result<Vec<u8>> {
+    if source == "-" {
+        bytes_of_stream("standard input", io::stdin().lock(), 0)
+    } else {
+        bytes_of_file(source)
     }
 }
 

@@ -27,7 +27,7 @@ pub use colour::Colour;
 pub use doubt::Doubt;
 
 use super::raster::Raster;
-use super::{Alive, Anchor, Format, Parsed, Pattern, ReadOptions};
+use super::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions};
 use crate::grid::{Rect, Size};
 use crate::words::{count, thousands};
 use doubt::Trial;
@@ -99,7 +99,12 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     let board = options.size.filter(|_| may_shrink);
     let size = board.map_or(used.size, |board| fitted(used.size, board));
     let stamp = stamp.filter(|stamp| stamp.frame.size == whole);
-    let told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+    let mut told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+    let mask = options.mask.as_ref().filter(|_| told.has_shades());
+    if let Some(mask) = mask {
+        let inside = mask.pixels(Cut { file: whole, used, ..Cut::whole(size) }, told.inside.as_ref());
+        told.inside = Some(inside.map_err(|error| error.to_string())?);
+    }
 
     let mut pattern = thresholded(&told, used, size, options)?;
     // A square --size names the longer side, so unless it exceeds the image there is nothing to pad.
@@ -111,6 +116,7 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     told.note(&mut pattern, options);
     pattern.inside.take_if(|inside| inside.population() == size.cells());
     match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
+        _ if mask.is_some() => {}
         Some(outside) if outside == size.cells() => {
             return Err("it is all transparent or without data, so it has no study area; check the file, and any --crop".into());
         }

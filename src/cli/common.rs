@@ -76,7 +76,7 @@ pub struct GeneralArgs {
     #[arg(long, value_name = "N", value_parser = values::whole::<usize, 1, 1024>)]
     pub threads: Option<usize>,
 
-    /// Print what run.json or sweep.json holds, instead of the summary
+    /// Print what the folder's JSON file holds, instead of the summary
     #[arg(long)]
     json: bool,
 

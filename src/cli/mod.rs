@@ -5,6 +5,7 @@ mod common;
 mod console;
 mod experiment;
 mod games;
+mod measure;
 mod parameters;
 mod reading;
 mod run;
@@ -12,6 +13,7 @@ mod site;
 mod status;
 mod sweep;
 mod values;
+mod views;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -42,6 +44,7 @@ Examples:
                                                    a mat that spreads around a hot pool
   biomat --init mat.jpg --size 200                 start from a photograph
   biomat --init gosper-gun --iters 120 --out gun   a built-in pattern
+  biomat measure mat.jpg --scale 0.5mm             cover and patches of a photograph
   biomat check my_matrix.csv --seed 42             is my own result right?
   biomat sweep --density 0.1:0.9:0.1 --iters 50    means and intervals of many runs"
 )]
@@ -67,6 +70,14 @@ Examples:
   biomat sweep --size 1000 --iters 500 --seed 1 --slurm --tasks 20 --time 1:00:00"
     )]
     Sweep(Box<sweep::SweepArgs>),
+
+    /// Measure photographs, rasters or boards as they are: cover, patches, gain and loss
+    #[command(after_help = "Exit status: 0 done, 1 a file is unreadable and the rest were measured.
+
+Examples:
+  biomat measure mat.jpg --colour orange --scale 0.5mm
+  biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day")]
+    Measure(Box<measure::MeasureArgs>),
 
     /// Say whether a matrix is the right result, and if not, why
     #[command(
@@ -105,7 +116,7 @@ Examples:
     #[command(after_help = "Example:\n  biomat man > ~/.local/share/man/man1/biomat.1")]
     Man {
         /// Print this command's page instead
-        #[arg(value_parser = ["sweep", "check", "torus", "play", "patterns", "completions", "man"])]
+        #[arg(value_parser = ["sweep", "measure", "check", "torus", "play", "patterns", "completions", "man"])]
         command: Option<String>,
     },
 }
@@ -149,6 +160,7 @@ fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
     match cli.command {
         None => run::run(cli.run, console)?,
         Some(Command::Check(args)) => return check::check(*args, console),
+        Some(Command::Measure(args)) => return measure::measure(*args, console),
         Some(Command::Sweep(args)) => sweep::sweep(*args, console)?,
         Some(Command::Torus(args)) => games::torus(args)?,
         Some(Command::Play(args)) => games::play(args, console)?,

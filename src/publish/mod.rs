@@ -1,6 +1,7 @@
 //! Results to files, in a safe order. Nothing else uses `store`.
 
 pub mod check;
+pub mod measure;
 mod memo;
 mod preview;
 pub mod run;
@@ -55,10 +56,12 @@ impl Outputs {
         Places { out: shown(out), memo: shown(memo), link_prefix: link_prefix.clone() }
     }
 
-    /// Opens an output folder, unless it holds the other kind of work, whose files share some names.
+    /// Opens an output folder, unless it holds another kind of work, whose files share some names.
     fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
         let (out, force) = (self.out(), self.force);
-        for (other, work) in [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep")] {
+        for (other, work) in
+            [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep"), (&measure::LAYOUT, "a measurement")]
+        {
             if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
                 if !force {
                     let out = out.display();

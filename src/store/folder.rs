@@ -290,7 +290,9 @@ impl<'a> Folder<'a> {
         for leftover in [JOURNAL, STAGING].map(|name| self.path.join(name)).iter().chain(&drafts) {
             let _ = clear(leftover);
         }
-        subfolders_of(&self.listed_below()).iter().for_each(|name| _ = fs::remove_dir(self.path.join(name)));
+        subfolders_of(&(&self.listed_below() | &self.claimed))
+            .iter()
+            .for_each(|name| _ = fs::remove_dir(self.path.join(name)));
     }
 }
 

@@ -6,6 +6,7 @@ pub mod course;
 pub mod evidence;
 mod experiment;
 pub mod findings;
+pub mod measure;
 pub mod recovery;
 mod run;
 mod schedule;
@@ -15,6 +16,7 @@ pub mod single;
 pub mod survey;
 pub mod sweep;
 pub mod verdicts;
+pub mod views;
 
 pub use experiment::{Experiment, Start};
 pub use run::Run;

@@ -36,11 +36,6 @@ impl Plot {
         Ok(Self { cells: cells.moved_to(0, 0), inside: inside.map(|inside| inside.moved_to(0, 0)) })
     }
 
-    pub fn try_clone(&self) -> Result<Self> {
-        let inside = self.inside().map(Grid::try_clone).transpose()?;
-        Ok(Self { cells: self.cells.try_clone()?, inside })
-    }
-
     pub fn cells(&self) -> &Grid {
         &self.cells
     }
@@ -64,7 +59,8 @@ impl Plot {
     }
 
     /// With only those of its cells inside that `mask` has too.
-    pub fn within(self, mask: &Grid) -> Result<Self> {
+    pub fn within(self, mask: Option<&Grid>) -> Result<Self> {
+        let Some(mask) = mask else { return Ok(self) };
         let inside = self.area()?.combined(mask, |own, mask| own & mask)?;
         Self::new(self.cells, Some(inside))
     }

@@ -9,6 +9,8 @@ use crate::words::thousands;
 pub enum Scale {
     Number,
     Whole,
+    /// Whole numbers with no commas, as years are.
+    Plain,
     Percent,
     /// The names of the places 0, 1, 2...
     Named(Vec<String>),
@@ -59,6 +61,7 @@ impl Axis {
         match &self.scale {
             Scale::Named(names) => names.get(value as usize).cloned().unwrap_or_default(),
             Scale::Percent => format!("{}%", plain(100.0 * value)),
+            Scale::Plain => plain(value),
             _ if value >= 1000.0 && value.fract() == 0.0 => thousands(value as u64),
             Scale::Number | Scale::Whole => plain(value),
         }
@@ -68,7 +71,7 @@ impl Axis {
     pub fn ticks(&self, most: usize) -> Vec<f64> {
         let Range { start, end } = self.range;
         let (least_step, end) = match self.scale {
-            Scale::Whole | Scale::Named(_) => (1.0, end),
+            Scale::Whole | Scale::Plain | Scale::Named(_) => (1.0, end),
             Scale::Percent => (0.0, end.min(1.0)),
             Scale::Number => (0.0, end),
         };

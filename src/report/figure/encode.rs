@@ -48,12 +48,19 @@ impl Raster {
 
     /// A full-colour PNG, with a photograph laid over the canvas.
     pub fn png_with_photo(&self, photo: &RgbImage, left: i32, top: i32) -> Result<Vec<u8>> {
+        self.png_with_photos(&[(photo, left, top)])
+    }
+
+    /// Each photograph comes with its left and its top.
+    pub fn png_with_photos(&self, photos: &[(&RgbImage, i32, i32)]) -> Result<Vec<u8>> {
         let palette = palette();
         let colours = palette.as_chunks::<3>().0;
         let mut picture = RgbImage::from_fn(self.width as u32, self.height as u32, |x, y| {
             colours[usize::from(self.pixels[(y * self.width as u32 + x) as usize])].into()
         });
-        image::imageops::replace(&mut picture, photo, left.into(), top.into());
+        for &(photo, left, top) in photos {
+            image::imageops::replace(&mut picture, photo, left.into(), top.into());
+        }
         self.encode(&picture, "figure", DOTS_PER_INCH)
     }
 

@@ -23,6 +23,7 @@ macro_rules! templates {
 templates! {
     "heading.md" "limits.md" "sweep.md"
     "run/memo.md" "run/summary.md" "run/fate.md" "run/image.md" "run/algorithm.md" "run/results.md" "run/meaning.md" "run/program.py"
+    "measure/memo.md" "measure/summary.md" "measure/results.md" "measure/terms.md"
     "run/spreading/summary.md" "run/spreading/rule.md" "run/spreading/meaning.md" "run/spreading/luck.py"
     "run/site/summary.md" "run/site/ground.md" "run/site/meaning.md" "run/site/maps.py" "site.md"
 }

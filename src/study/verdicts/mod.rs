@@ -176,7 +176,7 @@ impl Texture {
 
     /// Cells on a border have fewer neighbours, which alone can make a board beat its shuffles.
     /// Moran's I then has the wrong sign.
-    fn from(rarer_cells: u64, morans_i: f64, p: [f64; 2]) -> Self {
+    pub(super) fn from(rarer_cells: u64, morans_i: f64, p: [f64; 2]) -> Self {
         match p.map(|p| p <= SIGNIFICANCE) {
             _ if rarer_cells < FEWEST_TESTED => Self::Untestable,
             [false, false] => Self::Chance,

@@ -1,0 +1,111 @@
+//! The flags that turn many files into plots, or into one plot in time order.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::console::Console;
+use super::reading::ReadArgs;
+use super::values;
+use crate::error::{Error, Result};
+use crate::formats::{self, Mask, ReadOptions};
+use crate::grid::Size;
+use crate::model::{Scale, TimeUnit};
+use crate::progress::Progress;
+use crate::study::views::{Files, Input, Series};
+use crate::words::{excerpt, shell_path};
+
+#[derive(Args)]
+#[command(next_help_heading = "The plot")]
+pub struct PlotArgs {
+    /// Average images down to this; for a list or a pattern, its board
+    #[arg(long, value_name = "N|ROWSxCOLS")]
+    size: Option<Size>,
+
+    /// The study area: a map that is not 0 inside it
+    #[arg(long, value_name = "FILE")]
+    pub mask: Option<PathBuf>,
+
+    /// The side of one pixel or cell of the files, such as 0.5mm [default: a raster's own]
+    #[arg(long, value_name = "LENGTH")]
+    scale: Option<Scale>,
+
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+impl PlotArgs {
+    pub fn files(&self, paths: &[PathBuf], series: Option<Series>, console: &Console) -> Result<Files> {
+        let mask = self.mask.as_deref().map(formats::load_map).transpose()?;
+        for map in mask.iter() {
+            map.notes.iter().for_each(|note| console.note(&format!("{}: {note}", map.name)));
+        }
+        let options =
+            ReadOptions { mask: mask.map(|map| Arc::new(Mask::new(map))), ..self.reading.options(self.size) };
+        let inputs = paths.iter().map(|path| Input::at(path)).collect::<Result<_>>()?;
+        Ok(Files { inputs, options, scale: self.scale, series })
+    }
+
+    /// The flags that were given, ready for a shell.
+    pub fn flags(&self) -> Vec<String> {
+        let given = [
+            self.size.map(|size| format!("--size {}", size.flag())),
+            self.mask.as_ref().map(|path| format!("--mask {}", shell_path(path))),
+            self.scale.map(|scale| format!("--scale {scale}")),
+        ];
+        self.reading.flags().into_iter().chain(given.into_iter().flatten()).collect()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "One plot over time")]
+pub struct SeriesArgs {
+    /// The files show one plot, in time order; the next three flags say so too
+    #[arg(long)]
+    series: bool,
+
+    /// The time of each file, such as 0,7,21 or 1922:1927:1 [default: 0,1,2...]
+    #[arg(long, value_name = "LIST", value_parser = times, allow_hyphen_values = true)]
+    times: Option<Times>,
+
+    /// What the times count, such as day or year
+    #[arg(long, value_name = "WORD")]
+    pub time_unit: Option<TimeUnit>,
+
+    /// Move a file back into place if the camera has shifted
+    #[arg(long)]
+    align: bool,
+}
+
+#[derive(Clone)]
+struct Times(Vec<f64>);
+
+fn times(text: &str) -> Result<Times> {
+    let time = |item: &String| {
+        let time = item.parse().ok().filter(|time: &f64| time.abs() < 1e15);
+        time.ok_or_else(|| {
+            Error::settings(format!("{} is not a time; give numbers, such as 0,7,21 for days", excerpt(item)))
+        })
+    };
+    values::list(text)?.iter().map(time).collect::<Result<_>>().map(Times)
+}
+
+impl SeriesArgs {
+    pub fn series(&self) -> Option<Series> {
+        let is_series = self.series || self.align || self.times.is_some() || self.time_unit.is_some();
+        is_series.then(|| Series { times: self.times.clone().map(|times| times.0), align: self.align })
+    }
+
+    /// The flags that were given, ready for a shell.
+    pub fn flags(&self) -> Vec<String> {
+        let listed = |Times(times): &Times| Vec::from_iter(times.iter().map(f64::to_string)).join(",");
+        let given = [
+            self.series().map(|_| "--series".into()),
+            self.times.as_ref().map(|times| format!("--times {}", listed(times))),
+            self.time_unit.as_ref().map(|unit| format!("--time-unit {unit}")),
+            self.align.then(|| "--align".into()),
+        ];
+        given.into_iter().flatten().collect()
+    }
+}

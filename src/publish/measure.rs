@@ -1,0 +1,111 @@
+//! A measurement's folder.
+
+use std::io::{BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+
+use super::memo::MemoFile;
+use super::{Outputs, Printout};
+use crate::error::{IoContext, Result};
+use crate::formats::write_png_with_outside;
+use crate::model::Model;
+use crate::progress::{Progress, Task};
+use crate::report::measure::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
+use crate::report::measure::pictures::{Album, Painter};
+use crate::report::measure::record::Record;
+use crate::report::measure::{memo, summary, tables};
+use crate::store::{self, Change, Layout, Turn, checksum};
+use crate::study::measure::{Findings, Measured, Measurement};
+use crate::study::views::Input;
+use crate::words::list;
+
+pub const LAYOUT: Layout =
+    Layout { manifest: "measure.json", version: 1, is_own_name: names::is_own_name, subfolders: &[] };
+
+pub struct Request<'a> {
+    pub svg: bool,
+    /// The file that the study area was read from.
+    pub mask: Option<&'a Path>,
+    /// What repeats the measurement.
+    pub command: &'a str,
+}
+
+/// Leaves out the tables and figures of an earlier measurement in `out`, which `*.png` there takes in too.
+pub fn without_own_outputs(files: Vec<PathBuf>, out: &Path, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
+    let listed =
+        Vec::from_iter(LAYOUT.records::<IgnoredAny>(out)?.into_iter().flat_map(|record| record.files));
+    let is_own = |path: &PathBuf| {
+        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
+        let is_listed = || {
+            listed
+                .iter()
+                .any(|entry| entry.name == name && checksum::of_file(path).as_ref() == Some(&entry.sha256))
+        };
+        let is_sealed = || name == LAYOUT.manifest && checksum::is_sealed(path);
+        (names::is_own_name(name) && is_listed() || is_sealed())
+            && store::is_same_place(path, &out.join(name)).unwrap_or(false)
+    };
+    let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
+    if !own.is_empty() {
+        let own = Vec::from_iter(own.iter().map(|path| path.display().to_string()));
+        progress.note(&format!("left out {}, which the last measurement wrote", list(&own, "and")));
+    }
+    Ok(others)
+}
+
+/// Nothing on disk changes until every file is ready.
+pub fn write(
+    measurement: &Measurement,
+    &Request { svg, mask, command }: &Request,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<(Findings, Printout)> {
+    let (Outputs { places, heading, force }, files) = (outputs, &measurement.files);
+    files.check()?;
+    progress.begin(Task::new("preparing", 0));
+    let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
+    let memo_file = MemoFile::new(places, &LAYOUT)?;
+    memo_file.check(*force, progress)?;
+    let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
+    folder.claim(
+        subfolders.flat_map(|name| painter.stems().iter().map(|stem| names::picture(name, stem))),
+        *force,
+    )?;
+
+    let (mut album, mut patch_lines, patches_path) =
+        (Album::default(), folder.scratch()?, places.out.join(PATCHES));
+    let stage = |file: Measured| {
+        let (plot, board) =
+            (&file.view.plot, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
+        folder.stage_with(&board, |out| {
+            write_png_with_outside(plot.cells(), plot.inside(), Model::YELLOWSTONE, None, out)
+        })?;
+        let (figures, tiles) = painter.draw(&file)?;
+        figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
+        Ok((tables::patch_lines(&file)?, tiles))
+    };
+    let findings = measurement.run(progress, stage, |_, (lines, tiles)| {
+        album.append(tiles);
+        patch_lines.write_all(&lines).trying_to("write", &patches_path)
+    })?;
+
+    progress.begin(Task::new("writing", 0));
+    let rows = &findings.rows;
+    patch_lines.rewind().trying_to("write", &patches_path)?;
+    folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
+    folder.stage_with(MEASURES, |out| tables::write_measures(rows, files.series.is_some(), out))?;
+    let record = Record::new(measurement, &findings, painter.stems(), heading, command);
+    let (memo, figures) = memo::write(measurement, &findings, &record, album, svg, places)?;
+    figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
+    let mut change = Change::new(progress);
+    files.inputs.iter().filter_map(Input::path).chain(mask).try_for_each(|input| change.reads(input))?;
+    memo_file.stage(&memo, &folder, &mut change)?;
+    let json = folder.commit(&record, change)?;
+
+    summary::notes(rows).iter().for_each(|note| progress.note(note));
+    summary::warnings(rows).iter().for_each(|warning| progress.warn(warning));
+    let summary = summary::summary(&findings, &outputs.shown());
+    Ok((findings, Printout { summary, json }))
+}

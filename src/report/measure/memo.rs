@@ -1,0 +1,124 @@
+//! A measurement's memo, and the figures that it places.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
+use super::pictures::Album;
+use super::record::Record;
+use super::{charts, summary};
+use crate::error::Result;
+use crate::formats::Doubt;
+use crate::model::{TimeUnit, Unit};
+use crate::report::figure::Figure;
+use crate::report::memo::{Memo, Places, Text};
+use crate::study::measure::{Findings, Measurement, Row};
+use crate::study::views::Input;
+use crate::words::{capitalised, rounded};
+
+const MOST_ROWS: usize = 60;
+/// Of the files that need a word each.
+const MOST_LISTED: usize = 6;
+
+pub fn write(
+    measurement: &Measurement,
+    findings: &Findings,
+    record: &Record,
+    album: Album,
+    svg: bool,
+    places: &Places,
+) -> Result<(Memo, Vec<Figure>)> {
+    let (time, rows) = (time_word(measurement), &findings.rows);
+    let short_names = names::short(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
+    let file = |row: &Row| {
+        let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.doubt);
+        context! {
+            number => names::number(row),
+            name => &short_names[row.source.index],
+            time => time.and(row.source.time).map(|time| time.to_string()),
+            cell_size => row.in_units.map(|units| units.cell_size),
+            symbol => row.in_units.map(|units| units.unit.symbol()),
+            handier_area => row.in_units.and_then(|units| handier(units.live_area, units.unit)),
+            gained_share => row.share_of_compared(row.gained),
+            lost_share => row.share_of_compared(row.lost),
+            doubt => doubt.map(Doubt::cause),
+            doubt_flag => doubt.map(Doubt::flag),
+            shift => row.source.shifted.map(|found| summary::in_words(found.shift)),
+            ..Serde(row)
+        }
+    };
+    let facts = context! {
+        files => Value::from_iter(rows.iter().map(file)),
+        v => Serde(record.verdicts),
+        settings => Serde(&record.settings),
+        overall => Serde(record.overall),
+        unreadable => Value::from_iter(record.unreadable.iter().map(|file| context! { name => &short_names[file.index] })),
+        command => record.command,
+        readings => Serde(summary::readings(rows)),
+        time,
+        has_one_unit => charts::shared_unit(rows).is_some(),
+        shown => album.shown(),
+        has_steps => album.has_steps(),
+        most_rows => MOST_ROWS,
+        most_listed => MOST_LISTED,
+        ..Serde(record.heading)
+    };
+    let text = Text::of("measure/memo.md", facts, places)?;
+
+    let (is_placed, mut figures) =
+        (|name: &str| text.figures.iter().any(|placed| placed == name), Vec::new());
+    if is_placed(OVERVIEW) {
+        figures.push((OVERVIEW.into(), album.overview()?));
+    }
+    if is_placed(GAIN_AND_LOSS) {
+        figures.push((GAIN_AND_LOSS.into(), album.gain_and_loss(findings)?));
+    }
+    if is_placed(COVER) {
+        let label = time.map(capitalised);
+        figures.extend(charts::cover(findings, label.as_deref()).files(COVER, true, svg)?);
+    }
+    if is_placed(SIZES) {
+        figures.extend(charts::sizes(findings).files(SIZES, true, svg)?);
+    }
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
+}
+
+/// What goes before a time, as in "year 1922", if the series has times or a unit for them.
+fn time_word(Measurement { files, time_unit, .. }: &Measurement) -> Option<&str> {
+    let series = files.series.as_ref()?;
+    time_unit.as_ref().map(TimeUnit::word).or(series.times.as_ref().map(|_| "time"))
+}
+
+/// An area of five figures or more in a larger unit, if one suits it.
+fn handier(area: f64, unit: Unit) -> Option<String> {
+    const IN_METRES: [(Unit, f64); 5] = [
+        (Unit::Kilometre, 1e3),
+        (Unit::Metre, 1.0),
+        (Unit::Centimetre, 1e-2),
+        (Unit::Millimetre, 1e-3),
+        (Unit::Micrometre, 1e-6),
+    ];
+    let (_, own) = IN_METRES.into_iter().find(|&(known, _)| known == unit).filter(|_| area >= 1e4)?;
+    let mut converted = IN_METRES.into_iter().map(|(unit, side)| (unit, area * (own / side).powi(2)));
+    let (larger, area) = converted.find(|&(_, area)| area >= 1.0).filter(|&(larger, _)| larger != unit)?;
+    Some(format!("{} {}²", rounded(area), larger.symbol()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_area_is_also_given_in_a_larger_unit() {
+        let areas = [
+            (9_106_600.0, Unit::Centimetre),
+            (25_000.0, Unit::Millimetre),
+            (9999.0, Unit::Millimetre),
+            (5e5, Unit::Metre),
+        ];
+        assert_eq!(
+            areas.map(|(area, unit)| handier(area, unit)),
+            [Some("911 m²".into()), Some("250 cm²".into()), None, None]
+        );
+    }
+}

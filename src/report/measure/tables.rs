@@ -1,0 +1,106 @@
+//! `measures.csv` and `patches.csv`.
+
+use std::io::{self, BufRead, Write};
+
+use crate::error::{Error, Result};
+use crate::report::tables;
+use crate::study::measure::{Measured, Row};
+
+const MEASURES: &str = "file,rows,cols,outside,threshold,population,cover,patches,largest_patch,edge_density,\
+    morans_i,spanning,clumping_p,correlation_length,block_variance,block_skewness";
+const OF_A_SERIES: &str = ",gained,lost";
+const IN_UNITS: &str = ",cell_size,unit,live_area,largest_patch_area,edge_length";
+const PATCHES: &str = "file,patch,cells,perimeter,row,col,touches_edge";
+
+fn has_scale(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.in_units.is_some())
+}
+
+/// A file's name as a field that a spreadsheet takes for neither a formula nor a number.
+/// With `./` before it, it is still the file's path.
+fn name_field(name: &str) -> String {
+    let is_value = name.parse::<f64>().is_ok() || !name.contains(char::is_alphabetic);
+    let is_misread = name.starts_with(['=', '+', '-', '@', ' ']) || is_value && !name.starts_with('/');
+    let name = if is_misread { format!("./{name}") } else { name.into() };
+    // Where the decimal mark is a comma, spreadsheets split at semicolons.
+    if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name }
+}
+
+pub fn write_measures(rows: &[Row], is_series: bool, out: &mut dyn Write) -> io::Result<()> {
+    let (has_scale, only_if) = (has_scale(rows), |wanted, columns| if wanted { columns } else { "" });
+    writeln!(out, "{MEASURES}{}{}", only_if(is_series, OF_A_SERIES), only_if(has_scale, IN_UNITS))?;
+    for row in rows {
+        let units = row.in_units;
+        let in_units = (
+            units.map(|units| units.cell_size),
+            units.map(|units| units.unit),
+            units.map(|units| units.live_area),
+            units.map(|units| units.largest_patch_area),
+            units.map(|units| units.edge_length),
+        );
+        let fields = (
+            (row.rows, row.cols, row.outside, row.threshold, row.population, row.cover, row.patches),
+            (row.largest_patch, row.edge_density, row.morans_i, row.spanning, row.clumping_p),
+            (row.correlation_length, row.block_variance, row.block_skewness),
+            Vec::from_iter(is_series.then_some((row.gained, row.lost))),
+            Vec::from_iter(has_scale.then_some(in_units)),
+        );
+        write!(out, "{},", name_field(&row.file))?;
+        out.write_all(&tables::rows([fields]).map_err(Error::into_io)?)?;
+    }
+    Ok(())
+}
+
+/// A line of numbers for each of a file's patches, to be given to [`write_patches`].
+pub fn patch_lines(&Measured { row, patches, .. }: &Measured) -> Result<Vec<u8>> {
+    let cell_area = row.in_units.map(|units| units.cell_size * units.cell_size);
+    tables::rows(patches.iter().zip(1u64..).map(|(patch, number)| {
+        let area = Vec::from_iter(cell_area.map(|area| patch.cells as f64 * area));
+        (number, patch.cells, patch.perimeter, patch.row, patch.col, u8::from(patch.touches_edge), area)
+    }))
+}
+
+/// `lines` are those of all the rows in turn. Only now is it known whether any file has a scale of its own.
+pub fn write_patches(rows: &[Row], mut lines: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
+    let (has_scale, mut line) = (has_scale(rows), Vec::new());
+    writeln!(out, "{PATCHES}{}", if has_scale { ",area" } else { "" })?;
+    for row in rows {
+        let name = name_field(&row.file) + ",";
+        for _ in 0..row.patches {
+            line.clear();
+            line.extend(name.as_bytes());
+            lines.read_until(b'\n', &mut line)?;
+            if has_scale && row.in_units.is_none() {
+                line.insert(line.len() - 1, b',');
+            }
+            out.write_all(&line)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_and_stays_a_path() {
+        assert_eq!(
+            ["a.png", "=1+1.png", "-a", "@a", "+a", "007", "1e5", "2024-06", "/1/2", "a,\"b\"", "a;=1"]
+                .map(name_field),
+            [
+                "a.png",
+                "./=1+1.png",
+                "./-a",
+                "./@a",
+                "./+a",
+                "./007",
+                "./1e5",
+                "./2024-06",
+                "/1/2",
+                "\"a,\"\"b\"\"\"",
+                "\"a;=1\""
+            ]
+        );
+    }
+}

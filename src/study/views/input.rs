@@ -1,0 +1,105 @@
+//! Something that can be read as a plot, more than once if need be.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::analysis::plot::Plot;
+use crate::error::{Error, Result};
+use crate::formats::{self, Anchor, Cut, Origin, Pattern, ReadOptions};
+use crate::grid::{Grid, Size};
+use crate::model::Edges;
+use crate::words::printable;
+
+pub enum Input {
+    File(PathBuf),
+    /// What a file would hold.
+    Bytes {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
+
+/// One input, before it is set beside any other.
+pub(super) struct Read {
+    pub plot: Plot,
+    pub origin: Origin,
+    pub pixels_per_cell: f64,
+    /// The study area that was given, which the plot is already within.
+    pub mask: Option<Arc<Grid>>,
+}
+
+impl Input {
+    /// Standard input, which is `-`, and pipes can be read only once, so they are read now.
+    pub fn at(path: &Path) -> Result<Self> {
+        if path != "-" && !path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Ok(Self::File(path.into()));
+        }
+        let name = if path == "-" { "standard input".into() } else { path.to_string_lossy().into() };
+        Ok(Self::Bytes { name, bytes: formats::bytes_of(path)? })
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => printable(path.display()),
+            Self::Bytes { name, .. } => printable(name),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Bytes { .. } => None,
+        }
+    }
+
+    pub(super) fn read(&self, options: &ReadOptions) -> Result<Read> {
+        let mut pattern = match self {
+            Self::File(path) => formats::read_file(path, options)?,
+            Self::Bytes { name, bytes } => formats::read_bytes(name, bytes, options)?,
+        };
+        put_on_a_board(&mut pattern, options.size)?;
+        let cut = Cut::of(&pattern);
+        let mask = options.mask.as_ref().map(|mask| mask.over(cut)).transpose();
+        let mask = mask.map_err(|error| Error::input(self.name(), error))?;
+        let plot = Plot::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
+        if plot.domain().count() == 0 {
+            return Err(Error::input(
+                self.name(),
+                "none of its cells is inside the study area; check it, and any --mask",
+            ));
+        }
+        Ok(Read { plot, origin: pattern.origin, pixels_per_cell: cut.pixels_per_cell(), mask })
+    }
+}
+
+/// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.
+fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
+    let own = pattern.cells.frame();
+    let (frame, is_guessed) = match (pattern.anchor, size) {
+        (Anchor::Board | Anchor::Scaled, _) => {
+            if size.is_some_and(|size| size != own.size) && pattern.origin.image.is_none() {
+                pattern
+                    .origin
+                    .notes
+                    .push("--size had no effect, since a whole board is measured as it is".into());
+            }
+            return Ok(());
+        }
+        (_, Some(_)) => return pattern.placed(Edges::Dead, size, None).map(|cells| pattern.cells = cells),
+        (Anchor::Shape { drawn: Some(drawn) }, None) if drawn.at(0, 0).contains(own) => {
+            (drawn.at(0, 0), false)
+        }
+        (Anchor::Coordinates, None) => (own.union(Size::new(1, 1).at(0, 0)), true),
+        (Anchor::Shape { .. } | Anchor::Plane, None) => (own, true),
+    };
+    if is_guessed {
+        let size = frame.size;
+        pattern
+            .origin
+            .notes
+            .push(format!("it gives no board, so {size} cells were taken, which just hold it; see --size"));
+    }
+    pattern.cells =
+        pattern.cells.reframed(frame).map_err(|error| Error::input(&pattern.origin.name, error))?;
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! Reads a few files side by side, and remembers what the next few need of them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::input::Read;
+use super::lending::{self, Loan, Standing};
+use super::{Files, Input, Series, Source, Unreadable, View, movement};
+use crate::analysis::plot::{Match, Plot, Shift};
+use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
+use crate::progress::Progress;
+
+/// With more files than threads at a time, few threads wait for the slowest.
+const FILES_PER_THREAD: usize = 4;
+
+pub struct Reader<'a> {
+    files: &'a Files,
+    next: usize,
+    /// The latest threshold on offer, once one has been found or looked for.
+    offer: Option<Option<Loan>>,
+    /// The last plot as it was read, and as it was given out.
+    last_read: Option<Arc<Plot>>,
+    last_given: Option<Arc<Plot>>,
+    /// How far the camera has moved since the first view.
+    drift: Shift,
+}
+
+/// The views of a few files in their order, and those of the files that gave none.
+#[derive(Default)]
+pub struct Batch {
+    pub views: Vec<View>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(files: &'a Files) -> Self {
+        Self { files, next: 0, offer: None, last_read: None, last_given: None, drift: Shift::NONE }
+    }
+
+    /// Counts a step for each file. No view depends on how the files fall into batches.
+    pub fn next_batch(&mut self, progress: &dyn Progress) -> Result<Option<Batch>> {
+        let (files, first) = (self.files, self.next);
+        self.next = files.inputs.len().min(first + FILES_PER_THREAD * rayon::current_num_threads());
+        if first == self.next {
+            return Ok(None);
+        }
+        let read = files.inputs[first..self.next].par_iter().with_max_len(1).map(|input| {
+            progress.check()?;
+            let read = input.read(&files.options);
+            progress.advance(1).map(|()| read)
+        });
+        let read: Vec<Result<Read>> = read.collect::<Result<_>>()?;
+        let loans =
+            files.inputs[first..].iter().zip(&read).map(|(input, read)| self.loan_for(input, read, progress));
+        let loans = loans.collect::<Result<Vec<_>>>()?;
+        let views =
+            read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
+                progress.check().map(|()| view(files, first + place, read, loan))
+            });
+
+        let mut batch = Batch::default();
+        for (view, index) in views.collect::<Result<Vec<_>>>()?.into_iter().zip(first..) {
+            match view.and_then(|view| self.after_the_last(view)) {
+                Ok(view) => batch.views.push(view),
+                Err(error) => batch.unreadable.push(Unreadable {
+                    index,
+                    name: files.inputs[index].name(),
+                    error: error.to_string(),
+                }),
+            }
+        }
+        if let Some(series) = &files.series {
+            self.follow_the_camera(&mut batch.views, series, progress)?;
+        }
+        progress.check().map(|()| Some(batch))
+    }
+
+    /// A photograph borrows from the latest one before it that can lend, or else from the first after it.
+    fn loan_for(
+        &mut self,
+        input: &Input,
+        read: &Result<Read>,
+        progress: &dyn Progress,
+    ) -> Result<Option<Loan>> {
+        let Files { inputs, options, series: Some(_), .. } = self.files else { return Ok(None) };
+        match Standing::of(input, read, options) {
+            Standing::Lends(loan) => self.offer = Some(Some(loan)),
+            Standing::Borrows(_) => {
+                if self.offer.is_none() {
+                    let standing = |input: &Input| {
+                        progress.check().map(|()| Standing::of(input, &input.read(options), options))
+                    };
+                    self.offer = Some(lending::first_offer(inputs.iter().map(standing))?);
+                }
+                return Ok(self.offer.clone().flatten());
+            }
+            Standing::Neither => {}
+        }
+        Ok(None)
+    }
+
+    /// In a series, gives a view the plot before it, as that was read.
+    fn after_the_last(&mut self, view: View) -> Result<View> {
+        if self.files.series.is_none() {
+            return Ok(view);
+        }
+        let own = view.plot.size();
+        if let Some(size) = self.last_read.as_ref().map(|plot| plot.size()).filter(|&size| size != own) {
+            let cause = format!(
+                "it has {own} cells, but the series has {size}; give files of one size, or --crop them"
+            );
+            return Err(Error::input(view.source.origin.name, cause));
+        }
+        Ok(View { previous: self.last_read.replace(view.plot.clone()), ..view })
+    }
+
+    fn follow_the_camera(
+        &mut self,
+        views: &mut [View],
+        series: &Series,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        views.par_iter_mut().with_max_len(1).try_for_each(|View { plot, previous, source, .. }| {
+            if let Some(previous) = previous {
+                source.shifted = Match::between(previous, plot)?.filter(movement::is_clear);
+            }
+            progress.check()
+        })?;
+        for View { plot, previous, source, mask, .. } in views.iter_mut().filter(|_| series.align) {
+            self.drift = self.drift + source.shifted.map_or(Shift::NONE, |found| found.shift);
+            if self.drift != Shift::NONE {
+                let aligned = plot
+                    .reframed(plot.size().at(self.drift.down, self.drift.right))?
+                    .within(mask.as_deref())?;
+                if aligned.domain().count() == 0 {
+                    let cause =
+                        "it has drifted right off the first file's ground; measure the series in parts";
+                    return Err(Error::input(&source.origin.name, cause));
+                }
+                *plot = Arc::new(aligned);
+            }
+            source.aligned_by = Some(self.drift);
+            *previous = self.last_given.replace(plot.clone());
+        }
+        Ok(())
+    }
+}
+
+fn view(files: &Files, index: usize, read: Result<Read>, loan: Option<Loan>) -> Result<View> {
+    let Read { plot, mut origin, pixels_per_cell, mask } = match &loan {
+        Some(loan) => files.inputs[index]
+            .read(&ReadOptions { threshold: Some(loan.threshold), ..files.options.clone() })?,
+        None => read?,
+    };
+    let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
+    let scale = files.scale.or(origin.cell_size).map(|scale| scale.times(pixels_per_cell));
+    let time = files.time_of(index);
+    let source =
+        Source { index, time, origin, scale, borrowed_threshold: loan, shifted: None, aligned_by: None };
+    Ok(View { plot: Arc::new(plot), previous: None, preview, source, mask })
+}

@@ -5,6 +5,7 @@ mod check;
 mod compatibility;
 mod flags;
 mod init;
+mod measure;
 mod memo;
 #[cfg(unix)]
 mod names;

@@ -34,6 +34,7 @@ class Case:
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n"
 MAP = "1,0,1\n1,1,0.5\n1,1,1\n"
 NO_MEMO = "--iters 1 --emit plots,stats,matrix,gif"
+BOARDS = [f"--seed {seed} --size 8 --emit none --save {name}.csv" for seed, name in enumerate("ab")]
 CASES = {
     "rerun": Case(["--seed 1 --size 8 --iters 2"], "--seed 2 --size 8 --iters 1"),
     "repeat": Case([f"--init acorn --size 30 {NO_MEMO}"], f"--init output/start.rle {NO_MEMO}"),
@@ -63,6 +64,17 @@ CASES = {
         {"m.csv": MAP},
     ),
     "sweep-with-maps": Case([], "sweep --mask m.csv --replicates 6 --seed 1", {"m.csv": MAP}),
+    "measure": Case(BOARDS, "measure a.csv b.csv --series"),
+    "measure-again": Case([*BOARDS, "measure a.csv b.csv --series"], "measure b.csv b.csv --connectivity 8"),
+    "measure-own-boards": Case(
+        [*BOARDS, "measure a.csv b.csv"], "measure measure/boards/a.png --mask measure/boards/b.png"
+    ),
+    "forced-measure": Case(
+        [*BOARDS, "measure a.csv"], "measure b.csv --force", {"measure/boards/a.png": "A", "measure/boards/b.png": "B"}
+    ),
+    "force-over-measure": Case(
+        [*BOARDS, "measure a.csv --out output"], "--seed 2 --emit stats --force", sets_aside=True
+    ),
     "sweep": Case([], f"{SWEEP} --seed 1"),
     "extended-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP}0"),
     "forced-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP} --iters 4 --force", sets_aside=True),

@@ -21,7 +21,7 @@ SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 
 
 def table(name="measures"):
-    return pd.read_csv(f"measure/{name}.csv", float_precision="round_trip")
+    return pd.read_csv(f"measure/{name}.csv")
 
 
 def record():
@@ -46,7 +46,7 @@ def save(name, cells):
 
 def photograph(name, rng, cells, exposure=1, mat=(70, 85, 40), ground=(190, 180, 160), noise=5):
     colours = np.where(cells[..., None], mat, ground) * exposure + rng.normal(0, noise, (*cells.shape, 1))
-    Image.fromarray(colours.clip(0, 255).astype(np.uint8)).save(name, quality=95)
+    Image.fromarray(colours.clip(0, 255).astype(np.uint8)).save(name, quality=95, subsampling=0)
     return name
 
 
@@ -163,8 +163,7 @@ def test_the_test_of_a_small_board_is_that_of_a_runs_memo():
 def test_a_large_boards_p_follows_from_the_exact_moments_and_agrees_with_shuffles(seed, cover, share_inside):
     rng, shape = np.random.default_rng(seed), (230, 300)
     x = np.where(rng.random(shape) < share_inside, rng.random(shape) < cover, np.nan)
-    np.save("x.npy", x)
-    biomat("measure x.npy")
+    biomat(f"measure {save('x.npy', x == 1)} --mask {save('mask.npy', ~np.isnan(x))}")
     assert record()["measures"][0]["clumping"]["shuffles"] is None
 
     inside = ~np.isnan(x)

@@ -55,6 +55,17 @@ def test_it_fits_a_phone(browser, flags):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.parametrize("flags", ["mat.png", "mat.png " * 6 + "--times 0:5:1 --scale 1mm", "mat.png " * 50])
+def test_a_measurement_fits_a_phone_and_prints_on_three_pages(browser, flags):
+    Image.radial_gradient("L").save("mat.png")
+    page, events = opened(browser, f"measure {flags} --size 100", width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360 and events == []
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    page.pdf(path="memo.pdf", format="Letter")
+    text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
+    assert "could all play a part" in " ".join(text.split()) or "heat, water or ground" in " ".join(text.split())
+
+
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --iters 100"])
 def test_the_body_prints_on_three_pages(browser, flags, paper):

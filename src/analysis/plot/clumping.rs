@@ -14,6 +14,11 @@ const SHUFFLE_SEED: u32 = 0;
 const MOST_SHUFFLED: u64 = 200 * 200;
 /// Each shuffle is counted over the rectangle that holds the study area, however little of it that fills.
 const MOST_SCANNED: u64 = 2000 * 2000;
+/// No shuffle comes this many standard deviations above the mean, so none need be made. The tail is longest
+/// where chance gives one pair of the rarer cells, and even then 21 pairs have a Poisson chance of 1e-20.
+const OUT_OF_REACH: f64 = 20.0;
+/// With fewer, all orders may have one Moran's I, and the variance be nothing but rounding.
+const FEWEST_PAIRS: u64 = 100;
 
 /// Two one-sided tests of Moran's I, against the same cells in a random order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -29,16 +34,29 @@ impl Plot {
     pub fn clumping(&self) -> Result<Option<Clumping>> {
         let census = Census::of(self.cells(), self.domain())?;
         let Some(own) = census.morans_i() else { return Ok(None) };
-        let extent = self.inside().and_then(|inside| inside.bounds()).unwrap_or(self.cells().frame());
-        if census.cells <= MOST_SHUFFLED && extent.size.cells() <= MOST_SCANNED {
-            let part = self.reframed(extent)?;
-            let others = shuffled_morans_i(part.cells(), part.domain(), SHUFFLES, SHUFFLE_SEED, |_| Ok(()))?;
-            let [p_clumped, p_dispersed] = p_values(own, &others);
-            return Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: Some(SHUFFLES) }));
-        }
         let (mean, variance) = self.null_moments(&census)?;
-        let (z, normal) = ((own - mean) / variance.sqrt(), Normal::standard());
-        Ok(Some(Clumping { p_clumped: normal.sf(z), p_dispersed: normal.cdf(z), shuffles: None }))
+        let z = (own - mean) / variance.sqrt();
+        let extent = self.inside().and_then(|inside| inside.bounds()).unwrap_or(self.cells().frame());
+        if census.cells > MOST_SHUFFLED || extent.size.cells() > MOST_SCANNED {
+            let normal = Normal::standard();
+            return Ok(Some(Clumping {
+                p_clumped: normal.sf(z),
+                p_dispersed: normal.cdf(z),
+                shuffles: None,
+            }));
+        }
+        let pairs_by_chance = census.pairs as f64 * census.cover().min(1.0 - census.cover()).powi(2);
+        let [p_clumped, p_dispersed] =
+            if z >= OUT_OF_REACH && pairs_by_chance >= 1.0 && census.pairs >= FEWEST_PAIRS {
+                [1.0 / f64::from(SHUFFLES + 1), 1.0]
+            } else {
+                let part = self.reframed(extent)?;
+                p_values(
+                    own,
+                    &shuffled_morans_i(part.cells(), part.domain(), SHUFFLES, SHUFFLE_SEED, |_| Ok(()))?,
+                )
+            };
+        Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: Some(SHUFFLES) }))
     }
 
     /// The mean and variance of Moran's I over all orders of the cells: Cliff and Ord's, for binary weights.

@@ -80,6 +80,11 @@ pub fn write(grid: &Grid, inside: Option<&Grid>, stamp: &Stamp, out: &mut dyn Wr
     let Size { rows, cols } = grid.size();
     let mut encoder = png::Encoder::new(out, cols as u32, rows as u32);
     encoder.add_text_chunk("Comment".into(), stamp.to_string())?;
+    if grid.size().cells() > 1 << 22 {
+        // The usual packing would take longer than decoding and measuring a photograph of this size.
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+    }
     let row_length = cols.div_ceil(if inside.is_some() { 4 } else { 8 });
     let length = (rows * row_length) as u64;
     let mut pixels = reserve::<u8>(length, grid.size()).map_err(Error::into_io)?;

@@ -59,7 +59,8 @@ impl Measurement {
                 progress.check()?;
                 let patches = view.plot.patches(self.connectivity)?;
                 let row = Row::of(view, &patches, self.connectivity)?;
-                each(Measured { view, row: &row, patches: &patches }).map(|made| (row, made))
+                let made = each(Measured { view, row: &row, patches: &patches })?;
+                progress.advance(1).map(|()| (row, made))
             });
             for (row, made) in measured.collect::<Result<Vec<_>>>()? {
                 keep(&row, made)?;
@@ -68,6 +69,7 @@ impl Measurement {
             for View { plot, previous, .. } in batch.views {
                 ends = ends.map(|[first, _]| first).or(previous).map(|first| [first, plot]);
             }
+            progress.advance(batch.unreadable.len() as u64)?;
             unreadable.extend(batch.unreadable);
         }
         let overall = ends.as_ref().map(|[first, last]| Overlap::of(first, last, Shift::NONE));

@@ -39,18 +39,15 @@ impl<'a> Reader<'a> {
         Self { files, next: 0, offer: None, last_read: None, last_given: None, drift: Shift::NONE }
     }
 
-    /// Counts a step for each file. No view depends on how the files fall into batches.
+    /// No view depends on how the files fall into batches.
     pub fn next_batch(&mut self, progress: &dyn Progress) -> Result<Option<Batch>> {
         let (files, first) = (self.files, self.next);
         self.next = files.inputs.len().min(first + FILES_PER_THREAD * rayon::current_num_threads());
         if first == self.next {
             return Ok(None);
         }
-        let read = files.inputs[first..self.next].par_iter().with_max_len(1).map(|input| {
-            progress.check()?;
-            let read = input.read(&files.options);
-            progress.advance(1).map(|()| read)
-        });
+        let inputs = files.inputs[first..self.next].par_iter().with_max_len(1);
+        let read = inputs.map(|input| progress.check().map(|()| input.read(&files.options)));
         let read: Vec<Result<Read>> = read.collect::<Result<_>>()?;
         let loans =
             files.inputs[first..].iter().zip(&read).map(|(input, read)| self.loan_for(input, read, progress));

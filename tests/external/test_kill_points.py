@@ -67,7 +67,9 @@ CASES = {
     "measure": Case(BOARDS, "measure a.csv b.csv --series"),
     "measure-again": Case([*BOARDS, "measure a.csv b.csv --series"], "measure b.csv b.csv --connectivity 8"),
     "measure-own-boards": Case(
-        [*BOARDS, "measure a.csv b.csv"], "measure measure/boards/a.png --mask measure/boards/b.png"
+        [*BOARDS, "measure a.csv b.csv"],
+        "measure measure/boards/a.png --mask measure/boards/b.png",
+        replaced_input="measure/boards/a.png",
     ),
     "forced-measure": Case(
         [*BOARDS, "measure a.csv"], "measure b.csv --force", {"measure/boards/a.png": "A", "measure/boards/b.png": "B"}

@@ -250,6 +250,14 @@ def test_a_shift_is_found_and_align_undoes_it(seed):
     np.testing.assert_array_equal(board("v1")[seen], views[0][seen])
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_shift_is_found_though_the_patches_have_grown(seed):
+    height = ndimage.gaussian_filter(np.random.default_rng(seed).standard_normal((700, 900)), 10)
+    before, after = (height < np.quantile(height, cover) for cover in (0.15, 0.3))
+    biomat(f"measure {save('a.npy', before[50:650, 50:850])} {save('b.npy', after[64:664, 30:830])} --series")
+    assert record()["measures"][1]["source"]["shifted"]["shift"] == pytest.approx({"down": -14, "right": 20}, abs=1)
+
+
 @pytest.mark.parametrize("kind", ["unrelated", "growing", "drifting", "front", "noisy", "few"])
 def test_frames_that_did_not_move_raise_no_alarm(kind):
     rng, shape = np.random.default_rng(1), (205, 220)

@@ -15,6 +15,10 @@ use crate::progress::{Gauge, Task};
 const REACH: usize = 5;
 const MOST_COARSE_CELLS: f64 = 160.0 * 160.0;
 const ZOOM: usize = 3;
+/// A match this good has a sharp peak.
+const SHARP: f64 = 0.98;
+/// The top of a peak is where the correlation is this share of its best.
+const TOP: f64 = 0.85;
 
 /// How far the same ground lies down and to the right in a later view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,7 +66,7 @@ impl Match {
             let finer = block.div_ceil(ZOOM);
             (reach, block) = (Size::new(block + finer, block + finer), finer);
         }
-        let shift = best_near(earlier, later, best, reach)?;
+        let shift = centred(earlier, later, best_near(earlier, later, best, reach)?);
         let [correlation, unshifted_correlation] =
             [shift, Shift::NONE].map(|shift| Overlap::of(earlier, later, shift).correlation());
         Ok(Some(Self { shift, correlation, unshifted_correlation, samples: first.min(second) }))
@@ -95,6 +99,31 @@ fn best_near(earlier: &Plot, later: &Plot, around: Shift, reach: Size) -> Result
         }
     }
     Ok(best.1)
+}
+
+/// Patches that have grown hold the old ones at many shifts, so the peak has a flat top. This finds its middle.
+fn centred(earlier: &Plot, later: &Plot, best: Shift) -> Shift {
+    let correlation = |shift| Overlap::of(earlier, later, shift).correlation();
+    let (highest, Size { rows, cols }) = (correlation(best), earlier.size());
+    if !(0.0..SHARP).contains(&highest) {
+        return best;
+    }
+    // How far the top reaches from a shift in one direction, if it ends at all.
+    let extent = |from: Shift, down: i64, right: i64| {
+        let (mut nearer, reach) = (correlation(from), if down == 0 { cols } else { rows } / REACH);
+        let stride = (reach / 100).max(1);
+        (1..).map(|strides| strides * stride).take_while(|&cells| cells <= reach).find_map(|cells| {
+            let here = correlation(from + Shift { down: down * cells as i64, right: right * cells as i64 });
+            let fall = std::mem::replace(&mut nearer, here) - here;
+            (here < TOP * highest)
+                .then(|| cells as f64 - stride as f64 * ((TOP * highest - here) / fall).clamp(0.0, 1.0))
+        })
+    };
+    [(1, 0), (0, 1), (1, 0), (0, 1)].into_iter().fold(best, |shift, (down, right)| {
+        let ends = extent(shift, down, right).zip(extent(shift, -down, -right));
+        let cells = ends.map_or(0, |(ahead, behind)| ((ahead - behind) / 2.0).round() as i64);
+        shift + Shift { down: down * cells, right: right * cells }
+    })
 }
 
 /// A cell for each square of `block` x `block`, which is alive if it has more than the plot's cover.

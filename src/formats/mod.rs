@@ -7,7 +7,6 @@ pub mod builtin;
 mod contents;
 mod fitting;
 mod life;
-#[allow(dead_code)]
 mod map;
 mod market;
 mod mask;
@@ -184,7 +183,11 @@ impl Pattern {
 fn note_skipped(notes: &mut Vec<String>, line: text::Line, kind: &str) {
     const MOST_NOTES: usize = 6;
     if notes.len() < MOST_NOTES {
-        notes.push(format!("skipped line {} ({kind}): {}", line.number, excerpt(line.text.trim())));
+        notes.push(format!(
+            "skipped line {} ({kind}): {}",
+            line.number,
+            excerpt(&line.text.trim().replace('\t', " "))
+        ));
     } else if notes.len() == MOST_NOTES {
         notes.push("skipped more lines like those".into());
     }

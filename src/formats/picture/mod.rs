@@ -89,6 +89,12 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         return Err("it has comments but no cells, so it is probably cut short".into());
     }
 
+    if let Some(line) = rows.first().filter(|line| preamble::numbers(line).is_some()) {
+        return Err(line.fault(
+            "it seems to give a size, but not that of the picture below; correct the one or the other",
+        ));
+    }
+
     // In ". O ." the spaces only separate, because dead cells have a character of their own.
     let spaced_out = rows.iter().any(|line| line.text.trim().contains(' '))
         && rows.iter().any(|line| line.text.contains(['.', '-', '_']))

@@ -35,6 +35,7 @@ const KEYS: [&str; 23] = [
     "proj",
     "zone",
 ];
+const MOST_TITLES: usize = 3;
 /// Far more than a header or a .prj file takes.
 const MOST_HEADER_BYTES: u64 = 1 << 16;
 
@@ -59,7 +60,8 @@ impl<'a> Header<'a> {
             KEYS.contains(&key.as_str()).then_some((key, Line { text: value, ..line }))
         };
         let content = lines(text).filter(|line| !line.is_blank() && !line.is_comment());
-        Self(content.map_while(entry).take(KEYS.len()).collect())
+        let titles = content.clone().take(MOST_TITLES).take_while(|&line| entry(line).is_none()).count();
+        Self(content.skip(titles).map_while(entry).take(KEYS.len()).collect())
     }
 
     fn value(&self, key: &str) -> Option<Line<'a>> {

@@ -82,7 +82,7 @@ fn ascii_grids_in_loose_forms() {
     for text in [
         "NCOLS 3\r\nNROWS 2\r\nXLLCENTER 0,5\r\nYLLCENTER 0,5\r\nCELLSIZE 1\r\nNODATA_VALUE -1\r\n 1 0 -1,0\r\n 0 1 1\r\n",
         "nrows\t2\nncols\t3\nNODATA_value -3.4028234663852886e+38\n1.0 0.0 -3.402823e+38 0 1 1",
-        "ncols,3,\nnrows,2,\n1,0,-9999\n0,1,1",
+        "Plot 4\nncols,3,\nnrows,2,\n1,0,-9999\n0,1,1",
         "north: 2\nsouth: 0\neast: 3\nwest: 0\nrows: 2\ncols: 3\nnull: x\nmultiplier: 0.5\n2 0 x\n0 2 2",
     ] {
         let pattern = read_bytes("grid", text.as_bytes(), &ReadOptions::default()).expect(text);

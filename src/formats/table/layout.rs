@@ -91,6 +91,11 @@ impl<'a> Table<'a> {
                 "its blank first or last rows were read as cells; delete them if they are spacing".into(),
             );
         }
+        let counts = |line| counts_up(&self.filled(line)) > Some(1) && self.columns.len() > 2;
+        if self.content == Content::Numbers && self.header.is_none() && self.rows.first().is_some_and(counts)
+        {
+            notes.push("its first row counts up, and was read as values; delete it if it is a header".into());
+        }
         if self.has_empty_margin {
             notes.push(
                 "skipped the wholly empty columns beside the data; fill them with 0 if they are cells".into(),
@@ -311,7 +316,7 @@ impl<'a> Table<'a> {
 
     /// The numbers above the data that passed for titles, as a size does whose separator is not the table's.
     pub fn skipped_numbers(&self) -> Vec<usize> {
-        let is_above = |line: &&Line| self.rows.first().is_some_and(|first| line.number < first.number);
+        let is_above = |line: &&Line| self.rows.first().is_some_and(|first| line.number <= first.number);
         self.skipped
             .iter()
             .map(|(line, _)| line)
@@ -342,6 +347,21 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Whether a few numbers may count up by chance, as classes do if the largest also occurs beyond the first row and column.
+    fn are_classes(&self, labels: &[Field]) -> bool {
+        const MOST_BY_CHANCE: usize = 5;
+        let fields = || {
+            self.rows[1..]
+                .iter()
+                .flat_map(|line| self.delimiter.split(line.text).into_iter().skip(self.columns.start + 1))
+        };
+        let recurs = |label: &Field| fields().any(|field| field.value == label.value);
+        self.content == Content::Numbers
+            && labels.len() <= MOST_BY_CHANCE
+            && labels.last().is_some_and(recurs)
+            && fields().all(|field| field.is_empty() || field.whole_number().is_some())
+    }
+
     /// A first row of 0, 1, 2... or 1, 2, 3..., perhaps after a corner.
     fn skip_numbered_header(&mut self) {
         let [first, second, ..] = self.rows[..] else { return };
@@ -366,7 +386,11 @@ impl<'a> Table<'a> {
                     && step(&self.side(&self.rows[1..])).is_some();
                 counts_up(rest).is_some_and(|last| last > 1 && is_wide || from_pandas) || gives_places
             }
-            _ => is_wide && counts_up(top).is_some() && (!is_map || stands_apart(top)),
+            _ => {
+                is_wide
+                    && counts_up(top).is_some()
+                    && (!is_map || stands_apart(top) && !self.are_classes(top))
+            }
         };
         if is_header {
             self.header = Some(labels);
@@ -395,7 +419,7 @@ impl<'a> Table<'a> {
         });
         let is_index = match counts_up(&side) {
             _ if has_named_corner => true,
-            Some(last) => has_corner || last > 1 && width > 2 && !is_slope(),
+            Some(last) => has_corner || last > 1 && width > 2 && !is_slope() && !self.are_classes(&side),
             None => has_corner && !could_be_cells && width > 2 || side.iter().all(Field::is_word),
         };
         self.has_index = width > 1 && is_index;

@@ -11,7 +11,7 @@ const SAMPLE_BYTES: usize = 1 << 18;
 
 /// The plain text, and a note of what was done.
 pub fn respelled(text: &str) -> Option<(String, String)> {
-    without_dollars(text).or_else(|| without_marks(text))
+    without_dollars(text).or_else(|| without_quoted_marks(text)).or_else(|| without_marks(text))
 }
 
 /// Rows of 0 and 1 that end in `$`, as if they were RLE.
@@ -25,6 +25,26 @@ fn without_dollars(text: &str) -> Option<(String, String)> {
     (rows > 1 && lines(body).all(is_bits) && !lines(above).any(is_rle)).then(|| {
         let plain = body.lines().map(|line| line.trim_end_matches(['$', '!', ' ']).replace('$', "\n") + "\n");
         (above.to_string() + &String::from_iter(plain), "$ was taken as the end of a row".into())
+    })
+}
+
+/// Lists of two characters as Python prints them, such as `[['.', 'X'], ['X', '.']]`.
+fn without_quoted_marks(text: &str) -> Option<(String, String)> {
+    let start = text.trim_start().strip_prefix('[')?.trim_start_matches(['[', ' ', '\n']);
+    let quote = start.chars().next().filter(|c| "'\"".contains(*c))?;
+    let quoted = || text.split(quote).skip(1).step_by(2);
+    let is_dead = |word: &str| DEAD.contains(&word.trim());
+    let live = quoted()
+        .find(|word| !is_dead(word))
+        .filter(|word| word.chars().count() == 1 && !word.starts_with(char::is_numeric))?;
+    let dead = quoted().find(|word| is_dead(word))?;
+    quoted().all(|word| word == live || word == dead).then(|| {
+        let plain = text.split(quote).enumerate().map(|(index, piece)| match index % 2 {
+            0 => piece,
+            _ if piece == live => "1",
+            _ => "0",
+        });
+        (plain.collect(), format!("cells marked {live} were read as alive"))
     })
 }
 

@@ -64,24 +64,40 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     if depth != 0 {
         return Err("a bracket is never closed, so the file is probably cut short".into());
     }
+    let column_first = axes::column_first(&rows[0].1) == Some(true);
+    let size = wrapper(lines).and_then(|object| size_line(&object, column_first));
+    rows.splice(0..0, size.map(|size| (lines[0].number, size)));
     Ok(Some(rows))
+}
+
+/// The JSON object that the lines hold, if they hold one.
+fn wrapper(lines: &[Line]) -> Option<Map<String, Value>> {
+    // Parsed JSON takes many times the memory of its text.
+    const LONGEST: usize = 1 << 22;
+    let is_short = || lines.iter().map(|line| line.text.len()).sum::<usize>() < LONGEST;
+    lines.first().filter(|line| line.text.trim_start().starts_with('{') && is_short())?;
+    serde_json::from_str(&String::from_iter(lines.iter().map(|line| line.text))).ok()
+}
+
+/// A line that gives the size which an object does, in the order of its pairs.
+fn size_line(object: &Map<String, Value>, column_first: bool) -> Option<String> {
+    let side = |names: &[&str]| names.iter().find_map(|&name| object.get(name)?.as_u64());
+    let (rows, cols) = (side(&["rows", "height", "size"])?, side(&["cols", "columns", "width", "size"])?);
+    Some(if column_first { format!("{cols}x{rows}") } else { format!("{rows}x{cols}") })
 }
 
 /// The rows of the only array of arrays in an object such as `{"rows": 2, "cols": 2, "grid": [[0, 1], [1, 0]]}`.
 pub fn named_array(lines: &[Line]) -> Option<Vec<(usize, String)>> {
-    // Parsed JSON takes many times the memory of its text.
-    const LONGEST: usize = 1 << 22;
-    let first = lines.first().filter(|line| line.text.trim_start().starts_with('{'))?;
-    let text = (lines.iter().map(|line| line.text.len()).sum::<usize>() < LONGEST)
-        .then(|| String::from_iter(lines.iter().map(|line| line.text)))?;
-    let object: Map<String, Value> = serde_json::from_str(&text).ok()?;
+    let object = wrapper(lines)?;
     let mut arrays =
         object.values().filter_map(Value::as_array).filter(|rows| rows.first().is_some_and(Value::is_array));
     let array = arrays.next().filter(|_| arrays.next().is_none())?;
-    let side = |names: &[&str]| names.iter().find_map(|&name| object.get(name)?.as_u64());
-    let size = side(&["rows", "height", "size"]).zip(side(&["cols", "columns", "width", "size"]));
     let rows =
         array.iter().map(|row| Some(Vec::from_iter(row.as_array()?.iter().map(Value::to_string)).join("\t")));
-    let size = size.map(|(rows, cols)| Some(format!("{rows}x{cols}")));
-    size.into_iter().chain(rows).map(|row| Some((first.number, row?))).collect()
+    size_line(&object, false)
+        .map(Some)
+        .into_iter()
+        .chain(rows)
+        .map(|row| Some((lines[0].number, row?)))
+        .collect()
 }

@@ -29,7 +29,7 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     while let Some((line, later)) = after.split_first().filter(|_| !(nested && depth == 0)) {
         after = later;
         let text = calls.removed_from(line.text);
-        let start = if line.number == lines[first].number { text.find(OPENING).unwrap_or(0) } else { 0 };
+        let start = if depth == 0 && opens(line) { text.find(OPENING).unwrap_or(0) } else { 0 };
         for c in text[start..].chars().chain(['\n']) {
             square_depth += i32::from(c == '[') - i32::from(c == ']');
             if square_depth > 2 {

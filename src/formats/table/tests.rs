@@ -64,6 +64,10 @@ fn a_size_above_a_list_makes_it_a_board() {
     }
     assert_eq!(read("9\n3\n1 2\n1 4\n2 3").cells.size(), Size::new(9, 9));
     assert_eq!(read("9\n1 2\n1 4\n2 3").cells.size(), Size::new(9, 9));
+    for cells in ["[[1, 2], [1, 4], [2, 3]]", r#"[{"x": 2, "y": 1}, {"x": 4, "y": 1}, {"x": 3, "y": 2}]"#] {
+        let pattern = read(&format!(r#"{{"width": 9, "height": 7, "cells": {cells}}}"#));
+        assert_eq!(pattern.cells, board.reframed(Size::new(7, 9).at(0, 0)).unwrap(), "{cells}");
+    }
     assert_eq!(read("4 5\n0 1\n1 1").cells.size(), Size::new(4, 5));
 }
 
@@ -95,6 +99,8 @@ fn boards_in_other_marks_and_printed_forms() {
         "X,X,0,X\nX,0,0,0\n0,X,X,0",
         "*,*,.,*\n*,.,.,.\n.,*,*,.",
         "Plot 4,,,,\n,A,B,C,D\n1,X,X,,X\n2,X,,,\n3,,X,X,",
+        "[['X', 'X', '.', 'X'], ['X', '.', '.', '.'], ['.', 'X', 'X', '.']]",
+        "Row 0: [1 1 0 1]\nRow 1: [1 0 0 0]\nRow 2: [0 1 1 0]",
         "1101$\n1000$\n0110!",
         "x = 4, y = 3\n1101$1000$0110$",
         "255,255,0,255\n255,0,0,0\n0,255,255,0",
@@ -190,6 +196,7 @@ fn doubtful_boards_are_refused() {
         ("NaN,NaN,NaN\nNaN,NaN,NaN", "none of its cells"),
         ("4 4\n1 1 0 1\n1 0 0 0\n0 1 1 0", "size as 4 x 4, but the cells below are 3 x 4"),
         ("4 x 4\n1 2\n4 4\n2 3", "--one-based"),
+        ("5 5\n..*..\n..*..", "line 1: it seems to give a size"),
         ("XXOX\nXOOO\nOXXO", "either may mean alive"),
         ("yes,yes,,yes\n,,,\n,,,", "line 1"),
         ("on,on,0,on\n0,0,0,0\n0,0,0,0", "line 1"),
@@ -243,6 +250,7 @@ fn a_map_keeps_its_slopes_and_its_blank_margins() {
     for (text, values) in [
         ("0,1,2\n0,1,2\n0,1,2", "0 1 2 | 0 1 2 | 0 1 2"),
         ("1,1,1\n2,2,2\n3,3,3", "1 1 1 | 2 2 2 | 3 3 3"),
+        ("0,1,2\n1,2,0\n2,0,2", "0 1 2 | 1 2 0 | 2 0 2"),
         ("50,60\n70,80", "50 60 | 70 80"),
         (",,,\n,5,,\n,6,7,\n,,8,", "NaN NaN NaN NaN | NaN 5 NaN NaN | NaN 6 7 NaN | NaN NaN 8 NaN"),
         (",,\n,1,\n1,1,", "0 0 0 | 0 1 0 | 1 1 0"),

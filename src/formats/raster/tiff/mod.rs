@@ -22,7 +22,7 @@ use tags::{Directory, Tag};
 const OVERVIEW: u64 = 1;
 const MASK: u64 = 4;
 /// Land-cover maps have up to about this many classes, and shades have more.
-const MOST_CLASSES: usize = 48;
+const MOST_CLASSES: usize = 32;
 
 /// What a pixel's first bands are.
 #[derive(Clone, Copy, PartialEq)]

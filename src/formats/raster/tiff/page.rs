@@ -168,9 +168,15 @@ impl<'a> Page<'a> {
                 for (channel, band) in
                     wanted.iter().enumerate().filter(|(_, band)| (plane..plane + chunk_bands).contains(band))
                 {
-                    for (col, pixel) in row.chunks_exact(chunk_bands).enumerate() {
-                        samples[self.place(turn, top + line, left + col) * wanted.len() + channel] =
-                            convert(pixel[band - plane]);
+                    let [first, second] =
+                        [0, 1].map(|col| self.place(turn, top + line, left + col.min(used.cols - 1)));
+                    let (mut place, step) = (
+                        first * wanted.len() + channel,
+                        (second as isize - first as isize) * wanted.len() as isize,
+                    );
+                    for &bits in row[band - plane..].iter().step_by(chunk_bands) {
+                        samples[place] = convert(bits);
+                        place = place.wrapping_add_signed(step);
                     }
                 }
             }

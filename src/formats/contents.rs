@@ -47,6 +47,7 @@ impl<'a> Contents<'a> {
         if matches!(format, None | Some(Format::Matrix))
             && let Some((text, note)) = table::marks::respelled(&text)
         {
+            text::check_memory(text.as_bytes())?;
             return Ok(Self { format: Some(Format::Matrix), bytes, text, note: Some(note) });
         }
         let by_look = || {

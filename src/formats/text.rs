@@ -82,12 +82,12 @@ pub fn decode(bytes: &[u8]) -> Parsed<String> {
 
 /// Parsing makes many small allocations, any of which would abort. So ask first for all it may need:
 /// copies of the text, a few records for each line, and a record for each field of the longest.
-fn check_memory(bytes: &[u8]) -> Parsed<()> {
+pub fn check_memory(bytes: &[u8]) -> Parsed<()> {
     let lengths = bytes.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::len);
     let (lines, longest) =
         lengths.fold((0usize, 0), |(lines, longest), length| (lines + 1, longest.max(length)));
     let needed = (bytes.len().saturating_mul(3))
-        .saturating_add(lines.saturating_mul(160))
+        .saturating_add(lines.saturating_mul(224))
         .saturating_add(longest.min(1 << 24) * 64);
     let advice = "reading it needs more memory than is free; save the board as .npy or .png, or crop it";
     std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(needed).map_err(|_| advice.into())

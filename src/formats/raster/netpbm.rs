@@ -4,7 +4,7 @@ use super::{Raster, Samples, checked_size, picture, zeros};
 use crate::formats::Parsed;
 use crate::grid::Size;
 use crate::progress::Gauge;
-use crate::words::{excerpt, thousands};
+use crate::words::excerpt;
 
 /// What is left of a file.
 #[derive(Clone)]
@@ -86,10 +86,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
 }
 
 fn too_few(size: Size) -> String {
-    format!(
-        "it is truncated: its header promises {size} pixels, and fewer than those {} follow; copy or save it again",
-        thousands(size.cells())
-    )
+    format!("it is truncated: its header promises {size} pixels, and fewer follow; copy or save it again")
 }
 
 fn unpack(data: &[u8], size: Size, is_bitmap: bool, levels: &mut [u16]) {

@@ -1,8 +1,8 @@
 //! Headers that name the axes, such as `x,y` or `row col`, and so mark a list of cells.
 
-use super::fields::{Delimiter, Field};
+use super::fields::{Delimiter, Field, Value};
 use crate::formats::Parsed;
-use crate::formats::text::Line;
+use crate::formats::text::{Line, watched};
 use crate::words::excerpt;
 
 const MOST_SHEET_COLUMNS: usize = 100;
@@ -59,31 +59,52 @@ pub fn without_other_columns(lines: &[Line], delimiter: Delimiter) -> Parsed<Opt
         (others && names.iter().all(is_plain) && is_header).then_some((index, names, axes))
     });
     let Some((index, names, axes)) = header else { return Ok(None) };
-    let mut rows: Vec<(Line, Vec<Field>)> =
-        lines[index..].iter().map(|&line| (line, delimiter.split(line.text))).collect();
-    for (place, name) in names.iter().enumerate().filter(|(place, _)| !axes.contains(place)) {
-        let values =
-            || rows[1..].iter().filter_map(|(_, fields)| fields.get(place)).filter(|value| !value.is_empty());
-        let is_dead = |value: &Field| {
-            value.whole_number() == Some(0)
-                || ["dead", "empty", "no"].contains(&value.text.to_lowercase().as_str())
-        };
-        if is_state(name.text) && values().all(Field::is_bit) {
-            let has_bits = values().next().is_some();
-            // The header stays, and so does a damaged row, to be refused.
-            rows.retain(|(_, fields)| {
-                let number = |place: usize| fields.get(place).and_then(Field::whole_number);
-                !has_bits || number(place) == Some(1) || axes.iter().any(|&axis| number(axis).is_none())
-            });
-        } else if values().any(is_dead) && (is_state(name.text) || values().all(Field::is_bit)) {
-            return Err(rows[0].0.fault(format!(
-                "the column {} seems to mark some cells as dead; list only the live ones, or call it alive and fill it with 0 and 1",
+    let mut columns = vec![Column::default(); names.len()];
+    for line in watched("its columns", &lines[index + 1..]) {
+        columns.iter_mut().zip(delimiter.split(line.text)).for_each(|(column, field)| column.add(&field));
+    }
+    let mut states = Vec::new();
+    for (place, (name, column)) in
+        names.iter().zip(columns).enumerate().filter(|(place, _)| !axes.contains(place))
+    {
+        if is_state(name.text) && column.has_bits && !column.has_others {
+            states.push(place);
+        } else if column.has_dead && (!column.has_others || is_state(name.text) && !column.has_fractions) {
+            return Err(lines[index].fault(format!(
+                "the column {} seems to mark some cells as dead; list only the live ones, \
+                 or call it alive and fill it with 0 and 1",
                 excerpt(name.text)
             )));
         }
     }
-    let cut = |(line, fields): &(Line, Vec<Field>)| {
-        (line.number, axes.map(|place| fields.get(place).map_or("", |field| field.text)).join("\t"))
+    let cut = |line: &Line| {
+        let fields = delimiter.split(line.text);
+        let number = |place: &usize| fields.get(*place).and_then(Field::whole_number);
+        // The header stays, and so does a damaged row, to be refused.
+        let is_kept = states.iter().all(|state| number(state) == Some(1))
+            || axes.iter().any(|axis| number(axis).is_none());
+        is_kept.then(|| {
+            (line.number, axes.map(|place| fields.get(place).map_or("", |field| field.text)).join("\t"))
+        })
     };
-    Ok(Some(rows.iter().map(cut).collect()))
+    Ok(Some(watched("its places", &lines[index..]).filter_map(cut).collect()))
+}
+
+/// What a field sheet's column holds.
+#[derive(Clone, Default)]
+struct Column {
+    has_bits: bool,
+    has_others: bool,
+    has_fractions: bool,
+    has_dead: bool,
+}
+
+impl Column {
+    fn add(&mut self, field: &Field) {
+        let says_dead = || ["dead", "empty", "no"].iter().any(|word| field.text.eq_ignore_ascii_case(word));
+        self.has_bits |= field.is_bit();
+        self.has_others |= !field.is_bit() && !field.is_empty();
+        self.has_fractions |= matches!(field.value, Value::Number(number) if number.fract() != 0.0);
+        self.has_dead |= field.whole_number() == Some(0) || says_dead();
+    }
 }

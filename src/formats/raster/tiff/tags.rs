@@ -7,6 +7,8 @@ use crate::formats::raster::decoders::damaged;
 
 /// Pages are only counted, and a stack of more than this is still a stack.
 const MOST_DIRECTORIES: usize = 10_000;
+/// Tags are found by search, and real directories have a few dozen.
+const MOST_TAGS: u64 = 1000;
 
 #[derive(Clone, Copy)]
 pub enum Tag {
@@ -63,7 +65,8 @@ impl<'a> File<'a> {
     /// The directory at an offset, and the offset of the next.
     fn directory(self, offset: u64) -> Option<(Directory<'a>, u64)> {
         let (word, count_length) = (self.word as u64, if self.word == 8 { 8 } else { 2 });
-        let count = self.unsigned(self.part(offset, count_length)?).min(u16::MAX.into());
+        let count =
+            Some(self.unsigned(self.part(offset, count_length)?)).filter(|&count| count <= MOST_TAGS)?;
         let entries = self.part(offset + count_length, count * (4 + 2 * word))?;
         let next = self.part(offset + count_length + entries.len() as u64, word);
         Some((Directory { file: self, entries }, next.map_or(0, |next| self.unsigned(next))))

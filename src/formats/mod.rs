@@ -33,19 +33,15 @@ use serde::Serialize;
 
 pub use fitting::Cut;
 pub use mask::Mask;
+pub use map::{Map, load_map};
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 #[allow(unused_imports)]
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
-pub use save::Writer;
+pub use save::{Writer, write_png_with_outside};
 pub use source::{bytes_of, load, load_file, load_rule, read_bytes, read_file};
 pub use stamp::Stamp;
-#[allow(unused_imports)]
-pub use {
-    map::{Map, load_map},
-    save::write_png_with_outside,
-};
 
 use crate::grid::{Bookmark, Grid, Rect, Size, bits, reserve};
 use crate::model::spelling::spelled;

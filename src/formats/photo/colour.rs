@@ -36,7 +36,7 @@ const HUE_TOLERANCE: f32 = 12.0;
 /// How like a colour the least saturation of its range is.
 const PALEST: f32 = 0.8;
 /// Noise decides the hue of darker pixels, so they count as ever greyer.
-const DARKEST: f32 = 0.1 * WHITE as f32;
+const DARKEST: i32 = WHITE as i32 / 10;
 
 #[derive(Clone, Copy)]
 pub struct ColourRange {
@@ -64,17 +64,13 @@ impl Colour {
 /// As in HSV, with the hue from -60 to 300 degrees.
 #[inline(always)]
 fn hue_and_saturation([red, green, blue]: Pixel) -> (f32, f32) {
-    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
-    let chroma = f32::from(most - least);
-    let (base, ahead, behind) = if most == red {
-        (0.0, green, blue)
-    } else if most == green {
-        (120.0, blue, red)
-    } else {
-        (240.0, red, green)
-    };
-    let hue = base + 60.0 * (f32::from(ahead) - f32::from(behind)) / chroma.max(1.0);
-    (hue, chroma / f32::from(most).max(DARKEST))
+    let [red, green, blue] = [i32::from(red), i32::from(green), i32::from(blue)];
+    let most = red.max(green).max(blue);
+    let chroma = most - red.min(green).min(blue);
+    // Choices between two values, unlike a chain of branches, compile to vectors.
+    let sixths = if most == green { 2 * chroma + blue - red } else { 4 * chroma + red - green };
+    let sixths = if most == red { green - blue } else { sixths };
+    (60.0 * sixths as f32 / chroma.max(1) as f32, chroma as f32 / most.max(DARKEST) as f32)
 }
 
 impl ColourRange {
@@ -84,13 +80,10 @@ impl ColourRange {
         let (Self { hue: [first, last], saturation: [least, most] }, (hue, saturation)) =
             (self, hue_and_saturation(pixel));
         let turn = (hue - (first + last) / 2.0).abs();
-        let astray = (turn.min((360.0 - turn).abs()) - (last - first) / 2.0).max(0.0) / HUE_TOLERANCE;
-        let within = ((saturation - least) * (most - least).recip()).min(1.0);
-        let strength = if saturation < least {
-            PALEST * saturation * least.recip()
-        } else {
-            PALEST + (1.0 - PALEST) * within
-        };
+        let astray = (turn.min((360.0 - turn).abs()) - (last - first) / 2.0).max(0.0) * HUE_TOLERANCE.recip();
+        let within = ((saturation - least) * (most - least).recip()).clamp(0.0, 1.0);
+        let strength = PALEST * (1.0 - (least - saturation).max(0.0) * least.max(f32::EPSILON).recip())
+            + (1.0 - PALEST) * within;
         let excess = (saturation * most.recip()).max(1.0);
         rounded(f32::from(WHITE) * (1.0 - strength / (excess * excess * (1.0 + astray * astray))))
     }

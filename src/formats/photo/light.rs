@@ -15,7 +15,9 @@ const DEGREE: usize = 4;
 /// The surface's terms, and then the step.
 const UNKNOWNS: usize = (DEGREE + 1) * (DEGREE + 2) / 2 + 1;
 const STEP: usize = UNKNOWNS - 1;
-const TURNS: usize = 5;
+const MOST_TURNS: usize = 6;
+/// In log-likelihood for each point.
+const LEAST_GAIN: f64 = 0.01;
 /// Points are pooled in this many blocks on a side.
 const BLOCKS: usize = 16;
 /// Shades beyond these are clipped, or too coarsely rounded to say much of the light.
@@ -59,8 +61,7 @@ impl Light {
             return even;
         }
         let starts = [even, even.refitted(survey, shades, false).0, Self::from_slopes(survey, shades)];
-        let fits = starts
-            .map(|start| (0..TURNS).fold((start, 0.0), |(light, _), _| light.refitted(survey, shades, true)));
+        let fits = starts.map(|start| start.settled(survey, shades));
         fits.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(even, |(light, _)| light)
     }
 
@@ -82,6 +83,19 @@ impl Light {
         let [least, most] =
             [grey.iter().min(), grey.iter().max()].map(|level| f64::from(*level.unwrap_or(&1)));
         most / least
+    }
+
+    /// Refitted until that gains nothing, and how badly it fits.
+    fn settled(self, survey: &Survey, shades: &[u16]) -> (Self, f64) {
+        let (mut light, mut misfit) = (self, f64::INFINITY);
+        for _ in 0..MOST_TURNS {
+            let before = misfit;
+            (light, misfit) = light.refitted(survey, shades, true);
+            if (before - misfit).abs() < LEAST_GAIN * survey.points.len() as f64 {
+                break;
+            }
+        }
+        (light, misfit)
     }
 
     /// A better light, and how badly this one fits: minus the log-likelihood of normal groups.

@@ -95,8 +95,10 @@ impl<'a> Pixels<'a> {
 
     /// Averaged down until neither side is longer than `side`.
     pub fn preview(&self, side: usize) -> RgbImage {
-        /// More rows than this add nothing that the eye can see.
-        const MOST_ROWS: usize = 8;
+        /// Averaging more of the rows than this adds nothing that the eye can see.
+        const ROWS_READ: usize = 1200;
+        /// More would overflow a sum.
+        const MOST_ROWS: usize = 256;
         let Size { rows, cols } = self.size();
         let size = super::fitted(self.size(), Size::new(side, side));
         let spans: Vec<Range<usize>> = (0..size.cols).map(|col| span(col, size.cols, cols)).collect();
@@ -104,9 +106,11 @@ impl<'a> Pixels<'a> {
         let (mut line, mut sums) = (vec![Pixel::default(); cols], vec![Pixel::default(); cols]);
         for (row, shown) in preview.chunks_exact_mut(3 * size.cols).enumerate() {
             let rows = span(row, size.rows, rows);
-            let rows = rows.clone().step_by(rows.len().div_ceil(MOST_ROWS));
+            let rows =
+                rows.clone().step_by(rows.len().div_ceil(ROWS_READ.div_ceil(size.rows).min(MOST_ROWS)));
+            let lines = rows.len();
             sums.fill(Pixel::default());
-            for row in rows.clone() {
+            for row in rows {
                 self.read(row, 0, &mut line);
                 let pairs = sums.as_flattened_mut().iter_mut().zip(line.as_flattened());
                 pairs.for_each(|(sum, level)| *sum += level >> 8);
@@ -114,9 +118,9 @@ impl<'a> Pixels<'a> {
             for (shown, cols) in shown.as_chunks_mut().0.iter_mut().zip(&spans) {
                 let add =
                     |total: [u32; 3], sum: &Pixel| [0, 1, 2].map(|band| total[band] + u32::from(sum[band]));
-                let count = (rows.len() * cols.len()) as u32;
-                *shown =
-                    sums[cols.clone()].iter().fold([count / 2; 3], add).map(|total| (total / count) as u8);
+                let share = ((lines * cols.len()) as f32).recip();
+                let totals = sums[cols.clone()].iter().fold([0; 3], add);
+                *shown = totals.map(|total| rounded(total as f32 * share) as u8);
             }
         }
         preview

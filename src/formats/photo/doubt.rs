@@ -188,9 +188,11 @@ impl Trial<'_> {
         let view = |colour| {
             Some((colour, View::of(self.survey, self.survey.shades(Some(colour))).filter(is_better)?))
         };
-        let best =
-            Colour::named().filter_map(view).max_by(|a, b| a.1.split.gap().total_cmp(&b.1.split.gap()));
-        best.map(|(colour, _)| colour)
+        let gaps =
+            Vec::from_iter(Colour::named().filter_map(view).map(|(colour, view)| (colour, view.split.gap())));
+        let widest = gaps.iter().map(|&(_, gap)| gap).fold(0.0, f64::max);
+        // Orange and brown overlap, and a near tie goes to the earlier name.
+        gaps.into_iter().find(|&(_, gap)| gap > widest - LEAST_COLOUR_GAP).map(|(colour, _)| colour)
     }
 
     /// As for a dish on a bench: one group holds the whole edge, and the other is two clear groups itself.
@@ -210,7 +212,7 @@ impl Trial<'_> {
             used.shades.iter().copied().filter(|&shade| used.split.is_dark(shade) != around).collect();
         let inner =
             self.survey.split(&plot).filter(|inner| inner.is_clear() && 4 * plot.len() >= points.len())?;
-        (inner.fewer() >= LEAST_CHANGE * inner.count() && inner.gap() >= used.split.gap() / 5.0)
+        (inner.fewer() >= LEAST_CHANGE * inner.count() && inner.gap() >= used.split.gap() / 10.0)
             .then(|| inner.threshold())
     }
 }

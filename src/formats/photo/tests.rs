@@ -130,6 +130,11 @@ fn colour_is_named_where_it_separates_better_and_ignores_the_light() {
 }
 
 #[test]
+fn a_dull_orange_is_still_called_orange() {
+    assert!(says(&picture(photograph(PATCHES, [200.0, 122.0, 44.0], EVEN), ""), "try --colour orange"));
+}
+
+#[test]
 fn one_kind_of_ground_is_doubted_and_can_borrow_a_threshold() {
     let cases = [
         (DARK, EVEN, ""),

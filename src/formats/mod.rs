@@ -32,8 +32,8 @@ mod values;
 use serde::Serialize;
 
 pub use fitting::Cut;
-pub use mask::Mask;
 pub use map::{Map, load_map};
+pub use mask::Mask;
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 #[allow(unused_imports)]

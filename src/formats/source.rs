@@ -56,8 +56,11 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 
 /// Reads a file, or standard input for `-`.
 pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
-    let name = if source == "-" { "standard input".into() } else { source.to_string_lossy() };
-    read_bytes(&name, &bytes_of(source)?, options)
+    if source == "-" {
+        read_bytes("standard input", &bytes_of(source)?, options)
+    } else {
+        read_file(source, options)
+    }
 }
 
 /// What a file holds, or standard input for `-`.

@@ -120,6 +120,7 @@ fn boards_in_other_marks_and_printed_forms() {
 fn labels_are_not_marks_and_narrow_matrices_are_not_lists() {
     for (text, board) in [
         ("A,0,0\nB,0,0\nC,0,0", ".. .. .."),
+        ("3 1\n0\n1\n1", ". # #"),
         ("A,B\n0,0\n1,0\n1,0", ".. #. #."),
         ("3x2\nA,B\n0,1\n1,1\n1,1", ".# ## ##"),
         ("Iteration 3\n0;1;2;3\n;;;\n;;;", ".... ...."),

@@ -24,7 +24,7 @@ impl Table<'_> {
                 _ => below.iter().all(|line| self.filled(line).iter().all(Field::is_cell)),
             };
             let is_row =
-                |line| self.filled(line).iter().filter(|field| field.is_bit()).count() == cols && cols < 3;
+                |line| self.filled(line).len() == cols && self.filled(line).iter().all(Field::is_bit);
             let is_alone = self.content == Content::Cells || self.delimiter.split(above[0].text).len() < cols;
             let has_count =
                 is_count(rows) && cols > 1 && (rows > 1 || self.delimiter != Delimiter::Packed) && is_alone;

@@ -22,12 +22,12 @@ impl Cut {
 
     /// For a board that is just this pattern.
     pub fn of(pattern: &Pattern) -> Self {
-        let whole = Self::whole(pattern.cells.size());
-        pattern.origin.image.as_ref().map_or(whole, |photo| Self {
-            file: photo.pixels,
-            used: photo.used,
-            ..whole
-        })
+        pattern.origin.cut.unwrap_or(Self::whole(pattern.cells.size()))
+    }
+
+    /// For a board that was made of the `used` part of a file.
+    pub(super) fn out_of(file: Size, used: Rect, board: Size) -> Self {
+        Self { file, used, ..Self::whole(board) }
     }
 
     pub fn placed(self, board: Size, extent: Rect) -> Self {

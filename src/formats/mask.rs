@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Cut, Map, span};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Grid, bits};
 
 #[derive(Debug)]
@@ -28,7 +28,17 @@ impl Mask {
         if let Some((_, cells)) = last.as_ref().filter(|(known, _)| *known == cut) {
             return Ok(cells.clone());
         }
-        let cells = Arc::new(self.map.fitted_to(cut)?.marked()?);
+        let misfit = |_| {
+            let board = if cut.board == cut.file {
+                String::new()
+            } else {
+                format!(", or the board's, {}", cut.board)
+            };
+            let cause =
+                format!("this map is {}; give a mask of the file's size, {}{board}", self.map.size, cut.file);
+            Error::input(self.name(), cause)
+        };
+        let cells = Arc::new(self.map.fitted_to(cut).map_err(misfit)?.marked()?);
         *last = Some((cut, cells.clone()));
         Ok(cells)
     }

@@ -140,6 +140,9 @@ pub struct Origin {
     /// The side of one of the file's own cells or pixels, if it says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_size: Option<Scale>,
+    /// Which of the file's cells became the board, if it was cropped or reduced.
+    #[serde(skip)]
+    cut: Option<Cut>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
 }
@@ -154,6 +157,7 @@ impl Pattern {
             image: None,
             reading: None,
             cell_size: None,
+            cut: None,
             notes: Vec::new(),
         };
         Self {

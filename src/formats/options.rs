@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::photo::Colour;
-use super::{Anchor, Format, Mask, Parsed, Pattern};
+use super::{Anchor, Cut, Format, Mask, Parsed, Pattern};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::spelling::stored_as_text;
@@ -63,6 +63,7 @@ impl ReadOptions {
         match self.crop {
             Some(crop) if pattern.anchor == Anchor::Board => {
                 let used = crop.within(pattern.cells.size())?;
+                pattern.origin.cut = Some(Cut::out_of(pattern.cells.size(), used, used.size));
                 pattern.cells = cropped(&pattern.cells, used)?;
                 pattern.inside = pattern.inside.take().map(|inside| cropped(&inside, used)).transpose()?;
             }

@@ -100,9 +100,10 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     let size = board.map_or(used.size, |board| fitted(used.size, board));
     let stamp = stamp.filter(|stamp| stamp.frame.size == whole);
     let mut told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+    let cut = Cut::out_of(whole, used, size);
     let mask = options.mask.as_ref().filter(|_| told.has_shades());
     if let Some(mask) = mask {
-        let inside = mask.pixels(Cut { file: whole, used, ..Cut::whole(size) }, told.inside.as_ref());
+        let inside = mask.pixels(cut, told.inside.as_ref());
         told.inside = Some(inside.map_err(|error| error.to_string())?);
     }
 
@@ -112,6 +113,7 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
         pattern.anchor = Anchor::Scaled;
     }
     (pattern.origin.format, pattern.origin.cell_size) = (format, cell_size);
+    pattern.origin.cut = (size != whole).then_some(cut);
     pattern.origin.notes.splice(0..0, notes);
     told.note(&mut pattern, options);
     pattern.inside.take_if(|inside| inside.population() == size.cells());

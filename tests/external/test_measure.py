@@ -189,6 +189,17 @@ def test_a_reduced_photograph_has_larger_cells_and_its_mask_is_reduced_with_it()
     assert (table().cell_size[0], table().live_area[0]) == (2, 4 * np.sum(cells & inside))
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.csv"])
+def test_a_mask_is_cropped_with_a_board(name):
+    rng = np.random.default_rng(1)
+    cells, inside = blobs(rng, (30, 40)), blobs(rng, (30, 40), 0.7)
+    Image.fromarray(~cells).save("a.png")
+    np.savetxt("a.csv", cells, "%d", ",")
+    save("a.npy", cells)
+    biomat(f"measure {name} --crop 3,5,20,30 --mask {save('mask.npy', inside)}")
+    np.testing.assert_array_equal(board("a"), np.where(inside, cells, np.nan)[3:23, 5:35])
+
+
 def test_what_the_mask_leaves_out_takes_no_part_in_the_threshold():
     rng = np.random.default_rng(1)
     cells, inside = blobs(rng, (120, 160)), np.broadcast_to(np.arange(160) < 80, (120, 160))
@@ -216,6 +227,31 @@ def test_a_plot_that_goes_from_bare_to_full_in_the_same_light(covers, flags, noi
     ran = biomat(f"measure {' '.join(names)} --series {flags} --threads 1")
     assert min(np.mean(board(f"p{index}") == cells) for index, cells in enumerate(truths)) > 0.99
     assert "shifted" not in ran.stderr
+
+
+@pytest.mark.parametrize("dimmest", [0.85, 0.7, 0.6])
+def test_bare_ground_in_uneven_light_borrows_a_threshold_too(dimmest):
+    rng, shape = np.random.default_rng(3), (240, 300)
+    grain = 8 * stats.zscore(ndimage.gaussian_filter(rng.standard_normal(shape), 2), axis=None)
+    truths = [np.zeros(shape, bool), blobs(rng, shape, grain=5), np.ones(shape, bool)]
+    for index, cells in enumerate(truths):
+        shades = (np.where(cells, 50, 200) + grain + rng.normal(0, 3, shape)) * np.linspace(1, dimmest, shape[1])
+        Image.fromarray(shades.clip(0, 255).astype(np.uint8)).save(f"p{index}.jpg", quality=90)
+    biomat("measure p0.jpg p1.jpg p2.jpg --series")
+    assert min(np.mean(board(f"p{index}") == cells) for index, cells in enumerate(truths)) > 0.99
+
+
+def test_the_memo_gives_no_finding_that_it_doubts_without_saying_so():
+    rng = np.random.default_rng(1)
+    photograph("bare.jpg", rng, np.zeros((210, 240), bool))
+    photograph("mat.jpg", rng, blobs(rng, (210, 240)))
+    for names, caution, words in [
+        ("bare.jpg", "nothing-to-tell-apart", "## Summary\n\nWe could not tell living growth from bare ground"),
+        ("bare.jpg mat.jpg", "doubtful-reading", "**That may be wrong for one photograph**"),
+        ("bare.jpg mat.jpg --series", None, "*bare.jpg* shows only one kind of ground"),
+    ]:
+        assert ("warning: bare.jpg" in biomat(f"measure {names}").stderr) == bool(caution)
+        assert record()["verdicts"]["caution"] == caution and words in Path("measure/MEMO.md").read_text()
 
 
 def test_a_plot_that_stays_the_same_in_another_exposure():

@@ -235,7 +235,12 @@ fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> RgbImage {
     let mut image = if pixels == own {
         photo.clone()
     } else {
-        resize(photo, cols as u32, rows as u32, FilterType::Triangle)
+        resize(
+            photo,
+            cols as u32,
+            rows as u32,
+            if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
+        )
     };
     let (cells, line, grey) = (sampled(plot, pixels), OUTLINE.rgb(), OUTSIDE.rgb());
     for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {

@@ -57,7 +57,9 @@ pub fn readings(rows: &[Row]) -> Vec<String> {
             (_, Some(Reading::BlackAndWhite { black_is_alive: true })) => "the black parts".into(),
             (_, Some(Reading::BlackAndWhite { black_is_alive: false })) => "the white parts".into(),
             (_, Some(Reading::Classes { alive: Alive::Nonzero })) => "the cells that are not 0".into(),
-            (_, Some(Reading::Classes { alive })) => format!("the cells of value {alive}"),
+            (_, Some(Reading::Classes { alive })) if *alive != Alive::Values(vec![1.0]) => {
+                format!("the cells of value {alive}")
+            }
             (Some(photo), Some(Reading::Measurements { .. })) => {
                 format!("the {} values", if photo.dark_is_alive { "lower" } else { "higher" })
             }
@@ -142,5 +144,5 @@ fn grouped<'a>(remarks: impl Iterator<Item = (&'a Row, String)>) -> Vec<String> 
         0 => format!("{}: {remark}", first.file),
         _ => format!("{}, like {}: {remark}", first.file, count(*others, "other file")),
     });
-    lines.chain((untold > 0).then(|| format!("measure.json has {untold} more of that kind"))).collect()
+    lines.chain((untold > 0).then(|| format!("and {untold} more, which are in measure.json"))).collect()
 }

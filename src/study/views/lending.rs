@@ -36,12 +36,21 @@ impl Standing {
         };
         match &origin.image {
             Some(photo) if photo.doubt == Some(Doubt::OneKind) => Self::Borrows(photo.threshold),
+            Some(photo) if photo.doubt == Some(Doubt::UnevenLight) && is_only_light(input, options) => {
+                Self::Borrows(photo.threshold)
+            }
             Some(photo) if photo.chosen_by_otsu => {
                 Self::Lends(Loan { threshold: photo.threshold, from: Some(origin.name.clone()) })
             }
             _ => Self::Neither,
         }
     }
+}
+
+/// Whether a photograph's two kinds of ground are one, once its light is evened out.
+fn is_only_light(input: &Input, options: &ReadOptions) -> bool {
+    let flattened = input.read(&ReadOptions { flatten: true, preview_side: 1, ..options.clone() });
+    flattened.is_ok_and(|read| read.origin.image.is_some_and(|photo| photo.doubt == Some(Doubt::OneKind)))
 }
 
 /// The shade of a photograph that has only one, and so cannot be read without a threshold.

@@ -46,11 +46,13 @@ impl<'a> Reader<'a> {
         if first == self.next {
             return Ok(None);
         }
-        let inputs = files.inputs[first..self.next].par_iter().with_max_len(1);
-        let read = inputs.map(|input| progress.check().map(|()| input.read(&files.options)));
-        let read: Vec<Result<Read>> = read.collect::<Result<_>>()?;
-        let loans =
-            files.inputs[first..].iter().zip(&read).map(|(input, read)| self.loan_for(input, read, progress));
+        let read = files.inputs[first..self.next].par_iter().with_max_len(1).map(|input| {
+            progress.check()?;
+            let read = input.read(&files.options);
+            Ok((files.series.as_ref().map(|_| Standing::of(input, &read, &files.options)), read))
+        });
+        let (standings, read): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
+        let loans = standings.into_iter().map(|standing| self.loan_for(standing, progress));
         let loans = loans.collect::<Result<Vec<_>>>()?;
         let views =
             read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
@@ -75,14 +77,9 @@ impl<'a> Reader<'a> {
     }
 
     /// A photograph borrows from the latest one before it that can lend, or else from the first after it.
-    fn loan_for(
-        &mut self,
-        input: &Input,
-        read: &Result<Read>,
-        progress: &dyn Progress,
-    ) -> Result<Option<Loan>> {
-        let Files { inputs, options, series: Some(_), .. } = self.files else { return Ok(None) };
-        match Standing::of(input, read, options) {
+    fn loan_for(&mut self, standing: Option<Standing>, progress: &dyn Progress) -> Result<Option<Loan>> {
+        let Files { inputs, options, .. } = self.files;
+        match standing.unwrap_or(Standing::Neither) {
             Standing::Lends(loan) => self.offer = Some(Some(loan)),
             Standing::Borrows(_) => {
                 if self.offer.is_none() {

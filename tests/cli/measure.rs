@@ -184,3 +184,12 @@ fn threads_change_nothing() {
     };
     assert_eq!(written(1), written(3));
 }
+
+#[test]
+fn a_stored_measurement_of_format_1_is_known_as_biomats_own() {
+    let sandbox = Sandbox::holding("format-1/measure");
+    sandbox.run("--seed 1 --out measure").fails(1, "holds a measurement");
+    sandbox.write("half.csv", HALF);
+    sandbox.run("measure half.csv").succeeds();
+    assert_eq!(sandbox.names("measure/boards"), ["half.png"]);
+}

@@ -120,8 +120,8 @@ pub struct Pattern {
     pub anchor: Anchor,
     pub model: Choices,
     pub bookmark: Option<Bookmark>,
-    /// Whether it was saved from a run on a site, whose maps it does not hold.
-    pub had_site: bool,
+    /// The checksum of the site on which it was saved, whose maps it does not hold.
+    pub site: Option<u64>,
     pub origin: Origin,
 }
 
@@ -160,15 +160,7 @@ impl Pattern {
             cut: None,
             notes: Vec::new(),
         };
-        Self {
-            cells,
-            inside: None,
-            anchor,
-            model: Choices::default(),
-            bookmark: None,
-            had_site: false,
-            origin,
-        }
+        Self { cells, inside: None, anchor, model: Choices::default(), bookmark: None, site: None, origin }
     }
 
     fn note(&mut self, note: impl Into<String>) {

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! Version 2 is for random updates and sites. It may add `spread`'s parameters, `seed=1 iteration=3 draws=2800`
-//! and `site=yes`.
+//! and `site=`, a checksum of the study area and the habitat.
 
 use std::fmt;
 
@@ -25,16 +25,16 @@ pub struct Stamp {
     pub model: Model,
     live: u64,
     bookmark: Option<Bookmark>,
-    had_site: bool,
+    site: Option<u64>,
 }
 
 impl Stamp {
     pub fn of(grid: &Grid, model: Model, bookmark: Option<Bookmark>) -> Self {
-        Self { frame: grid.frame(), model, live: grid.population(), bookmark, had_site: false }
+        Self { frame: grid.frame(), model, live: grid.population(), bookmark, site: None }
     }
 
-    pub fn on_a_site(self, had_site: bool) -> Self {
-        Self { had_site, ..self }
+    pub fn on_a_site(self, site: Option<u64>) -> Self {
+        Self { site, ..self }
     }
 
     /// The stamp among a text's comments, if there is one.
@@ -112,7 +112,7 @@ impl Stamp {
             model,
             live: number("live")?,
             bookmark: if has_bookmark { Some(bookmark()?) } else { None },
-            had_site: value(SITE_KEY).is_some(),
+            site: value(SITE_KEY).map(|sum| u64::from_str_radix(sum, 16)).transpose().ok()?,
         })
     }
 
@@ -138,7 +138,7 @@ impl Stamp {
 
     /// Marks a pattern as one that biomat saved, with a note if it has changed since.
     pub fn acknowledge(&self, pattern: &mut Pattern) {
-        (pattern.origin.stamped, pattern.bookmark, pattern.had_site) = (true, self.bookmark, self.had_site);
+        (pattern.origin.stamped, pattern.bookmark, pattern.site) = (true, self.bookmark, self.site);
         let live = pattern.cells.population();
         if live != self.live {
             let saved = count(self.live, "live cell");
@@ -150,9 +150,8 @@ impl Stamp {
 
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark, had_site } =
-            self;
-        let version = if bookmark.is_some() || model.chances().is_some() || *had_site { 2 } else { 1 };
+        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, bookmark, site } = self;
+        let version = if bookmark.is_some() || model.chances().is_some() || site.is_some() { 2 } else { 1 };
         write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
         Parameter::of_model().try_for_each(|parameter| {
             parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
@@ -160,6 +159,6 @@ impl fmt::Display for Stamp {
         bookmark.map_or(Ok(()), |Bookmark { seed, iteration, draws }| {
             write!(f, " seed={seed} iteration={iteration} draws={draws}")
         })?;
-        if *had_site { write!(f, " {SITE_KEY}=yes") } else { Ok(()) }
+        site.map_or(Ok(()), |sum| write!(f, " {SITE_KEY}={sum:016x}"))
     }
 }

@@ -106,7 +106,11 @@ impl Experiment {
 
     /// What a saved board says of it.
     pub fn stamp(&self, board: &Grid, bookmark: Option<Bookmark>) -> Stamp {
-        Stamp::of(board, self.model, bookmark).on_a_site(self.habitat().is_some())
+        Stamp::of(board, self.model, bookmark).on_a_site(self.site_checksum())
+    }
+
+    pub fn site_checksum(&self) -> Option<u64> {
+        self.habitat().map(|habitat| habitat.checksum())
     }
 
     pub fn with_seed(&self, seed: u32) -> Self {

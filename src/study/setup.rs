@@ -78,10 +78,12 @@ impl Request {
         experiment.site.as_deref().and_then(survey::barrenness).inspect(|warning| progress.warn(warning));
         let Some(pattern) = self.pattern else { return Ok(Setup { experiment, source: None, survey }) };
 
-        if pattern.had_site && experiment.site.is_none() {
+        if pattern.site.is_some() && pattern.site != experiment.site_checksum() {
+            let (name, which) =
+                (&pattern.origin.name, if experiment.site_checksum().is_some() { "another" } else { "a" });
             progress.warn(&format!(
-                "{}: it was saved from a run on a site, and holds no maps; give --mask, --habitat or --temperature again to go on there",
-                pattern.origin.name
+                "{name}: it was saved from a run on {which} site, and holds no maps; to go on there, \
+                 give the same --mask, --habitat, --temperature, --tolerance and --warming"
             ));
         }
         let is_own_seed = |seed| self.seed.is_none_or(|given| given == seed);

@@ -64,6 +64,12 @@ impl Habitat {
         Self { sure: cells.clone(), possible: cells.clone(), digits: Vec::new(), range: None }
     }
 
+    pub fn checksum(&self) -> u64 {
+        self.digits
+            .iter()
+            .fold(self.sure.fingerprint(), |sum, digit| sum.rotate_left(7) ^ digit.fingerprint())
+    }
+
     pub fn chance(&self, row: usize, col: usize) -> f64 {
         let fraction =
             self.digits.iter().rev().fold(0.0, |lower, digit| (f64::from(digit.get(row, col)) + lower) / 2.0);

@@ -72,7 +72,7 @@ impl SiteArgs {
             Result::Ok(map)
         };
         let temperatures = |path| {
-            if self.is_spring() { Ok(Temperatures::Spring) } else { load(path).map(Temperatures::Map) }
+            if self.is_spring() { Ok(Temperatures::Spring) } else { load(path).map(Temperatures::of) }
         };
         Ok(SiteChoices {
             mask: self.mask.as_deref().map(load).transpose()?,

@@ -46,5 +46,5 @@ amounts! {
     /// In degrees C. Below 0 it is cooling.
     Warming in -1000.0..=1000.0, "give a number of degrees C, such as 2.5 or -3";
     /// In cells.
-    Radius in 0.0..=1e7, "give a radius in cells, such as 10, or the name of a file that exists";
+    Radius in 0.0..=1e7, "that is no radius, and no such file exists; give a radius in cells, such as 10, or a map";
 }

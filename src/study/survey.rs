@@ -11,6 +11,7 @@ use crate::grid::{Grid, Size};
 use crate::model::site::{self, Damage, Field, Ground, Tolerance};
 use crate::model::{Choices, Radius, Scale, Site, TimeUnit, Warming};
 use crate::progress::Progress;
+use crate::words::{count, percent};
 
 pub const SPRING: &str = "spring";
 
@@ -47,6 +48,8 @@ pub struct Survey {
     pub mask: Option<String>,
     /// How many cells lie outside the study area, by the mask or for want of data.
     pub outside: u64,
+    /// How many of those the mask alone would have left inside.
+    pub gaps: u64,
     pub habitat: Option<String>,
     pub temperature: Option<String>,
     pub is_spring: bool,
@@ -131,9 +134,12 @@ impl SiteChoices {
         Footing { cut, inside, cell_size }: Footing,
         progress: &dyn Progress,
     ) -> Result<Survey> {
-        let inside = self.study_area(cut, inside)?;
+        let masked =
+            self.mask.as_ref().map(|map| marked(map, cut, "inside the study area", progress)).transpose()?;
+        let wanted = masked.as_ref().map_or(cut.board.cells(), Grid::population);
+        let inside = self.study_area(cut, inside, masked, progress)?;
         let values = self.ground_map().map(|map| self.ground_values(map, cut, progress)).transpose()?;
-        let damaged = self.damage.as_ref().map(|map| marked(map, cut, "so it clears nothing")).transpose()?;
+        let damaged = self.damage.as_ref().map(|map| marked(map, cut, "cleared", progress)).transpose()?;
         let sums = [&inside, &damaged].map(|cells| cells.as_ref().map(Grid::fingerprint));
         let sums = (sums, values.as_ref().map(|values| xxh3_64(bytemuck::cast_slice(values))));
 
@@ -143,6 +149,7 @@ impl SiteChoices {
         Ok(Survey {
             mask: self.mask.as_ref().map(name),
             outside: inside.as_ref().map_or(0, |inside| cut.board.cells() - inside.population()),
+            gaps: inside.as_ref().map_or(0, |inside| wanted - inside.population()),
             habitat: self.habitat.as_ref().map(name),
             temperature: self.temperature.as_ref().map(|_| self.ground_map().map_or(SPRING.into(), name)),
             is_spring: matches!(self.temperature, Some(Temperatures::Spring)),
@@ -165,18 +172,32 @@ impl SiteChoices {
     }
 
     /// The cells that the start, the mask and every map have data for, unless that is all of them.
-    fn study_area(&self, cut: Cut, mut inside: Option<Grid>) -> Result<Option<Grid>> {
-        let masked =
-            self.mask.iter().map(|map| Ok((map, marked(map, cut, "so no cell is inside the study area")?)));
-        let known = self.ground_map().into_iter().map(|map| Ok((map, map.fitted_to(cut)?.known()?)));
-        for part in masked.chain(known) {
-            let (map, mut cells): (&Map, Grid) = Result::<_>::from(part)?;
+    fn study_area(
+        &self,
+        cut: Cut,
+        of_start: Option<Grid>,
+        masked: Option<Grid>,
+        progress: &dyn Progress,
+    ) -> Result<Option<Grid>> {
+        let known =
+            self.ground_map().map(|map| map.fitted_to(cut)?.known().map(|cells| (map, cells))).transpose()?;
+        let mut inside = of_start;
+        for ((map, mut cells), is_mask) in
+            self.mask.as_ref().zip(masked).into_iter().zip([true]).chain(known.zip(Some(false)))
+        {
+            let before = inside.as_ref().map_or(cut.board.cells(), Grid::population);
             inside.iter().for_each(|so_far| cells.combine(so_far, |own, so_far| own & so_far));
-            if cells.population() == 0 {
-                return Err(Error::input(
-                    &map.name,
-                    "it has no data for any cell of the study area; check that it maps the same plot",
-                ));
+            match cells.population() {
+                0 => {
+                    let cause = "it has no data for any cell of the study area; check that it maps the same plot";
+                    return Err(Error::input(&map.name, cause));
+                }
+                left if left < before && !is_mask => progress.note(&format!(
+                    "{}: it has no data for {}, where nothing can live; fill in any gaps that are part of the plot",
+                    map.name,
+                    count(before - left, "cell")
+                )),
+                _ => {}
             }
             inside = Some(cells);
         }
@@ -198,11 +219,39 @@ impl SiteChoices {
     }
 }
 
-fn marked(map: &Map, cut: Cut, otherwise: &str) -> Result<Grid> {
-    let cells = Some(map.fitted_to(cut)?.marked()?).filter(|cells| cells.population() > 0);
-    cells.ok_or_else(|| {
-        Error::input(&map.name, format!("it marks no cell, {otherwise}; mark cells with 1, or in white"))
-    })
+/// `fate` is what the marked cells are.
+fn marked(map: &Map, cut: Cut, fate: &str, progress: &dyn Progress) -> Result<Grid> {
+    let cells = map.fitted_to(cut)?.marked()?;
+    let (name, share) = (&map.name, percent(cells.population() as f64 / cut.board.cells() as f64));
+    match (cells.population(), map.white) {
+        (0, _) => {
+            return Err(Error::input(
+                name,
+                format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white"),
+            ));
+        }
+        (all, Some(_)) if all == cut.board.cells() => {
+            progress.warn(&format!(
+                "{name}: no part of it is black, so every cell is {fate}; draw in white on black"
+            ));
+        }
+        (_, Some(_)) => progress.note(&format!(
+            "{name}: its light parts, {share} of the board, are {fate}, and its black parts are not"
+        )),
+        (_, None) => {}
+    }
+    Ok(cells)
+}
+
+impl Temperatures {
+    /// What is colder than absolute zero is a code for no data, as -9999 is.
+    pub fn of(mut map: Map) -> Self {
+        map.values
+            .iter_mut()
+            .filter(|degrees| **degrees < -273.15 || degrees.is_infinite())
+            .for_each(|code| *code = f64::NAN);
+        Self::Map(map)
+    }
 }
 
 impl Survey {

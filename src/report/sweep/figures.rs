@@ -121,6 +121,9 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
     let site = &results.design.settings.site;
     let mut measures = Vec::from(MEASURES.map(Quantity::Last));
     measures.splice(1..1, site.has_damage.then_some(Quantity::RecoveredAfter));
+    // A study area need not reach from the top row to the bottom.
+    measures.retain(|&measure| site.outside == 0 || measure != Quantity::Last(Measure::Spanning));
+    measures.push(Quantity::Last(Measure::LargestPatch));
     measures.truncate(if groups.len() == 1 { MEASURES.len() } else { 1 });
     let mut charts = Vec::new();
     for ((title, members), &measure) in
@@ -178,7 +181,10 @@ fn estimate(tally: &Tally, measure: Quantity) -> Option<[f64; 3]> {
     Some([
         mean,
         low.max(floor).min(mean),
-        if matches!(measure, Quantity::Last(Measure::Patches) | Quantity::RecoveredAfter) {
+        if matches!(
+            measure,
+            Quantity::Last(Measure::Patches | Measure::LargestPatch) | Quantity::RecoveredAfter
+        ) {
             high
         } else {
             high.min(1.0).max(mean)
@@ -235,7 +241,7 @@ fn heat_map(results: &Results) -> Option<Canvas> {
         y: Axis::named(&title_of(across), rows),
         marks: Vec::new(),
     };
-    let height = canvas.height;
+    let (height, mut any_died) = (canvas.height, false);
     let (xs, ys) = chart.draw(&mut canvas, 0..1080, 44..height);
     for (condition, tally) in results.iter() {
         let (column, row) = (column_of[&condition.shown(along)], row_of[&condition.shown(across)]);
@@ -244,6 +250,7 @@ fn heat_map(results: &Results) -> Option<Canvas> {
         let strength = cover(tally) / most;
         let always_died = tally.moments(Quantity::DiedAt).count() == tally.measure(Measure::Cover).count()
             && strength == 0.0;
+        any_died |= always_died;
         canvas.fill(
             x(column)..x(column + 1),
             y(row + 1)..y(row),
@@ -264,7 +271,7 @@ fn heat_map(results: &Results) -> Option<Canvas> {
     });
     canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
     canvas.text(&percent(most), bar + 266, 26, pen);
-    if results.design.settings.records_deaths() {
+    if any_died {
         draw_key(&mut canvas, &[(DIED, "every mat died out")], bar + 380..1080, 10);
     }
     Some(canvas)

@@ -33,6 +33,7 @@ struct Row {
     /// The mean over the runs that got there.
     recovered_after: Option<f64>,
     unhealed: u64,
+    cleared_nothing: u64,
 }
 
 /// The interval is clipped to what a cover can be.
@@ -69,6 +70,7 @@ fn rows(results: &Results) -> Vec<Row> {
             repeated: (!condition.model.is_random()).then_some(repeated),
             died: tally.moments(Quantity::DiedAt).count() as f64 / cover.count() as f64,
             recovered_after: tally.moments(Quantity::RecoveredAfter).mean(),
+            cleared_nothing: tally.moments(Quantity::ClearedNothing).count(),
             unhealed: tally.moments(Quantity::Unhealed).count(),
         }
     };

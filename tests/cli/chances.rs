@@ -107,8 +107,12 @@ fn a_sweep_with_chances_resumes_shards_and_notices_an_edited_table() {
 
 #[test]
 fn the_memo_says_whether_the_mat_persists() {
-    let asked =
-        ["This simulated mat persists", "It collapsed when", "A footprint in it healed", "assumptions"];
+    let asked = [
+        "This simulated mat persists",
+        "It collapsed when",
+        "A footprint 8 cells across healed",
+        "assumptions",
+    ];
     assert_says("--rule spread --size 40 --seed 42", &asked, &["Starvation", "method matter"]);
     assert_says("--death 0.5 --seed 42", &["This simulated mat dies out", "It lasted when"], &["footprint"]);
     assert_says("--death 0.5 --arrival 0.5 --seed 42", &["we found no point"], &["It collapsed"]);

@@ -29,9 +29,9 @@ fn a_bad_site_is_refused_before_any_work() {
         ("--habitat h.csv --mask percent.csv", 1, "this map is 3 x 4, but the board is 3 x 3"),
         ("--habitat percent.csv", 1, "in per cent"),
         ("--mask none.csv", 1, "no cell is inside"),
-        ("--damage none.csv", 1, "clears nothing"),
+        ("--damage none.csv", 1, "no cell is cleared"),
         ("--mask missing.csv", 1, "missing.csv"),
-        ("--damage missing.csv", 2, "a file that exists"),
+        ("--damage missing.csv", 2, "no such file exists"),
         ("--damage -1", 2, "a radius in cells"),
         ("--temperature spring --tolerance 60,40,73", 2, "must rise"),
         ("--temperature spring --habitat h.csv", 2, "not both"),
@@ -64,9 +64,13 @@ fn what_is_probably_a_slip_gets_a_warning_even_when_quiet() {
         ("--temperature spring --warming 80", "--warming"),
         (&format!("{POOL} --iters 150 --damage 1 --damage-at 150"), "--damage-centre"),
         ("--init pool.rle", "saved from a run on a site"),
+        ("--init pool.rle --temperature spring --warming 1", "saved from a run on another site"),
     ] {
         here.run(&format!("{flags} --emit none --quiet")).fails(0, fix);
     }
+    assert_eq!(here.run("--init pool.rle --temperature spring --emit none").stderr, "");
+    here.write("gaps.csv", "50,-9999,60\n".repeat(3));
+    here.run("--temperature gaps.csv --emit none").fails(0, "no data for 3 cells");
     assert_eq!(here.run(&format!("{POOL} --emit none --damage 9 --damage-centre 20,9")).stderr, "");
 }
 
@@ -149,7 +153,7 @@ fn the_memo_speaks_of_the_site_in_its_units() {
     let asked = [
         "in a band around the hot pool",
         "It collapsed when",
-        "A footprint in it healed",
+        "A footprint 16 cells across healed",
         "Warming the ground by 5 °C moves",
     ];
     assert_says(
@@ -162,7 +166,8 @@ fn the_memo_speaks_of_the_site_in_its_units() {
         "| Day |",
         "A cell is 5 mm across",
         "The damage healed in",
-        "Cooling the ground by 3 °C",
+        "3 °C cooler than today's",
+        "Cooling today's ground by 3 °C",
     ];
     let damage = "--iters 150 --damage 3 --damage-centre 20,9 --damage-at 30";
     assert_says(

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 from conftest import biomat, code_blocks
 from PIL import Image
+from scipy import ndimage
 
 OUTSIDE = (200, 202, 204)
 
@@ -159,19 +160,28 @@ def test_the_memo_says_what_numpy_finds_of_warming():
     today, warmed = (next(islice(run, 150, None)) == 1 for run in runs)
     change = np.subtract(*(np.bincount(degrees[mat].astype(int), minlength=90) for mat in (warmed, today)))
     lost, gained = -change[change < 0].sum(), change[change > 0].sum()
-    outward = oracle.distances(shape)[warmed].mean() - oracle.distances(shape)[today].mean()
+    from_hottest = 2 * ndimage.distance_transform_edt(degrees < np.quantile(degrees, 0.99))
+    near, far = from_hottest[today].mean(), from_hottest[warmed].mean()
     low, high = np.quantile(degrees[today], [0.05, 0.95])
     memo = Path("MEMO.md").read_text()
     for said in [
         f"has {today.sum():,} live cells today, and {warmed.sum():,} when warmer",
         f"loses {lost} live cells in some places, and gains {gained} in others",
-        f"moves the mat about {2 * outward:.2g} cm towards cooler ground",
+        f"moves the mat about {far - near:.2g} cm away from the hottest ground",
         f"{lost / today.sum():.1%} of today's mat is lost",
-        f"averages {degrees[warmed].mean():.1f} °C instead of {degrees[today].mean():.1f} °C",
+        f"ends {warmed.sum() / today.sum() - 1:.1%} larger in all",
+        f"lie {far:.3g} cm from the hottest hundredth of the ground, instead of {near:.3g} cm",
         f"ground from {low:.0f} to {high:.0f} °C, in a band",
         f"take up {4 * today.sum():,} cm²",
     ]:
         assert said in memo
+
+
+def test_noise_in_a_map_does_not_hide_how_far_the_mat_moves():
+    """Down this stream it cools by a degree in four cells, so four degrees move the mat by sixteen."""
+    np.save("stream", np.linspace(78, 38, 161) + np.random.RandomState(0).randn(60, 161))
+    ran = biomat("--rule spread --edges dead --temperature stream.npy --warming 4 --iters 300 --seed 1 --json")
+    assert json.loads(ran.stdout)["evidence"]["warming"]["shift"] == pytest.approx(16, abs=2)
 
 
 def test_maps_are_reduced_with_their_photograph():

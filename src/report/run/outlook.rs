@@ -3,7 +3,7 @@
 use super::charts::ALONE;
 use crate::error::Result;
 use crate::model::Edges;
-use crate::report::figure::{Axis, Backdrop, Canvas, Chart, Ink, LIVE, Scale, Shape, View, draw_key, panels};
+use crate::report::figure::{Axis, Backdrop, Canvas, Chart, Ink, Scale, Shape, View, draw_key, panels};
 use crate::study::evidence::{Persistence, Warmed};
 use crate::study::recovery::Recovery;
 use crate::words::{capitalised, count, plural};
@@ -57,17 +57,29 @@ pub fn recovery(Recovery { counts, recovered_after, .. }: &Recovery, step: &str)
 
 /// Where the mat lives with and without warming: on the ground, and by the ground's temperature today.
 pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: &Backdrop) -> Result<Canvas> {
-    const SIDE: i32 = 400;
-    let (lost, kept) = (Ink::Vermilion.full(), Ink::Black.tint(0.5));
-    let (later, view) = (format!("{degrees:+} °C"), View::fitting(today.board.frame(), SIDE, SIDE));
-    let mut canvas = Canvas::new(1060, SIDE + 60);
-    let (left, top) = (20 + (SIDE - view.width()) / 2, 48 + (SIDE - view.height()) / 2);
+    const WIDTH: i32 = 1060;
+    let (before_ink, after_ink, kept) = (Ink::Blue, Ink::Vermilion, Ink::Black.tint(0.8));
+    // A long channel stands above the chart, and any other map beside it.
+    let is_long = today.board.size().cols >= 2 * today.board.size().rows;
+    let room = if is_long { (WIDTH - 40, 300) } else { (400, 400) };
+    let (later, view) = (format!("{degrees:+} °C"), View::fitting(today.board.frame(), room.0, room.1));
+    let (xs, ys) =
+        if is_long { (0..WIDTH, view.height() + 60..view.height() + 400) } else { (450..WIDTH, 0..460) };
+    let mut canvas = Canvas::new(WIDTH, ys.end);
+    let (left, top) =
+        (20 + (room.0 - view.width()) / 2, 48 + if is_long { 0 } else { (room.1 - view.height()) / 2 });
     let both = today.board.combined(&warmed.board, |today, warmed| today & warmed)?;
     view.draw(&backdrop.without_ground()?, &mut canvas, (left, top), &both, Edges::Dead);
-    for (cells, tint) in [(&today.board, lost), (&warmed.board, LIVE), (&both, kept)] {
+    for (cells, tint) in [(&today.board, before_ink.full()), (&warmed.board, after_ink.full()), (&both, kept)]
+    {
         view.mark(&mut canvas, left, top, cells, |_| tint);
     }
-    draw_key(&mut canvas, &[(lost, "today"), (LIVE, &later), (kept, "both")], 20..SIDE + 40, 4);
+    draw_key(
+        &mut canvas,
+        &[(before_ink.full(), "today"), (after_ink.full(), &later), (kept, "both")],
+        20..WIDTH,
+        4,
+    );
 
     let lived_in =
         || bands.iter().filter(|(_, band)| band.today + band.warmed > 0).map(|(&degrees, _)| degrees);
@@ -93,10 +105,10 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
             before.iter().chain(&after).map(|point| point.1),
         ),
         marks: vec![
-            Shape::Line(before).inked(Ink::Vermilion).labelled("today"),
-            Shape::Line(after).inked(Ink::Blue).labelled(&later),
+            Shape::Line(before).inked(before_ink).labelled("today"),
+            Shape::Line(after).inked(after_ink).labelled(&later),
         ],
     };
-    chart.draw(&mut canvas, SIDE + 50..1060, 0..SIDE + 60);
+    chart.draw(&mut canvas, xs, ys);
     Ok(canvas)
 }

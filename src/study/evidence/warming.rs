@@ -20,6 +20,8 @@ use crate::study::findings::Results;
 const USUAL_WARMING: f64 = 5.0;
 /// A mat with chances needs about this long to find its place.
 const FEWEST_ITERATIONS: u64 = 150;
+/// The share of the study area that counts as its hottest ground.
+const HOTTEST_SHARE: f64 = 0.01;
 const FEWEST_SORTED: usize = 20;
 const MOST_SORTED: u64 = 1 << 22;
 const BUDGET_EACH: u64 = 200_000_000;
@@ -36,8 +38,7 @@ pub struct Warmed {
     /// Over the bands, the live cells that warming takes away, and those that it adds.
     pub lost: u64,
     pub gained: u64,
-    /// Towards cooler ground, in the run's own cells: the fall in the mat's mean temperature, over the
-    /// mean slope of the temperature under it.
+    /// How much further from the hottest ground its cells lie on average, in the run's own cells.
     pub shift: Option<f64>,
     /// The run itself ends with the middle nine tenths of its live cells between these temperatures.
     pub occupied: Option<[f64; 2]>,
@@ -48,8 +49,8 @@ pub struct Warmed {
 #[derive(Debug, Serialize)]
 pub struct Mat {
     pub population: u64,
-    /// The mean of today's temperatures, in the cells where it lives.
-    pub temperature: Option<f64>,
+    /// Of its cells from the hottest ground, on average, in the run's own cells.
+    pub distance: Option<f64>,
     #[serde(skip)]
     pub board: Grid,
 }
@@ -81,13 +82,14 @@ pub fn study(
     };
     let iterations = budget::affordable(experiment.costed(), site.size(), wanted, BUDGET_EACH);
     let temperature = |(row, col)| own.field.at(site.size(), row, col);
+    let (hottest, magnified) =
+        (hottest(site, temperature), (size.cells() as f64 / site.size().cells() as f64).sqrt());
     let mat = |warming| {
-        let changed = experiment
-            .on(Some(site.regrounded(Some(Ground { warming, ..own.clone() }))?))?
-            .run_to(iterations, progress)?;
-        let board = changed.into_board()?;
-        let temperature = Moments::from_iter(board.live_cells().map(temperature)).mean();
-        Result::Ok(Mat { population: board.population(), temperature, board })
+        let changed = experiment.on(Some(site.regrounded(Some(Ground { warming, ..own.clone() }))?))?;
+        let board = changed.run_to(iterations, progress)?.into_board()?;
+        let distance =
+            Moments::from_iter(board.live_cells().map(|cell| magnified * distance_to(&hottest, cell))).mean();
+        Result::Ok(Mat { population: board.population(), distance, board })
     };
     let (today, warmed) = (mat(0.0)?, mat(degrees)?);
 
@@ -97,21 +99,13 @@ pub fn study(
         band.today += u64::from(today.board.get(row, col));
         band.warmed += u64::from(warmed.board.get(row, col));
     }
-    let slopes =
-        today.board.live_cells().chain(warmed.board.live_cells()).map(|cell| slope(site, cell, temperature));
-    let slope = Moments::from_iter(slopes).mean().filter(|&slope| slope > 0.0);
-    let magnified = (size.cells() as f64 / site.size().cells() as f64).sqrt();
-    let fall = today.temperature.zip(warmed.temperature).map(|(today, warmed)| today - warmed);
     Ok(Some(Warmed {
         degrees,
         size: site.size(),
         iterations,
         lost: bands.values().map(|band| band.today.saturating_sub(band.warmed)).sum(),
         gained: bands.values().map(|band| band.warmed.saturating_sub(band.today)).sum(),
-        shift: fall
-            .zip(slope)
-            .map(|(fall, slope)| magnified * fall / slope)
-            .filter(|shift| shift.is_finite()),
+        shift: today.distance.zip(warmed.distance).map(|(today, warmed)| warmed - today),
         occupied: run.ground().and_then(|ground| occupied(ground, &results.board)),
         today,
         warmed,
@@ -126,18 +120,28 @@ fn occupied(ground: &Ground, board: &Grid) -> Option<[f64; 2]> {
     Some([quantile(&degrees, 0.05)?, quantile(&degrees, 0.95)?]).filter(|_| degrees.len() >= FEWEST_SORTED)
 }
 
-/// In degrees a cell, from the neighbours on both sides where there are two, as `numpy.gradient` takes it.
-fn slope(site: &Site, cell: (usize, usize), temperature: impl Fn((usize, usize)) -> f64) -> f64 {
-    let Size { rows, cols } = site.size();
-    let along = |down: isize, right: isize| {
-        let beside = |sign: isize| {
-            let (row, col) =
-                (cell.0.checked_add_signed(sign * down)?, cell.1.checked_add_signed(sign * right)?);
-            (row < rows && col < cols && site.is_inside(row, col)).then_some((row, col))
-        };
-        let ends = [beside(-1), beside(1)];
-        let [before, after] = ends.map(|end| temperature(end.unwrap_or(cell)));
-        (after - before) / ends.iter().flatten().count().max(1) as f64
-    };
-    (along(1, 0).powi(2) + along(0, 1).powi(2)).sqrt()
+/// For each row, the columns of the study area's hottest cells.
+fn hottest(site: &Site, temperature: impl Fn((usize, usize)) -> f64) -> Vec<Vec<usize>> {
+    let inside = || site.size().places().filter(|&(row, col)| site.is_inside(row, col));
+    let mut degrees = Vec::from_iter(inside().map(&temperature));
+    degrees.sort_by(f64::total_cmp);
+    let (least, mut rows) = (quantile(&degrees, 1.0 - HOTTEST_SHARE), vec![Vec::new(); site.size().rows]);
+    inside().filter(|&cell| Some(temperature(cell)) >= least).for_each(|(row, col)| rows[row].push(col));
+    rows
+}
+
+fn distance_to(columns: &[Vec<usize>], (row, col): (usize, usize)) -> f64 {
+    let mut squared = usize::MAX;
+    for away in 0..columns.len() {
+        if away * away >= squared {
+            break;
+        }
+        for others in [row.wrapping_sub(away), row + away].iter().filter_map(|&row| columns.get(row)) {
+            let nearest =
+                others.iter().skip(others.partition_point(|&other| other < col).saturating_sub(1)).take(2);
+            squared =
+                nearest.fold(squared, |least, other| least.min(away * away + other.abs_diff(col).pow(2)));
+        }
+    }
+    (squared as f64).sqrt()
 }

@@ -14,6 +14,8 @@ use crate::study::recovery::Recovery;
 /// Luck alone moves a mat's cells about, so less than this share of it is no change to speak of.
 const LEAST_SHARE: f64 = 0.05;
 const LEAST_SHIFT: f64 = 1.0;
+/// What becomes of fewer cells is luck.
+const SMALLEST_MAT: u64 = 50;
 /// The pool's temperatures from its nearest side to a fifth of the way out from its middle.
 const RING: RangeInclusive<f64> = 35.0..=75.0;
 
@@ -73,7 +75,7 @@ impl Response {
     fn of(today: u64, [lost, gained]: [u64; 2], shift: Option<f64>) -> Self {
         let is_much = |cells: u64| cells as f64 >= LEAST_SHARE * today as f64;
         match (today, today + gained - lost) {
-            (0, 0) => Self::NoMat,
+            (today, warmed) if today.max(warmed) < SMALLEST_MAT => Self::NoMat,
             (0, _) => Self::Appears,
             (_, 0) => Self::WipedOut,
             _ if is_much(lost.min(gained)) && shift.is_some_and(|shift| shift.abs() >= LEAST_SHIFT) => {
@@ -94,8 +96,9 @@ mod tests {
     fn warming_must_change_a_twentieth_of_the_mat_and_move_it_a_cell() {
         use Response::*;
         for (today, changes, shift, expected) in [
-            (0, [0, 0], None, NoMat),
-            (0, [0, 1], None, Appears),
+            (0, [0, 49], None, NoMat),
+            (49, [49, 0], None, NoMat),
+            (0, [0, 50], None, Appears),
             (100, [100, 0], None, WipedOut),
             (100, [5, 5], Some(1.0), Moves),
             (100, [5, 5], Some(-1.0), Moves),

@@ -187,7 +187,7 @@ fn threads_change_nothing() {
 
 #[test]
 fn a_stored_measurement_of_format_1_is_known_as_biomats_own() {
-    let sandbox = Sandbox::holding("format-1/measure");
+    let sandbox = Sandbox::holding("measure-1");
     sandbox.run("--seed 1 --out measure").fails(1, "holds a measurement");
     sandbox.write("half.csv", HALF);
     sandbox.run("measure half.csv").succeeds();

@@ -20,8 +20,9 @@ fn the_command_that_repeats_a_run_reads_the_file_alike() {
     let here = with_photograph();
     let flags = "--init mat.png --color #d7781e --flatten --crop 0,8,8,24 --iters 0";
     assert_eq!(here.population(flags), 64);
-    here.run(flags).succeeds();
-    assert!(here.read("MEMO.md").contains("--colour '#D7781E' --flatten --crop 0,8,8,24"));
+    // A run that writes a copy of its start repeats from that instead.
+    let record = here.json(&format!("{flags} --emit none"));
+    assert!(record["command"].as_str().unwrap().contains("--colour '#D7781E' --flatten --crop 0,8,8,24"));
 }
 
 #[test]

@@ -15,8 +15,9 @@ use crate::report::measure::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, P
 use crate::report::measure::pictures::{Album, Painter};
 use crate::report::measure::record::Record;
 use crate::report::measure::{memo, summary, tables};
+use crate::report::sources;
 use crate::store::{self, Change, Layout, Turn, checksum};
-use crate::study::measure::{Findings, Measured, Measurement};
+use crate::study::measure::{Findings, Measured, Measurement, Row};
 use crate::study::views::Input;
 use crate::words::list;
 
@@ -104,8 +105,8 @@ pub fn write(
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 
-    summary::notes(rows).iter().for_each(|note| progress.note(note));
-    summary::warnings(rows).iter().for_each(|warning| progress.warn(warning));
+    sources::notes(&Row::sources(rows)).iter().for_each(|note| progress.note(note));
+    sources::warnings(&Row::sources(rows)).iter().for_each(|warning| progress.warn(warning));
     let summary = summary::summary(&findings, &outputs.shown());
     Ok((findings, Printout { summary, json }))
 }

@@ -6,5 +6,6 @@ pub mod measure;
 pub mod memo;
 pub mod patterns;
 pub mod run;
+pub mod sources;
 pub mod sweep;
 pub mod tables;

@@ -3,15 +3,16 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use super::charts;
 use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
 use super::pictures::Album;
 use super::record::Record;
-use super::{charts, summary};
 use crate::error::Result;
 use crate::formats::Doubt;
 use crate::model::{TimeUnit, Unit};
 use crate::report::figure::Figure;
 use crate::report::memo::{Memo, Places, Text};
+use crate::report::sources;
 use crate::study::measure::{Findings, Measurement, Row};
 use crate::study::views::Input;
 use crate::words::{capitalised, rounded};
@@ -43,7 +44,7 @@ pub fn write(
             lost_share => row.share_of_compared(row.lost),
             doubt => doubt.map(Doubt::cause),
             doubt_flag => doubt.map(Doubt::flag),
-            shift => row.source.shifted.map(|found| summary::in_words(found.shift)),
+            shift => row.source.shifted.map(|found| sources::in_words(found.shift)),
             ..Serde(row)
         }
     };
@@ -54,7 +55,7 @@ pub fn write(
         overall => Serde(record.overall),
         unreadable => Value::from_iter(record.unreadable.iter().map(|file| context! { name => &short_names[file.index] })),
         command => record.command,
-        readings => Serde(summary::readings(rows)),
+        readings => Serde(sources::readings(&Row::sources(rows))),
         time,
         has_one_unit => charts::shared_unit(rows).is_some(),
         shown => album.shown(),

@@ -58,6 +58,10 @@ pub struct InUnits {
 }
 
 impl Row {
+    pub fn sources(rows: &[Self]) -> Vec<&Source> {
+        rows.iter().map(|row| &row.source).collect()
+    }
+
     pub(super) fn of(view: &View, patches: &[Patch], connectivity: Connectivity) -> Result<Self> {
         let View { plot, previous, source, .. } = view;
         let (Size { rows, cols }, inside) = (plot.size(), plot.domain().count());

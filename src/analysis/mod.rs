@@ -9,6 +9,7 @@ mod measures;
 mod moments;
 pub mod patches;
 pub mod plot;
+pub mod regression;
 mod shuffle;
 
 pub use connectivity::Connectivity;

@@ -14,7 +14,7 @@ use crate::model::Scale;
 use crate::progress::Gauge;
 use crate::words::printable;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Map {
     pub name: String,
     pub size: Size,

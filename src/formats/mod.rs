@@ -36,7 +36,6 @@ pub use map::{Map, load_map};
 pub use mask::Mask;
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
-#[allow(unused_imports)]
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use save::{Writer, write_png_with_outside};
@@ -142,7 +141,7 @@ pub struct Origin {
     pub cell_size: Option<Scale>,
     /// Which of the file's cells became the board, if it was cropped or reduced.
     #[serde(skip)]
-    cut: Option<Cut>,
+    pub cut: Option<Cut>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
 }

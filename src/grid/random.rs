@@ -96,6 +96,15 @@ impl Stream {
         std::iter::repeat_with(|| self.masked_draw(most)).find(|&draw| draw <= most).unwrap_or(most)
     }
 
+    /// A number from 0 up to 1.
+    pub fn uniform(&mut self) -> f64 {
+        f64::from(self.next_seed()) / 2f64.powi(32)
+    }
+
+    pub fn next_seed(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
     /// A draw with as many bits as `most`, which is not 0.
     fn masked_draw(&mut self, most: usize) -> usize {
         (self.0.next_u32() & u32::MAX >> (most as u32).leading_zeros()) as usize

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Chance, Neighbourhood, Rule};
+use super::{Chance, Model, Neighbourhood, Rule};
 use crate::error::{Error, Result};
 use crate::words::count;
 
@@ -19,6 +19,19 @@ pub struct Spread {
 
 impl Spread {
     pub const USUAL: Self = Self { growth: 0.4, death: 0.1, shelter: 0.0, arrival: 0.0 };
+
+    pub fn from_array([growth, death, shelter, arrival]: [f64; 4]) -> Self {
+        Self { growth, death, shelter, arrival }
+    }
+
+    pub fn to_array(self) -> [f64; 4] {
+        [self.growth, self.death, self.shelter, self.arrival]
+    }
+
+    /// All cells at once, on a torus.
+    pub fn model(self) -> Result<Model> {
+        Model::CLASSIC.with_chances(Chances::spread(self.growth, self.death, self.shelter, self.arrival)?)
+    }
 }
 
 /// The chance that a cell is alive next, by its own state and its number of live neighbours.

@@ -21,7 +21,7 @@ pub use amounts::{Radius, Warming};
 pub use chance::Chance;
 pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
-pub use parameters::{Choices, Lists, PARAMETERS, Parameter, Part, Value};
+pub use parameters::{About, Choices, Lists, PARAMETERS, Parameter, Part, Value};
 pub use rule::{Change, Neighbourhood, Rule};
 pub use scale::{Scale, Unit};
 pub use site::Site;

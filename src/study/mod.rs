@@ -6,6 +6,7 @@ pub mod course;
 pub mod evidence;
 mod experiment;
 pub mod findings;
+pub mod fit;
 pub mod measure;
 pub mod recovery;
 mod run;

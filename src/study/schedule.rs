@@ -26,8 +26,7 @@ impl Schedule {
         schedules.iter().filter_map(|schedule| schedule.after(iteration)).min()
     }
 
-    #[cfg(test)]
-    fn iter(self) -> impl Iterator<Item = u64> {
+    pub fn iter(self) -> impl Iterator<Item = u64> {
         std::iter::successors(Some(0), move |&iteration| self.after(iteration))
     }
 

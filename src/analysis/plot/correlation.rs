@@ -1,6 +1,6 @@
 //! Over what distance cells resemble each other.
 
-use super::{Overlap, Plot, Shift};
+use super::Plot;
 use crate::error::Result;
 use crate::progress::{Gauge, Task};
 
@@ -10,16 +10,15 @@ impl Plot {
     /// The distance at which Moran's I along rows and columns first falls to 1/e, if it ever does.
     /// It is interpolated from the nearest shorter distance that has a pair of cells, or from 1 at 0.
     pub fn correlation_length(&self) -> Result<Option<f64>> {
-        let Some(cover) = self.domain().cover(self.cells()).filter(|&cover| 0.0 < cover && cover < 1.0)
-        else {
+        if self.domain().cover(self.cells()).is_none_or(|cover| cover == 0.0 || cover == 1.0) {
             return Ok(None);
-        };
+        }
         let longest = self.size().rows.max(self.size().cols) as i64;
         let task = Task { may_end_early: true, ..Task::new("its correlation length", longest as u64) };
         let (gauge, mut nearer) = (Gauge::new(task, self.size().cells()), (0.0, 1.0));
         for distance in 1..longest {
             gauge.at(distance as u64)?;
-            let Some(here) = self.morans_i_at(distance, cover) else { continue };
+            let Some(here) = self.morans_i_at(distance) else { continue };
             let ((before, higher), distance) = (nearer, distance as f64);
             if here <= LIMIT {
                 return Ok(Some(before + (distance - before) * (higher - LIMIT) / (higher - here)));
@@ -27,15 +26,6 @@ impl Plot {
             nearer = (distance, here);
         }
         Ok(None)
-    }
-
-    fn morans_i_at(&self, distance: i64, cover: f64) -> Option<f64> {
-        let [a, b] = [(distance, 0), (0, distance)]
-            .map(|(down, right)| Overlap::of(self, self, Shift { down, right }));
-        let [pairs, live_ends, live_pairs] =
-            [a.cells + b.cells, a.first + a.second + b.first + b.second, a.both + b.both].map(|n| n as f64);
-        (pairs > 0.0)
-            .then(|| ((live_pairs - cover * live_ends) / pairs + cover * cover) / (cover * (1.0 - cover)))
     }
 }
 

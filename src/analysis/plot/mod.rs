@@ -4,12 +4,14 @@ mod blocks;
 mod clumping;
 mod correlation;
 mod inventory;
+mod neighbours;
 mod overlap;
 mod shift;
 
 pub use blocks::Blocks;
 pub use clumping::Clumping;
 pub use inventory::Patch;
+pub use neighbours::Neighbours;
 pub use overlap::Overlap;
 pub use shift::{Match, Shift};
 

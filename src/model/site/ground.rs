@@ -122,8 +122,9 @@ impl Ground {
         (256.0 * self.tolerance.map_or(value, |tolerance| tolerance.habitat(value)) + 0.5) as u16
     }
 
-    pub(super) fn resampled(&self, from: Size, to: Size) -> Self {
-        let cells = to.places().map(|(row, col)| from.under(to, row, col));
+    /// On a board of another size, each of whose cells is like the one at `place`.
+    pub fn rearranged(&self, from: Size, to: Size, place: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let cells = to.places().map(|(row, col)| place(row, col));
         let values = cells.map(|(row, col)| self.field.at(from, row, col)).collect();
         Self { field: Field::Map(Arc::new(values)), ..*self }
     }

@@ -61,8 +61,12 @@ impl Site {
     pub(crate) fn miniature(&self, size: Size) -> Result<Self> {
         let smaller = |cells: &Arc<Grid>| cells.resampled(size).map(Arc::new);
         let (inside, ground) = (self.inside.as_ref().map(smaller), self.ground.as_ref());
-        let site =
-            Self::of(size, inside.transpose()?, ground.map(|ground| ground.resampled(self.size, size)))?;
+        let site = Self::of(
+            size,
+            inside.transpose()?,
+            ground
+                .map(|ground| ground.rearranged(self.size, size, |row, col| self.size.under(size, row, col))),
+        )?;
         let damage = self.damage.as_ref().map(|own| Ok(Damage { cells: smaller(&own.cells)?, at: own.at }));
         damage.transpose().map(|damage| site.damaged(damage))
     }

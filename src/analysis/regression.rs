@@ -1,0 +1,88 @@
+//! Least squares on a few variables.
+
+pub type Matrix = Vec<Vec<f64>>;
+
+pub fn means(rows: &[Vec<f64>]) -> Vec<f64> {
+    (0..rows[0].len())
+        .map(|column| rows.iter().map(|row| row[column]).sum::<f64>() / rows.len() as f64)
+        .collect()
+}
+
+/// Of each column of `left` with each of `right`.
+pub fn covariances(left: &[Vec<f64>], right: &[Vec<f64>]) -> Matrix {
+    let (left_means, right_means) = (means(left), means(right));
+    let of = |i: usize, j: usize| {
+        let products = left.iter().zip(right).map(|(a, b)| (a[i] - left_means[i]) * (b[j] - right_means[j]));
+        products.sum::<f64>() / left.len() as f64
+    };
+    (0..left_means.len()).map(|i| (0..right_means.len()).map(|j| of(i, j)).collect()).collect()
+}
+
+/// Cholesky's lower triangle. A variable that the earlier ones explain gets a column of zeros.
+pub fn square_root(covariances: &Matrix) -> Matrix {
+    let mut lower = vec![vec![0.0; covariances.len()]; covariances.len()];
+    for (i, row) in covariances.iter().enumerate() {
+        for j in 0..=i {
+            let rest = row[j] - dot(&lower[i][..j], &lower[j][..j]);
+            lower[i][j] = match i == j {
+                true if rest > 1e-9 * row[i] + 1e-24 => rest.sqrt(),
+                false if lower[j][j] > 0.0 => rest / lower[j][j],
+                _ => 0.0,
+            };
+        }
+    }
+    lower
+}
+
+/// The x for which `lower` times x is `values`.
+pub fn solve_lower(lower: &Matrix, values: &[f64]) -> Vec<f64> {
+    let mut solution = Vec::new();
+    for (i, row) in lower.iter().enumerate() {
+        solution.push(if row[i] > 0.0 { (values[i] - dot(row, &solution)) / row[i] } else { 0.0 });
+    }
+    solution
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {
+    a.iter().zip(b).map(|(a, b)| a - b).collect()
+}
+
+/// The best linear prediction of some variables from others.
+pub struct Regression {
+    lower: Matrix,
+    /// For each predicted variable, on the uncorrelated variables that `lower` makes.
+    slopes: Matrix,
+}
+
+impl Regression {
+    pub fn of(predicted: &[Vec<f64>], on: &[Vec<f64>]) -> Self {
+        let lower = square_root(&covariances(on, on));
+        Self {
+            slopes: covariances(predicted, on).iter().map(|row| solve_lower(&lower, row)).collect(),
+            lower,
+        }
+    }
+
+    /// How the prediction changes with such a change in what it is made from.
+    pub fn effect(&self, change: &[f64]) -> Vec<f64> {
+        let change = solve_lower(&self.lower, change);
+        self.slopes.iter().map(|slopes| dot(slopes, &change)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plane_is_recovered_despite_a_constant_and_a_repeated_variable() {
+        let on = Vec::from_iter((0..9).map(f64::from).map(|x| vec![x, 7.0, x * x, 2.0 * x]));
+        let predicted = Vec::from_iter(on.iter().map(|row| vec![1.0 + 3.0 * row[0] - 0.5 * row[2]]));
+        let effect = Regression::of(&predicted, &on).effect(&[1.0, 0.0, 4.0, 2.0]);
+        assert!((effect[0] - 1.0).abs() < 1e-9, "{effect:?}");
+    }
+}

@@ -1,0 +1,111 @@
+//! Which rule could have made these boards, how well does it fit, and what comes next?
+
+mod adequacy;
+mod arena;
+mod counting;
+mod data;
+mod estimate;
+mod exact;
+mod forecast;
+mod likelihood;
+mod matching;
+mod simulation;
+mod space;
+mod traits;
+pub mod trials;
+pub mod verdicts;
+
+use serde::Serialize;
+
+pub use adequacy::{Adequacy, Check};
+pub use counting::Transition;
+pub use data::Data;
+pub use estimate::{Estimate, Fit, Held, Method, NAMES};
+pub use exact::ExactRule;
+pub use forecast::{Forecast, HoldOut, Point};
+pub use traits::Trait;
+use verdicts::Verdicts;
+
+use super::survey::{SiteChoices, Survey};
+use super::views::{Files, Source};
+use crate::error::{Error, Result};
+use crate::grid::Stream;
+use crate::model::{Choices, Model};
+use crate::progress::Progress;
+
+pub struct Fitting {
+    /// A series, whose times count iterations. Any mask is among its options.
+    pub files: Files,
+    pub site: SiteChoices,
+    /// `spread`'s parameters are held at these values. Warming and damage are for the forecast.
+    pub flags: Choices,
+    pub forecast: Option<u64>,
+    pub seed: u32,
+}
+
+#[derive(Serialize)]
+pub struct Findings {
+    #[serde(flatten)]
+    pub fit: Fit,
+    #[serde(flatten)]
+    pub adequacy: Adequacy,
+    pub forecast: Option<Forecast>,
+    pub hold_out: Option<HoldOut>,
+    pub verdicts: Verdicts,
+    #[serde(flatten)]
+    pub data: Data,
+    pub site: Survey,
+    pub sources: Vec<Source>,
+}
+
+impl Findings {
+    /// The exact rule if there is one, or else the fitted `spread`.
+    pub fn model(&self) -> Result<Model> {
+        self.fit.exact_rule.as_ref().map_or_else(|| self.fit.best.model(), |exact| Ok(exact.model))
+    }
+}
+
+impl Fitting {
+    /// Refuses what is wrong whatever the files hold.
+    pub fn check(&self) -> Result<()> {
+        self.files.check()?;
+        self.site.check(self.flags)?;
+        let is_single = self.files.inputs.len() == 1;
+        let has_what_if =
+            self.flags.warming.is_some() || self.flags.damage.is_some() || self.site.damage.is_some();
+        let fault = match (self.forecast, self.flags.death.map(f64::from)) {
+            (None, _) if has_what_if => "--damage and --warming apply to a forecast; add --forecast N",
+            (Some(last), _) if self.site.damage_at > Some(last) => {
+                "the damage comes after the forecast ends; lower --damage-at, or raise --forecast"
+            }
+            (Some(_), None) if is_single => {
+                "one file has no time scale, so a forecast needs the chance of death in one iteration; give --death, or a later file"
+            }
+            (_, Some(..simulation::LEAST_DEATH)) if is_single => {
+                "one file is taken to show a balance of growth and death, which takes too long to reach at a --death below 0.005; take a longer iteration"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::settings(fault))
+    }
+
+    pub fn run(&self, progress: &dyn Progress) -> Result<Findings> {
+        self.check()?;
+        let (data, survey, sources) = Data::read(&self.files, &self.site, progress)?;
+        let (site, held, luck) =
+            (survey.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
+        // The what-if is made first, so that a fault in it is found before any long work.
+        let what_if =
+            (site.has_damage || site.warming.is_some()).then(|| site.site(data.size)).transpose()?.flatten();
+
+        let fit = Fit::of(&data, held, luck, progress)?;
+        let adequacy = Adequacy::of(&data, &fit, luck, progress)?;
+        let hold_out = HoldOut::of(&data, held, luck, progress)?;
+        let forecast = self
+            .forecast
+            .map(|iterations| Forecast::of(&data, &fit, what_if.as_ref(), iterations, luck, progress));
+        let forecast = forecast.transpose()?;
+        let verdicts = Verdicts::of(&data, &fit, &adequacy, forecast.as_ref(), hold_out.as_ref())?;
+        Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources })
+    }
+}

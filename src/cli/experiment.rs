@@ -1,15 +1,16 @@
 //! The flags that choose a model, a start and a site.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 
-use super::parameters::ParameterArgs;
+use super::parameters::{OfRun, ParameterArgs};
 use super::reading::ReadArgs;
 use super::site::SiteArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Doubt, Pattern, ReadOptions};
+use crate::formats::{self, Doubt, Mask, Pattern, ReadOptions};
 use crate::model::{PARAMETERS, Part};
 use crate::progress::{Progress, Task};
 use crate::report::run::record::GivenFlags;
@@ -21,7 +22,7 @@ use crate::words::{shell_path, shell_word};
 #[derive(Args)]
 pub struct ExperimentArgs {
     #[command(flatten)]
-    parameters: ParameterArgs<false>,
+    parameters: ParameterArgs<OfRun>,
 
     /// As in numpy.random.seed [default: drawn and printed]
     #[arg(long, value_name = "N", value_parser = values::seed, help_heading = "Start")]
@@ -66,17 +67,20 @@ impl InputArgs {
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Request> {
-        let load = |init| {
+        let site = self.site.load(damage_map, progress)?;
+        let load = |init: &Path| {
             progress.begin(Task::new("reading", 0));
-            formats::load(init, options).inspect(|pattern| tell_notes(pattern, progress))
+            // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
+            let mask = site.mask.clone().filter(|_| init != "-").map(|map| Arc::new(Mask::new(map)));
+            let masked = mask.and_then(|mask| {
+                formats::load(init, &ReadOptions { mask: Some(mask), ..options.clone() }).ok()
+            });
+            masked
+                .map_or_else(|| formats::load(init, options), Ok)
+                .inspect(|pattern| tell_notes(pattern, progress))
         };
         let pattern = self.init.as_deref().map(load).transpose()?;
-        Ok(Request {
-            pattern,
-            at: self.at,
-            site: self.site.load(damage_map, progress)?,
-            ..Request::default()
-        })
+        Ok(Request { pattern, at: self.at, site, ..Request::default() })
     }
 }
 
@@ -87,7 +91,7 @@ impl ExperimentArgs {
 
     pub fn files(&self) -> Vec<&Path> {
         let maps = self.inputs.site.files(self.parameters.damage_map.as_deref());
-        self.inputs.init.as_deref().into_iter().chain(maps.map(|(_, path)| path)).collect()
+        self.inputs.init.as_deref().into_iter().chain(maps).collect()
     }
 
     pub fn given_flags(&self) -> GivenFlags {

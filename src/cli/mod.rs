@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod console;
 mod experiment;
+mod fit;
 mod games;
 mod measure;
 mod parameters;
@@ -79,6 +80,18 @@ Examples:
   biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day")]
     Measure(Box<measure::MeasureArgs>),
 
+    /// Find the rule that could have made photographs of a plot, and forecast it
+    #[command(
+        allow_negative_numbers = true,
+        mut_arg("series", |flag| flag.hide(true)),
+        mut_arg("times", |flag| flag.help("The iteration of each file, such as 0,7,21 [default: 0,1,2...]")),
+        after_help = "Examples:
+  biomat fit june.png july.png august.png --time-unit month --forecast 12
+  biomat fit june.png august.png --times 0,61 --time-unit day
+  biomat fit mat.jpg --colour orange --size 128"
+    )]
+    Fit(Box<fit::FitArgs>),
+
     /// Say whether a matrix is the right result, and if not, why
     #[command(
         allow_negative_numbers = true,
@@ -116,7 +129,7 @@ Examples:
     #[command(after_help = "Example:\n  biomat man > ~/.local/share/man/man1/biomat.1")]
     Man {
         /// Print this command's page instead
-        #[arg(value_parser = ["sweep", "measure", "check", "torus", "play", "patterns", "completions", "man"])]
+        #[arg(value_parser = ["sweep", "measure", "fit", "check", "torus", "play", "patterns", "completions", "man"])]
         command: Option<String>,
     },
 }
@@ -162,6 +175,7 @@ fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
         Some(Command::Check(args)) => return check::check(*args, console),
         Some(Command::Measure(args)) => return measure::measure(*args, console),
         Some(Command::Sweep(args)) => sweep::sweep(*args, console)?,
+        Some(Command::Fit(args)) => fit::fit(*args, console)?,
         Some(Command::Torus(args)) => games::torus(args)?,
         Some(Command::Play(args)) => games::play(args, console)?,
         Some(Command::Patterns) => console.print(crate::report::patterns::listing()?)?,

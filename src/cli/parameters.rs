@@ -1,5 +1,6 @@
-//! A flag for each parameter: one value in a run, and a list in a sweep.
+//! A flag for each parameter: one value in a run, and a list in a sweep. A fit has only some.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
@@ -7,9 +8,52 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use super::values;
 use crate::error::Result;
 use crate::formats;
-use crate::model::{Choices, Lists, PARAMETERS, Parameter, Part};
+use crate::model::{About, Choices, Lists, PARAMETERS, Parameter, Part};
 
-pub struct ParameterArgs<const LISTED: bool> {
+/// Which command the flags are for.
+pub trait Purpose: 'static {
+    const LISTED: bool = false;
+
+    /// The parameter's flag with its help, if the command has one.
+    fn described(flag: Arg, about: &About) -> Option<Arg>;
+}
+
+pub struct OfRun;
+pub struct OfSweep;
+pub struct OfFit;
+
+impl Purpose for OfRun {
+    fn described(flag: Arg, &About { part, help: [placeholder, help, _], .. }: &About) -> Option<Arg> {
+        Some(flag.value_name(placeholder).help(help).help_heading(match part {
+            Part::Model => "Model",
+            Part::Spread => "Mats that spread",
+            Part::Site => "Site",
+            Part::Start => "Start",
+        }))
+    }
+}
+
+impl Purpose for OfSweep {
+    const LISTED: bool = true;
+
+    fn described(flag: Arg, about: &About) -> Option<Arg> {
+        Some(flag.value_name("LIST").help(about.help[2]))
+    }
+}
+
+impl Purpose for OfFit {
+    fn described(flag: Arg, &About { part, noun, help: [placeholder, help, _], .. }: &About) -> Option<Arg> {
+        match part {
+            Part::Spread => Some(flag.help(format!("Hold the {noun} at this value")).help_heading("The fit")),
+            Part::Site => Some(flag.help(format!("{help}, in the forecast")).help_heading("Site")),
+            Part::Model | Part::Start => None,
+        }
+        .map(|flag| flag.value_name(placeholder))
+    }
+}
+
+pub struct ParameterArgs<P> {
+    purpose: PhantomData<P>,
     chosen: Vec<Choices>,
     pub damage_map: Option<PathBuf>,
 }
@@ -20,13 +64,13 @@ enum Given {
     DamageMap(PathBuf),
 }
 
-impl ParameterArgs<false> {
+impl<P> ParameterArgs<P> {
     pub fn choices(&self) -> Choices {
         self.chosen.iter().copied().fold(Choices::default(), Choices::or)
     }
 }
 
-impl ParameterArgs<true> {
+impl ParameterArgs<OfSweep> {
     pub fn lists(&self) -> Lists {
         let mut lists = Lists::default();
         self.chosen.iter().for_each(|&choices| lists.push(choices));
@@ -34,29 +78,21 @@ impl ParameterArgs<true> {
     }
 }
 
-impl<const LISTED: bool> Args for ParameterArgs<LISTED> {
+impl<P: Purpose> Args for ParameterArgs<P> {
     fn augment_args(command: Command) -> Command {
-        command.args(PARAMETERS.iter().map(|Parameter { name, about, read, .. }| {
-            let [placeholder, help, list_help] = about.help;
+        command.args(PARAMETERS.iter().filter_map(|Parameter { name, about, read, .. }| {
             let flag = Arg::new(name).long(name).value_parser(|text: &str| -> Result<Given> {
                 if *name == "damage" && read(text).is_err() && Path::new(text).is_file() {
                     return Ok(Given::DamageMap(text.into()));
                 }
-                let items = if LISTED { values::list(text)? } else { vec![text.into()] };
+                let items = if P::LISTED { values::list(text)? } else { vec![text.into()] };
                 let read = |item: &String| match *name {
                     "rule" => Ok(Choices { rule: Some(formats::load_rule(item)?), ..Choices::default() }),
                     _ => read(item),
                 };
                 items.iter().map(read).collect::<Result<_>>().map(Given::Values)
             });
-            let flag = flag.allow_hyphen_values(*name == "warming");
-            match about.part {
-                _ if LISTED => flag.value_name("LIST").help(list_help),
-                Part::Model => flag.value_name(placeholder).help(help).help_heading("Model"),
-                Part::Spread => flag.value_name(placeholder).help(help).help_heading("Mats that spread"),
-                Part::Site => flag.value_name(placeholder).help(help).help_heading("Site"),
-                Part::Start => flag.value_name(placeholder).help(help).help_heading("Start"),
-            }
+            P::described(flag.allow_hyphen_values(*name == "warming"), about)
         }))
     }
 
@@ -65,10 +101,12 @@ impl<const LISTED: bool> Args for ParameterArgs<LISTED> {
     }
 }
 
-impl<const LISTED: bool> FromArgMatches for ParameterArgs<LISTED> {
+impl<P> FromArgMatches for ParameterArgs<P> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut all = Self { chosen: Vec::new(), damage_map: None };
-        for given in PARAMETERS.iter().filter_map(|parameter| matches.get_one::<Given>(parameter.name)) {
+        let mut all = Self { purpose: PhantomData, chosen: Vec::new(), damage_map: None };
+        for given in
+            PARAMETERS.iter().filter_map(|parameter| matches.try_get_one::<Given>(parameter.name).ok()?)
+        {
             match given {
                 Given::Values(values) => all.chosen.extend(values),
                 Given::DamageMap(path) => all.damage_map = Some(path.clone()),

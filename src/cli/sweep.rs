@@ -7,7 +7,7 @@ use clap::Args;
 use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
 use super::console::Console;
 use super::experiment::InputArgs;
-use super::parameters::ParameterArgs;
+use super::parameters::{OfSweep, ParameterArgs};
 use super::values;
 use crate::analysis::Connectivity;
 use crate::error::{IoContext, Result};
@@ -62,7 +62,7 @@ pub struct SweepArgs {
 #[command(next_help_heading = "Conditions (every combination is run)")]
 struct SettingsArgs {
     #[command(flatten)]
-    parameters: ParameterArgs<true>,
+    parameters: ParameterArgs<OfSweep>,
 
     /// Iterations of each run [default: 3]
     #[arg(long, value_name = "N", value_parser = values::iterations, help_heading = "Runs")]

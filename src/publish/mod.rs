@@ -1,6 +1,7 @@
 //! Results to files, in a safe order. Nothing else uses `store`.
 
 pub mod check;
+pub mod fit;
 pub mod measure;
 mod memo;
 mod preview;
@@ -59,9 +60,12 @@ impl Outputs {
     /// Opens an output folder, unless it holds another kind of work, whose files share some names.
     fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
         let (out, force) = (self.out(), self.force);
-        for (other, work) in
-            [(&run::LAYOUT, "a single run"), (&sweep::LAYOUT, "a sweep"), (&measure::LAYOUT, "a measurement")]
-        {
+        for (other, work) in [
+            (&run::LAYOUT, "a single run"),
+            (&sweep::LAYOUT, "a sweep"),
+            (&measure::LAYOUT, "a measurement"),
+            (&fit::LAYOUT, "a fit"),
+        ] {
             if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
                 if !force {
                     let out = out.display();

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod figure;
+pub mod fit;
 pub mod measure;
 pub mod memo;
 pub mod patterns;

@@ -13,9 +13,9 @@ mod svg;
 mod text;
 
 pub use axis::{Axis, Scale};
-pub use backdrop::Backdrop;
+pub use backdrop::{Backdrop, OUTSIDE, Ramp};
 pub use board::{LIVE, RIM, View};
-pub use canvas::Canvas;
+pub use canvas::{Canvas, Tiles};
 pub use chart::{Chart, Mark, Shape, TEXT_SIZE, draw_key, histogram, panels};
 pub use encode::{is_unedited, stem_of, write_gif};
 pub use ink::{Ink, Tint};

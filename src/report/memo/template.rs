@@ -26,6 +26,7 @@ templates! {
     "measure/memo.md" "measure/summary.md" "measure/results.md" "measure/terms.md"
     "run/spreading/summary.md" "run/spreading/rule.md" "run/spreading/meaning.md" "run/spreading/luck.py"
     "run/site/summary.md" "run/site/ground.md" "run/site/meaning.md" "run/site/maps.py" "site.md"
+    "fit/memo.md" "fit/summary.md" "fit/rule.md" "fit/check.md" "fit/forecast.md" "fit/terms.md"
 }
 
 pub struct Text {

@@ -1,0 +1,61 @@
+//! A fit's folder.
+
+use std::path::Path;
+
+use super::memo::MemoFile;
+use super::{Outputs, Printout};
+use crate::error::Result;
+use crate::progress::{Progress, Task};
+use crate::report::fit::{self, FORECAST, RULE, Record, TRANSITIONS, memo, summary, tables};
+use crate::report::sources;
+use crate::store::{Change, Layout, Turn};
+use crate::study::fit::Fitting;
+
+pub const LAYOUT: Layout =
+    Layout { manifest: "fit.json", version: 1, is_own_name: fit::is_own_name, subfolders: &[] };
+
+pub struct Request<'a> {
+    pub svg: bool,
+    /// Every file that is read.
+    pub inputs: &'a [&'a Path],
+    /// What repeats the fit.
+    pub command: &'a str,
+}
+
+/// Nothing on disk changes until every file is ready.
+pub fn write(
+    fitting: &Fitting,
+    &Request { svg, inputs, command }: &Request,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Printout> {
+    let Outputs { places, heading, force } = outputs;
+    fitting.check()?;
+    progress.begin(Task::new("preparing", 0));
+    let memo_file = MemoFile::new(places, &LAYOUT)?;
+    memo_file.check(*force, progress)?;
+    let folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let findings = fitting.run(progress)?;
+
+    progress.begin(Task::new("writing", 0));
+    let (model, transitions) = (findings.model()?, &findings.fit.transitions);
+    folder.stage_with(RULE, |out| tables::write_rule(model, out))?;
+    if !transitions.is_empty() {
+        folder.stage_with(TRANSITIONS, |out| tables::write_transitions(transitions, out))?;
+    }
+    if let Some(forecast) = &findings.forecast {
+        folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, findings.data.size.cols, out))?;
+    }
+    let record = Record { heading, command, seed: fitting.seed, findings: &findings };
+    let (memo, figures) = memo::write(&record, svg, places)?;
+    figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
+    let mut change = Change::new(progress);
+    inputs.iter().try_for_each(|input| change.reads(input))?;
+    memo_file.stage(&memo, &folder, &mut change)?;
+    let json = folder.commit(&record, change)?;
+
+    let read = Vec::from_iter(&findings.sources);
+    sources::notes(&read).iter().for_each(|note| progress.note(note));
+    sources::warnings(&read).iter().for_each(|warning| progress.warn(warning));
+    Ok(Printout { summary: summary::summary(&findings, &outputs.shown()), json })
+}

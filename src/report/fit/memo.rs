@@ -1,0 +1,48 @@
+//! A fit's memo, and the figures that it places.
+
+use minijinja::context;
+use minijinja::value::Serde;
+use rayon::prelude::*;
+
+use super::{RULE, Record, figures};
+use crate::error::Result;
+use crate::report::figure::Figure;
+use crate::report::memo::{Memo, Places, Text};
+use crate::report::sources;
+use crate::study::fit::Findings;
+use crate::words::shell_path;
+
+pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<Figure>)> {
+    let findings @ Findings { fit, adequacy, sources, data, .. } = record.findings;
+    let (sources, model) = (Vec::from_iter(sources), findings.model()?);
+    let mut flaws = Vec::from_iter(adequacy.checks.iter().filter(|check| check.differs));
+    flaws.sort_by(|a, b| b.excess.abs().total_cmp(&a.excess.abs()));
+    let rule_command = format!(
+        "biomat --rule {} --update {} --edges {} --size {} --iters 100 --seed 1",
+        shell_path(&places.out.join(RULE)),
+        model.update(),
+        model.edges(),
+        data.size.shrunk_to(512).flag()
+    );
+    let facts = context! {
+        readings => sources::readings(&sources),
+        warnings => sources::warnings(&sources),
+        is_astray => sources.iter().any(|source| source.is_astray()),
+        flaws => Serde(flaws),
+        exact => fit.exact_rule.as_ref().map(|exact| context! {
+            birth => exact.rule.counts(false),
+            survival => exact.rule.counts(true),
+            neighbours => exact.rule.neighbourhood().size(),
+            preset => exact.preset(),
+            edges => Serde(exact.explains_rim.then_some(exact.model.edges())),
+        }),
+        rule_command => rule_command,
+        ..Serde(record)
+    };
+    let text = Text::of("fit/memo.md", facts, places)?;
+    let files = text.figures.par_iter().map(|name| {
+        figures::draw(name, findings)?.map_or(Ok(Vec::new()), |canvas| canvas.files(name, true, svg))
+    });
+    let figures = files.collect::<Result<Vec<_>>>()?.concat();
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
+}

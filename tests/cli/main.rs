@@ -3,6 +3,7 @@
 mod chances;
 mod check;
 mod compatibility;
+mod fit;
 mod flags;
 mod init;
 mod measure;

@@ -63,6 +63,10 @@ CASES = {
         "--seed 1 --mask output/site_mask.npy --habitat output/site_habitat.npy --emit stats,matrix",
         {"m.csv": MAP},
     ),
+    "fit": Case(
+        [*(f"--rule spread --seed 1 --iters {n} --emit none --save b{n}.csv" for n in (1, 2)), "fit b1.csv b2.csv"],
+        "fit b1.csv b2.csv --forecast 1",
+    ),
     "sweep-with-maps": Case([], "sweep --mask m.csv --replicates 6 --seed 1", {"m.csv": MAP}),
     "measure": Case(BOARDS, "measure a.csv b.csv --series"),
     "measure-again": Case([*BOARDS, "measure a.csv b.csv --series"], "measure b.csv b.csv --connectivity 8"),

@@ -174,7 +174,7 @@ def test_the_memo_says_what_numpy_finds_of_warming():
         f"ground from {low:.0f} to {high:.0f} °C, in a band",
         f"take up {4 * today.sum():,} cm²",
     ]:
-        assert said in memo
+        assert said.replace(".0%", "%") in memo
 
 
 def test_noise_in_a_map_does_not_hide_how_far_the_mat_moves():
@@ -195,6 +195,15 @@ def test_maps_are_reduced_with_their_photograph():
     site = oracle.Site(mask, habitat / 255)
     boards = oracle.boards(oracle.spread(), "synchronous", "torus", (8, 12), 1, site=site, start=1 * start)
     np.testing.assert_array_equal(final(), next(islice(boards, 3, None)))
+
+
+def test_what_a_mask_leaves_out_has_no_say_in_the_threshold():
+    """Beside a white bank, mat and ground would both count as dark."""
+    start, mask = np.random.RandomState(0).rand(20, 30) < 0.4, np.indices((20, 30))[1] < 15
+    Image.fromarray(np.where(mask, np.where(start, 40, 80), 250).astype(np.uint8)).save("photo.png")
+    np.save("mask", mask)
+    biomat("--init photo.png --mask mask.npy --iters 0 --emit matrix")
+    np.testing.assert_array_equal(final(), start & mask)
 
 
 def test_a_masked_board_is_shuffled_within_its_mask_and_drawn_grey_outside():

@@ -97,6 +97,16 @@ def numba_spread(side: int, iterations: int) -> tuple[float, int]:
     return time.perf_counter() - began, int(x.sum())
 
 
+def numba_table() -> tuple[float, None]:
+    """A hundredth of the 12,000 runs of 400 iterations that a plain fit by rejection takes, scaled up."""
+    return 100 * numba_spread(128, 120 * 400)[0], None
+
+
+def fit_one_board() -> tuple[float, int | None]:
+    output(biomat("--growth 0.19 --size 128 --iters 400 --seed 1 --emit none --save mat.csv"))
+    return process(biomat("fit ../mat.csv --threads 2"))()
+
+
 def numpy_start(density: float | None) -> tuple[float, int]:
     # Memory that the system has yet to map would be timed too, so touch as much first.
     np.ones((SIDE, SIDE))
@@ -132,6 +142,7 @@ def races(lifealg: str | None) -> Iterator[Race]:
     yield Race(classic, "`bgolly`", steps(CLASSIC), golly, 256 * CELLS, True)
     spread, numba = steps("spread synchronous torus", side=1024), partial(numba_spread, 1024, 256)
     yield Race("`spread`, 1024 x 1024, 256 iterations", "Numba", spread, numba, 256 * 1024**2)
+    yield Race("`fit` of one 128 x 128 board, two threads", "12,000 runs in Numba", fit_one_board, numba_table)
     for model, preset in [
         ("B36/S23 synchronous torus", CLASSIC),
         ("B2/S34H synchronous torus", CLASSIC),

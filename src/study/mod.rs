@@ -1,7 +1,6 @@
 //! What is done with runs: one run, a memo's evidence, sweeps, and checking a user's matrix.
 
 pub mod check;
-pub mod copies;
 pub mod course;
 pub mod evidence;
 mod experiment;

@@ -7,7 +7,7 @@ use crate::grid::Size;
 use crate::model::spelling::unknown_word;
 use crate::report::figure::stem_of;
 use crate::report::memo::{MARKDOWN, PAGE};
-use crate::study::copies::MapCopy;
+use crate::study::survey::MapCopy;
 
 pub const STATS: &str = "stats.csv";
 pub const MATRIX: &str = "final.csv";

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::survey::{Maps, SPRING, Survey};
+use super::{Maps, SPRING, Survey};
 use crate::error::Error;
 use crate::formats::{write_npy, write_npy_numbers};
 use crate::grid::Grid;

@@ -74,6 +74,10 @@ pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
             }));
             let advice = "none of the usual slips reproduces it; check the seed, the size and the number of iterations";
             lines.extend(causes.is_empty().then(|| advice.into()));
+            let is_unexplained = causes.is_empty() && judgement.may_count_from_one;
+            lines.extend(
+                is_unexplained.then(|| "if its rows and columns count from 1, add --one-based".into()),
+            );
             lines
         }
     };

@@ -57,6 +57,8 @@ pub struct Judgement {
     pub right_population: u64,
     /// Whether only the arrangement of the file's live cells could be judged, and not their place.
     pub by_shape_only: bool,
+    /// Whether it is a list of cells with none in row 0 or column 0, as one that counts from 1 is.
+    pub may_count_from_one: bool,
 }
 
 pub struct Checker<'a> {
@@ -87,6 +89,8 @@ impl<'a> Checker<'a> {
             verdict: self.verdict(file)?,
             population: file.cells.population(),
             right_population: self.expected.population(),
+            may_count_from_one: file.anchor == Anchor::Coordinates
+                && file.cells.frame().top.min(file.cells.frame().left) > 0,
             by_shape_only: self.board_of(file, &self.expected).is_none()
                 && !self.is_placed_on_the_plane(file),
         })

@@ -21,6 +21,19 @@ spelled! {
 }
 
 impl Unit {
+    const LARGEST_FIRST: [Self; 5] =
+        [Self::Kilometre, Self::Metre, Self::Centimetre, Self::Millimetre, Self::Micrometre];
+
+    fn metres(self) -> f64 {
+        match self {
+            Self::Micrometre => 1e-6,
+            Self::Millimetre => 1e-3,
+            Self::Centimetre => 1e-2,
+            Self::Metre => 1.0,
+            Self::Kilometre => 1e3,
+        }
+    }
+
     /// As a memo or an axis writes it.
     pub fn symbol(self) -> String {
         self.to_string().replace('u', "µ")
@@ -42,9 +55,17 @@ impl Scale {
         format!("{} {}", rounded(cells * self.side), self.unit.symbol())
     }
 
-    /// Their area.
+    /// Their area, in a larger unit if it would have six figures or more.
     pub fn area(self, cells: f64) -> String {
-        format!("{} {}²", rounded(cells * self.side * self.side), self.unit.symbol())
+        let area_in = |unit: Unit| cells * (self.side * (self.unit.metres() / unit.metres())).powi(2);
+        let larger = Unit::LARGEST_FIRST.into_iter().find(|&unit| area_in(unit) >= 0.1);
+        let unit = larger.filter(|_| area_in(self.unit) >= 1e5).unwrap_or(self.unit);
+        format!("{} {}²", rounded(area_in(unit)), unit.symbol())
+    }
+
+    /// Whether the two are within a thousandth of each other.
+    pub fn is_about(self, other: Self) -> bool {
+        (self.side * self.unit.metres() / (other.side * other.unit.metres()) - 1.0).abs() < 1e-3
     }
 
     /// That of cells so many times as wide.
@@ -78,6 +99,15 @@ impl FromStr for Scale {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_large_area_takes_a_larger_unit() {
+        let area = |(scale, cells): (&str, f64)| scale.parse::<Scale>().unwrap().area(cells);
+        assert_eq!(
+            [("2mm", 65_021.0), ("30m", 29_634.0), ("2cm", 700.0)].map(area),
+            ["0.26 m²", "26.7 km²", "2,800 cm²"]
+        );
+    }
 
     #[test]
     fn a_scale_is_a_positive_length_with_a_unit() {

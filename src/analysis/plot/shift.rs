@@ -46,6 +46,8 @@ pub struct Match {
     /// Of their cells, at that shift.
     pub correlation: f64,
     pub unshifted_correlation: f64,
+    /// The highest that two plots of their covers can have.
+    pub ceiling: f64,
     /// About how many independent spots that rests on. The cells of one patch are not independent.
     pub samples: f64,
 }
@@ -69,7 +71,10 @@ impl Match {
         let shift = centred(earlier, later, best_near(earlier, later, best, reach)?);
         let [correlation, unshifted_correlation] =
             [shift, Shift::NONE].map(|shift| Overlap::of(earlier, later, shift).correlation());
-        Ok(Some(Self { shift, correlation, unshifted_correlation, samples: first.min(second) }))
+        let [a, b] = [earlier, later]
+            .map(|plot| plot.domain().cover(plot.cells()).map_or(1.0, |cover| cover / (1.0 - cover)));
+        let ceiling = (a.min(b) / a.max(b)).sqrt();
+        Ok(Some(Self { shift, correlation, unshifted_correlation, ceiling, samples: first.min(second) }))
     }
 }
 

@@ -1,5 +1,7 @@
 //! A shell puts `img10` before `img2`, which would turn a series' history around in silence.
 
+use std::path::Path;
+
 use crate::error::{Error, Result};
 use crate::words::shell_word;
 
@@ -7,6 +9,7 @@ const MOST_SHOWN: usize = 100;
 
 /// Refuses names that differ only by a number, if that number ever falls.
 pub fn check(names: &[String]) -> Result<()> {
+    check_months(names)?;
     let Some(numbers) = numbers(names) else { return Ok(()) };
     let Some(fall) = numbers.windows(2).position(|pair| pair[0] > pair[1]) else { return Ok(()) };
     let mut sorted = Vec::from_iter(numbers.iter().zip(names));
@@ -19,6 +22,31 @@ pub fn check(names: &[String]) -> Result<()> {
         names[fall + 1],
         if names.len() > MOST_SHOWN { " ..." } else { "" }
     )))
+}
+
+/// A shell also puts August before July. Months may wrap into the next year, so only that order is refused.
+fn check_months(names: &[String]) -> Result<()> {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let month_of = |name: &String| {
+        let stem = Path::new(name).file_stem()?.to_string_lossy().to_lowercase();
+        let named =
+            |word: &str| MONTHS.split(' ').position(|month| word.len() >= 3 && month.starts_with(word));
+        stem.split(|c: char| !c.is_alphabetic())
+            .find_map(named)
+            .filter(|_| !stem.starts_with(char::is_numeric))
+    };
+    let Some(months) = names.iter().map(month_of).collect::<Option<Vec<_>>>() else { return Ok(()) };
+    let span: usize = months.windows(2).map(|pair| (pair[1] + 12 - pair[0]) % 12).sum();
+    let years_differ =
+        names.windows(2).any(|pair| !pair[0].matches(char::is_numeric).eq(pair[1].matches(char::is_numeric)));
+    if span < 11 || years_differ || months.is_sorted() || !names.is_sorted_by_key(|name| name.to_lowercase())
+    {
+        return Ok(());
+    }
+    Err(Error::settings(
+        "the files' months are in alphabetical order; name them in time order, or add --times if they are right",
+    ))
 }
 
 /// The one number in which the names differ, as its length and digits, which sort as it does at any size.
@@ -44,6 +72,21 @@ mod tests {
 
     fn complaint(names: &str) -> Option<String> {
         check(&Vec::from_iter(names.split(' ').map(String::from))).err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn months_in_alphabetical_order_are_refused() {
+        let is_refused = |names: &str| check(&Vec::from_iter(names.split(' ').map(String::from))).is_err();
+        assert!(
+            ["p/August.jpg p/July.jpg p/June.jpg", "a_jul.png a_jun.png"]
+                .iter()
+                .all(|names| is_refused(names))
+        );
+        assert!(
+            !["june.png july.png august.png", "dec.png jan.png", "aug_2020.png jul_2021.png"]
+                .iter()
+                .any(|names| is_refused(names))
+        );
     }
 
     #[test]

@@ -10,6 +10,7 @@ use super::{Files, Input, Series, Source, Unreadable, View, movement};
 use crate::analysis::plot::{Match, Plot, Shift};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
+use crate::model::Scale;
 use crate::progress::Progress;
 
 /// With more files than threads at a time, few threads wait for the slowest.
@@ -25,6 +26,8 @@ pub struct Reader<'a> {
     last_given: Option<Arc<Plot>>,
     /// How far the camera has moved since the first view.
     drift: Shift,
+    /// That of the first view that has one.
+    scale: Option<Scale>,
 }
 
 /// The views of a few files in their order, and those of the files that gave none.
@@ -36,7 +39,15 @@ pub struct Batch {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a Files) -> Self {
-        Self { files, next: 0, offer: None, last_read: None, last_given: None, drift: Shift::NONE }
+        Self {
+            files,
+            next: 0,
+            offer: None,
+            last_read: None,
+            last_given: None,
+            drift: Shift::NONE,
+            scale: None,
+        }
     }
 
     /// No view depends on how the files fall into batches.
@@ -104,6 +115,16 @@ impl<'a> Reader<'a> {
         if let Some(size) = self.last_read.as_ref().map(|plot| plot.size()).filter(|&size| size != own) {
             let cause = format!(
                 "it has {own} cells, but the series has {size}; give files of one size, or --crop them"
+            );
+            return Err(Error::input(view.source.origin.name, cause));
+        }
+        self.scale = self.scale.or(view.source.scale);
+        if let Some((own, first)) =
+            view.source.scale.zip(self.scale).filter(|&(own, first)| !own.is_about(first))
+        {
+            let [own, first] = [own, first].map(|scale| scale.length(1.0));
+            let cause = format!(
+                "its cells are {own} wide, but the series' are {first}; resample it to the same grid"
             );
             return Err(Error::input(view.source.origin.name, cause));
         }

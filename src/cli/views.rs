@@ -40,6 +40,12 @@ impl PlotArgs {
         let mask = self.mask.as_deref().map(formats::load_map).transpose()?;
         for map in mask.iter() {
             map.notes.iter().for_each(|note| console.note(&format!("{}: {note}", map.name)));
+            map.white.inspect(|_| {
+                console.note(&format!(
+                    "{}: its light parts are the study area, and its black parts are not",
+                    map.name
+                ))
+            });
         }
         let options =
             ReadOptions { mask: mask.map(|map| Arc::new(Mask::new(map))), ..self.reading.options(self.size) };

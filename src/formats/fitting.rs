@@ -56,7 +56,7 @@ impl Map {
             size => {
                 let (own, board) = (cut.file, cut.board);
                 let other = if own == board { String::new() } else { format!(", from a file of {own}") };
-                let fix = "give a map of the same size, or leave out --size and let the map decide it";
+                let fix = format!("give a map of that size, or --size {} if the map is right", size.flag());
                 let cause = format!("this map is {size}, but the board is {board}{other}; {fix}");
                 return Err(Error::input(&self.name, cause));
             }

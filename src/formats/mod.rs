@@ -47,6 +47,9 @@ use crate::model::spelling::spelled;
 use crate::model::{Choices, Rule, RuleChoice, Scale};
 use crate::words::excerpt;
 
+/// The note on a raster whose areas cannot be trusted.
+pub const DISTORTED: &str = "it is in Web Mercator, whose cell size is true only at the equator; see --scale";
+
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// A value, or why a file does not hold one.

@@ -8,14 +8,14 @@ use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
 use super::pictures::Album;
 use super::record::Record;
 use crate::error::Result;
-use crate::formats::Doubt;
-use crate::model::{TimeUnit, Unit};
+use crate::formats::{DISTORTED, Doubt};
+use crate::model::TimeUnit;
 use crate::report::figure::Figure;
 use crate::report::memo::{Memo, Places, Text};
 use crate::report::sources;
 use crate::study::measure::{Findings, Measurement, Row};
 use crate::study::views::Input;
-use crate::words::{capitalised, rounded};
+use crate::words::capitalised;
 
 const MOST_ROWS: usize = 60;
 /// Of the files that need a word each.
@@ -39,7 +39,8 @@ pub fn write(
             time => time.and(row.source.time).map(|time| time.to_string()),
             cell_size => row.in_units.map(|units| units.cell_size),
             symbol => row.in_units.map(|units| units.unit.symbol()),
-            handier_area => row.in_units.and_then(|units| handier(units.live_area, units.unit)),
+            scale => Serde(row.source.scale),
+            is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note == DISTORTED),
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
             doubt => doubt.map(Doubt::cause),
@@ -88,38 +89,4 @@ pub fn write(
 fn time_word(Measurement { files, time_unit, .. }: &Measurement) -> Option<&str> {
     let series = files.series.as_ref()?;
     time_unit.as_ref().map(TimeUnit::word).or(series.times.as_ref().map(|_| "time"))
-}
-
-/// An area of five figures or more in a larger unit, if one suits it.
-fn handier(area: f64, unit: Unit) -> Option<String> {
-    const IN_METRES: [(Unit, f64); 5] = [
-        (Unit::Kilometre, 1e3),
-        (Unit::Metre, 1.0),
-        (Unit::Centimetre, 1e-2),
-        (Unit::Millimetre, 1e-3),
-        (Unit::Micrometre, 1e-6),
-    ];
-    let (_, own) = IN_METRES.into_iter().find(|&(known, _)| known == unit).filter(|_| area >= 1e4)?;
-    let mut converted = IN_METRES.into_iter().map(|(unit, side)| (unit, area * (own / side).powi(2)));
-    let (larger, area) = converted.find(|&(_, area)| area >= 1.0).filter(|&(larger, _)| larger != unit)?;
-    Some(format!("{} {}²", rounded(area), larger.symbol()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_area_is_also_given_in_a_larger_unit() {
-        let areas = [
-            (9_106_600.0, Unit::Centimetre),
-            (25_000.0, Unit::Millimetre),
-            (9999.0, Unit::Millimetre),
-            (5e5, Unit::Metre),
-        ];
-        assert_eq!(
-            areas.map(|(area, unit)| handier(area, unit)),
-            [Some("911 m²".into()), Some("250 cm²".into()), None, None]
-        );
-    }
 }

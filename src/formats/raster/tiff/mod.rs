@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
         other => notes.extend(other.and_then(Result::err)),
     }
     if cell_size::is_web_mercator(&page.tags) {
-        notes.push("it is in Web Mercator, whose cell size is true only at the equator; see --scale".into());
+        notes.push(crate::formats::DISTORTED.into());
     }
     Ok(Raster { is_lossy: matches!(page.codec, Codec::Jpeg { .. }), notes, ..raster })
 }

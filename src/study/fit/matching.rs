@@ -23,8 +23,11 @@ use crate::progress::{Progress, Task};
 
 /// The simulations of each round, and the fewest mats that they must give. A balance is dear, but has few parameters.
 const ROUNDS_OF_BALANCE: &[(usize, usize)] = &[(150, 300), (110, 300), (110, 400), (200, 800)];
-const ROUNDS_OF_SERIES: &[(usize, usize)] =
-    &[(600, 800), (300, 800), (300, 800), (300, 800), (300, 800), (700, 2100)];
+const ROUNDS_OF_SERIES: &[(usize, usize)] = &[(600, 800), (300, 800), (300, 800), (300, 800), (700, 2100)];
+/// Where a series leaves much open, what it allows is curved, and the middle of that is not in it.
+/// Narrow boxes find one set of values that is. Their intervals would be too narrow, and are not used.
+const POLISH_OF_SERIES: &[(usize, usize)] = &[(200, 600), (200, 600)];
+const REACH_OF_POLISH: f64 = 1.5;
 /// A box reaches this many standard deviations of the last round's values each way.
 const REACH: f64 = 4.5;
 /// The same, around the one in so many of the mats that came closest without reaching the data.
@@ -76,23 +79,24 @@ struct Trial {
 }
 
 pub fn solve(data: &Data, held: Held, luck: &mut Stream, progress: &dyn Progress) -> Result<Solution> {
-    let (space, rounds) = match data.plots.len() {
-        1 => (&Space::of_balance(held), ROUNDS_OF_BALANCE),
-        _ => (&Space::of_series(held), ROUNDS_OF_SERIES),
+    let (space, rounds, polish) = match data.plots.len() {
+        1 => (&Space::of_balance(held), ROUNDS_OF_BALANCE, &[][..]),
+        _ => (&Space::of_series(held), ROUNDS_OF_SERIES, POLISH_OF_SERIES),
     };
+    if space.bounds().count() == 0 {
+        return Ok(space.solution(&[Vec::new()], &[Vec::new()]));
+    }
     let traits = Trait::for_fitting(data);
     let simulator = Simulator::new(data, &traits)?;
     let ratios = simulator.observed()?;
     let observed = simulator.steadied(&ratios);
     let emphasis = Vec::from_iter(traits.iter().zip(ratios).map(|(own, ratio)| own.emphasis(ratio)));
-    let rounds = rounds
-        .iter()
-        .map(|&(runs, mats)| runs.max(mats.div_ceil(simulator.copies())))
-        .filter(|_| space.bounds().count() > 0);
-    progress.begin(Task::new("fitting", rounds.clone().sum::<usize>() as u64));
-    let (mut region, mut draws) = (Region::whole(space), vec![Vec::new()]);
-    for runs in rounds {
-        let plans = Vec::from_iter((0..runs).map(|_| (region.draw(space, luck), luck.next_seed())));
+    let runs_of = |&(runs, mats): &(usize, usize)| runs.max(mats.div_ceil(simulator.copies()));
+    progress.begin(Task::new("fitting", rounds.iter().chain(polish).map(runs_of).sum::<usize>() as u64));
+
+    // Gives its draws, and how widely to look around them next.
+    let mut round = |region: &Region, size| -> Result<(Vec<Vec<f64>>, f64)> {
+        let plans = Vec::from_iter((0..runs_of(size)).map(|_| (region.draw(space, luck), luck.next_seed())));
         let trials = plans.par_iter().map(|(point, seed)| {
             let replicas = simulator.run(space.spread_at(point), *seed, progress)?;
             let gaps =
@@ -100,13 +104,19 @@ pub fn solve(data: &Data, held: Held, luck: &mut Stream, progress: &dyn Progress
             Ok(Vec::from_iter(gaps.map(|gap| Trial { point: point.clone(), gap })))
         });
         let trials = trials.collect::<Result<Vec<_>>>()?.concat();
-        let matched = adjusted(trials.clone(), &region);
-        let reach = if matched.is_some() { REACH } else { REACH_OF_CLOSEST };
-        draws = matched.unwrap_or_else(|| closest(trials, &emphasis));
-        region = Region::around(&draws, reach, space);
+        Ok(adjusted(trials.clone(), region)
+            .map_or_else(|| (closest(trials, &emphasis), REACH_OF_CLOSEST), |draws| (draws, REACH)))
+    };
+    let (mut draws, mut reach) = round(&Region::whole(space), &rounds[0])?;
+    for size in &rounds[1..] {
+        (draws, reach) = round(&Region::around(&draws, reach, space), size)?;
+    }
+    let mut core = draws.clone();
+    for size in polish {
+        core = round(&Region::around(&core, REACH_OF_POLISH, space), size)?.0;
     }
     luck.shuffle(&mut draws);
-    Ok(space.solution(&draws))
+    Ok(space.solution(&draws, &core))
 }
 
 /// The quarter of the trials that are most like the data, each moved to where it would have matched them.

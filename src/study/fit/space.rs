@@ -144,14 +144,15 @@ impl Space {
         Spread::from_array(self.values_at(point).map(|value| value.min(1.0)))
     }
 
-    pub fn solution(&self, points: &[Vec<f64>]) -> Solution {
+    /// The intervals are those of `points`, and the values the middle of `core`.
+    pub fn solution(&self, points: &[Vec<f64>], core: &[Vec<f64>]) -> Solution {
         let sorted = |mut values: Vec<f64>| {
             values.sort_by(f64::total_cmp);
             values
         };
         // The parameters' own medians need not go together, as those along the axes do.
         let median = |axis: usize| {
-            quantile(&sorted(points.iter().map(|point| point[axis]).collect()), 0.5).unwrap_or_default()
+            quantile(&sorted(core.iter().map(|point| point[axis]).collect()), 0.5).unwrap_or_default()
         };
         let best = self.spread_at(&Vec::from_iter((0..self.axes.len()).map(median)));
         let draws = Vec::from_iter(points.iter().map(|point| self.spread_at(point)));

@@ -117,7 +117,7 @@ def test_boards_far_apart_are_fitted_and_the_last_is_forecast_from_the_others():
     assert holds(found, growth=0.3, death=0.1, shelter=0.3, arrival=0) and found["adequate"]
     assert not Path("fit/transitions.csv").exists()
     assert found["hold_out"]["unchanged_error"] == pytest.approx((boards[1] != boards[2]).mean())
-    assert found["verdicts"]["skill"] == "better"
+    assert found["hold_out"]["error"] < found["hold_out"]["unchanged_error"]
     biomat(code_blocks("fit/MEMO.md", "sh")[1].removeprefix("biomat") + " --emit none")
 
 
@@ -128,6 +128,14 @@ def test_one_board_gives_growth_per_death():
     assert holds(found, growth_per_death=1.9, shelter=0) and ratio["high"] - ratio["low"] < 0.2 * 1.9
     assert set(found["estimates"]) == {"growth_per_death", "shelter"} and found["assumed"]["death"] == 0.1
     assert found["adequate"] and "assumes" in Path("fit/MEMO.md").read_text()
+
+
+def test_noise_is_not_credited_to_neighbours_and_a_copy_is_noticed():
+    noise = list(np.random.RandomState(0).randint(0, 2, (3, 64, 64)))
+    found = fit(noise)
+    assert found["adequate"] and found["verdicts"]["skill"] == "only-by-chances" and found["warnings"] == []
+    assert "no sign in the three maps that neighbours matter" in Path("fit/MEMO.md").read_text()
+    assert "b2.npy is the same as the file before" in fit([*noise[:2], noise[1]])["warnings"][0]
 
 
 ROWS, COLS = np.indices((96, 96))
@@ -167,7 +175,8 @@ def test_a_forecast_has_numpys_chances_up_to_the_border():
     assert chances[border].mean() == pytest.approx(expected[border].mean(), abs=0.03)
     end, covers = found["forecast"]["curve"][-1], np.mean(futures, (1, 2))
     assert [end["low"], end["high"]] == pytest.approx(np.quantile(covers, [0.025, 0.975]), abs=0.005)
-    assert found["forecast"]["untouched"][-1]["mean"] > end["high"] - 0.01
+    assert found["forecast"]["untouched"][-1]["mean"] > end["mean"] + 0.01
+    assert 0.05 < found["forecast"]["regrown"] < 0.5 and found["forecast"]["died_out"] == 0
 
 
 def test_warming_acts_on_the_forecast_alone():

@@ -92,11 +92,21 @@ fn transitions(Findings { fit, .. }: &Findings) -> Canvas {
         );
         let fitted =
             Vec::from_iter(rows().map(|row| (row.neighbours as f64, changed(row.expected, row.cells))));
+        let by_luck = rows().zip(&fitted).map(|(row, &(count, chance))| {
+            let reach = 1.96 * (chance * (1.0 - chance) / row.cells as f64).sqrt();
+            (count, (chance - reach).max(0.0), (chance + reach).min(1.0))
+        });
+        let by_luck = Vec::from_iter(by_luck);
         Chart {
             x: Axis::named("Live neighbours", Vec::from_iter((0..5).map(|count: u8| count.to_string()))),
-            y: Axis::from_zero(label, Scale::Percent, counted.iter().chain(&fitted).map(|point| point.1)),
+            y: Axis::from_zero(
+                label,
+                Scale::Percent,
+                counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2)),
+            ),
             marks: vec![
-                Shape::Ribbon(fitted).inked(Ink::Orange).labelled("fitted"),
+                Shape::Band(by_luck).inked(Ink::Orange),
+                Shape::Line(fitted).inked(Ink::Orange).labelled("fitted"),
                 Shape::Dots(counted).inked(Ink::Blue).labelled("counted"),
             ],
         }

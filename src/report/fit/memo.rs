@@ -26,7 +26,7 @@ pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<F
     );
     let facts = context! {
         readings => sources::readings(&sources),
-        warnings => sources::warnings(&sources),
+        doubts => sources::warnings(&sources),
         is_astray => sources.iter().any(|source| source.is_astray()),
         flaws => Serde(flaws),
         exact => fit.exact_rule.as_ref().map(|exact| context! {

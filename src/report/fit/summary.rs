@@ -19,9 +19,13 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
         vec![format!("{} of {}, {method}; alive: {alive}\n", count(sources.len() as u64, "file"), data.size)];
     lines.push(match &fit.exact_rule {
         Some(exact) => {
-            let untested = count(exact.untested.len() as u64, "case");
+            let untested = if exact.untested.is_empty() {
+                "every case came up".into()
+            } else {
+                count(exact.untested.len() as u64, "case") + " never came up"
+            };
             format!(
-                "An exact rule explains every change inside the rim: {}, {} ({untested} never came up).",
+                "An exact rule explains every change inside the rim: {}, {} ({untested}).",
                 exact.rule, exact.update
             )
         }
@@ -29,15 +33,20 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
     });
     lines.extend(match verdicts.trust {
         Trust::Exact => None,
+        Trust::Adequate if !verdicts.neighbours_matter => Some("Adequate, but the data show no effect of neighbours.".into()),
         Trust::Adequate => Some("Adequate: the fitted model's mats look like the data.".into()),
         Trust::Inadequate => Some(format!(
             "NOT adequate: the fitted model's mats differ from the data, so do not rely on it. The memo says how{}.",
-            verdicts.coarser_size.map(|side| format!("; try --size {side}")).unwrap_or_default()
+            match verdicts.coarser_size {
+                _ if sources.iter().any(|source| source.is_astray()) => "; try --align".into(),
+                size => size.map(|side| format!("; try --size {side}")).unwrap_or_default(),
+            }
         )),
     });
     lines.extend(verdicts.skill.map(|skill| {
         let how = match skill {
             Skill::Better => "beat",
+            Skill::OnlyByChances => "beat, though only by giving chances,",
             Skill::Same => "equalled",
             Skill::Worse => "did worse than",
         };
@@ -47,7 +56,8 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
         let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));
         let [now, mean, low, high] =
             [data.covers[data.covers.len() - 1], end.mean, end.low, end.high].map(percent);
-        format!("Cover: {now} at the last file, and {mean} ({low} to {high}) {after} later.")
+        let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
+        format!("Cover: {now} at the last file, and {mean}{band} {after} later.")
     }));
     lines.push(places.told(true));
     lines.join("\n") + "\n"

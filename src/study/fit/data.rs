@@ -11,7 +11,7 @@ use crate::formats::Cut;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::site::Ground;
 use crate::progress::{Progress, Task};
-use crate::study::survey::{self, Footing, SiteChoices, Survey};
+use crate::study::survey::{Footing, SiteChoices, Survey};
 use crate::study::views::{Files, Source};
 use crate::words::count;
 
@@ -76,10 +76,10 @@ impl Data {
         let cut = sources[0].origin.cut.unwrap_or(Cut::whole(size));
         let survey = Survey {
             scale: sources[0].scale,
+            mask: files.options.mask.as_ref().map(|mask| mask.name().into()),
             ..site.survey(Footing { cut, inside: Some(shared), cell_size: None }, progress)?
         };
         let today = survey.site(size)?;
-        today.as_ref().and_then(survey::barrenness).inspect(|warning| progress.warn(warning));
         let inside = || survey.maps.inside.as_deref().map(Grid::try_clone).transpose();
         let plots = plots.iter().map(|plot| Plot::new(plot.cells().try_clone()?, inside()?).map(Arc::new));
         let frames = sources

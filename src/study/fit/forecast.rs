@@ -33,6 +33,10 @@ pub struct Forecast {
     pub curve: Vec<Point>,
     /// The same without the warming and the damage, if there is either.
     pub untouched: Option<Vec<Point>>,
+    /// The share of the futures that end with no live cell.
+    pub died_out: f64,
+    /// The mat on any damaged ground at the end, as a share of what is there if it is left alone.
+    pub regrown: Option<f64>,
     /// Of being alive at the end, row by row.
     #[serde(skip)]
     pub chances: Vec<f64>,
@@ -75,9 +79,21 @@ impl Forecast {
         // Both share their luck, so that their difference is the what-if's alone.
         let plain = Self::on(data, fit, None, iterations, &mut luck.clone(), progress)?;
         let Some(site) = what_if else { return Ok(plain) };
+        let changed = Self::on(data, fit, Some(site), iterations, luck, progress)?;
+        let regrown = site.damage.as_ref().map(|damage| {
+            let there = |forecast: &Self| {
+                damage
+                    .cells
+                    .live_cells()
+                    .map(|(row, col)| forecast.chances[row * data.size.cols + col])
+                    .sum::<f64>()
+            };
+            there(&changed) / there(&plain)
+        });
         Ok(Self {
             untouched: Some(plain.curve),
-            ..Self::on(data, fit, Some(site), iterations, luck, progress)?
+            regrown: regrown.filter(|share| share.is_finite()),
+            ..changed
         })
     }
 
@@ -194,8 +210,18 @@ impl Tally {
             Point { iteration, mean: Moments::from_iter(sorted).mean().unwrap_or_default(), low, high }
         };
         let (curve, mats) = (schedule.iter().enumerate().map(point).collect(), self.covers.len());
+        let died_out =
+            self.covers.iter().filter(|covers| covers.last() == Some(&0.0)).count() as f64 / mats as f64;
         self.alive.iter_mut().for_each(|count| *count /= mats as f64);
-        Forecast { iterations: schedule.last, mats: mats as u64, curve, untouched: None, chances: self.alive }
+        Forecast {
+            iterations: schedule.last,
+            mats: mats as u64,
+            curve,
+            untouched: None,
+            died_out,
+            regrown: None,
+            chances: self.alive,
+        }
     }
 }
 

@@ -26,11 +26,12 @@ pub use forecast::{Forecast, HoldOut, Point};
 pub use traits::Trait;
 use verdicts::Verdicts;
 
-use super::survey::{SiteChoices, Survey};
+use super::survey::{self, SiteChoices, Survey};
 use super::views::{Files, Source};
 use crate::error::{Error, Result};
+use crate::formats::Format;
 use crate::grid::Stream;
-use crate::model::{Choices, Model};
+use crate::model::{Choices, Model, Site};
 use crate::progress::Progress;
 
 pub struct Fitting {
@@ -56,6 +57,8 @@ pub struct Findings {
     pub data: Data,
     pub site: Survey,
     pub sources: Vec<Source>,
+    /// What may have been a slip, beside any doubts about how the files were read.
+    pub warnings: Vec<String>,
 }
 
 impl Findings {
@@ -98,6 +101,9 @@ impl Fitting {
         let what_if =
             (site.has_damage || site.warming.is_some()).then(|| site.site(data.size)).transpose()?.flatten();
 
+        let warnings = warnings(&data, &survey, what_if.as_ref(), &sources)?;
+        warnings.iter().for_each(|warning| progress.warn(warning));
+
         let fit = Fit::of(&data, held, luck, progress)?;
         let adequacy = Adequacy::of(&data, &fit, luck, progress)?;
         let hold_out = HoldOut::of(&data, held, luck, progress)?;
@@ -105,7 +111,34 @@ impl Fitting {
             .forecast
             .map(|iterations| Forecast::of(&data, &fit, what_if.as_ref(), iterations, luck, progress));
         let forecast = forecast.transpose()?;
-        let verdicts = Verdicts::of(&data, &fit, &adequacy, forecast.as_ref(), hold_out.as_ref())?;
-        Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources })
+        let verdicts = Verdicts::of(
+            &data,
+            sources[0].origin.format == Format::Image,
+            &fit,
+            &adequacy,
+            forecast.as_ref(),
+            hold_out.as_ref(),
+        )?;
+        Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources, warnings })
     }
+}
+
+fn warnings(data: &Data, survey: &Survey, what_if: Option<&Site>, sources: &[Source]) -> Result<Vec<String>> {
+    let repeated = data
+        .pairs()
+        .zip(&sources[1..])
+        .filter(|((before, after, _), _)| before == after && before.cells().bounds().is_some());
+    let repeated = repeated.take(1).map(|(_, source)| {
+        format!(
+            "{} is the same as the file before it, cell for cell; leave it out if it is a copy",
+            source.origin.name
+        )
+    });
+    let is_wasted = what_if
+        .and_then(|site| site.damage.as_ref())
+        .is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0);
+    let wasted = is_wasted.then(|| {
+        "the damage falls where the last file is bare; put it on the mat with --damage-centre ROW,COL".into()
+    });
+    Ok(repeated.chain(survey.site(data.size)?.as_ref().and_then(survey::barrenness)).chain(wasted).collect())
 }

@@ -1,5 +1,7 @@
 //! What a fit's numbers mean.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use super::{Adequacy, Data, Fit, Forecast, HoldOut, Point, Trait};
@@ -8,13 +10,14 @@ use crate::model::spelling::named;
 
 /// Coarser cells are suggested if a board of at least this side would be left.
 const SMALLEST_SIDE: usize = 24;
+const FEWER_MISSES: f64 = 0.95;
 
 named! {
     Trust { Exact, Adequate, Inadequate }
     /// The forecast's band at its end, beside the last view's cover.
     Trend { Rises, Falls, Unclear, Steady, Vanishes }
     /// The forecast of the last view, beside "nothing changes".
-    Skill { Better, Worse, Same }
+    Skill { Better, OnlyByChances, Worse, Same }
     /// What might account for a misfit.
     Suspect { FineCells, UnevenGround, Grain, Spacing, PatchyChange, Other }
 }
@@ -22,6 +25,8 @@ named! {
 #[derive(Debug, Serialize)]
 pub struct Verdicts {
     pub trust: Trust,
+    /// Whether the data rule out that growth and shelter are both 0.
+    pub neighbours_matter: bool,
     pub trend: Option<Trend>,
     pub skill: Option<Skill>,
     /// Whether the last view's cover lay within the band that was forecast for it.
@@ -34,6 +39,7 @@ pub struct Verdicts {
 impl Verdicts {
     pub fn of(
         data: &Data,
+        can_be_reduced: bool,
         fit: &Fit,
         adequacy: &Adequacy,
         forecast: Option<&Forecast>,
@@ -47,18 +53,30 @@ impl Verdicts {
         let flaws = adequacy.checks.iter().filter(|check| check.differs);
         let suspects =
             Suspect::among(&Vec::from_iter(flaws.map(|check| (check.of, check.observed, check.excess))));
-        let length =
-            if suspects.contains(&Suspect::FineCells) { data.last().correlation_length()? } else { None };
+        let length = if can_be_reduced && suspects.contains(&Suspect::FineCells) {
+            data.last().correlation_length()?
+        } else {
+            None
+        };
         let cover = data.covers[data.covers.len() - 1];
         Ok(Self {
             trust,
+            neighbours_matter: neighbours_matter(fit),
             trend: forecast.map(|forecast| Trend::of(cover, forecast.end())),
-            skill: hold_out.map(|test| Skill::of(test.error, test.unchanged_error)),
+            skill: hold_out.map(|test| Skill::of([test.error, test.missed], test.unchanged_error)),
             cover_foreseen: hold_out.map(|test| (test.cover.low..=test.cover.high).contains(&cover)),
             coarser_size: length.and_then(|length| coarser(data.size.rows.max(data.size.cols), length)),
             suspects,
         })
     }
+}
+
+fn neighbours_matter(fit: &Fit) -> bool {
+    let is_above_0 = |name: &str| {
+        fit.estimates.get(name).copied().flatten().map(|own| own.low).or(fit.held.get(name).copied())
+            > Some(0.0)
+    };
+    ["growth", "growth_per_death", "shelter"].into_iter().any(is_above_0)
 }
 
 fn coarser(side: usize, correlation_length: f64) -> Option<usize> {
@@ -78,8 +96,14 @@ impl Trend {
 }
 
 impl Skill {
-    fn of(error: f64, unchanged_error: f64) -> Self {
-        [Self::Better, Self::Same, Self::Worse][(error.total_cmp(&unchanged_error) as i8 + 1) as usize]
+    /// Hedging alone beats a flat guess, so a better forecast must also be right about more cells.
+    fn of([error, missed]: [f64; 2], unchanged_error: f64) -> Self {
+        match error.total_cmp(&unchanged_error) {
+            Ordering::Less if missed <= FEWER_MISSES * unchanged_error => Self::Better,
+            Ordering::Less => Self::OnlyByChances,
+            Ordering::Equal => Self::Same,
+            Ordering::Greater => Self::Worse,
+        }
     }
 }
 
@@ -122,11 +146,9 @@ mod tests {
     }
 
     #[test]
-    fn skill_is_a_lower_error() {
-        assert_eq!(
-            [0.1, 0.2, 0.3].map(|error| Skill::of(error, 0.2)),
-            [Skill::Better, Skill::Same, Skill::Worse]
-        );
+    fn skill_is_a_lower_error_and_fewer_misses() {
+        let skills = [[0.1, 0.19], [0.1, 0.191], [0.2, 0.0], [0.3, 0.0]].map(|errors| Skill::of(errors, 0.2));
+        assert_eq!(skills, [Skill::Better, Skill::OnlyByChances, Skill::Same, Skill::Worse]);
     }
 
     #[test]

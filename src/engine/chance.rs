@@ -10,93 +10,166 @@
 
 use fearless_simd::prelude::*;
 
+use super::columns::Columns;
+use super::counting::{Trio, count, select};
 use super::in_place;
-use super::kernel::Columns;
-use super::lanes::{Cells, Cursor, add_sums, all, load, select, store};
+use super::lanes::{Cells, Lanes, MOST_WORDS, Vector};
 use super::luck::{DIGITS, Luck, STRIDE, mix};
+use super::window::Window;
+use crate::grid::bits;
 use crate::model::site::Habitat;
 use crate::model::{Chances, Neighbourhood, Update};
 
-/// Two states by up to nine counts, and then the two certainties.
-const MOST_LEVELS: usize = 20;
-const NEVER: usize = 0;
-const ALWAYS: usize = 1;
+/// Digits are drawn this many at a time, since each is a long chain of steps that the processor would wait on.
+const TOGETHER: usize = 4;
 /// Some cell of a vector nearly always needs this many digits, so there is no use in asking sooner.
 const FEWEST_DIGITS: usize = 8;
 
-/// A table of chances, with equal chances gathered into one level.
+/// Something that is true or false by a cell's state and its live neighbours, as a word of ones or of zeros.
+type Table = [[u64; 9]; 2];
+
+/// A table of chances as whole numbers of 2^-32, digit by digit.
 #[derive(Debug)]
-pub struct Levels {
+pub struct Thresholds {
     chances: Chances,
-    /// By state and count.
-    level_of: [[usize; 9]; 2],
-    /// For each digit, a word of that digit for each level that is not certain.
-    digits: [Vec<u64>; DIGITS],
+    is_sure: Table,
+    is_uncertain: Table,
+    digits: [Table; DIGITS],
+    /// Whether a live cell's neighbours make no difference to it, as under `spread` with no shelter.
+    pub survives_alone: bool,
 }
 
-impl Levels {
+impl Thresholds {
     pub fn new(chances: Chances) -> Self {
-        let (mut thresholds, mut level_of) = (vec![0, 1 << DIGITS], [[NEVER; 9]; 2]);
-        for (levels, alive) in level_of.iter_mut().zip([false, true]) {
-            for (level, chance) in levels.iter_mut().zip(chances.by_count(alive)) {
-                let threshold = (chance * (1u64 << DIGITS) as f64).ceil() as u64;
-                thresholds.extend((!thresholds.contains(&threshold)).then_some(threshold));
-                *level = thresholds.iter().position(|&own| own == threshold).unwrap_or(NEVER);
+        let mut thresholds = [[0; 9]; 2];
+        for (thresholds, alive) in thresholds.iter_mut().zip([false, true]) {
+            for (threshold, chance) in thresholds.iter_mut().zip(chances.by_count(alive)) {
+                *threshold = (chance * (1u64 << DIGITS) as f64).ceil() as u64;
             }
         }
-        let digit = |place: usize| {
-            Vec::from_iter(
-                thresholds[2..]
-                    .iter()
-                    .map(|threshold| 0u64.wrapping_sub(threshold >> (DIGITS - 1 - place) & 1)),
-            )
+        let digit = |power: usize| {
+            thresholds.map(|row| row.map(|threshold| 0u64.wrapping_sub(threshold >> power & 1)))
         };
-        Self { chances, level_of, digits: std::array::from_fn(digit) }
+        let survival = chances.by_count(true);
+        Self {
+            chances,
+            is_sure: digit(DIGITS),
+            is_uncertain: thresholds
+                .map(|row| row.map(|threshold| if threshold as u32 == 0 { 0 } else { u64::MAX })),
+            digits: std::array::from_fn(|place| digit(DIGITS - 1 - place)),
+            survives_alone: survival.iter().all(|&chance| chance == survival[0]),
+        }
+    }
+}
+
+/// A vector's draws being compared with its chances.
+#[derive(Clone, Copy)]
+struct Comparison<S: Simd> {
+    /// The generator's state for the next digit.
+    state: Cells<S>,
+    per_plane: Cells<S>,
+    /// The cells whose draw has equalled their chance so far.
+    level: Cells<S>,
+    /// Those whose draw is known to be the lower.
+    below: Cells<S>,
+}
+
+impl<S: Simd> Comparison<S> {
+    /// For the vector that starts at this word of this row, and may run on into later rows.
+    #[inline(always)]
+    fn new(lanes: Vector<S>, luck: Luck, row: usize, word: usize) -> Self {
+        let along =
+            lanes.load(&std::array::from_fn::<_, MOST_WORDS, _>(|lane| STRIDE.wrapping_mul(lane as u64)), 0);
+        let (state, none) = (along + luck.state(row, word), lanes.all(false));
+        Self { state, per_plane: lanes.splat(luck.per_plane), level: none, below: none }
     }
 
-    /// Which of the `visited` cells live. `has_count[n]` marks those with n live neighbours, and
-    /// `state` is that of their first digits.
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        Vector::<S>::is_empty(self.level)
+    }
+
+    #[inline(always)]
+    fn draw(&mut self) -> [Cells<S>; TOGETHER] {
+        let mut states = [self.state; TOGETHER];
+        for state in &mut states {
+            (*state, self.state) = (self.state, self.state + self.per_plane);
+        }
+        mix(
+            states,
+            #[inline(always)]
+            |words, factor| words * factor,
+        )
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, drawn: Cells<S>, chance: Cells<S>) {
+        let differ = self.level & (drawn ^ chance);
+        self.below |= differ & chance;
+        self.level ^= differ;
+    }
+}
+
+/// What one call of the kernel works with. The first three are best given as constants.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub neighbourhood: Neighbourhood,
+    pub update: Update,
+    pub survives_alone: bool,
+    pub thresholds: &'a Thresholds,
+    pub habitat: Option<&'a Habitat>,
+    pub luck: Luck,
+    /// The board's row at which the band starts.
+    pub first_row: usize,
+}
+
+impl Turn<'_> {
+    /// Which of the middle row's `visited` cells live, if those to their left are `left`.
     #[inline(always)]
     fn decide<S: Simd>(
         &self,
-        alive: Cells<S>,
-        has_count: &[Cells<S>],
+        rows: [Trio<Cells<S>>; 3],
+        left: Cells<S>,
         visited: Cells<S>,
-        mut state: Cells<S>,
-        per_plane: u64,
+        mut draws: Comparison<S>,
     ) -> Cells<S> {
-        let splat = |word| Cells::<S>::splat(alive.token(), word);
-        let mut at_level = [splat(0); MOST_LEVELS];
-        for (count, &cells) in has_count.iter().enumerate() {
-            at_level[self.level_of[0][count]] |= cells & !alive;
-            at_level[self.level_of[1][count]] |= cells & alive;
+        let (alive, neighbours) = (rows[1].centre, count(rows, left, self.neighbourhood));
+        // The cells of each state with each number of neighbours.
+        let mut cases = [[alive; 9]; 2];
+        let [if_empty, if_alive] = &mut cases;
+        for (number, case) in
+            if_empty.iter_mut().zip(if_alive).enumerate().take(self.neighbourhood.size() + 1)
+        {
+            let digit =
+                |place: usize| if number >> place & 1 == 1 { neighbours[place] } else { !neighbours[place] };
+            let has_number = digit(0) & digit(1) & digit(2) & digit(3);
+            (*case.0, *case.1) = (has_number & !alive, has_number & alive);
         }
-        let (mut below, mut level) = (at_level[ALWAYS], visited & !(at_level[NEVER] | at_level[ALWAYS]));
-        for (place, digits) in self.digits.iter().enumerate() {
-            if (place == 0 || place >= FEWEST_DIGITS) && level.simd_eq(0).all_true() {
+        draws.below = self.look_up::<S>(&self.thresholds.is_sure, alive, &cases);
+        draws.level = self.look_up::<S>(&self.thresholds.is_uncertain, alive, &cases) & visited;
+        for (turn, tables) in self.thresholds.digits.as_chunks::<TOGETHER>().0.iter().enumerate() {
+            if (turn == 0 || turn * TOGETHER >= FEWEST_DIGITS) && draws.is_decided() {
                 break;
             }
-            let mut chance = splat(0);
-            for (&cells, &digit) in at_level[2..].iter().zip(digits) {
-                chance |= cells & splat(digit);
+            let drawn = draws.draw();
+            for place in 0..TOGETHER {
+                draws.compare(drawn[place], self.look_up::<S>(&tables[place], alive, &cases));
             }
-            let differs = chance ^ drawn::<S>(state);
-            below |= level & differs & chance;
-            level &= !differs;
-            state += splat(per_plane);
         }
-        below
+        draws.below
     }
-}
 
-/// A digit of each cell's draw.
-#[inline(always)]
-fn drawn<S: Simd>(state: Cells<S>) -> Cells<S> {
-    mix(
-        state,
-        #[inline(always)]
-        |words, factor| words * Cells::<S>::splat(state.token(), factor),
-    )
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, table: &Table, alive: Cells<S>, cases: &[[Cells<S>; 9]; 2]) -> Cells<S> {
+        let mut found = alive & if self.survives_alone { table[1][0] } else { 0 };
+        for state in 0..if self.survives_alone { 1 } else { 2 } {
+            for (&cells, &word) in cases[state].iter().zip(&table[state]).take(self.neighbourhood.size() + 1)
+            {
+                found |= cells & word;
+            }
+        }
+        found
+    }
 }
 
 /// Which of the `wanted` births succeed, in the vector that starts at word `first` of the board.
@@ -105,112 +178,75 @@ fn admitted<S: Simd>(
     habitat: &Habitat,
     first: usize,
     wanted: Cells<S>,
-    mut state: Cells<S>,
-    per_plane: u64,
+    mut draws: Comparison<S>,
 ) -> Cells<S> {
-    let simd = wanted.token();
-    let mut below = load(simd, &habitat.sure.words()[first..], 0);
-    let mut level = wanted & !below & load(simd, &habitat.possible.words()[first..], 0);
-    if level.simd_eq(0).all_true() {
-        return below;
+    let lanes = Vector(wanted.token());
+    draws.below = lanes.load_any(habitat.sure.words(), first);
+    draws.level = wanted & !draws.below & lanes.load_any(habitat.possible.words(), first);
+    for planes in habitat.digits.as_chunks::<TOGETHER>().0 {
+        if draws.is_decided() {
+            break;
+        }
+        let drawn = draws.draw();
+        for place in 0..TOGETHER {
+            draws.compare(drawn[place], lanes.load_any(planes[place].words(), first));
+        }
     }
-    for digits in &habitat.digits {
-        let chance = load(simd, &digits.words()[first..], 0);
-        let differs = chance ^ drawn::<S>(state);
-        below |= level & differs & chance;
-        level &= !differs;
-        state += Cells::<S>::splat(simd, per_plane);
-    }
-    below
+    draws.below
 }
 
-/// What one call of the kernel works with.
-#[derive(Clone, Copy)]
-pub struct Turn<'a> {
-    pub levels: &'a Levels,
-    pub habitat: Option<&'a Habitat>,
-    pub update: Update,
-    pub luck: Luck,
-    /// The board's row at which the band starts.
-    pub first_row: usize,
-}
-
-/// Rewrites `band`. The rows above and below it are as [`Kernel::rewrite`](super::Kernel::rewrite) takes them.
+/// Rewrites `band`, down which `window` is about to move. In place, the window must take one row at a time.
 #[inline(always)]
 pub fn rewrite<S: Simd>(
-    simd: S,
-    neighbourhood: Neighbourhood,
+    lanes: Vector<S>,
     turn: Turn,
     columns: &Columns,
-    above: &[u64],
+    mut window: Window<Vector<S>>,
     band: &mut [u64],
     below: &[u64],
 ) {
-    let Turn { levels, habitat, update, luck, first_row } = turn;
-    let (lanes, none, most) = (Cells::<S>::LEN, all(simd, false), neighbourhood.size());
-    let (vectors, padding) = columns.vectors(simd);
-    let along_vector =
-        load(simd, &std::array::from_fn::<_, 8, _>(|lane| STRIDE.wrapping_mul(lane as u64)), 0);
-    let (mut above, mut old) = (above[..vectors * lanes].to_vec(), vec![0; vectors * lanes]);
-
-    let (mut rest, mut row_index) = (band, first_row);
-    while let Some((row, later)) = rest.split_at_mut_checked(columns.stride) {
-        let (row, below) =
-            (&mut row[..old.len()], &if later.is_empty() { below } else { &*later }[..old.len()]);
-        old.copy_from_slice(row);
-        let (before_first, mut after_last) = columns.beyond(row);
+    let Turn { neighbourhood, update, thresholds, habitat, luck, .. } = turn;
+    let (mut rest, mut top) = (band, turn.first_row);
+    while let Some(rows) = window.advance(&mut rest, below) {
         if update == Update::InPlace && columns.last_sees_new_first {
-            let (alive, count) = in_place::first_cell(neighbourhood, [&above, row, below], columns.count);
-            after_last = luck.draw(row_index, 0) < levels.chances.by_count(alive)[count]
-                && (alive || luck.admits(habitat, row_index, 0));
+            let (alive, count) =
+                columns.first_cell(neighbourhood, window.view().rows.map(|row| row.centre), 1);
+            let lives = luck.draw(top, 0) < thresholds.chances.by_count(alive)[count];
+            window.replace_beyond(lives && (alive || luck.admits(habitat, top, 0)));
         }
-        let mut own = Cursor::new(simd, &old, (before_first, after_last));
-        let (mut upper, mut lower) = (columns.cursor(simd, &above), columns.cursor(simd, below));
-        let mut carry = u64::from(before_first);
-
-        for index in 0..vectors {
-            let cells = own.advance_unchanged(&old, index, vectors, padding);
-            let known = add_sums::<S>(
-                upper.advance_unchanged(&above, index, vectors, padding).seen_from_below(neighbourhood),
-                [cells.right, none],
-                lower.advance_unchanged(below, index, vectors, padding).seen_from_above(neighbourhood),
-            );
-            // Entry n + 1 marks the cells with n live neighbours apart from the left one.
-            let mut has_known = [none; 10];
-            for (count, has) in has_known[1..=most].iter_mut().enumerate() {
-                let digit = |place: usize| if count >> place & 1 == 1 { known[place] } else { !known[place] };
-                *has = digit(0) & digit(1) & digit(2);
-            }
-            let (if_left_empty, if_left_alive) = (&has_known[1..=most + 1], &has_known[..=most]);
-
-            let visited = load(simd, &columns.updated, index);
-            let state = along_vector + Cells::<S>::splat(simd, luck.state(row_index, index * lanes));
-            let [mut f0, mut f1] = if update == Update::InPlace {
-                [
-                    levels.decide::<S>(cells.centre, if_left_empty, visited, state, luck.per_plane),
-                    levels.decide::<S>(cells.centre, if_left_alive, visited, state, luck.per_plane),
-                ]
-            } else {
-                let mut has_count = [none; 9];
-                for (count, has) in has_count[..=most].iter_mut().enumerate() {
-                    *has = select::<S>(cells.left, if_left_alive[count], if_left_empty[count]);
+        let (view, mut carry) =
+            (window.view(), u64::from(columns.wrap && bits::get(rows, columns.count - 1)));
+        // The draws run on from row to row just as the words do, unless the rows are padded.
+        let row_words = columns.count.div_ceil(64);
+        let (run, pitch) =
+            if row_words == columns.stride { (rows.len(), rows.len()) } else { (row_words, columns.stride) };
+        for (row, start) in (top..).zip((0..rows.len()).step_by(pitch)) {
+            for word in (0..run).step_by(Vector::<S>::WORDS) {
+                let (cells, visited) = (view.trios(start + word), view.visited(start + word));
+                let (alive, draws) = (cells[1].centre, Comparison::new(lanes, luck, row, word));
+                let [mut f0, mut f1] = match update {
+                    Update::Synchronous => [turn.decide(cells, cells[1].left, visited, draws); 2],
+                    Update::InPlace => [
+                        turn.decide(cells, lanes.all(false), visited, draws),
+                        turn.decide(cells, lanes.all(true), visited, draws),
+                    ],
+                };
+                if let Some(habitat) = habitat {
+                    let (first, draws) =
+                        (row * columns.stride + word, Comparison::new(lanes, luck.second(), row, word));
+                    let may_live = alive | admitted(habitat, first, (f0 | f1) & !alive, draws);
+                    (f0, f1) = (f0 & may_live, f1 & may_live);
                 }
-                [levels.decide::<S>(cells.centre, &has_count[..=most], visited, state, luck.per_plane); 2]
-            };
-            if let Some(habitat) = habitat {
-                let state =
-                    along_vector + Cells::<S>::splat(simd, luck.second().state(row_index, index * lanes));
-                let (first, wanted) = (row_index * columns.stride + index * lanes, (f0 | f1) & !cells.centre);
-                let may_live = cells.centre | admitted::<S>(habitat, first, wanted, state, luck.per_plane);
-                (f0, f1) = (f0 & may_live, f1 & may_live);
+                let mut new = select(visited, f0, alive);
+                if update == Update::InPlace {
+                    new = in_place::scan::<Vector<S>>(new, (f0 ^ f1) & visited, &mut carry);
+                }
+                Vector::<S>::store_any(new, rows, start + word);
             }
-            let mut new = select::<S>(visited, f0, cells.centre);
-            if update == Update::InPlace {
-                new = in_place::scan::<S>(new, (f0 ^ f1) & visited, &mut carry);
-            }
-            store::<S>(new, row, index);
         }
-        above.copy_from_slice(if update == Update::InPlace { row } else { &old });
-        (rest, row_index) = (later, row_index + 1);
+        if update == Update::InPlace {
+            window.replace_last_row(rows);
+        }
+        top += rows.len() / columns.stride;
     }
 }

@@ -1,155 +1,196 @@
-//! Arithmetic on whole vectors of cells, shared by both kernels.
+//! The registers that a kernel works in: the machine's widest vector, or a single word.
 //!
-//! A number is held as bit planes: one vector has the ones digit of every cell, the next the twos.
 //! Everything is inlined so that it compiles for the instruction set of the kernel that calls it.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
 
-use crate::model::Neighbourhood;
+/// The words in the widest vector of any machine.
+pub const MOST_WORDS: usize = 8;
 
-/// The machine's widest vector, as a stretch of one row.
+/// Cells side by side, one to a bit.
+pub trait Bits:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+impl<T> Bits for T where
+    T: Copy
+        + BitAnd<Output = T>
+        + BitOr<Output = T>
+        + BitXor<Output = T>
+        + Not<Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>
+{
+}
+
+pub trait Lanes: Copy {
+    type Cells: Bits;
+    const WORDS: usize;
+    /// Whether one register is known to hold a whole row, which spares the kernel its loops along it.
+    const HOLDS_ROW: bool = false;
+
+    fn splat(self, word: u64) -> Self::Cells;
+    /// The register that starts at word `first`.
+    fn load(self, words: &[u64], first: usize) -> Self::Cells;
+    fn store(cells: Self::Cells, words: &mut [u64], first: usize);
+    fn is_empty(cells: Self::Cells) -> bool;
+    /// The word to the left of each word, given the register to the left.
+    fn words_before(behind: Self::Cells, cells: Self::Cells) -> Self::Cells;
+    /// The word to the right of each word, given the register to the right.
+    fn words_after(cells: Self::Cells, ahead: Self::Cells) -> Self::Cells;
+    /// The unbroken run of ones with which each word starts.
+    fn leading_runs(cells: Self::Cells) -> Self::Cells;
+    /// The last cell of each word, gathered into one number.
+    fn last_cells(cells: Self::Cells) -> u64;
+    /// The words of `cells` whose bits are set in `chosen`, and zeros for the others.
+    fn only_words(cells: Self::Cells, chosen: u64) -> Self::Cells;
+
+    #[inline(always)]
+    fn all(self, alive: bool) -> Self::Cells {
+        self.splat(0u64.wrapping_sub(u64::from(alive)))
+    }
+
+    /// Ones in one word, and zeros in the others.
+    #[inline(always)]
+    fn word_at(self, place: usize) -> Self::Cells {
+        let mut words = [0; MOST_WORDS];
+        words[place] = u64::MAX;
+        self.load(&words, 0)
+    }
+
+    /// Like [`Self::load`], with zeros for what lies past the end.
+    #[inline(always)]
+    fn load_any(self, words: &[u64], first: usize) -> Self::Cells {
+        if first + Self::WORDS <= words.len() {
+            return self.load(words, first);
+        }
+        let mut padded = [0; MOST_WORDS];
+        padded.iter_mut().zip(&words[first..]).for_each(|(own, word)| *own = *word);
+        self.load(&padded, 0)
+    }
+
+    /// Like [`Self::store`], without what would lie past the end.
+    #[inline(always)]
+    fn store_any(cells: Self::Cells, words: &mut [u64], first: usize) {
+        if first + Self::WORDS <= words.len() {
+            return Self::store(cells, words, first);
+        }
+        let mut padded = [0; MOST_WORDS];
+        Self::store(cells, &mut padded, 0);
+        words[first..].iter_mut().zip(padded).for_each(|(word, own)| *word = own);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Word<const HOLDS_ROW: bool>;
+
+impl<const HOLDS_ROW: bool> Lanes for Word<HOLDS_ROW> {
+    type Cells = u64;
+    const HOLDS_ROW: bool = HOLDS_ROW;
+    const WORDS: usize = 1;
+
+    fn splat(self, word: u64) -> u64 {
+        word
+    }
+
+    fn load(self, words: &[u64], first: usize) -> u64 {
+        words[first]
+    }
+
+    fn store(cells: u64, words: &mut [u64], first: usize) {
+        words[first] = cells;
+    }
+
+    fn is_empty(cells: u64) -> bool {
+        cells == 0
+    }
+
+    fn words_before(behind: u64, _: u64) -> u64 {
+        behind
+    }
+
+    fn words_after(_: u64, ahead: u64) -> u64 {
+        ahead
+    }
+
+    fn leading_runs(cells: u64) -> u64 {
+        cells & !cells.wrapping_add(1)
+    }
+
+    fn last_cells(cells: u64) -> u64 {
+        cells >> 63
+    }
+
+    fn only_words(cells: u64, chosen: u64) -> u64 {
+        cells * (chosen & 1)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Vector<S>(pub S);
+
 pub type Cells<S> = <S as Simd>::u64s;
 
-/// A number from 0 to 3 for each cell.
-pub type Sum<S> = [Cells<S>; 2];
+impl<S: Simd> Lanes for Vector<S> {
+    type Cells = Cells<S>;
+    const WORDS: usize = Cells::<S>::LEN;
 
-#[inline(always)]
-pub fn all<S: Simd>(simd: S, alive: bool) -> Cells<S> {
-    Cells::<S>::splat(simd, 0u64.wrapping_sub(u64::from(alive)))
-}
+    #[inline(always)]
+    fn splat(self, word: u64) -> Cells<S> {
+        Cells::<S>::splat(self.0, word)
+    }
 
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, row: &[u64], index: usize) -> Cells<S> {
-    let lanes = Cells::<S>::LEN;
-    Cells::<S>::from_slice(simd, &row[index * lanes..(index + 1) * lanes])
-}
+    #[inline(always)]
+    fn load(self, words: &[u64], first: usize) -> Cells<S> {
+        Cells::<S>::from_slice(self.0, &words[first..first + Self::WORDS])
+    }
 
-#[inline(always)]
-pub fn store<S: Simd>(cells: Cells<S>, row: &mut [u64], index: usize) {
-    let lanes = Cells::<S>::LEN;
-    cells.store_slice(&mut row[index * lanes..(index + 1) * lanes]);
-}
+    #[inline(always)]
+    fn store(cells: Cells<S>, words: &mut [u64], first: usize) {
+        cells.store_slice(&mut words[first..first + Self::WORDS]);
+    }
 
-#[inline(always)]
-pub fn select<S: Simd>(condition: Cells<S>, yes: Cells<S>, no: Cells<S>) -> Cells<S> {
-    no ^ (condition & (yes ^ no))
-}
+    #[inline(always)]
+    fn is_empty(cells: Cells<S>) -> bool {
+        cells.simd_eq(0).all_true()
+    }
 
-#[inline(always)]
-pub fn add<S: Simd>(a: Cells<S>, b: Cells<S>, c: Cells<S>) -> Sum<S> {
-    [a ^ b ^ c, select::<S>(a ^ b, c, a)]
-}
-
-/// The total of three sums, from the ones digit to the eights.
-#[inline(always)]
-pub fn add_sums<S: Simd>(a: Sum<S>, b: Sum<S>, c: Sum<S>) -> [Cells<S>; 4] {
-    let [ones, carry] = add::<S>(a[0], b[0], c[0]);
-    let [twos, fours] = add::<S>(a[1], b[1], c[1]);
-    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
-}
-
-/// `options[number]` for each cell, where `number` is at most `most`, which is at most 7.
-#[inline(always)]
-pub fn pick<S: Simd>(options: &[Cells<S>], number: [Cells<S>; 4], most: usize) -> Cells<S> {
-    let [ones, twos, fours, _] = number;
-    let low = select::<S>(
-        twos,
-        select::<S>(ones, options[3], options[2]),
-        select::<S>(ones, options[1], options[0]),
-    );
-    match most {
-        ..=3 => low,
-        4..=5 => select::<S>(fours, select::<S>(ones, options[5], options[4]), low),
-        _ => {
-            let (four_or_five, six_or_seven) =
-                (select::<S>(ones, options[5], options[4]), select::<S>(ones, options[7], options[6]));
-            select::<S>(fours, select::<S>(twos, six_or_seven, four_or_five), low)
+    #[inline(always)]
+    fn words_before(behind: Cells<S>, cells: Cells<S>) -> Cells<S> {
+        match Self::WORDS {
+            2 => behind.slide::<1>(cells),
+            4 => behind.slide::<3>(cells),
+            _ => behind.slide::<7>(cells),
         }
     }
-}
 
-/// A stretch of cells with the left and right neighbour of each.
-#[derive(Clone, Copy)]
-pub struct Trio<S: Simd> {
-    pub left: Cells<S>,
-    pub centre: Cells<S>,
-    pub right: Cells<S>,
-}
-
-impl<S: Simd> Trio<S> {
     #[inline(always)]
-    pub fn sum(self) -> Sum<S> {
-        add::<S>(self.left, self.centre, self.right)
+    fn words_after(cells: Cells<S>, ahead: Cells<S>) -> Cells<S> {
+        cells.slide::<1>(ahead)
     }
 
-    /// How many of the three are neighbours of the cell below them.
     #[inline(always)]
-    pub fn seen_from_below(self, neighbourhood: Neighbourhood) -> Sum<S> {
-        Self { left: self.right, right: self.left, ..self }.seen_from_above(neighbourhood)
+    fn leading_runs(cells: Cells<S>) -> Cells<S> {
+        cells & !(cells + 1)
     }
 
-    /// How many of the three are neighbours of the cell above them.
     #[inline(always)]
-    pub fn seen_from_above(self, neighbourhood: Neighbourhood) -> Sum<S> {
-        match neighbourhood {
-            Neighbourhood::VonNeumann => [self.centre, all(self.centre.token(), false)],
-            Neighbourhood::Hexagonal => [self.centre ^ self.right, self.centre & self.right],
-            Neighbourhood::Moore => self.sum(),
-        }
-    }
-}
-
-/// Walks along a row a vector at a time. It reads one vector ahead and remembers one behind,
-/// so the row may be rewritten as it goes.
-pub struct Cursor<S: Simd> {
-    behind: Cells<S>,
-    here: Cells<S>,
-    beyond_right: Cells<S>,
-}
-
-impl<S: Simd> Cursor<S> {
-    /// `beyond` holds the cells just outside the row, on its left and on its right.
-    #[inline(always)]
-    pub fn new(simd: S, row: &[u64], beyond: (bool, bool)) -> Self {
-        Self { behind: all(simd, beyond.0), here: load(simd, row, 0), beyond_right: all(simd, beyond.1) }
+    fn last_cells(cells: Cells<S>) -> u64 {
+        cells.cast_signed().simd_lt(0).to_bitmask()
     }
 
-    /// The vector at `index`, of `vectors` in the row. `padding` marks the unused bits of the last.
     #[inline(always)]
-    pub fn advance(&mut self, row: &[u64], index: usize, vectors: usize, padding: Cells<S>) -> Trio<S> {
-        let centre = self.here;
-        let (padded, ahead) = if index + 1 < vectors {
-            (centre, load(centre.token(), row, index + 1))
-        } else {
-            (centre | (self.beyond_right & padding), self.beyond_right)
-        };
-        let words_before = match Cells::<S>::LEN {
-            2 => self.behind.slide::<1>(centre),
-            4 => self.behind.slide::<3>(centre),
-            _ => self.behind.slide::<7>(centre),
-        };
-        let words_after = padded.slide::<1>(ahead);
-        (self.behind, self.here) = (centre, ahead);
-        Trio { left: centre << 1 | words_before >> 63, centre, right: padded >> 1 | words_after << 63 }
-    }
-
-    /// The same, for a row that is not being rewritten. Below 512 bits, loading the words to either
-    /// side is quicker than sliding them across.
-    #[inline(always)]
-    pub fn advance_unchanged(
-        &mut self,
-        row: &[u64],
-        index: usize,
-        vectors: usize,
-        padding: Cells<S>,
-    ) -> Trio<S> {
-        let (simd, lanes) = (padding.token(), Cells::<S>::LEN);
-        if lanes == 8 || index == 0 || index + 1 >= vectors {
-            return self.advance(row, index, vectors, padding);
-        }
-        let (centre, before, after) =
-            (self.here, load(simd, &row[lanes - 1..], index - 1), load(simd, &row[1..], index));
-        (self.behind, self.here) = (centre, load(simd, row, index + 1));
-        Trio { left: centre << 1 | before >> 63, centre, right: centre >> 1 | after << 63 }
+    fn only_words(cells: Cells<S>, chosen: u64) -> Cells<S> {
+        let simd = cells.token();
+        <Cells<S> as SimdBase<S>>::Mask::from_bitmask(simd, chosen).select(cells, Self(simd).splat(0))
     }
 }

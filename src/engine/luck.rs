@@ -15,15 +15,21 @@ const PLANES: u64 = 64;
 /// What SplitMix64 adds to its state for each word.
 pub const STRIDE: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// SplitMix64's output for a state, given a multiplication that wraps.
+/// SplitMix64's outputs for some states, given a multiplication that wraps.
 #[inline(always)]
-pub fn mix<W>(state: W, times: impl Fn(W, u64) -> W) -> W
+pub fn mix<W, const N: usize>(mut words: [W; N], times: impl Fn(W, u64) -> W) -> [W; N]
 where
     W: Copy + BitXor<Output = W> + Shr<u32, Output = W>,
 {
-    let once = times(state ^ state >> 30, 0xBF58_476D_1CE4_E5B9);
-    let twice = times(once ^ once >> 27, 0x94D0_49BB_1331_11EB);
-    twice ^ twice >> 31
+    for (shift, factor) in [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB)] {
+        for word in &mut words {
+            *word = times(*word ^ *word >> shift, factor);
+        }
+    }
+    for word in &mut words {
+        *word = *word ^ *word >> 31;
+    }
+    words
 }
 
 /// One iteration's numbers.
@@ -39,7 +45,7 @@ impl Luck {
     /// Those of the iteration that follows `done` others.
     pub fn new(seed: u32, size: Size, done: u64) -> Self {
         let per_row = STRIDE.wrapping_mul(size.cols.div_ceil(64) as u64);
-        let first = mix(seed.into(), u64::wrapping_mul).wrapping_add(STRIDE);
+        let first = mix([seed.into()], u64::wrapping_mul)[0].wrapping_add(STRIDE);
         Self { first, per_row, per_plane: per_row.wrapping_mul(size.rows as u64) }.later(done)
     }
 
@@ -69,7 +75,7 @@ impl Luck {
     /// A cell's draw, from 0 up to 1.
     pub fn draw(self, row: usize, col: usize) -> f64 {
         let state = |plane| self.state(row, col / 64).wrapping_add(self.per_plane.wrapping_mul(plane));
-        let digit = |plane| (mix(state(plane), u64::wrapping_mul) >> (col % 64) & 1) as f64;
+        let digit = |plane| (mix([state(plane)], u64::wrapping_mul)[0] >> (col % 64) & 1) as f64;
         (0..DIGITS as u64).rev().fold(0.0, |lower, plane| (digit(plane) + lower) / 2.0)
     }
 }

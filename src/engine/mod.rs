@@ -3,7 +3,9 @@
 //! [`reference`](mod@reference) states the rule. The rest computes the same cells a vector at a time.
 
 mod chance;
+mod columns;
 mod cost;
+mod counting;
 mod in_place;
 mod kernel;
 mod lanes;
@@ -13,6 +15,9 @@ pub mod reference;
 mod synchronous;
 #[cfg(test)]
 mod tests;
+mod walk;
+mod weave;
+mod window;
 
 use std::sync::Arc;
 
@@ -29,18 +34,19 @@ use crate::model::{Edges, Model, Update};
 use crate::words::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
+use weave::Direction;
 
 /// The [`Cost`] of the work between two looks for a signal. A large board gets more, up to a limit,
 /// since it gains from taking several iterations in one trip through memory.
 const USUAL_STRETCH: u64 = 20_000_000;
 const LONGEST_STRETCH: u64 = 300_000_000;
-const TRIP_ITERATIONS: u64 = 24;
+const TRIP_ITERATIONS: u64 = 240;
 
 /// A board with what is needed to advance it.
 #[derive(Debug)]
 pub struct Engine {
     grid: Grid,
-    kernel: Kernel,
+    kernel: Box<Kernel>,
     level: Level,
     threads: usize,
     /// Where a synchrony below 1 draws from.
@@ -65,7 +71,8 @@ impl Engine {
     }
 
     fn at_level(model: Model, habitat: Option<Arc<Habitat>>, grid: Grid, level: Level) -> Self {
-        let (kernel, empty_row) = (Kernel::new(model, habitat, &grid, level), vec![0; grid.stride()]);
+        let (kernel, empty_row) =
+            (Box::new(Kernel::new(model, habitat, &grid, level)), vec![0; grid.stride()]);
         let luck = Luck::new(0, grid.size(), 0);
         Self { grid, kernel, level, threads: 1, stream: None, luck, headroom: 0, empty_row }
     }
@@ -166,6 +173,24 @@ impl Engine {
     }
 
     fn advance_within_frame(&mut self, iterations: u64) -> Result<()> {
+        let model = self.model();
+        if (model.edges(), model.update(), self.grid.size().rows) == (Edges::Torus, Update::InPlace, 1) {
+            return self.advance_lone_row(iterations);
+        }
+        if !self.kernel.gains_by_weaving(iterations) {
+            return self.advance_as_laid_out(iterations);
+        }
+        self.weave(Direction::In)?;
+        let stepped = self.advance_as_laid_out(iterations);
+        self.weave(Direction::Out).and(stepped)
+    }
+
+    fn weave(&mut self, direction: Direction) -> Result<()> {
+        self.kernel.columns.is_woven = direction == Direction::In;
+        pipeline::weave(&self.kernel, self.grid.words_mut(), direction, self.threads)
+    }
+
+    fn advance_as_laid_out(&mut self, iterations: u64) -> Result<()> {
         let (model, size, stride) = (self.model(), self.grid.size(), self.grid.stride());
         let visited = model.edges().updated(size.rows);
         if visited.is_empty() {
@@ -212,22 +237,22 @@ impl Engine {
         Ok(())
     }
 
+    /// On a torus it is its own neighbour above and below, which the in-place kernel cannot express.
+    fn advance_lone_row(&mut self, iterations: u64) -> Result<()> {
+        let mut board = self.grid.to_array()?;
+        for _ in 0..iterations {
+            let (luck, habitat) = (self.luck, self.kernel.habitat.as_deref());
+            let (draw, admits) = (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
+            reference::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
+            self.luck = luck.later(1);
+        }
+        self.grid = Grid::from_array(&board)?;
+        Ok(())
+    }
+
     /// The first row waits for the last row of the iteration before, so iterations cannot overlap.
     fn advance_torus_in_place(&mut self, iterations: u64) -> Result<()> {
         let (size, stride) = (self.grid.size(), self.grid.stride());
-        if size.rows == 1 {
-            // The row is its own neighbour above and below, which the kernel cannot express.
-            let mut board = self.grid.to_array()?;
-            for _ in 0..iterations {
-                let (luck, habitat) = (self.luck, self.kernel.habitat.as_deref());
-                let (draw, admits) =
-                    (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
-                reference::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
-                self.luck = luck.later(1);
-            }
-            self.grid = Grid::from_array(&board)?;
-            return Ok(());
-        }
         let (others, last) = self.grid.words_mut().split_at_mut((size.rows - 1) * stride);
         for _ in 0..iterations {
             self.kernel.rewrite_with(self.luck, 0, last, others, last);

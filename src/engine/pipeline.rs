@@ -15,6 +15,7 @@ use std::thread;
 
 use super::kernel::Kernel;
 use super::luck::Luck;
+use super::weave::Direction;
 use crate::error::{Error, Result};
 use crate::model::Update;
 
@@ -71,6 +72,18 @@ pub fn pays(rows: &[u64], stride: usize) -> bool {
     rows.len() >= FEWEST_BANDS * band_words(stride)
 }
 
+fn useful_threads(rows: &[u64], stride: usize, threads: usize) -> usize {
+    threads.min(rows.len() / band_words(stride) / FEWEST_BANDS).max(1)
+}
+
+pub fn weave(kernel: &Kernel, rows: &mut [u64], direction: Direction, threads: usize) -> Result<()> {
+    let stride = kernel.columns.stride;
+    let slab_words = (rows.len() / stride).div_ceil(useful_threads(rows, stride, threads)) * stride;
+    side_by_side(Vec::from_iter(
+        rows.chunks_mut(slab_words).map(|slab| move || kernel.weave(slab, direction)),
+    ))
+}
+
 /// Takes `rows` through `iterations` iterations. In place, `ends` must not be `None`.
 pub fn advance(
     kernel: &Kernel,
@@ -79,7 +92,7 @@ pub fn advance(
     mut iterations: u64,
     threads: usize,
 ) -> Result<()> {
-    let threads = threads.min(rows.len() / band_words(kernel.columns.stride) / FEWEST_BANDS).max(1);
+    let threads = useful_threads(rows, kernel.columns.stride, threads);
     let relay_ends = ends.filter(|_| kernel.model.update() == Update::InPlace);
     let most_passes = PASSES_PER_THREAD * if relay_ends.is_some() { threads } else { 1 };
     while iterations > 0 {

@@ -3,74 +3,145 @@
 //! Each row's three-cell sums are added once and serve three output rows. Since the sums remember
 //! the old cells, the board can be rewritten in place with two rows of scratch.
 
-use fearless_simd::prelude::*;
-
-use super::kernel::Columns;
-use super::lanes::{Cells, Sum, add_sums, all, load, pick, select, store};
+use super::columns::Columns;
+use super::counting::{Sum, Trio, add_sums, pick, select};
+use super::lanes::{Bits, Lanes};
+use super::walk::{Walk, for_each_block, for_each_place};
+use super::window::Window;
 use crate::model::{Neighbourhood, Rule};
 
 /// Rewrites `band`, given the old rows just above and below it.
 #[inline(always)]
-pub fn rewrite<S: Simd>(
-    simd: S,
+pub fn rewrite<L: Lanes>(
+    lanes: L,
     rule: Rule,
     columns: &Columns,
     above: &[u64],
     band: &mut [u64],
     below: &[u64],
 ) {
-    let neighbourhood = rule.neighbourhood();
-    let (vectors, padding) = columns.vectors(simd);
-    let updated = &columns.updated[..vectors * Cells::<S>::LEN];
-
-    // The sums count the cell itself, so a live cell's total is one more than its neighbours.
-    let mut outcomes = [[all(simd, false); 2]; 10];
-    for (total, outcome) in outcomes.iter_mut().enumerate() {
-        let (born, survives) = (rule.next_state(false, total), rule.next_state(true, total.wrapping_sub(1)));
-        *outcome = match total {
-            0 => [all(simd, born); 2],
-            _ if total > neighbourhood.size() => [all(simd, survives); 2],
-            _ => [all(simd, born), all(simd, survives)],
-        };
-    }
-
-    let mut scratch: Vec<Sum<S>> = vec![[all(simd, false); 2]; 2 * vectors];
-    let (mut upper_sums, mut own_sums) = scratch.split_at_mut(vectors);
-    let (mut upper, mut own) = (columns.cursor(simd, above), columns.cursor(simd, band));
-    for index in 0..vectors {
-        upper_sums[index] = upper.advance(above, index, vectors, padding).seen_from_below(neighbourhood);
-        own_sums[index] = own.advance(band, index, vectors, padding).sum();
-    }
+    let (walk, outcomes, neighbourhood) =
+        (Walk::new(lanes, columns), Outcomes::new(lanes, rule), rule.neighbourhood());
+    let updated = &columns.updated[..walk.words()];
+    let mut scratch = vec![[lanes.all(false); 2]; 2 * walk.registers];
+    let (mut upper_sums, mut own_sums) = scratch.split_at_mut(walk.registers);
+    for_each_block!(walk, |index, D| {
+        let upper = walk.block::<D>(above, walk.beyond(above), index);
+        let own = walk.block::<D>(band, walk.beyond(band), index);
+        for place in 0..D {
+            upper_sums[index + place] = upper.trio(place).seen_from_below(neighbourhood);
+            own_sums[index + place] = own.trio(place).sum();
+        }
+    });
 
     let mut rest = band;
     while let Some((row, later)) = rest.split_at_mut_checked(columns.stride) {
-        let next_row = &if later.is_empty() { below } else { &*later }[..updated.len()];
-        let row = &mut row[..updated.len()];
-        let (mut own, mut lower) = (columns.cursor(simd, row), columns.cursor(simd, next_row));
-        for (index, (upper_sum, own_sum)) in upper_sums.iter_mut().zip(own_sums.iter_mut()).enumerate() {
-            let cells = own.advance(row, index, vectors, padding);
-            let lower_cells = lower.advance_unchanged(next_row, index, vectors, padding);
-            let total = add_sums::<S>(*upper_sum, *own_sum, lower_cells.seen_from_above(neighbourhood));
-
-            let mut options = [cells.centre; 10];
-            for (option, &[if_empty, if_alive]) in options.iter_mut().zip(&outcomes) {
-                *option = select::<S>(cells.centre, if_alive, if_empty);
-            }
-            let mut new = pick::<S>(&options, total, neighbourhood.size() + 1);
-            if neighbourhood == Neighbourhood::Moore {
-                // `pick` took totals of 8 and 9 for 0 and 1. Under most rules that needs no mending.
-                new ^= total[3] & select::<S>(total[0], options[9] ^ options[1], options[8] ^ options[0]);
-            } else {
-                *own_sum = cells.seen_from_below(neighbourhood);
-            }
-            *upper_sum = lower_cells.sum();
-            if index == 0 || index + 1 == vectors {
-                new = select::<S>(load(simd, updated, index), new, cells.centre);
-            }
-            store::<S>(new, row, index);
-        }
+        let (row, below) =
+            (&mut row[..walk.words()], &if later.is_empty() { below } else { &*later }[..walk.words()]);
+        (upper_sums, own_sums) = (&mut upper_sums[..walk.registers], &mut own_sums[..walk.registers]);
+        let (own, lower) = (walk.beyond(row), walk.beyond(below));
+        let mut before = own.left;
+        for_each_block!(walk, |index, D| {
+            let (cells, lower) =
+                (walk.block_after::<D>(before, row, own, index), walk.block::<D>(below, lower, index));
+            let (mut left, span) = (cells.trio(0).left, index * L::WORDS..(index + D) * L::WORDS);
+            before = cells.last_word();
+            let (words, updated) = (&mut row[span.clone()], &updated[span]);
+            let (upper_sums, own_sums) = (&mut upper_sums[index..index + D], &mut own_sums[index..index + D]);
+            for_each_place!(D, |place| {
+                let (alive, lower) = (lanes.load(words, place * L::WORDS), lower.trio(place));
+                let mut new = outcomes
+                    .of(alive, [upper_sums[place], own_sums[place], lower.seen_from_above(neighbourhood)]);
+                if place == 0 || place + 1 == D {
+                    new = select(lanes.load(updated, place * L::WORDS), new, alive);
+                }
+                L::store(new, words, place * L::WORDS);
+                upper_sums[place] = lower.sum();
+                let left = std::mem::replace(&mut left, alive);
+                if neighbourhood != Neighbourhood::Moore {
+                    // From below, the right neighbour is then out of sight.
+                    own_sums[place] =
+                        Trio { left, centre: alive, right: alive }.seen_from_below(neighbourhood);
+                }
+            });
+        });
         // One row down, this row's sums are the upper ones, and the lower row's are its own.
-        std::mem::swap(&mut upper_sums, &mut own_sums);
-        rest = later;
+        (upper_sums, own_sums, rest) = (own_sums, upper_sums, later);
     }
+}
+
+/// The same for rows narrower than a vector, several of which then share one.
+#[inline(always)]
+pub fn rewrite_narrow<L: Lanes>(
+    lanes: L,
+    rule: Rule,
+    mut window: Window<L>,
+    band: &mut [u64],
+    below: &[u64],
+) {
+    let (outcomes, neighbourhood) = (Outcomes::new(lanes, rule), rule.neighbourhood());
+    let mut rest = band;
+    while let Some(rows) = window.advance(&mut rest, below) {
+        let view = window.view();
+        for first in (0..rows.len()).step_by(L::WORDS) {
+            let [upper, own, lower] = view.trios(first);
+            let sums =
+                [upper.seen_from_below(neighbourhood), own.sum(), lower.seen_from_above(neighbourhood)];
+            L::store_any(select(view.visited(first), outcomes.of(own.centre, sums), own.centre), rows, first);
+        }
+    }
+}
+
+struct Outcomes<C> {
+    rule: Rule,
+    /// By total, and then by state. The total counts the cell itself, so a live cell's is one more than its neighbours.
+    table: [[C; 2]; 10],
+}
+
+impl<C: Bits> Outcomes<C> {
+    #[inline(always)]
+    fn new(lanes: impl Lanes<Cells = C>, rule: Rule) -> Self {
+        let mut table = [[lanes.all(false); 2]; 10];
+        for (total, outcome) in table.iter_mut().enumerate() {
+            let (born, survives) =
+                (rule.next_state(false, total), rule.next_state(true, total.wrapping_sub(1)));
+            *outcome = match total {
+                0 => [lanes.all(born); 2],
+                _ if total > rule.neighbourhood().size() => [lanes.all(survives); 2],
+                _ => [lanes.all(born), lanes.all(survives)],
+            };
+        }
+        Self { rule, table }
+    }
+
+    /// The next states, given the sums of the three rows.
+    #[inline(always)]
+    fn of(&self, alive: C, [upper, own, lower]: [Sum<C>; 3]) -> C {
+        if self.rule == Rule::LIFE {
+            return conway(alive, [upper, own, lower]);
+        }
+        let (total, mut options) = (add_sums(upper, own, lower), [alive; 10]);
+        for (option, &[if_empty, if_alive]) in options.iter_mut().zip(&self.table) {
+            *option = select(alive, if_alive, if_empty);
+        }
+        let new = pick(&options, total, self.rule.neighbourhood().size() + 1);
+        match self.rule.neighbourhood() {
+            // `pick` took totals of 8 and 9 for 0 and 1.
+            Neighbourhood::Moore => {
+                new ^ (total[3] & select(total[0], options[9] ^ options[1], options[8] ^ options[0]))
+            }
+            _ => new,
+        }
+    }
+}
+
+/// Whether the total is 3, or 4 with the cell itself, in fewer steps than adding it up takes.
+///
+/// Of the three ones digits and the three twos digits, those totals have 3 and 0, 1 and 1, 2 and 1, or 0 and 2.
+#[inline(always)]
+fn conway<C: Bits>(alive: C, [a, b, c]: [Sum<C>; 3]) -> C {
+    let (odd_ones, mixed_ones) = (a[0] ^ b[0] ^ c[0], (a[0] ^ b[0]) | (a[0] ^ c[0]));
+    let (odd_twos, mixed_twos) = (a[1] ^ b[1] ^ c[1], (a[1] ^ b[1]) | (a[1] ^ c[1]));
+    let all_ones = odd_ones & !mixed_ones;
+    !(odd_twos ^ mixed_ones) & (mixed_twos ^ all_ones) & (odd_ones | alive)
 }

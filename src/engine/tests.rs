@@ -81,12 +81,36 @@ fn every_width_agrees() {
     }
 }
 
+/// Rows with one woven block and several, at every vector width, with and without a plain rest.
+#[test]
+fn woven_rows_agree() {
+    for cols in [1024, 1025, 2048, 2111, 4095, 4096, 4097, 8192, 8800] {
+        let start = Stream::new(cols as u32).grid(Size::new(3 + cols % 2, cols), None).unwrap();
+        for rule in ["B3/S23V", "B3/S23", "B2/S34H", "B36/S238", "B13/S024V", "B1357/S1357"] {
+            every_bounded_model(rule).for_each(|model| assert_engines_agree(model, &start, 6));
+        }
+    }
+}
+
+/// Tall enough for a window to move several times.
+#[test]
+fn narrow_rows_agree_from_window_to_window() {
+    let spread = Chances::spread(0.9, 0.3, 0.4, 0.2).unwrap();
+    for (rows, cols) in [(1100, 7), (600, 128), (400, 130), (300, 256), (140, 300)] {
+        let start = Stream::new(cols as u32).grid(Size::new(rows, cols), None).unwrap();
+        for model in every_bounded_model("B3/S23") {
+            assert_engines_agree(model, &start, 2);
+            assert_engines_agree(model.with_chances(spread).unwrap(), &start, 1);
+        }
+    }
+}
+
 /// Under a parity rule every cell depends on its left neighbour, so carries cross every word.
 #[test]
 fn carries_run_through_whole_rows() {
     for rule in ["B13/S13V", "B024/S024V", "B135/S0246H", "B1357/S1357"] {
         for density in [0.0, 0.5, 1.0] {
-            let start = Stream::new(7).grid(Size::new(4, 1500), Some(density)).unwrap();
+            let start = Stream::new(7).grid(Size::new(4, 9000), Some(density)).unwrap();
             every_bounded_model(rule).for_each(|model| assert_engines_agree(model, &start, 3));
         }
     }
@@ -185,7 +209,7 @@ fn a_draw_is_compared_to_its_last_digit() {
 
 #[test]
 fn chances_do_not_depend_on_the_threads() {
-    let start = Stream::new(3).grid(Size::new(13_001, 5), None).unwrap();
+    let start = Stream::new(3).grid(Size::new(100_001, 2), None).unwrap();
     for model in every_bounded_model("B/S") {
         let model = model.with_chances(Chances::spread(0.5, 0.3, 0.4, 0.1).unwrap()).unwrap();
         assert_engines_agree_on(Some(&random_habitat(start.size(), 1)), model, &start, 2);
@@ -195,7 +219,7 @@ fn chances_do_not_depend_on_the_threads() {
 /// Tall enough to be cut into bands and shared among three threads, with a short last band.
 #[test]
 fn the_pipeline_agrees_on_any_number_of_threads() {
-    let start = Stream::new(3).grid(Size::new(100 * 1024 + 3, 5), None).unwrap();
+    let start = Stream::new(3).grid(Size::new(50 * 8192 + 3, 2), None).unwrap();
     for model in every_bounded_model("B1357/S0246") {
         let expected = by_reference(model, &start, 4);
         for threads in 1..=3 {
@@ -209,7 +233,7 @@ fn the_pipeline_agrees_on_any_number_of_threads() {
 
 #[test]
 fn many_iterations_at_once_equal_one_at_a_time() {
-    let start = Stream::new(4).grid(Size::new(70_000, 70), None).unwrap();
+    let start = Stream::new(4).grid(Size::new(4200, 4100), None).unwrap();
     for model in
         [Model::CLASSIC, Model::new("B13/S02V".parse().unwrap(), Update::InPlace, Edges::Skip).unwrap()]
     {

@@ -16,8 +16,10 @@ use crate::error::{Error, Result};
 use crate::progress::Gauge;
 use crate::words::thousands;
 
-/// Rows start on a cache line and fill whole ones, so that no SIMD load straddles two.
+/// Wide rows start on a cache line and fill whole ones, so that no SIMD load straddles two.
 const LINE_WORDS: usize = 8;
+/// Rows of up to this many words follow one another with no gap, so that several share a vector.
+const NARROW_WORDS: usize = 4;
 
 /// A rectangle of cells and its place on the plane. Cells are indexed from its own corner.
 /// Bits beyond the last column are always 0.
@@ -44,7 +46,8 @@ pub fn reserve<T>(length: u64, board: Size) -> Result<Vec<T>> {
 impl Grid {
     /// An empty grid with its corner at row 0, column 0.
     pub fn new(size: Size) -> Result<Self> {
-        let stride = size.checked()?.cols.div_ceil(64).next_multiple_of(LINE_WORDS);
+        let words = size.checked()?.cols.div_ceil(64);
+        let stride = if words <= NARROW_WORDS { words } else { words.next_multiple_of(LINE_WORDS) };
         let length = size.rows * stride + LINE_WORDS - 1;
         let mut buffer: Vec<u64> = reserve(length as u64, size)?;
         buffer.resize(length, 0);

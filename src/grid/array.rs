@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayRef2};
 
-use super::{Grid, Size, reserve};
+use super::{Grid, Size, bits, reserve};
 use crate::error::{Error, Result};
 
 impl Grid {
@@ -27,13 +27,8 @@ impl Grid {
 
     /// Overwrites a row with as many 0s and 1s.
     pub fn set_row(&mut self, row: usize, cells: &[u8]) {
-        // The product gathers the low bit of each byte into the top byte.
-        let pack_eight =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         for (word, cells) in self.row_mut(row).iter_mut().zip(cells.chunks(64)) {
-            let (eights, rest) = cells.as_chunks::<8>();
-            let rest = rest.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell));
-            *word = eights.iter().rev().fold(rest, |bits, eight| bits << 8 | pack_eight(eight));
+            *word = bits::packed(cells);
         }
     }
 }

@@ -7,6 +7,16 @@ pub fn get(row: &[u64], col: usize) -> bool {
     row[col / 64] >> (col % 64) & 1 == 1
 }
 
+/// Up to 64 0s and 1s as a word.
+#[inline]
+pub fn packed(cells: &[u8]) -> u64 {
+    // The product gathers the low bit of each byte into the top byte.
+    let pack_eight = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let (eights, rest) = cells.as_chunks::<8>();
+    let rest = rest.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell));
+    eights.iter().rev().fold(rest, |bits, eight| bits << 8 | pack_eight(eight))
+}
+
 /// Most rows of a spreading pattern are empty, and worth passing over.
 #[inline(always)]
 pub fn is_empty(row: &[u64]) -> bool {
@@ -33,26 +43,44 @@ pub fn count(row: &[u64], cols: Range<usize>) -> u64 {
     masks(cols).map(|(word, mask)| u64::from((row[word] & mask).count_ones())).sum()
 }
 
+/// Fills `row` with `count` cells of `source`, which has a word to spare after them, from the one at `first`.
+#[inline]
+pub fn take(source: &[u64], first: usize, count: usize, row: &mut [u64]) {
+    for (word, pair) in row.iter_mut().zip(source[first / 64..].windows(2)) {
+        *word = joined(pair[0], pair[1], first as u32 % 64);
+    }
+    row[(count - 1) / 64] &= u64::MAX >> (63 - (count - 1) % 64);
+}
+
+/// The word that starts `skipped` bits into `low`.
+#[inline(always)]
+fn joined(low: u64, high: u64, skipped: u32) -> u64 {
+    low >> skipped | high << 1 << (63 - skipped)
+}
+
 /// Makes `cols` of `target` equal to the cells of `source` that lie `shift` columns further right.
+#[inline]
 pub fn copy(source: &[u64], target: &mut [u64], cols: Range<usize>, shift: i64) {
     let word_at = |index: i64| usize::try_from(index).ok().and_then(|index| source.get(index)).copied();
     let (words, bits) = (shift.div_euclid(64), shift.rem_euclid(64) as u32);
-    let join = |low: u64, high: u64| low >> bits | high << 1 << (63 - bits);
+    let join = |low, high| joined(low, high, bits);
+    let mut copy_singly = |cols| {
+        for (word, mask) in masks(cols) {
+            let [low, high] = [word_at(word as i64 + words), word_at(word as i64 + words + 1)];
+            target[word] = target[word] & !mask | join(low.unwrap_or(0), high.unwrap_or(0)) & mask;
+        }
+    };
     // The words in the middle need no mask and no check, so they can go a vector at a time.
     let first = (cols.start.div_ceil(64) as i64).max(-words);
     let end = ((cols.end / 64) as i64).min(source.len() as i64 - 1 - words);
-    let mut ends = [cols.clone(), 0..0];
-    if first < end {
-        let from = &source[(first + words) as usize..];
-        for ((word, &low), &high) in target[first as usize..end as usize].iter_mut().zip(from).zip(&from[1..])
-        {
-            *word = join(low, high);
-        }
-        ends = [cols.start..64 * first as usize, 64 * end as usize..cols.end];
+    if first >= end {
+        return copy_singly(cols);
     }
-    for (word, mask) in ends.into_iter().flat_map(masks) {
-        let [low, high] = [0, 1].map(|next| word_at(word as i64 + words + next).unwrap_or(0));
-        target[word] = target[word] & !mask | join(low, high) & mask;
+    copy_singly(cols.start..64 * first as usize);
+    copy_singly(64 * end as usize..cols.end);
+    let from = &source[(first + words) as usize..];
+    for ((word, &low), &high) in target[first as usize..end as usize].iter_mut().zip(from).zip(&from[1..]) {
+        *word = join(low, high);
     }
 }
 

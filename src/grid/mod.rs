@@ -4,13 +4,14 @@ mod array;
 pub mod bits;
 mod geometry;
 mod random;
+mod twister;
 
 use std::fmt;
 
 use fearless_simd::{Level, dispatch};
 
 pub use geometry::{MAX_CELLS, MAX_SIDE, Rect, Size};
-pub use random::{Bookmark, Stream, draw_seed};
+pub use random::{Bookmark, Stream, Streams, draw_seed};
 
 use crate::error::{Error, Result};
 use crate::progress::Gauge;

@@ -1,22 +1,33 @@
 //! NumPy's legacy random stream, draw for draw.
 
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
 use ndarray::Array1;
 use ndarray_rand::RandomExt;
-use ndarray_rand::rand::Rng;
+use ndarray_rand::rand::{Rng, RngCore};
 use ndarray_rand::rand_distr::Distribution;
-use rand_mt::Mt;
 use serde::Serialize;
 
+use super::twister::Twister;
 use super::{Grid, Size, bits};
 use crate::error::Result;
 use crate::progress::{Gauge, Task};
 
 /// Cells are drawn a block of rows at a time, so that a board needs no second copy.
 const BLOCK_CELLS: usize = 1 << 16;
+const SEEDED_TOGETHER: usize = 8;
 
 /// `numpy.random.RandomState(seed)`.
 #[derive(Clone, Debug)]
-pub struct Stream(Mt);
+pub struct Stream(Twister);
+
+/// Lends the streams of seeds that follow one another, which is much quicker than making each alone.
+pub struct Streams {
+    streams: [Stream; SEEDED_TOGETHER],
+    /// The seeds whose streams are untouched. They are the last of the array.
+    ready: Range<u64>,
+}
 
 /// How far a run has got through its seed's stream, so that a saved board can go on from there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -37,20 +48,49 @@ struct Cells {
 
 impl Distribution<u64> for Cells {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> u64 {
-        let gather = |word: u64, (place, alive): (usize, bool)| word | u64::from(alive) << place;
-        match self.threshold {
-            None => (0..self.count).map(|place| (place, rng.next_u32() & 1 == 1)).fold(0, gather),
-            Some(threshold) => {
-                let mut float = || u64::from(rng.next_u32() >> 5) << 26 | u64::from(rng.next_u32() >> 6);
-                (0..self.count).map(|place| (place, float() < threshold)).fold(0, gather)
+        let mut cells = [0; 64];
+        dispatch!(Level::new(), _simd => match self.threshold {
+            None => {
+                let mut numbers = [[0; 4]; 64];
+                rng.fill_bytes(numbers[..self.count].as_flattened_mut());
+                for (cell, number) in cells.iter_mut().zip(&numbers) {
+                    *cell = u32::from_le_bytes(*number) as u8 & 1;
+                }
             }
+            Some(threshold) => {
+                let mut pairs = [[0; 8]; 64];
+                rng.fill_bytes(pairs[..self.count].as_flattened_mut());
+                for (cell, pair) in cells.iter_mut().zip(&pairs[..self.count]) {
+                    let pair = u64::from_le_bytes(*pair);
+                    *cell = u8::from((u64::from(pair as u32 >> 5) << 26 | pair >> 38) < threshold);
+                }
+            }
+        });
+        bits::packed(&cells)
+    }
+}
+
+impl Streams {
+    pub fn new() -> Self {
+        Self { streams: [const { Stream(Twister::UNSEEDED) }; SEEDED_TOGETHER], ready: 0..0 }
+    }
+
+    pub fn of(&mut self, seed: u32) -> &mut Stream {
+        if !self.ready.contains(&seed.into()) {
+            let seeds = std::array::from_fn(|offset| seed.wrapping_add(offset as u32));
+            Twister::seed(self.streams.each_mut().map(|stream| &mut stream.0), seeds);
+            self.ready.end = u64::from(seed) + SEEDED_TOGETHER as u64;
         }
+        self.ready.start = u64::from(seed) + 1;
+        &mut self.streams[SEEDED_TOGETHER - (self.ready.end - u64::from(seed)) as usize]
     }
 }
 
 impl Stream {
     pub fn new(seed: u32) -> Self {
-        Self(Mt::new(seed))
+        let mut twister = Twister::UNSEEDED;
+        Twister::seed([&mut twister], [seed]);
+        Self(twister)
     }
 
     pub fn at(Bookmark { seed, draws, .. }: Bookmark) -> Result<Self> {
@@ -80,9 +120,9 @@ impl Stream {
             let cells = rows.len() * size.cols;
             let whole_words = Array1::random_using(cells / 64, Cells { count: 64, threshold }, &mut self.0);
             let mut block = whole_words.into_raw_vec_and_offset().0;
-            block.push(Cells { count: cells % 64, threshold }.sample(&mut self.0));
+            block.extend([Cells { count: cells % 64, threshold }.sample(&mut self.0), 0]);
             for row in rows {
-                bits::copy(&block, grid.row_mut(row), 0..size.cols, ((row - top) * size.cols) as i64);
+                bits::take(&block, (row - top) * size.cols, size.cols, grid.row_mut(row));
             }
         }
         Ok(grid)
@@ -139,6 +179,14 @@ mod tests {
         let start = |density| Stream::new(42).grid(Size::new(2, 5), density).unwrap();
         assert_eq!(start(None), Grid::drawn(".#... #...#"));
         assert_eq!(start(Some(0.5)), Grid::drawn("#...# ##..."));
+    }
+
+    #[test]
+    fn streams_seeded_together_are_those_seeded_singly() {
+        let mut streams = Streams::new();
+        for seed in (u32::MAX - 18..=u32::MAX).chain([0, 0, 3, 2, 9, 10]) {
+            assert_eq!(streams.of(seed).next_seed(), rand_mt::Mt::new(seed).next_u32());
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::analysis::Domain;
 use crate::engine::{self, Cost, Engine, Luck};
 use crate::error::{Error, Result};
 use crate::formats::Stamp;
-use crate::grid::{Bookmark, Grid, Size, Stream};
+use crate::grid::{Bookmark, Grid, Size, Stream, Streams};
 use crate::model::site::{self, Damage, Ground, Habitat};
 use crate::model::{Edges, Model, Site};
 use crate::progress::{Gauge, Pace, Progress, Task};
@@ -163,17 +163,27 @@ impl Experiment {
 
     /// A run at iteration 0.
     pub fn run(&self) -> Result<Run> {
+        self.clone().run_among(None)
+    }
+
+    /// The same, for one of many experiments whose seeds follow one another.
+    pub fn run_among(self, streams: Option<&mut Streams>) -> Result<Run> {
         let luck = Luck::new(self.seed, self.size(), self.resumed_from().map_or(0, |saved| saved.iteration));
         let engine = match &self.start {
             Start::Given(board) => Engine::new(self.model, self.habitat(), board.try_clone()?, luck, || {
                 self.resumed.as_ref().map_or_else(|| Stream::new(self.seed), |resumed| resumed.1.clone())
             }),
             Start::Random { size, density } => {
-                let mut stream = Stream::new(self.seed);
-                Engine::new(self.model, self.habitat(), stream.grid(*size, *density)?, luck, || stream)
+                let stream = match streams {
+                    Some(streams) => streams.of(self.seed),
+                    None => &mut Stream::new(self.seed),
+                };
+                Engine::new(self.model, self.habitat(), stream.grid(*size, *density)?, luck, || {
+                    stream.clone()
+                })
             }
         };
-        Ok(Run::new(self.clone(), engine))
+        Ok(Run::new(self, engine))
     }
 
     /// The board at `iteration`, as users see it.

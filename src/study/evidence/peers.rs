@@ -7,7 +7,7 @@ use super::budget;
 use crate::analysis::{Connectivity, Domain, Measure, Moments, Stats, quantile};
 use crate::engine::Cost;
 use crate::error::Result;
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Size, Streams};
 use crate::model::{Edges, Model};
 use crate::progress::Progress;
 use crate::study::{Experiment, Run};
@@ -63,10 +63,11 @@ impl Peers {
     /// Runs of `like`'s model, on its site.
     fn runs(&self, like: &Experiment, progress: &dyn Progress) -> impl ParallelIterator<Item = Result<Run>> {
         let seeds = (0..self.seeds as u32).into_par_iter().map(|index| self.first_seed + index);
-        let experiments =
-            seeds.map(move |seed| Experiment::random(like.model, self.size, self.density, seed));
-        experiments
-            .map(move |other| other.on(like.site.as_deref().cloned())?.run_to(self.iterations, progress))
+        seeds.map_init(Streams::new, move |streams, seed| {
+            let other = Experiment::random(like.model, self.size, self.density, seed);
+            let mut run = other.on(like.site.as_deref().cloned())?.run_among(Some(streams))?;
+            run.skip_to(self.iterations, progress).map(|()| run)
+        })
     }
 
     /// The starting density whose mats end most like `own`: above all in cover, and then in Moran's I,

@@ -6,9 +6,10 @@ use super::{Chunk, Condition, Design, Settings};
 use crate::analysis::Stats;
 use crate::engine::Cost;
 use crate::error::Result;
+use crate::grid::Streams;
 use crate::progress::{Pace, Progress, Task, Uncounted};
 use crate::study::recovery::Recovery;
-use crate::study::{Experiment, Run, Settled};
+use crate::study::{Run, Settled};
 
 /// A row of `runs.csv`, after its condition's columns.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -42,17 +43,19 @@ impl Design {
     pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
         let first = condition.experiment(settings)?;
+        let mut streams = Streams::new();
         let run = |replicate| {
-            let seed = settings.seed + replicate;
-            let (experiment, progress) = (first.with_seed(seed), &Uncounted(progress));
+            let (seed, progress) = (settings.seed + replicate, &Uncounted(progress));
+            let run = first.with_seed(seed).run_among(Some(&mut streams))?;
             let (settled, iteration, run, died_at) = match settings.records_deaths() {
-                true => finish_watching(&experiment, settings, progress)?,
-                false => finish(&experiment, settings, progress)
-                    .map(|(settled, last, run)| (settled, last, run, None))?,
+                true => finish_watching(run, settings, progress)?,
+                false => {
+                    finish(run, settings, progress).map(|(settled, last, run)| (settled, last, run, None))?
+                }
             };
             let (settled_at, period) =
                 settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
-            let recovery = Recovery::of(&experiment, iteration, progress)?;
+            let recovery = Recovery::of(run.experiment(), iteration, progress)?;
             Ok(Replicate {
                 replicate,
                 seed,
@@ -71,13 +74,8 @@ impl Design {
 }
 
 /// Where the run settled, its last iteration, and a run that has that iteration's board and changes.
-fn finish(
-    experiment: &Experiment,
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Result<(Option<Settled>, u64, Run)> {
-    let run = experiment.run()?;
-    let may_stop_early = settings.until_settled || !experiment.is_random();
+fn finish(run: Run, settings: &Settings, progress: &dyn Progress) -> Result<(Option<Settled>, u64, Run)> {
+    let may_stop_early = settings.until_settled || !run.experiment().is_random();
     let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
@@ -85,7 +83,7 @@ fn finish(
         Some(period) => run.advance_to(twin_of(last, period, now), progress)?,
         None => {
             if now > last {
-                run = experiment.run()?;
+                run = run.experiment().run()?;
             }
             run.advance_to(last, progress)?;
         }
@@ -95,18 +93,18 @@ fn finish(
 
 /// The same as [`finish`], and the first iteration with no live cell.
 fn finish_watching(
-    experiment: &Experiment,
+    mut run: Run,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
-    if settings.until_settled || !experiment.is_random() {
-        let (settled, last, run) = finish(experiment, settings, progress)?;
-        let died_at = experiment
+    if settings.until_settled || !run.experiment().is_random() {
+        let (settled, last, run) = finish(run, settings, progress)?;
+        let died_at = run
+            .experiment()
             .run()?
             .live_until(settled.map_or(last, |settled| settled.evident_at().min(last)), progress)?;
         return Ok((settled, last, run, died_at));
     }
-    let mut run = experiment.run()?;
     let died_at = run.live_until(settings.iters.saturating_sub(1), progress)?;
     // One more iteration of a board that cannot change is as good as all the rest.
     let last = if died_at.is_none() || run.engine.can_change()? {
@@ -130,6 +128,7 @@ mod tests {
     use super::*;
     use crate::grid::Size;
     use crate::model::Model;
+    use crate::study::Experiment;
 
     #[test]
     fn skipping_ahead_gives_what_stepping_gives() {
@@ -138,7 +137,7 @@ mod tests {
             let model = if seed % 2 == 0 { Model::YELLOWSTONE } else { Model::CLASSIC };
             let experiment = Experiment::random(model, Size::new(8, 9), None, seed);
             let settings = Settings { iters, ..Settings::default() };
-            let (settled, _, skipped) = finish(&experiment, &settings, &()).unwrap();
+            let (settled, _, skipped) = finish(experiment.run().unwrap(), &settings, &()).unwrap();
             let mut stepped = experiment.run().unwrap();
             stepped.advance(iters).unwrap();
             assert_eq!(

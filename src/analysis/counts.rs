@@ -21,11 +21,9 @@ impl Changes {
         }
         Ok(dispatch!(Level::new(), _simd => {
             let mut changes = Self { births: 0, deaths: 0 };
-            for row in 0..after.size().rows {
-                for (old, new) in before.row(row).iter().zip(after.row(row)) {
-                    changes.births += u64::from((new & !old).count_ones());
-                    changes.deaths += u64::from((old & !new).count_ones());
-                }
+            for (old, new) in before.words().iter().zip(after.words()) {
+                changes.births += u64::from((new & !old).count_ones());
+                changes.deaths += u64::from((old & !new).count_ones());
             }
             changes
         }))
@@ -57,29 +55,30 @@ impl Census {
     fn count(grid: &Grid, wrap: bool) -> Self {
         let (rows, cols) = (grid.size().rows, grid.size().cols);
         let ones = |word: u64| u64::from(word.count_ones());
+        let (words, stride) = (grid.words(), grid.stride());
         let (mut live, mut live_pairs, mut on_border) = (0, 0, 0);
-        for index in 0..rows {
-            let row = grid.row(index);
-            if bits::is_empty(row) {
-                continue;
-            }
-            for word in row {
-                live += ones(*word);
-                live_pairs += ones(word & word >> 1);
-            }
-            for (word, next) in row.iter().zip(&row[1..]) {
-                live_pairs += word >> 63 & next;
-            }
-            if wrap || index > 0 {
-                for (word, above) in row.iter().zip(grid.row(index.checked_sub(1).unwrap_or(rows - 1))) {
-                    live_pairs += ones(word & above);
-                }
-            }
-            let (first, last) = (u64::from(bits::get(row, 0)), u64::from(bits::get(row, cols - 1)));
-            live_pairs += u64::from(wrap) & first & last;
-            on_border += first + last;
+        // The rows are taken as one run of words, and what that does at their ends is put right afterwards.
+        for word in words {
+            live += ones(*word);
+            live_pairs += ones(word & word >> 1);
         }
-        on_border += bits::count(grid.row(0), 0..cols) + bits::count(grid.row(rows - 1), 0..cols);
+        for (word, next) in words.iter().zip(&words[1..]) {
+            live_pairs += word >> 63 & next;
+        }
+        for (word, below) in words.iter().zip(&words[stride..]) {
+            live_pairs += ones(word & below);
+        }
+        let mut spilled = 0;
+        for row in words.chunks_exact(stride) {
+            let (first, last) = (row[0] & 1, u64::from(bits::get(row, cols - 1)));
+            live_pairs = live_pairs + (u64::from(wrap) & first & last) - (spilled & first);
+            on_border += first + last;
+            spilled = row[stride - 1] >> 63;
+        }
+        for (top, bottom) in grid.row(0).iter().zip(grid.row(rows - 1)) {
+            live_pairs += if wrap { ones(top & bottom) } else { 0 };
+            on_border += ones(*top) + ones(*bottom);
+        }
 
         // A live cell is one end of four pairs, less one for each border that it touches.
         let cells = grid.size().cells();
@@ -113,10 +112,14 @@ impl Census {
 
 pub(super) fn live_within(grid: &Grid, part: Rect) -> u64 {
     let (rows, cols) = grid.frame().indices_of(part);
+    let mut wanted = vec![0; grid.stride()];
+    bits::fill(&mut wanted, cols);
     dispatch!(Level::new(), _simd => {
         let mut live = 0;
         for row in rows {
-            live += bits::count(grid.row(row), cols.clone());
+            for (word, wanted) in grid.row(row).iter().zip(&wanted) {
+                live += u64::from((word & wanted).count_ones());
+            }
         }
         live
     })

@@ -1,5 +1,6 @@
 //! Every measure of a board, described once. Both tables, `run.json` and the charts follow from this.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Serialize, Serializer};
 
 use super::counts::{Census, Changes};
@@ -82,8 +83,9 @@ impl Stats {
         let census = Census::of(grid, domain)?;
         let (mut patches, mut largest_patch) = (0, 0);
         let spanning = patches::find(grid, connectivity, domain.wraps, |sizes| {
-            patches += sizes.iter().filter(|&&size| size > 0).count() as u64;
-            largest_patch = sizes.iter().copied().fold(largest_patch, u64::max);
+            dispatch!(Level::new(), _simd => for &size in sizes {
+                (patches, largest_patch) = (patches + u64::from(size > 0), largest_patch.max(size));
+            })
         })?;
         Ok(Self {
             population: census.live,

@@ -10,6 +10,7 @@ mod moments;
 pub mod patches;
 pub mod plot;
 pub mod regression;
+mod runs;
 mod shuffle;
 
 pub use connectivity::Connectivity;

@@ -1,18 +1,22 @@
-//! Connected patches, found a row at a time.
+//! Connected patches, found a few rows at a time.
 //!
 //! Each unbroken run of live cells is a node of a union-find forest, and runs that touch in
 //! neighbouring rows are joined. Patches that can no longer grow are handed over from time to
 //! time, so memory does not grow with the board's area.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 
 use super::Connectivity;
+use super::runs::Batch;
 use crate::error::Result;
-use crate::grid::{Grid, bits, reserve};
+use crate::grid::{Grid, reserve};
 use crate::progress::{Gauge, Task};
 
 /// Finished patches are handed over after this many runs, which keeps the forest in the cache.
 const RUNS_BETWEEN_HARVESTS: usize = 1 << 14;
+const BATCH_CELLS: usize = 1 << 11;
 
 /// A parent is never newer than its child, so a patch's root is its oldest node.
 struct Forest {
@@ -43,14 +47,16 @@ impl Forest {
     }
 
     /// Moves the sizes of the nodes from `first` on to their roots, or to a node before `first`.
+    #[inline(always)]
     fn gather_sizes(&mut self, first: usize) {
-        for node in (first..self.sizes.len()).rev() {
-            let size = std::mem::take(&mut self.sizes[node]);
-            self.sizes[self.parents[node] as usize] += size;
+        let sizes = &mut self.sizes[..self.parents.len()];
+        for (node, &parent) in self.parents.iter().enumerate().skip(first).rev() {
+            sizes[parent as usize] += std::mem::take(&mut sizes[node]);
         }
     }
 
     /// Drops the nodes from `kept` up to `open`, handing over each patch that has no other node.
+    #[inline(always)]
     fn harvest(&mut self, kept: usize, open: usize, finished: &mut impl FnMut(&[u64])) {
         self.gather_sizes(kept);
         let mut renamed: Vec<u32> = (0..self.sizes.len() as u32).collect();
@@ -68,45 +74,17 @@ impl Forest {
         self.sizes.splice(kept.., survivors.iter().map(|&(_, size)| size));
     }
 
-    /// Adds a node for each run of `row`. `bounds` is scratch, longer than the row.
+    /// Adds a node for each run of the batch, and joins those that touch.
     #[inline(always)]
-    fn add_runs(&mut self, row: &[u64], bounds: &mut [u32]) {
-        let (mut found, mut carry) = (0, 0);
-        for (index, &word) in row.iter().enumerate() {
-            for place in bits::ones(word ^ (word << 1 | carry)) {
-                bounds[found] = (64 * index + place) as u32;
-                found += 1;
-            }
-            carry = word >> 63;
-        }
-        bounds[found] = 64 * row.len() as u32;
-        let runs = bounds[..=found].as_chunks().0;
-        self.sizes.extend(runs.iter().map(|[start, end]| u64::from(end - start)));
+    fn add(&mut self, batch: &Batch) {
+        self.sizes.extend(batch.lengths());
         self.plant();
-    }
-
-    /// Joins the touching runs of two rows, each given with the node of its first run.
-    #[inline(always)]
-    fn join_rows(&mut self, older: (&[u64], usize), newer: (&[u64], usize), connectivity: Connectivity) {
-        let corners = if connectivity == Connectivity::Eight { u64::MAX } else { 0 };
-        let (mut next_a, mut next_b, mut carry_a, mut carry_b) = (older.1, newer.1, 0, 0);
-        for (&a, &b) in older.0.iter().zip(newer.0) {
-            let (after_a, after_b) = (a << 1 | carry_a, b << 1 | carry_b);
-            let (starts_a, starts_b) = (a & !after_a, b & !after_b);
-            // Two runs touch first where the later one starts. Counting starts then names both.
-            for place in bits::ones((a | after_a & corners) & (b | after_b & corners) & (starts_a | starts_b))
-            {
-                let started = |starts: u64| (starts << (63 - place)).count_ones() as usize;
-                let (old, new) = (next_a + started(starts_a) - 1, next_b + started(starts_b) - 1);
-                if self.parents[new] as usize == new {
-                    self.parents[new] = self.parents[old];
-                } else {
-                    self.join(old, new);
-                }
-            }
-            next_a += starts_a.count_ones() as usize;
-            next_b += starts_b.count_ones() as usize;
-            (carry_a, carry_b) = (a >> 63, b >> 63);
+        let ([firsts, others], parents) = (batch.touches(), &mut self.parents[..]);
+        for (upper, lower) in firsts {
+            parents[lower] = parents[upper];
+        }
+        for (upper, lower) in others {
+            self.join(upper, lower);
         }
     }
 }
@@ -134,38 +112,45 @@ fn label(
     let mut forest =
         Forest { parents: Vec::with_capacity(expected_runs), sizes: Vec::with_capacity(expected_runs) };
     // The forest aborts if memory runs out as it grows, so ask first for what a few rows may need.
-    let most_nodes = 4 * cols as u64 + if wrap { 2 * rows as u64 } else { 0 };
+    let most_nodes = 6 * cols as u64 + if wrap { 2 * rows as u64 } else { 0 };
     if most_nodes > RUNS_BETWEEN_HARVESTS as u64 {
         std::hint::black_box(reserve::<[u64; 3]>(most_nodes, grid.size())?);
     }
-    let mut bounds = vec![0; cols + 2];
+    let batch_rows = (BATCH_CELLS / cols).clamp(1, rows);
+    let mut batch = Batch::new(batch_rows, cols, connectivity);
 
     // The top row's runs are never harvested. On a torus, nor is a node for each end of each row.
-    forest.add_runs(grid.row(0), &mut bounds);
-    let top_runs = forest.sizes.len();
+    let nothing = vec![0; grid.row(0).len()];
+    batch.begin_under(&nothing, 0);
+    let top_runs = batch.add(&nothing, grid.row(0), 0);
+    forest.add(&batch);
     let row_end = |row: usize, col: usize| top_runs + 2 * row + usize::from(col > 0);
     let kept = if wrap { row_end(rows, 0) } else { top_runs };
     forest.sizes.resize(kept, 0);
     forest.plant();
 
+    let mut at_ends = Vec::new();
+    let note_ends = |row: usize, runs: &Range<usize>, at_ends: &mut Vec<_>| {
+        at_ends.extend(grid.get(row, 0).then(|| (row_end(row, 0), runs.start)));
+        at_ends.extend(grid.get(row, cols - 1).then(|| (row_end(row, cols - 1), runs.end - 1)));
+    };
     let mut runs = 0..top_runs;
     let gauge = Gauge::new(Task::new("measuring", rows as u64), grid.size().cells());
-    for row in 0..rows {
-        gauge.at(row as u64)?;
-        if row > 0 {
-            let first = forest.sizes.len();
-            if !bits::is_empty(grid.row(row)) {
-                forest.add_runs(grid.row(row), &mut bounds);
-                forest.join_rows((grid.row(row - 1), runs.start), (grid.row(row), first), connectivity);
+    for top in (1..=rows).step_by(batch_rows) {
+        gauge.at(top as u64)?;
+        batch.begin_under(grid.row(top - 1), runs.start);
+        let mut next = forest.sizes.len();
+        for row in top..=rows.min(top + batch_rows - 1) {
+            if wrap {
+                note_ends(row - 1, &runs, &mut at_ends);
             }
-            runs = first..forest.sizes.len();
+            if row < rows {
+                runs = next..batch.add(grid.row(row - 1), grid.row(row), next);
+                next = runs.end;
+            }
         }
-        if wrap && grid.get(row, 0) {
-            forest.join(row_end(row, 0), runs.start);
-        }
-        if wrap && grid.get(row, cols - 1) {
-            forest.join(row_end(row, cols - 1), runs.end - 1);
-        }
+        forest.add(&batch);
+        at_ends.drain(..).for_each(|(end, run)| forest.join(end, run));
         if runs.start > kept + RUNS_BETWEEN_HARVESTS.max(4 * runs.len()) {
             forest.harvest(kept, runs.start, finished);
             runs = kept..forest.sizes.len();
@@ -174,7 +159,9 @@ fn label(
 
     let spanning = runs.clone().any(|node| forest.root(node) < top_runs);
     if wrap {
-        forest.join_rows((grid.row(0), 0), (grid.row(rows - 1), runs.start), connectivity);
+        batch.begin_under(grid.row(0), 0);
+        batch.add(grid.row(0), grid.row(rows - 1), runs.start);
+        batch.touches().into_iter().flatten().for_each(|(top, bottom)| forest.join(top, bottom));
         let reach = if connectivity == Connectivity::Eight { 0..3 } else { 1..2 };
         for row in (0..rows).filter(|&row| grid.get(row, 0)) {
             let across = reach.clone().map(|step| (row + rows + step - 1) % rows);
@@ -227,9 +214,9 @@ mod tests {
 
     #[test]
     fn patches_equal_a_flood_fill() {
-        let small =
-            (1..6).flat_map(|rows| [1, 2, 3, 7, 63, 64, 65, 128, 130].map(|cols| Size::new(rows, cols)));
-        let harvested = [Size::new(700, 300), Size::new(40_000, 6)];
+        let small = (1..6)
+            .flat_map(|rows| [1, 2, 3, 7, 23, 24, 63, 64, 65, 128, 130].map(|cols| Size::new(rows, cols)));
+        let harvested = [Size::new(700, 300), Size::new(40_000, 6), Size::new(5, 17_024)];
         for (seed, size) in small.chain(harvested).enumerate() {
             for density in [0.0, 0.2, 0.42, 0.6, 0.8, 1.0] {
                 let grid = Stream::new(seed as u32).grid(size, Some(density)).unwrap();

@@ -7,6 +7,7 @@ use image::RgbImage;
 use super::Figure;
 use super::canvas::Canvas;
 use super::ink::palette;
+use super::lzw;
 use super::raster::Raster;
 use crate::error::{Error, Result};
 use crate::formats::{FIGURE_KEYWORD, figure_kind};
@@ -82,11 +83,9 @@ impl Raster {
     }
 
     /// Compressed already, so that frames can be made side by side.
-    pub fn gif_frame(self) -> gif::Frame<'static> {
-        let mut frame =
-            gif::Frame::from_indexed_pixels(self.width as u16, self.height as u16, self.pixels, None);
-        frame.make_lzw_pre_encoded();
-        frame
+    pub fn gif_frame(&self) -> gif::Frame<'static> {
+        let (width, height) = (self.width as u16, self.height as u16);
+        gif::Frame { width, height, buffer: lzw::compress(&self.pixels).into(), ..gif::Frame::default() }
     }
 }
 

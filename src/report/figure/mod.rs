@@ -7,6 +7,7 @@ mod canvas;
 mod chart;
 mod encode;
 mod ink;
+mod lzw;
 mod raster;
 mod spy;
 mod svg;

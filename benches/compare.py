@@ -21,6 +21,7 @@ RELEASE = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[1] / "t
 PEERS = [sys.executable, str(Path(peers.__file__).resolve())]
 SIDE = 4096
 CELLS = SIDE * SIDE
+LONG = 1024
 YELLOWSTONE = "B3/S23V in-place skip"
 CLASSIC = "B3/S23 synchronous torus"
 
@@ -97,9 +98,10 @@ def numba_spread(side: int, iterations: int) -> tuple[float, int]:
     return time.perf_counter() - began, int(x.sum())
 
 
-def numba_table() -> tuple[float, None]:
-    """A hundredth of the 12,000 runs of 400 iterations that a plain fit by rejection takes, scaled up."""
-    return 100 * numba_spread(128, 120 * 400)[0], None
+def numba_runs(runs: int) -> tuple[float, None]:
+    """So many runs of 400 iterations on 128 x 128. No more than 120 are timed, and the rest is scaled up."""
+    timed = min(runs, 120)
+    return runs / timed * numba_spread(128, timed * 400)[0], None
 
 
 def fit_one_board() -> tuple[float, int | None]:
@@ -130,19 +132,27 @@ def golly() -> tuple[float, int]:
 
 
 def races(lifealg: str | None) -> Iterator[Race]:
-    def steps(model: str, iterations: int = 256, side: int = SIDE, threads: int = 1) -> Timer:
+    def steps(model: str, iterations: int = LONG, side: int = SIDE, threads: int = 1) -> Timer:
         return stopwatch(f"step {side} {model} {iterations} {threads}")
 
+    def numba_scaled() -> tuple[float, None]:
+        """Its loop has no branches, so every iteration takes as long."""
+        return numba_steps(32)[0] * LONG / 32, None
+
+    yield Race("Yellowstone rule", "Numba", steps(YELLOWSTONE), numba_scaled, LONG * CELLS)
     numba = partial(numba_steps, 32)
     yield Race("Yellowstone rule, 32 iterations", "Numba", steps(YELLOWSTONE, 32), numba, 32 * CELLS, True)
-    classic = "Classic, 256 generations"
     if lifealg:
         command = shlex.split(lifealg)
-        yield Race(classic, "lifealg `avx23`", steps(CLASSIC), lambda: (float(output(command)), None), 256 * CELLS)
-    yield Race(classic, "`bgolly`", steps(CLASSIC), golly, 256 * CELLS, True)
-    spread, numba = steps("spread synchronous torus", side=1024), partial(numba_spread, 1024, 256)
-    yield Race("`spread`, 1024 x 1024, 256 iterations", "Numba", spread, numba, 256 * 1024**2)
-    yield Race("`fit` of one 128 x 128 board, two threads", "12,000 runs in Numba", fit_one_board, numba_table)
+        yield Race("Classic", "lifealg `avx23`", steps(CLASSIC), lambda: (float(output(command)), None), LONG * CELLS)
+    yield Race("Classic, 256 iterations", "`bgolly`", steps(CLASSIC, 256), golly, 256 * CELLS, True)
+    spread, numba = steps("spread synchronous torus", side=1024), partial(numba_spread, 1024, LONG)
+    yield Race("`spread`, 1024 x 1024", "Numba", spread, numba, LONG * 1024**2)
+    sweep = process(biomat("sweep --rule spread --size 128 --iters 400 --replicates 1000 --seed 0 --threads 1"))
+    work = "`spread`, a sweep of 1,000 runs of 400 iterations on 128 x 128, whole process on one thread"
+    yield Race(work, "Numba", sweep, partial(numba_runs, 1000))
+    plain_fit = partial(numba_runs, 12_000)
+    yield Race("`fit` of one 128 x 128 board, two threads", "12,000 runs in Numba", fit_one_board, plain_fit)
     for model, preset in [
         ("B36/S23 synchronous torus", CLASSIC),
         ("B2/S34H synchronous torus", CLASSIC),
@@ -150,10 +160,11 @@ def races(lifealg: str | None) -> Iterator[Race]:
         ("B36/S23 in-place skip", YELLOWSTONE),
         ("B1357/S1357 in-place torus", YELLOWSTONE),
     ]:
-        yield Race(model, "our preset of that order", steps(model), steps(preset), 256 * CELLS)
+        yield Race(model, "our preset of that order", steps(model), steps(preset), LONG * CELLS)
     for name, model in [("Yellowstone", YELLOWSTONE), ("Classic", CLASSIC)]:
-        two, one = steps(model, side=16384, threads=2), steps(model, side=16384)
-        yield Race(f"{name}, 16384 x 16384, two threads", "our one thread", two, one, 256 * 16384**2, True)
+        two, one = steps(model, 256, 16384, threads=2), steps(model, 256, 16384)
+        work = f"{name}, 16384 x 16384, 256 iterations, two threads"
+        yield Race(work, "our one thread", two, one, 256 * 16384**2, True)
     yield Race("Random start", "NumPy", stopwatch(f"start {SIDE}"), partial(numpy_start, None), CELLS, True)
     dense = stopwatch(f"start {SIDE} 0.3")
     yield Race("Random start, `--density 0.3`", "NumPy", dense, partial(numpy_start, 0.3), CELLS, True)
@@ -169,7 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument("--only", default="", help="run only the rows that match this regular expression")
-    parser.add_argument("--lifealg", help="a command that prints avx23's seconds for 256 generations of 4096 x 4096")
+    parser.add_argument("--lifealg", help="a command that prints avx23's seconds for 1,024 iterations of 4096 x 4096")
     args = parser.parse_args()
 
     chosen = [race for race in races(args.lifealg) if re.search(args.only, f"{race.work} {race.against}")]

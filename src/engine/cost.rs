@@ -1,5 +1,6 @@
 //! What stepping costs. The unit is roughly a nanosecond of one core, but it counts work and never
-//! time, so whatever is planned with it repeats exactly.
+//! time, so whatever is planned with it repeats exactly. A memo's experiments are, so these figures do not
+//! follow the kernels' tuning.
 
 use crate::grid::Size;
 use crate::model::{Edges, Model, Update};

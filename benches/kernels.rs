@@ -32,9 +32,19 @@ fn synchronous(bencher: Bencher, rule: &str) {
     step(bencher, rule.parse().unwrap(), SIDE);
 }
 
-#[divan::bench(args = [20, 256, 1024, 16384], sample_count = 5)]
+#[divan::bench(args = [20, 128, 1024, 16384], sample_count = 5)]
 fn yellowstone_by_side(bencher: Bencher, side: usize) {
     step(bencher, Model::YELLOWSTONE, side);
+}
+
+#[divan::bench(args = [20, 128, 1024, 16384], sample_count = 5)]
+fn classic_by_side(bencher: Bencher, side: usize) {
+    step(bencher, Model::CLASSIC, side);
+}
+
+#[divan::bench(args = [20, 128, 1024], sample_count = 5)]
+fn spread_by_side(bencher: Bencher, side: usize) {
+    step(bencher, "spread".parse().unwrap(), side);
 }
 
 #[divan::bench(args = [None, Some(0.3)], sample_count = 10)]

@@ -44,13 +44,13 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
         )),
     });
     lines.extend(verdicts.skill.map(|skill| {
-        let how = match skill {
-            Skill::Better => "beat",
-            Skill::OnlyByChances => "beat, though only by giving chances,",
-            Skill::Same => "equalled",
-            Skill::Worse => "did worse than",
+        let (how, proviso) = match skill {
+            Skill::Better => ("beat", ""),
+            Skill::OnlyByChances => ("beat", ", but only because it gives chances"),
+            Skill::Same => ("equalled", ""),
+            Skill::Worse => ("did worse than", ""),
         };
-        format!("A forecast of the last file from the others {how} \"nothing changes\".")
+        format!("A forecast of the last file from the others {how} \"nothing changes\"{proviso}.")
     }));
     lines.extend(forecast.as_ref().map(|forecast| {
         let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));

@@ -102,6 +102,11 @@ def outputs(found):
     return {name: data for name, data in visible(found).items() if not re.search(r"shares|sweep\..*json", name)}
 
 
+def results(found):
+    """Nor its copies of the maps, which are part of the plan too."""
+    return {name: data for name, data in outputs(found).items() if "copies" not in Path(name).parts}
+
+
 def comparable(found):
     return {name: sorted(data.splitlines()) if name.endswith(".log") else data for name, data in found.items()}
 
@@ -144,7 +149,7 @@ def test_nothing_is_lost_and_the_same_command_finishes(disk, monkeypatch, name, 
         if fault.startswith("error"):
             if ran.returncode not in (0, 1):
                 return ran.stderr
-            is_whole = outputs(left) == outputs(new if ran.returncode == 0 else old)
+            is_whole = results(left) == results(new if ran.returncode == 0 else old)
             if not is_whole and not (case.sets_aside and ran.returncode == 1):
                 return f"no whole run is left: {ran.stderr}"
         if case.replaced_input and left.get(case.replaced_input) == new[case.replaced_input]:

@@ -17,6 +17,17 @@ pub fn packed(cells: &[u8]) -> u64 {
     eights.iter().rev().fold(rest, |bits, eight| bits << 8 | pack_eight(eight))
 }
 
+/// A word as 64 0s and 1s.
+#[inline]
+pub fn unpacked(word: u64) -> [u8; 64] {
+    // Each byte of the product keeps one bit, and the sum carries that to the byte's top.
+    let unpack_eight = |eight: u8| {
+        let apart = (u64::from(eight) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+        ((apart + 0x7F7F_7F7F_7F7F_7F7F) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
+    };
+    bytemuck::cast(word.to_le_bytes().map(unpack_eight))
+}
+
 /// Most rows of a spreading pattern are empty, and worth passing over.
 #[inline(always)]
 pub fn is_empty(row: &[u64]) -> bool {

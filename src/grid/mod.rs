@@ -296,6 +296,13 @@ mod tests {
         let array = ndarray::array![[1, 0, 0], [1, 1, 0]];
         assert_eq!(Grid::from_array(&array.t()).unwrap(), Grid::drawn("## .# .."));
         assert_eq!(Grid::drawn("#.. ##.").to_array().unwrap(), array);
+        let wide = Stream::new(1).grid(Size::new(9, 700), None).unwrap();
+        assert!(
+            wide.to_array()
+                .unwrap()
+                .indexed_iter()
+                .all(|((row, col), &cell)| cell == u8::from(wide.get(row, col)))
+        );
         assert!(Grid::from_array(&(array * 2)).unwrap_err().to_string().contains("row 0, column 0 is 2"));
     }
 }

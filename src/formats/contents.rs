@@ -17,6 +17,7 @@ pub struct Contents<'a> {
 impl<'a> Contents<'a> {
     pub fn of(bytes: &'a [u8], given: Option<Format>) -> Parsed<Self> {
         let binary = match given {
+            None | Some(Format::Npy) if npy::is_photograph(bytes) => Some(Format::Image),
             None if bytes.starts_with(npy::MAGIC) => Some(Format::Npy),
             None if raster::is_image(bytes) && !is_titled_table(bytes) => Some(Format::Image),
             _ => given.filter(|format| matches!(format, Format::Npy | Format::Image)),

@@ -1,9 +1,10 @@
 //! NumPy's `.npy` arrays.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::values::{self, Numbers};
-use super::{Format, Parsed, Pattern, room_for};
+use super::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
 use crate::grid::{Grid, Size};
 use crate::progress::Gauge;
 use crate::words::{excerpt, thousands};
@@ -48,25 +49,71 @@ fn number(bytes: &[u8], kind: char, big_endian: bool) -> f64 {
     }
 }
 
-/// A 2-D array, still in the file's bytes.
-struct Array<'a> {
-    size: Size,
+/// A board or a photograph, still in the file's bytes.
+pub struct Array<'a> {
+    pub size: Size,
+    /// 3 or 4 in a photograph, and otherwise 1.
+    pub channels: usize,
     data: &'a [u8],
-    kind: char,
-    width: usize,
+    pub kind: char,
+    pub width: usize,
     big_endian: bool,
     by_columns: bool,
 }
 
 impl Array<'_> {
-    fn row(&self, row: usize) -> impl Iterator<Item = f64> {
-        let (first, step) = if self.by_columns { (row, self.size.rows) } else { (row * self.size.cols, 1) };
-        let elements = self.data[first * self.width..].chunks_exact(self.width).step_by(step);
-        elements.take(self.size.cols).map(|bytes| number(bytes, self.kind, self.big_endian))
+    /// A row's values, with each pixel's channels side by side.
+    pub fn row(&self, row: usize) -> Vec<f64> {
+        let (Size { rows, cols }, channels) = (self.size, self.channels);
+        let number = |bytes: &[u8]| number(bytes, self.kind, self.big_endian);
+        if self.by_columns {
+            let place = |index: usize| row + rows * (index / channels + cols * (index % channels));
+            let element = |index| &self.data[place(index) * self.width..][..self.width];
+            return (0..cols * channels).map(element).map(number).collect();
+        }
+        let bytes = self.row_bytes(row);
+        // NumPy's usual types get loops of their own, which vectorise.
+        match (self.kind, self.width, self.big_endian) {
+            ('u', 1, _) => bytes.iter().map(|&byte| byte.into()).collect(),
+            ('i', 8, false) => {
+                bytes.as_chunks().0.iter().map(|&own| i64::from_le_bytes(own) as f64).collect()
+            }
+            ('f', 8, false) => bytes.as_chunks().0.iter().map(|&own| f64::from_le_bytes(own)).collect(),
+            _ => bytes.chunks_exact(self.width).map(number).collect(),
+        }
+    }
+
+    fn row_bytes(&self, row: usize) -> &[u8] {
+        let length = self.size.cols * self.channels * self.width;
+        &self.data[row * length..][..length]
+    }
+
+    /// Its cells, if it is whole numbers of 0 and 1 row by row, as nearly every board is.
+    fn plain_board(&self) -> Parsed<Option<Grid>> {
+        if self.by_columns || self.big_endian || self.kind == 'f' || ![1, 8].contains(&self.width) {
+            return Ok(None);
+        }
+        let mut grid = empty_grid(self.size)?;
+        for row in grid.watched_rows("its cells") {
+            let bytes = self.row_bytes(row);
+            let cells: Cow<[u8]> = match self.width {
+                1 => bytes.into(),
+                _ => bytes.as_chunks().0.iter().map(|&own| u64::from_le_bytes(own).min(2) as u8).collect(),
+            };
+            if cells.iter().fold(0, |all, cell| all | cell) > 1 {
+                return Ok(None);
+            }
+            grid.set_row(row, &cells);
+        }
+        Ok(Some(grid))
     }
 }
 
-fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
+pub fn is_photograph(bytes: &[u8]) -> bool {
+    array(bytes).is_ok_and(|array| array.channels > 1)
+}
+
+pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let damaged = "its .npy header is damaged or truncated; save it again with numpy.save";
     let (header, data) = split(bytes).ok_or(damaged)?;
     let descr = value(header, "descr", &[',', '}']).ok_or(damaged)?.trim_matches(['\'', '"']);
@@ -77,13 +124,17 @@ fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
         format!("its elements are of type {}; save board.astype(int) instead", excerpt(descr))
     })?;
     let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse::<usize>);
-    let size = match sides.collect::<Result<Vec<_>, _>>().map_err(|_| damaged)?[..] {
-        [rows, cols] => Size::new(rows, cols).checked().map_err(|error| error.to_string())?,
+    let (rows, cols, channels) = match sides.collect::<Result<Vec<_>, _>>().map_err(|_| damaged)?[..] {
+        [rows, cols] => (rows, cols, 1),
+        [rows, cols, channels @ (3 | 4)] => (rows, cols, channels),
         _ => {
-            return Err(format!("its shape is {shape}), but a board has two dimensions; save one 2-D array"));
+            return Err(format!(
+                "its shape is {shape}), but a board has two dimensions; give one 2-D array, or a photograph of rows x columns x 3"
+            ));
         }
     };
-    let (promised, present) = (size.cells() * width as u64, data.len() as u64);
+    let size = Size::new(rows, cols).checked().map_err(|error| error.to_string())?;
+    let (promised, present) = (size.cells() * (channels * width) as u64, data.len() as u64);
     if present != promised {
         let state = if present < promised { "is truncated" } else { "holds more than one array" };
         let (promised, present) = (thousands(promised), thousands(present));
@@ -92,12 +143,15 @@ fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
         ));
     }
 
-    Ok(Array { size, data, kind, width, big_endian: descr.starts_with('>'), by_columns })
+    Ok(Array { size, channels, data, kind, width, big_endian: descr.starts_with('>'), by_columns })
 }
 
 pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
     let array = array(bytes)?;
-    values::board(array.size, Format::Npy, |row| array.row(row).collect())
+    match array.plain_board()? {
+        Some(cells) => Ok(Pattern::new(cells, Anchor::Board, Format::Npy)),
+        None => values::board(array.size, Format::Npy, |row| array.row(row)),
+    }
 }
 
 pub fn read_numbers(bytes: &[u8]) -> Parsed<Numbers> {

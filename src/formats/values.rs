@@ -45,7 +45,8 @@ impl Board {
         }
         let Some(outside) = self.outside else { return Ok(pattern) };
         let cells = count(outside.population(), "cell");
-        if self.has_empty_cells {
+        // Only a table or a raster leaves its empty cells blank. In an array NaN is always meant.
+        if self.has_empty_cells || format == Format::Npy && self.live_value.is_some() {
             pattern.note(format!("the study area leaves out {cells} without data (NaN or NA)"));
             pattern.inside = Some(outside.inverted().map_err(|error| error.to_string())?);
         } else if self.live_value.is_some() {
@@ -66,8 +67,8 @@ pub fn board(size: Size, format: Format, values_of: impl Fn(usize) -> Vec<f64>) 
         let values = values_of(row);
         board.set_row(row, &values, |col| {
             format!(
-                "row {row}, column {col} holds {}, not 0 or 1; save a comparison such as board > 0.5, \
-                 or name the live values with --alive",
+                "row {row}, column {col} holds {}, not 0 or 1; use a comparison such as board > 0.5, \
+                 give --threshold, or name the live values with --alive",
                 values[col]
             )
         })?;

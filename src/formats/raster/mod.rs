@@ -1,5 +1,6 @@
 //! Images and GIS grids, as values. A file per format.
 
+mod array;
 pub mod ascii_grid;
 mod decoders;
 mod jpeg;
@@ -13,7 +14,7 @@ use bytemuck::Zeroable;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 
 use super::stamp::Stamp;
-use super::{Parsed, empty_grid};
+use super::{Parsed, empty_grid, npy};
 use crate::grid::{Grid, Size};
 use crate::model::{Scale, Unit};
 use crate::words::thousands;
@@ -118,6 +119,7 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
         [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
             Some(|bytes, _| Raster::new(Samples::Picture(decoders::picture(bytes, ImageFormat::Bmp)?)))
         }
+        _ if npy::is_photograph(bytes) => Some(|bytes, _| array::read(bytes)),
         _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
         _ => None,
     }

@@ -3,17 +3,15 @@
 //! Such loops lie under many callers that have no [`Progress`](super::Progress) to hand them. Like a
 //! log, they report to one place in the process, where whoever cares can look.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::{Meter, Task};
-use crate::error::{Error, Result};
+use super::{Meter, Task, stop};
+use crate::error::Result;
 
 /// Work on fewer cells or bytes than this is over too soon to watch.
 const LEAST_WORK: u64 = 1 << 24;
 
-/// Set by the program when a signal asks it to stop.
-pub static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static WATCHED: Mutex<Weak<Meter>> = Mutex::new(Weak::new());
 
 #[derive(Clone)]
@@ -45,7 +43,7 @@ impl Gauge {
     #[inline]
     pub fn at(&self, done: u64) -> Result<()> {
         self.show(done);
-        if self.0.is_some() && STOP.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.0.is_some() { stop::check_either_flag() } else { Ok(()) }
     }
 
     /// Shows how far a loop over `items` has got.

@@ -2,9 +2,11 @@
 
 mod gauge;
 mod meter;
+mod stop;
 
-pub use gauge::{Gauge, STOP};
+pub use gauge::Gauge;
 pub use meter::{Meter, Pace, Task};
+pub use stop::{STOP, obey};
 
 use crate::error::Result;
 
@@ -18,7 +20,7 @@ pub trait Progress: Sync {
 
     /// An error tells the work to stop.
     fn check(&self) -> Result<()> {
-        Ok(())
+        stop::check_own_flag()
     }
 
     /// Tells the user something that is no error.

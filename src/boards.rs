@@ -5,7 +5,7 @@ use std::path::Path;
 use ndarray::{Array2, ArrayRef2};
 
 use crate::error::{Error, Result};
-use crate::formats::{self, ReadOptions, Writer};
+use crate::formats::{self, Input, ReadOptions, Writer};
 use crate::grid::Grid;
 use crate::model::{Choices, Model};
 use crate::publish;
@@ -54,7 +54,7 @@ pub fn evolve(board: &ArrayRef2<u8>, model: Model, iterations: u64) -> Result<Ar
 /// # Errors
 /// A missing, damaged or ambiguous file.
 pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
-    let pattern = formats::load(source.as_ref(), &ReadOptions::default())?;
+    let pattern = formats::load(&Input::named(source.as_ref()), &ReadOptions::default())?;
     let model = pattern.model_with(Choices::default())?;
     Ok((pattern.placed(model.edges(), None, None)?.to_array()?, model))
 }

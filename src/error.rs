@@ -22,6 +22,8 @@ pub enum Error {
         name: String,
         /// What is wrong, and on which line.
         cause: String,
+        /// Whether there is no such file at all.
+        is_missing: bool,
     },
 
     /// The operating system refused to read or write a file.
@@ -63,7 +65,7 @@ impl Error {
     }
 
     pub(crate) fn input(name: impl ToString, cause: impl ToString) -> Self {
-        Self::Input { name: name.to_string(), cause: cause.to_string() }
+        Self::Input { name: name.to_string(), cause: cause.to_string(), is_missing: false }
     }
 
     pub(crate) fn newer(path: &Path) -> Self {

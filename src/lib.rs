@@ -27,6 +27,8 @@ mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 mod engine;
 mod formats;
 mod grid;

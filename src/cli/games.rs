@@ -5,7 +5,7 @@ use std::io;
 use clap::Args;
 
 use super::console::Console;
-use super::values;
+use crate::commands::values;
 use crate::error::{Error, Result};
 use crate::grid::{Size, draw_seed};
 use crate::model::Model;

@@ -1,26 +1,17 @@
-//! From flags to checked settings to one call. Only this layer prints errors or chooses an exit status.
+//! The program: its commands, its terminal and its exit status. Only this layer prints.
 
-mod check;
-mod common;
 mod console;
-mod experiment;
-mod fit;
 mod games;
-mod measure;
-mod parameters;
-mod reading;
-mod run;
-mod site;
 mod status;
-mod sweep;
-mod values;
-mod views;
+mod work;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::commands::{check, fit, measure, run, sweep};
 use crate::error::{Error, IoContext, Result};
 use crate::words::printable;
 use console::{Console, INTERRUPTED};
@@ -136,11 +127,26 @@ Examples:
 
 /// Runs the `biomat` program on this process's arguments.
 pub fn main() -> ExitCode {
+    ExitCode::from(run_on(&arguments(), None))
+}
+
+/// Runs it inside an interpreter, whose last `count` arguments are for the script `program`. Returns the exit status.
+pub fn main_of_script(program: &Path, count: usize) -> u8 {
+    let mut args = arguments();
+    args.splice(..std::env::args_os().len().saturating_sub(count).min(args.len()), ["biomat".into()]);
+    run_on(&args, Some(program))
+}
+
+fn arguments() -> Vec<OsString> {
     // On Windows the shell leaves wildcards to the program.
-    let cli = parsed(&wild::args_os().collect::<Vec<_>>()).unwrap_or_else(|error| error.exit());
+    wild::args_os().collect()
+}
+
+fn run_on(args: &[OsString], program: Option<&Path>) -> u8 {
+    let cli = parsed(args).unwrap_or_else(|error| error.exit());
     let console = Console::new();
     let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
-    ExitCode::from(dispatch(cli, &console).unwrap_or_else(|error| match error {
+    dispatch(cli, program, &console).unwrap_or_else(|error| match error {
         Error::Interrupted => {
             console.tell(
                 "interrupted",
@@ -152,7 +158,7 @@ pub fn main() -> ExitCode {
             console.tell("error", &error);
             if matches!(error, Error::Settings(_)) { BAD_FLAGS } else { FAILED }
         }
-    }))
+    })
 }
 
 /// An error quotes the arguments, so it is made from ones that are safe to show.
@@ -169,13 +175,13 @@ fn parsed(args: &[OsString]) -> Result<Cli, clap::Error> {
     })
 }
 
-fn dispatch(cli: Cli, console: &Console) -> Result<u8> {
+fn dispatch(cli: Cli, program: Option<&Path>, console: &Console) -> Result<u8> {
     match cli.command {
-        None => run::run(cli.run, console)?,
-        Some(Command::Check(args)) => return check::check(*args, console),
-        Some(Command::Measure(args)) => return measure::measure(*args, console),
-        Some(Command::Sweep(args)) => sweep::sweep(*args, console)?,
-        Some(Command::Fit(args)) => fit::fit(*args, console)?,
+        None => work::run(&cli.run, console)?,
+        Some(Command::Check(args)) => return work::check(&args, console),
+        Some(Command::Measure(args)) => return work::measure(*args, console),
+        Some(Command::Sweep(args)) => work::sweep(&args, program, console)?,
+        Some(Command::Fit(args)) => work::fit(&args, console)?,
         Some(Command::Torus(args)) => games::torus(args)?,
         Some(Command::Play(args)) => games::play(args, console)?,
         Some(Command::Patterns) => console.print(crate::report::patterns::listing()?)?,

@@ -1,18 +1,15 @@
 //! Maps: a number for each cell, read by value and not as alive or empty.
 
-use std::path::Path;
-
 use image::DynamicImage;
 
 use super::contents::Contents;
 use super::raster::{self, Palette, Raster, Samples, ascii_grid};
-use super::source::{bytes_of_file, unpacked};
-use super::{Anchor, Parsed, Pattern, ReadOptions, room_for};
+use super::source::unpacked;
+use super::{Anchor, Input, Parsed, Pattern, ReadOptions, room_for};
 use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::Scale;
 use crate::progress::Gauge;
-use crate::words::printable;
 
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -28,11 +25,11 @@ pub struct Map {
     pub notes: Vec<String>,
 }
 
-pub fn load_map(path: &Path) -> Result<Map> {
-    let bytes = bytes_of_file(path)?;
-    let mut map = read(&bytes).map_err(|cause| Error::input(path.display(), cause))?;
-    map.cell_size = map.cell_size.or_else(|| ascii_grid::cell_size(path, &bytes, &mut map.notes));
-    Ok(Map { name: printable(path.display()), ..map })
+pub fn load_map(source: &Input) -> Result<Map> {
+    let bytes = source.bytes()?;
+    let mut map = read(&bytes).map_err(|cause| Error::input(source.name(), cause))?;
+    map.cell_size = map.cell_size.or_else(|| ascii_grid::cell_size(source.path()?, &bytes, &mut map.notes));
+    Ok(Map { name: source.name(), ..map })
 }
 
 pub fn read(bytes: &[u8]) -> Parsed<Map> {

@@ -6,6 +6,7 @@
 pub mod builtin;
 mod contents;
 mod fitting;
+mod input;
 mod life;
 mod map;
 mod market;
@@ -32,6 +33,7 @@ mod values;
 use serde::Serialize;
 
 pub use fitting::Cut;
+pub use input::{Bytes, Input};
 pub use map::{Map, load_map};
 pub use mask::Mask;
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
@@ -39,7 +41,7 @@ pub use options::{Alive, Crop, ReadOptions};
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use save::{Writer, write_png_with_outside};
-pub use source::{bytes_of, load, load_file, load_rule, read_bytes, read_file};
+pub use source::{load, load_rule, read, read_bytes};
 pub use stamp::Stamp;
 
 use crate::grid::{Bookmark, Grid, Rect, Size, bits, reserve};

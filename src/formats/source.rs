@@ -1,4 +1,4 @@
-//! Where a pattern's bytes come from.
+//! From what a flag names to a pattern or a rule.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::contents::{Contents, refuse_other_binaries};
 use super::raster::ascii_grid;
-use super::{Format, MAX_FILE_BYTES, Parsed, Pattern, ReadOptions, builtin, table, text};
+use super::{Format, Input, Parsed, Pattern, ReadOptions, builtin, table, text};
 use crate::error::{Error, IoContext, Result};
 use crate::model::RuleChoice;
 use crate::words::{nearest, printable};
@@ -16,22 +16,21 @@ use crate::words::{nearest, printable};
 const MAX_TABLE_BYTES: u64 = 1 << 20;
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 
-/// Reads a file, standard input for `-`, or else the built-in pattern of that name.
-pub fn load(source: &Path, options: &ReadOptions) -> Result<Pattern> {
-    let name = source.to_string_lossy();
-
-    if let Some(builtin) = builtin::named(&name).filter(|_| !source.is_file()) {
+/// Reads an input, or else the built-in pattern of that name.
+pub fn load(source: &Input, options: &ReadOptions) -> Result<Pattern> {
+    if let Some(builtin) = builtin::named(&source.given().to_string_lossy()).filter(|_| !source.is_file()) {
         return builtin.pattern();
     }
-    if name != "-" && matches!(source.try_exists(), Ok(false)) {
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+    if source.is_missing() {
+        let stem = source.given().file_stem().unwrap_or_default().to_string_lossy();
         let guess = nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name));
         let advice = guess.map_or("check the name, or see `biomat patterns`".into(), |guess| {
             format!("did you mean {guess}?")
         });
-        return Err(Error::input(name, format!("there is no such file or built-in pattern; {advice}")));
+        let cause = format!("there is no such file or built-in pattern; {advice}");
+        return Err(Error::Input { name: source.name(), cause, is_missing: true });
     }
-    load_file(source, options)
+    read(source, options)
 }
 
 /// What `--rule` names: a rule, or else a file with a table of chances.
@@ -54,55 +53,13 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
     })
 }
 
-/// Reads a file, or standard input for `-`.
-pub fn load_file(source: &Path, options: &ReadOptions) -> Result<Pattern> {
-    if source == "-" {
-        read_bytes("standard input", &bytes_of(source)?, options)
-    } else {
-        read_file(source, options)
-    }
-}
-
-/// What a file holds, or standard input for `-`.
-pub fn bytes_of(source: &Path) -> Result<Vec<u8>> {
-    if source == "-" {
-        bytes_of_stream("standard input", io::stdin().lock(), 0)
-    } else {
-        bytes_of_file(source)
-    }
-}
-
-pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern> {
-    let bytes = bytes_of_file(path)?;
-    let mut pattern = read_bytes(&path.to_string_lossy(), &bytes, options)?;
-    if pattern.origin.format == Format::AsciiGrid {
+pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let bytes = source.bytes()?;
+    let mut pattern = read_bytes(&source.name(), &bytes, options)?;
+    if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
         pattern.origin.cell_size = ascii_grid::cell_size(path, &bytes, &mut pattern.origin.notes);
     }
     Ok(pattern)
-}
-
-pub fn bytes_of_file(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).trying_to("read", path)?;
-    let length = file.metadata().trying_to("read", path)?.len();
-    if length > MAX_FILE_BYTES {
-        return Err(too_long(path.display()));
-    }
-    bytes_of_stream(&path.to_string_lossy(), file, length)
-}
-
-fn too_long(name: impl ToString) -> Error {
-    Error::input(name, "it is past the limit of 4 GiB for a file; save the board as .rle or .npy, or crop it")
-}
-
-fn bytes_of_stream(name: &str, stream: impl Read, likely_length: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(likely_length as usize).map_err(io::Error::from).trying_to("read", name)?;
-    if stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).trying_to("read", name)? as u64
-        > MAX_FILE_BYTES
-    {
-        return Err(too_long(name));
-    }
-    Ok(bytes)
 }
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {

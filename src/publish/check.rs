@@ -26,9 +26,9 @@ pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> 
 }
 
 /// `input` is the file that was checked.
-pub fn write_picture(path: &Path, png: &[u8], input: &Path, progress: &dyn Progress) -> Result<()> {
+pub fn write_picture(path: &Path, png: &[u8], input: Option<&Path>, progress: &dyn Progress) -> Result<()> {
     let mut change = Change::new(progress);
-    change.reads(input)?;
+    input.map_or(Ok(()), |input| change.reads(input))?;
     change.write(path, is_own_picture, |out| out.write_all(png))?;
     change.commit()
 }

@@ -1,31 +1,36 @@
 //! A fit's folder.
 
-use std::path::Path;
-
 use super::memo::MemoFile;
-use super::{Outputs, Printout};
+use super::{Outputs, Printout, arrays};
 use crate::error::Result;
+use crate::formats::Input;
 use crate::progress::{Progress, Task};
 use crate::report::fit::{self, FORECAST, RULE, Record, TRANSITIONS, memo, summary, tables};
 use crate::report::sources;
 use crate::store::{Change, Layout, Turn};
-use crate::study::fit::Fitting;
+use crate::study::fit::{Findings, Fitting};
 
-pub const LAYOUT: Layout =
-    Layout { manifest: "fit.json", version: 1, is_own_name: fit::is_own_name, subfolders: &[] };
+pub const LAYOUT: Layout = Layout {
+    manifest: "fit.json",
+    version: 1,
+    is_own_name: |name| fit::is_own_name(name) || arrays::is_copy(name),
+    subfolders: &[],
+};
 
 pub struct Request<'a> {
     pub svg: bool,
-    /// Every file that is read.
-    pub inputs: &'a [&'a Path],
+    /// All that is read.
+    pub inputs: &'a [&'a Input],
     /// What repeats the fit.
     pub command: &'a str,
+    /// The findings, if the fit has been made already.
+    pub known: Option<&'a Findings>,
 }
 
 /// Nothing on disk changes until every file is ready.
 pub fn write(
     fitting: &Fitting,
-    &Request { svg, inputs, command }: &Request,
+    &Request { svg, inputs, command, known }: &Request,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
@@ -34,8 +39,12 @@ pub fn write(
     progress.begin(Task::new("preparing", 0));
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
-    let folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
-    let findings = fitting.run(progress)?;
+    let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    arrays::claim(inputs, &mut folder, *force)?;
+    let findings = match known {
+        Some(findings) => findings,
+        None => &fitting.run(progress)?,
+    };
 
     progress.begin(Task::new("writing", 0));
     let (model, transitions) = (findings.model()?, &findings.fit.transitions);
@@ -46,16 +55,14 @@ pub fn write(
     if let Some(forecast) = &findings.forecast {
         folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, findings.data.size.cols, out))?;
     }
-    let record = Record { heading, command, seed: fitting.seed, findings: &findings };
+    let record = Record { heading, command, seed: fitting.seed, findings };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut change = Change::new(progress);
-    inputs.iter().try_for_each(|input| change.reads(input))?;
+    arrays::keep(inputs, &folder, &mut change)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 
-    let read = Vec::from_iter(&findings.sources);
-    sources::notes(&read).iter().for_each(|note| progress.note(note));
-    sources::warnings(&read).iter().for_each(|warning| progress.warn(warning));
-    Ok(Printout { summary: summary::summary(&findings, &outputs.shown()), json })
+    sources::tell(&Vec::from_iter(&findings.sources), progress);
+    Ok(Printout { summary: summary::summary(findings, &outputs.shown()), json })
 }

@@ -1,14 +1,14 @@
 //! A measurement's folder.
 
 use std::io::{BufReader, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::IgnoredAny;
 
 use super::memo::MemoFile;
-use super::{Outputs, Printout};
+use super::{Outputs, Printout, arrays};
 use crate::error::{IoContext, Result};
-use crate::formats::write_png_with_outside;
+use crate::formats::{Input, write_png_with_outside};
 use crate::model::Model;
 use crate::progress::{Progress, Task};
 use crate::report::measure::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
@@ -18,25 +18,29 @@ use crate::report::measure::{memo, summary, tables};
 use crate::report::sources;
 use crate::store::{self, Change, Layout, Turn, checksum};
 use crate::study::measure::{Findings, Measured, Measurement, Row};
-use crate::study::views::Input;
 use crate::words::list;
 
-pub const LAYOUT: Layout =
-    Layout { manifest: "measure.json", version: 1, is_own_name: names::is_own_name, subfolders: &[] };
+pub const LAYOUT: Layout = Layout {
+    manifest: "measure.json",
+    version: 1,
+    is_own_name: |name| names::is_own_name(name) || arrays::is_copy(name),
+    subfolders: &[],
+};
 
 pub struct Request<'a> {
     pub svg: bool,
-    /// The file that the study area was read from.
-    pub mask: Option<&'a Path>,
+    /// What the study area was read from.
+    pub mask: Option<&'a Input>,
     /// What repeats the measurement.
     pub command: &'a str,
 }
 
 /// Leaves out the tables and figures of an earlier measurement in `out`, which `*.png` there takes in too.
-pub fn without_own_outputs(files: Vec<PathBuf>, out: &Path, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
+pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progress) -> Result<Vec<Input>> {
     let listed =
         Vec::from_iter(LAYOUT.records::<IgnoredAny>(out)?.into_iter().flat_map(|record| record.files));
-    let is_own = |path: &PathBuf| {
+    let is_own = |file: &Input| {
+        let Some(path) = file.path() else { return false };
         let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
         let is_listed = || {
             listed
@@ -49,7 +53,7 @@ pub fn without_own_outputs(files: Vec<PathBuf>, out: &Path, progress: &dyn Progr
     };
     let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
     if !own.is_empty() {
-        let own = Vec::from_iter(own.iter().map(|path| path.display().to_string()));
+        let own = Vec::from_iter(own.iter().map(Input::name));
         progress.note(&format!("left out {}, which the last measurement wrote", list(&own, "and")));
     }
     Ok(others)
@@ -69,6 +73,8 @@ pub fn write(
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let inputs = &Vec::from_iter(files.inputs.iter().chain(mask));
+    arrays::claim(inputs, &mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
     folder.claim(
         subfolders.flat_map(|name| painter.stems().iter().map(|stem| names::picture(name, stem))),
@@ -101,12 +107,11 @@ pub fn write(
     let (memo, figures) = memo::write(measurement, &findings, &record, album, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut change = Change::new(progress);
-    files.inputs.iter().filter_map(Input::path).chain(mask).try_for_each(|input| change.reads(input))?;
+    arrays::keep(inputs, &folder, &mut change)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 
-    sources::notes(&Row::sources(rows)).iter().for_each(|note| progress.note(note));
-    sources::warnings(&Row::sources(rows)).iter().for_each(|warning| progress.warn(warning));
+    sources::tell(&Row::sources(rows), progress);
     let summary = summary::summary(&findings, &outputs.shown());
     Ok((findings, Printout { summary, json }))
 }

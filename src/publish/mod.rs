@@ -1,5 +1,6 @@
 //! Results to files, in a safe order. Nothing else uses `store`.
 
+pub mod arrays;
 pub mod check;
 pub mod fit;
 pub mod measure;

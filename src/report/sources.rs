@@ -2,6 +2,7 @@
 
 use crate::analysis::plot::Shift;
 use crate::formats::{Alive, Reading};
+use crate::progress::Progress;
 use crate::study::views::Source;
 use crate::words::{count, list};
 
@@ -42,6 +43,11 @@ pub fn in_words(Shift { down, right }: Shift) -> String {
         format!("{} {}", count(cells.unsigned_abs(), "cell"), ways[usize::from(cells > 0)])
     });
     list(&Vec::from_iter(words), "and")
+}
+
+pub fn tell(sources: &[&Source], progress: &dyn Progress) {
+    notes(sources).iter().for_each(|note| progress.note(note));
+    warnings(sources).iter().for_each(|warning| progress.warn(warning));
 }
 
 /// What may make the numbers wrong.

@@ -50,6 +50,11 @@ pub fn runs(runs: &[Replicate], condition: &Condition, settings: &Settings) -> R
     )
 }
 
+/// The pieces of those rows with their first columns.
+pub fn whole_rows<'a>(condition: &'a Condition, rows: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+    rows.split_inclusive(|&byte| byte == b'\n').flat_map(|row| [condition.columns.as_bytes(), row])
+}
+
 pub fn rows(rows: impl IntoIterator<Item: Serialize>) -> Result<Vec<u8>> {
     let mut text = csv::WriterBuilder::new().has_headers(false).buffer_capacity(512).from_writer(Vec::new());
     rows.into_iter().try_for_each(|row| text.serialize(row)).map_err(Error::report)?;

@@ -17,6 +17,7 @@ pub const OPEN_ENDED_BUDGET: u64 = 3_000_000_000;
 const MOST_TABULATED: u64 = 11;
 const MOST_CHARTED: u64 = 500;
 
+#[derive(Clone)]
 pub struct Single {
     pub experiment: Experiment,
     pub source: Option<Source>,

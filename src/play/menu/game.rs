@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::formats::{self, Format, Pattern, ReadOptions, Writer, builtin};
+use crate::formats::{self, Format, Input, Pattern, ReadOptions, Writer, builtin};
 use crate::grid::{Grid, Size, Stream};
 use crate::model::{Edges, Model};
 use crate::play::board_with;
@@ -110,7 +110,7 @@ pub fn load_numbered(game: &mut Game, index: usize) -> Result<()> {
         (pattern_file(index), ReadOptions { format: Some(Format::Coordinates), ..ReadOptions::default() });
     let path = game.folder.join(&name);
     let pattern = match path.exists() {
-        true => formats::read_file(&path, &options)?,
+        true => formats::read(&Input::file(path.clone(), path.clone(), None), &options)?,
         false => formats::read_bytes(&name, NUMBERED_PATTERNS[index].as_bytes(), &options)?,
     };
     game.pattern_names[index] = pattern_name(&game.folder, index);
@@ -130,7 +130,8 @@ pub fn path_of(game: &Game, typed: &str) -> PathBuf {
 /// Loads anything that `--init` does. On failure the board stays as it was.
 pub fn load(game: &mut Game, path: &Path) -> Result<Pattern> {
     let size = game.board.size();
-    let pattern = formats::load(path, &ReadOptions { size: Some(size), ..ReadOptions::default() })?;
+    let pattern =
+        formats::load(&Input::named(path), &ReadOptions { size: Some(size), ..ReadOptions::default() })?;
     let placed = pattern.placed(Edges::Torus, Some(size), None)?;
     start_from(game, placed.reframed(placed.frame().centred(size))?.moved_to(0, 0));
     Ok(pattern)

@@ -18,7 +18,6 @@ use crate::report::memo::{MARKDOWN, PAGE};
 use crate::report::sweep::{figures, memo};
 use crate::report::tables;
 use crate::store::{Change, Folder, Layout, Turn, checksum};
-use crate::study::recovery::CLEARED_NOTHING;
 use crate::study::sweep::{COPIES, Design, Results, Settings};
 use crate::words::{count, shell_path};
 use shares::Index;
@@ -207,9 +206,8 @@ fn finish(
         design.chunks(1).try_for_each(|(chunk, _)| {
             let (tally, rows) = index.fetch(chunk)?;
             results.add(chunk, &tally, tables::covers_in(&rows));
-            let columns = design.conditions[chunk.condition as usize].columns.as_bytes();
-            rows.split_inclusive(|&byte| byte == b'\n')
-                .try_for_each(|row| write(columns).and_then(|()| write(row)))?;
+            tables::whole_rows(&design.conditions[chunk.condition as usize], &rows)
+                .try_for_each(&mut write)?;
             progress.advance(chunk.count.into())
         })
     })?;
@@ -220,9 +218,7 @@ fn finish(
     let mut change = Change::new(progress);
     memo_file.stage(&memo, &folder, &mut change)?;
 
-    if let Some(runs @ 1..) = results.recoveries().map(|found| found.cleared_nothing) {
-        progress.warn(&format!("in {}, {CLEARED_NOTHING}", count(runs, "run")));
-    }
+    results.warn(progress);
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
     let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;

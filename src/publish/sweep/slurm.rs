@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::shares::Share;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{self, Change, checksum, resolved};
 use crate::study::sweep::Design;
@@ -21,6 +21,7 @@ const RESERVED: [(&str, Option<char>, &str); 4] = [
 ];
 
 pub struct Job {
+    pub program: PathBuf,
     pub tasks: u32,
     /// The most tasks that may run at once.
     pub throttle: Option<u32>,
@@ -93,8 +94,7 @@ impl Job {
     ) -> Result<Script> {
         // The job runs from a copy of the script in another folder, so every path is absolute.
         let out = resolved(out)?;
-        let (folder, program) =
-            (out.join("slurm"), std::env::current_exe().trying_to("find", "biomat's own program")?);
+        let folder = out.join("slurm");
         let options = |name: &str, log: &str, own: Option<String>| -> Result<Vec<String>> {
             // In a log's path, % starts a pattern.
             let log = format!("--output={}/{log}.log", as_text(&folder)?.replace('%', "%%"));
@@ -126,7 +126,7 @@ impl Job {
             include_str!("job.sh.in"),
             submit_array = submit_array.unwrap_or_default(),
             submit_merge = format_args!("{dependency}{} {path} merge", quoted(&script.merge)),
-            program = shell_word(as_text(&program)?),
+            program = shell_word(as_text(&self.program)?),
             out = out,
             merge_flags = merge_flags,
             settings = flags.join(" \\\n    "),

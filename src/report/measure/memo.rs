@@ -8,13 +8,13 @@ use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
 use super::pictures::Album;
 use super::record::Record;
 use crate::error::Result;
+use crate::formats::Input;
 use crate::formats::{DISTORTED, Doubt};
 use crate::model::TimeUnit;
 use crate::report::figure::Figure;
 use crate::report::memo::{Memo, Places, Text};
 use crate::report::sources;
 use crate::study::measure::{Findings, Measurement, Row};
-use crate::study::views::Input;
 use crate::words::capitalised;
 
 const MOST_ROWS: usize = 60;

@@ -54,6 +54,7 @@ impl Emit {
         Self { plots: true, stats: true, gif: true, memo: true, svg: false, matrix: None };
     pub const NONE: Self =
         Self { plots: false, stats: false, gif: false, memo: false, svg: false, matrix: Some(false) };
+    pub const MEMO: Self = Self { memo: true, ..Self::NONE };
 
     /// Whether the memo's experiments are needed, for the memo or for its charts alone.
     pub fn explains(self) -> bool {

@@ -90,12 +90,13 @@ fn nothing_read(unreadable: &[Unreadable], progress: &dyn Progress) -> Error {
 mod tests {
     use super::verdicts::Trend;
     use super::*;
-    use crate::study::views::{Input, Series};
+    use crate::formats::Input;
+    use crate::study::views::Series;
 
     #[test]
     fn a_series_needs_no_folder_and_goes_on_past_an_unreadable_file() {
         let inputs = ["1,0,0\n0,0,0\n0,0,1\n", "", "1,1,0\n1,1,0\n0,0,0\n", "1,1,1\n1,1,1\n0,0,0\n"]
-            .map(|text| Input::Bytes { name: "plot".into(), bytes: text.into() });
+            .map(|text| Input::file("plot".into(), "plot".into(), Some(Arc::new(text))));
         let series = Some(Series::default());
         let files = Files { inputs: inputs.into(), options: Default::default(), scale: None, series };
         let measurement = Measurement { files, connectivity: Connectivity::Four, time_unit: None };

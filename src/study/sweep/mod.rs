@@ -24,9 +24,14 @@ pub fn run<'a>(design: &'a Design, progress: &dyn Progress) -> Result<(Vec<Repli
     let chunks: Vec<Chunk> = design.chunks(1).map(|(chunk, _)| chunk).collect();
     let runs: Vec<_> =
         chunks.par_iter().map(|&chunk| design.compute(chunk, progress)).collect::<Result<_>>()?;
-    let mut results = Results::new(design);
-    chunks.iter().zip(&runs).for_each(|(&chunk, runs)| {
-        results.add(chunk, &Tally::of(runs, design), runs.iter().map(|run| run.stats.cover))
-    });
-    Ok((runs.concat(), results))
+    let runs = runs.concat();
+    let results = Results::of(design, &runs);
+    Ok((runs, results))
+}
+
+impl Design {
+    /// A whole sweep's runs, chunk by chunk.
+    pub fn chunks_of<'a>(&self, mut runs: &'a [Replicate]) -> impl Iterator<Item = (Chunk, &'a [Replicate])> {
+        self.chunks(1).map_while(move |(chunk, _)| Some((chunk, runs.split_off(..chunk.count as usize)?)))
+    }
 }

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chunk, Condition, Design, Replicate, Settings};
 use crate::analysis::{Kind, Measure, Moments};
+use crate::progress::Progress;
+use crate::study::recovery::CLEARED_NOTHING;
+use crate::words::count;
 
 const MOST_COVERS: usize = 10_000;
 
@@ -104,6 +107,22 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     pub fn new(design: &'a Design) -> Self {
         Self { design, tallies: vec![Tally::of(&[], design); design.conditions.len()], covers: Vec::new() }
+    }
+
+    /// Of a whole sweep's runs.
+    pub fn of(design: &'a Design, runs: &[Replicate]) -> Self {
+        let mut results = Self::new(design);
+        for (chunk, runs) in design.chunks_of(runs) {
+            results.add(chunk, &Tally::of(runs, design), runs.iter().map(|run| run.stats.cover));
+        }
+        results
+    }
+
+    /// Says so if there was damage that cleared nothing.
+    pub fn warn(&self, progress: &dyn Progress) {
+        if let Some(runs @ 1..) = self.recoveries().map(|found| found.cleared_nothing) {
+            progress.warn(&format!("in {}, {CLEARED_NOTHING}", count(runs, "run")));
+        }
     }
 
     /// Chunks must come in the design's order, so that rounding does not depend on who computed what.

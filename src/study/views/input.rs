@@ -1,23 +1,12 @@
-//! Something that can be read as a plot, more than once if need be.
+//! One input, read as a plot.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::analysis::plot::Plot;
 use crate::error::{Error, Result};
-use crate::formats::{self, Anchor, Cut, Origin, Pattern, ReadOptions};
+use crate::formats::{self, Anchor, Cut, Input, Origin, Pattern, ReadOptions};
 use crate::grid::{Grid, Size};
 use crate::model::Edges;
-use crate::words::printable;
-
-pub enum Input {
-    File(PathBuf),
-    /// What a file would hold.
-    Bytes {
-        name: String,
-        bytes: Vec<u8>,
-    },
-}
 
 /// One input, before it is set beside any other.
 pub(super) struct Read {
@@ -29,34 +18,8 @@ pub(super) struct Read {
 }
 
 impl Input {
-    /// Standard input, which is `-`, and pipes can be read only once, so they are read now.
-    pub fn at(path: &Path) -> Result<Self> {
-        if path != "-" && !path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            return Ok(Self::File(path.into()));
-        }
-        let name = if path == "-" { "standard input".into() } else { path.to_string_lossy().into() };
-        Ok(Self::Bytes { name, bytes: formats::bytes_of(path)? })
-    }
-
-    pub fn name(&self) -> String {
-        match self {
-            Self::File(path) => printable(path.display()),
-            Self::Bytes { name, .. } => printable(name),
-        }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::Bytes { .. } => None,
-        }
-    }
-
     pub(super) fn read(&self, options: &ReadOptions) -> Result<Read> {
-        let mut pattern = match self {
-            Self::File(path) => formats::read_file(path, options)?,
-            Self::Bytes { name, bytes } => formats::read_bytes(name, bytes, options)?,
-        };
+        let mut pattern = formats::read(self, options)?;
         put_on_a_board(&mut pattern, options.size)?;
         let cut = Cut::of(&pattern);
         let mask = options.mask.as_ref().map(|mask| mask.over(cut)).transpose();

@@ -6,9 +6,9 @@
 use image::{Pixel, Rgb};
 use serde::Serialize;
 
-use super::input::{Input, Read};
+use super::input::Read;
 use crate::error::Result;
-use crate::formats::{Doubt, ReadOptions, Reading};
+use crate::formats::{Doubt, Input, ReadOptions, Reading};
 
 /// Photographs of one kind each are of different kinds if their shades differ by this share of the range.
 const LEAST_CONTRAST: f64 = 0.15;

@@ -14,19 +14,19 @@ use std::sync::Arc;
 use image::RgbImage;
 use serde::Serialize;
 
-pub use input::Input;
 pub use lending::Loan;
 pub use reader::{Batch, Reader};
 
 use crate::analysis::plot::{Match, Plot, Shift};
 use crate::error::{Error, Result};
-use crate::formats::{Origin, ReadOptions};
+use crate::formats::{Input, Origin, ReadOptions};
 use crate::grid::Grid;
 use crate::model::Scale;
 use crate::words::count;
 
 /// What to read, and how.
 pub struct Files {
+    /// Some are read more than once.
     pub inputs: Vec<Input>,
     /// Their `size` is also the board of a list or a pattern.
     pub options: ReadOptions,

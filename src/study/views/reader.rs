@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::input::Read;
 use super::lending::{self, Loan, Standing};
-use super::{Files, Input, Series, Source, Unreadable, View, movement};
+use super::{Files, Series, Source, Unreadable, View, movement};
 use crate::analysis::plot::{Match, Plot, Shift};
 use crate::error::{Error, Result};
-use crate::formats::ReadOptions;
+use crate::formats::{Input, ReadOptions};
 use crate::model::Scale;
 use crate::progress::Progress;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         let own = view.plot.size();
         if let Some(size) = self.last_read.as_ref().map(|plot| plot.size()).filter(|&size| size != own) {
             let cause = format!(
-                "it has {own} cells, but the series has {size}; give files of one size, or --crop them"
+                "it has {own} cells, but the series has {size}; give files of one size, or cut them with --crop"
             );
             return Err(Error::input(view.source.origin.name, cause));
         }

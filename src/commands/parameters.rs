@@ -1,14 +1,17 @@
 //! A flag for each parameter: one value in a run, and a list in a sweep. A fit has only some.
 
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::values;
+use super::{inputs, values};
 use crate::error::Result;
-use crate::formats;
+use crate::formats::{self, Input};
 use crate::model::{About, Choices, Lists, PARAMETERS, Parameter, Part};
+
+/// The parameter that may be a map instead.
+pub const DAMAGE: &str = "damage";
 
 /// Which command the flags are for.
 pub trait Purpose: 'static {
@@ -55,13 +58,13 @@ impl Purpose for OfFit {
 pub struct ParameterArgs<P> {
     purpose: PhantomData<P>,
     chosen: Vec<Choices>,
-    pub damage_map: Option<PathBuf>,
+    pub damage_map: Option<Input>,
 }
 
 #[derive(Clone)]
 enum Given {
     Values(Vec<Choices>),
-    DamageMap(PathBuf),
+    DamageMap(Input),
 }
 
 impl<P> ParameterArgs<P> {
@@ -82,8 +85,11 @@ impl<P: Purpose> Args for ParameterArgs<P> {
     fn augment_args(command: Command) -> Command {
         command.args(PARAMETERS.iter().filter_map(|Parameter { name, about, read, .. }| {
             let flag = Arg::new(name).long(name).value_parser(|text: &str| -> Result<Given> {
-                if *name == "damage" && read(text).is_err() && Path::new(text).is_file() {
-                    return Ok(Given::DamageMap(text.into()));
+                let file = || (read(text).is_err() && Path::new(text).is_file()).then(|| Input::named(text));
+                if *name == DAMAGE
+                    && let Some(map) = inputs::redeemed(text).or_else(file)
+                {
+                    return Ok(Given::DamageMap(map));
                 }
                 let items = if P::LISTED { values::list(text)? } else { vec![text.into()] };
                 let read = |item: &String| match *name {
@@ -109,7 +115,7 @@ impl<P> FromArgMatches for ParameterArgs<P> {
         {
             match given {
                 Given::Values(values) => all.chosen.extend(values),
-                Given::DamageMap(path) => all.damage_map = Some(path.clone()),
+                Given::DamageMap(map) => all.damage_map = Some(map.clone()),
             }
         }
         Ok(all)

@@ -1,20 +1,21 @@
 //! The flags that turn many files into plots, or into one plot in time order.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
+use clap::ValueHint::AnyPath;
 
-use super::console::Console;
+use super::inputs::shell_input;
 use super::reading::ReadArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Mask, ReadOptions};
+use crate::formats::{self, Input, Mask, ReadOptions};
 use crate::grid::Size;
 use crate::model::{Scale, TimeUnit};
 use crate::progress::Progress;
-use crate::study::views::{Files, Input, Series};
-use crate::words::{excerpt, shell_path};
+use crate::study::views::{Files, Series};
+use crate::words::excerpt;
 
 #[derive(Args)]
 #[command(next_help_heading = "The plot")]
@@ -24,8 +25,8 @@ pub struct PlotArgs {
     size: Option<Size>,
 
     /// The study area: a map that is not 0 inside it
-    #[arg(long, value_name = "FILE")]
-    pub mask: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath)]
+    pub mask: Option<Input>,
 
     /// The side of one pixel or cell of the files, such as 0.5mm [default: a raster's own]
     #[arg(long, value_name = "LENGTH")]
@@ -36,12 +37,12 @@ pub struct PlotArgs {
 }
 
 impl PlotArgs {
-    pub fn files(&self, paths: &[PathBuf], series: Option<Series>, console: &Console) -> Result<Files> {
-        let mask = self.mask.as_deref().map(formats::load_map).transpose()?;
+    pub fn files(&self, inputs: &[Input], series: Option<Series>, progress: &dyn Progress) -> Result<Files> {
+        let mask = self.mask.as_ref().map(formats::load_map).transpose()?;
         for map in mask.iter() {
-            map.notes.iter().for_each(|note| console.note(&format!("{}: {note}", map.name)));
+            map.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", map.name)));
             map.white.inspect(|_| {
-                console.note(&format!(
+                progress.note(&format!(
                     "{}: its light parts are the study area, and its black parts are not",
                     map.name
                 ))
@@ -49,15 +50,15 @@ impl PlotArgs {
         }
         let options =
             ReadOptions { mask: mask.map(|map| Arc::new(Mask::new(map))), ..self.reading.options(self.size) };
-        let inputs = paths.iter().map(|path| Input::at(path)).collect::<Result<_>>()?;
+        let inputs = inputs.iter().map(Input::rereadable).collect::<Result<_>>()?;
         Ok(Files { inputs, options, scale: self.scale, series })
     }
 
     /// The flags that were given, ready for a shell.
-    pub fn flags(&self) -> Vec<String> {
+    pub fn flags(&self, out: &Path) -> Vec<String> {
         let given = [
             self.size.map(|size| format!("--size {}", size.flag())),
-            self.mask.as_ref().map(|path| format!("--mask {}", shell_path(path))),
+            self.mask.as_ref().map(|map| format!("--mask {}", shell_input(map, out))),
             self.scale.map(|scale| format!("--scale {scale}")),
         ];
         self.reading.flags().into_iter().chain(given.into_iter().flatten()).collect()

@@ -1,28 +1,30 @@
 //! The flags that choose a model, a start and a site.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
+use clap::ValueHint::AnyPath;
 
+use super::inputs::shell_input;
 use super::parameters::{OfRun, ParameterArgs};
 use super::reading::ReadArgs;
 use super::site::SiteArgs;
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Doubt, Mask, Pattern, ReadOptions};
+use crate::formats::{self, Doubt, Input, Mask, Pattern, ReadOptions};
 use crate::model::{PARAMETERS, Part};
 use crate::progress::{Progress, Task};
 use crate::report::run::record::GivenFlags;
 use crate::study::Experiment;
 use crate::study::setup::{Request, Setup};
-use crate::words::{shell_path, shell_word};
+use crate::words::shell_word;
 
 /// Those that a run and `check` share.
 #[derive(Args)]
 pub struct ExperimentArgs {
     #[command(flatten)]
-    parameters: ParameterArgs<OfRun>,
+    pub parameters: ParameterArgs<OfRun>,
 
     /// As in numpy.random.seed [default: drawn and printed]
     #[arg(long, value_name = "N", value_parser = values::seed, help_heading = "Start")]
@@ -36,8 +38,8 @@ pub struct ExperimentArgs {
 #[derive(Args)]
 pub struct InputArgs {
     /// A pattern, matrix or image file, - for standard input, or a built-in pattern
-    #[arg(long, value_name = "FILE|NAME", conflicts_with = "density", help_heading = "Start")]
-    pub init: Option<PathBuf>,
+    #[arg(long, value_name = "FILE|NAME", value_hint = AnyPath, conflicts_with = "density", help_heading = "Start")]
+    pub init: Option<Input>,
 
     /// Where the pattern's top-left corner goes
     #[arg(long, value_name = "ROW,COL", requires = "init", allow_hyphen_values = true, value_parser = values::position, help_heading = "Start")]
@@ -63,15 +65,16 @@ impl InputArgs {
     /// Reads the files. The parameters and the seed are left open.
     pub fn load(
         &self,
-        damage_map: Option<&Path>,
+        damage_map: Option<&Input>,
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Request> {
         let site = self.site.load(damage_map, progress)?;
-        let load = |init: &Path| {
+        let load = |init: &Input| {
             progress.begin(Task::new("reading", 0));
             // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
-            let mask = site.mask.clone().filter(|_| init != "-").map(|map| Arc::new(Mask::new(map)));
+            let mask =
+                site.mask.clone().filter(|_| !init.is_standard_input()).map(|map| Arc::new(Mask::new(map)));
             let masked = mask.and_then(|mask| {
                 formats::load(init, &ReadOptions { mask: Some(mask), ..options.clone() }).ok()
             });
@@ -79,7 +82,7 @@ impl InputArgs {
                 .map_or_else(|| formats::load(init, options), Ok)
                 .inspect(|pattern| tell_notes(pattern, progress))
         };
-        let pattern = self.init.as_deref().map(load).transpose()?;
+        let pattern = self.init.as_ref().map(load).transpose()?;
         Ok(Request { pattern, at: self.at, site, ..Request::default() })
     }
 }
@@ -90,22 +93,22 @@ impl ExperimentArgs {
     }
 
     pub fn files(&self) -> Vec<&Path> {
-        let maps = self.inputs.site.files(self.parameters.damage_map.as_deref());
-        self.inputs.init.as_deref().into_iter().chain(maps).collect()
+        let maps = self.inputs.site.files(self.parameters.damage_map.as_ref());
+        self.inputs.init.as_ref().into_iter().chain(maps).filter_map(Input::path).collect()
     }
 
-    pub fn given_flags(&self) -> GivenFlags {
+    pub fn given_flags(&self, out: &Path) -> GivenFlags {
         let (choices, InputArgs { init, at, site, reading }) = (self.parameters.choices(), &self.inputs);
         let parameters =
             PARAMETERS.iter().filter(|parameter| parameter.about.part != Part::Site).map(|parameter| {
                 parameter.text(&choices).map(|text| format!("--{} {}", parameter.name, shell_word(&text)))
             });
         let others = [
-            init.as_ref().map(|init| format!("--init {}", shell_path(init))),
+            init.as_ref().map(|init| format!("--init {}", shell_input(init, out))),
             at.map(|(row, col)| format!("--at {row},{col}")),
         ];
         let start = parameters.chain(others).flatten().chain(reading.flags()).collect();
-        GivenFlags { start, site: site.flags(self.parameters.damage_map.as_deref()) }
+        GivenFlags { start, site: site.flags(self.parameters.damage_map.as_ref(), out) }
     }
 
     /// The seed that biomat drew, if neither a flag nor a saved board gave one that is needed.
@@ -113,10 +116,15 @@ impl ExperimentArgs {
         experiment.used_seed().filter(|_| self.seed.is_none() && experiment.resumed_from().is_none())
     }
 
-    pub fn resolve(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Setup> {
-        let files = self.inputs.load(self.parameters.damage_map.as_deref(), options, progress)?;
+    /// Reads the files.
+    pub fn request(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Request> {
+        let files = self.inputs.load(self.parameters.damage_map.as_ref(), options, progress)?;
         progress.begin(Task::new("preparing", 0));
-        Request { flags: self.parameters.choices(), seed: self.seed, ..files }.set_up(progress)
+        Ok(Request { flags: self.parameters.choices(), seed: self.seed, ..files })
+    }
+
+    pub fn resolve(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Setup> {
+        self.request(options, progress)?.set_up(progress)
     }
 }
 

@@ -1,13 +1,16 @@
-//! The flags that a run and a sweep share: the memo's heading, and how to behave.
+//! The flags that most commands share: the memo's heading, and how to behave.
 
 use clap::Args;
 
-use super::console::Console;
 use super::values;
 use crate::error::{Error, Result};
-use crate::publish::Printout;
 use crate::report::memo::Heading;
 use crate::words::shell_word;
+
+/// Whether an `--emit` of `all` and `svg` asks for the latter.
+pub fn wants_svg(emit: &[String]) -> bool {
+    emit.iter().any(|output| output == "svg")
+}
 
 pub const USUAL_ITERATIONS: u64 = 3;
 const USUAL_CAP: u64 = 100_000;
@@ -78,7 +81,7 @@ pub struct GeneralArgs {
 
     /// Print what the folder's JSON file holds, instead of the summary
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 
     /// Print no summary, notes or progress
     #[arg(long, short)]
@@ -87,21 +90,4 @@ pub struct GeneralArgs {
     /// Go ahead when files are in the way, keeping them as numbered backups
     #[arg(long)]
     pub force: bool,
-}
-
-impl GeneralArgs {
-    pub fn start_work(&self, console: &Console) -> Result<()> {
-        console.tidy_up_on_interrupt();
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).use_current_thread();
-        pool.build_global().map_err(Error::no_threads)
-    }
-
-    pub fn say(&self, text: String, console: &Console) -> Result<()> {
-        if self.quiet { Ok(()) } else { console.print(text) }
-    }
-
-    pub fn report(&self, Printout { summary, json }: Printout, console: &Console) -> Result<()> {
-        if self.json { console.print(json) } else { self.say(summary, console) }
-    }
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::common::{GeneralArgs, HeadingArgs, usual_iterations};
-use super::console::Console;
 use super::experiment::ExperimentArgs;
 use super::values;
 use crate::analysis::Connectivity;
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::publish::run::Request;
-use crate::publish::{self, Outputs};
+use crate::publish::{self, Outputs, Printout};
 use crate::report::memo::MARKDOWN;
 use crate::report::run::emit::Emit;
 use crate::study::setup::Setup;
@@ -36,7 +36,7 @@ pub struct RunArgs {
     connectivity: Connectivity,
 
     #[command(flatten)]
-    experiment: ExperimentArgs,
+    pub experiment: ExperimentArgs,
 
     /// The folder for plots and tables [default: output]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
@@ -58,35 +58,41 @@ pub struct RunArgs {
     heading: HeadingArgs,
 
     #[command(flatten)]
-    general: GeneralArgs,
+    pub general: GeneralArgs,
 }
 
-pub fn run(args: RunArgs, console: &Console) -> Result<()> {
-    let RunArgs { until_settled, every, connectivity, experiment: flags, general, .. } = args;
-    console.set_quiet(general.quiet);
-    flags.inputs.refuse_unused_read_options()?;
-    let memo = args.memo.unwrap_or_else(|| args.out.clone().unwrap_or_default().join(MARKDOWN));
-    let outputs =
-        Outputs::new(args.out.unwrap_or("output".into()), memo, args.heading.heading()?, general.force)?;
-    let Setup { experiment, source, survey } = flags.resolve(&flags.read_options(), console)?;
-    if let (true, Some(seed)) = (general.quiet, flags.drawn_seed(&experiment)) {
-        console.tell("note", format_args!("drew the seed {seed}"));
+impl RunArgs {
+    pub fn outputs(&self) -> Result<Outputs> {
+        let memo = self.memo.clone().unwrap_or_else(|| self.out.clone().unwrap_or_default().join(MARKDOWN));
+        let out = self.out.clone().unwrap_or("output".into());
+        Outputs::new(out, memo, self.heading.heading()?, self.general.force)
     }
-    let (iters, emit) =
-        (args.iters.unwrap_or(usual_iterations(until_settled)), args.emit.unwrap_or(Emit::USUAL));
-    let single = Single {
-        experiment,
-        source,
-        survey,
-        iters,
-        until_settled,
-        iters_given: args.iters.is_some(),
-        every,
-        connectivity,
-        explain: emit.explains(),
-    };
-    general.start_work(console)?;
-    let request =
-        Request { emit, save: args.save.as_deref(), inputs: &flags.files(), given: &flags.given_flags() };
-    general.report(publish::run::write(&single, &request, &outputs, console)?, console)
+
+    pub fn emit(&self) -> Emit {
+        self.emit.unwrap_or(Emit::USUAL)
+    }
+
+    /// Reads the files.
+    pub fn single(&self, progress: &dyn Progress) -> Result<Single> {
+        let &Self { iters, until_settled, every, connectivity, experiment: ref flags, .. } = self;
+        flags.inputs.refuse_unused_read_options()?;
+        let Setup { experiment, source, survey } = flags.resolve(&flags.read_options(), progress)?;
+        Ok(Single {
+            experiment,
+            source,
+            survey,
+            iters: iters.unwrap_or(usual_iterations(until_settled)),
+            until_settled,
+            iters_given: iters.is_some(),
+            every,
+            connectivity,
+            explain: self.emit().explains(),
+        })
+    }
+
+    pub fn write(&self, single: &Single, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+        let (inputs, given) = (&self.experiment.files(), &self.experiment.given_flags(outputs.out()));
+        let request = Request { emit: self.emit(), save: self.save.as_deref(), inputs, given };
+        publish::run::write(single, &request, outputs, progress)
+    }
 }

@@ -1,0 +1,41 @@
+//! A board in and a board out, with nothing measured. At the command line that is `--emit none --save`.
+
+use clap::Args;
+
+use super::common::USUAL_ITERATIONS;
+use super::experiment::ExperimentArgs;
+use super::values;
+use crate::error::Result;
+use crate::formats::Pattern;
+use crate::progress::Progress;
+use crate::study::Run;
+use crate::study::setup::{Request, Setup};
+
+#[derive(Args)]
+pub struct EvolveArgs {
+    /// Iterations to compute
+    #[arg(long, value_name = "N", value_parser = values::iterations, default_value_t = USUAL_ITERATIONS)]
+    pub iters: u64,
+
+    #[command(flatten)]
+    pub experiment: ExperimentArgs,
+}
+
+impl EvolveArgs {
+    /// The run, at its last iteration.
+    pub fn evolved(&self, threads: usize, progress: &dyn Progress) -> Result<Run> {
+        let Setup { experiment, survey, .. } =
+            self.experiment.resolve(&self.experiment.read_options(), progress)?;
+        survey.check_damage_time(self.iters)?;
+        let mut run = experiment.run()?;
+        run.set_threads(threads);
+        run.skip_to(self.iters, progress).map(|()| run)
+    }
+
+    /// The run at its start. It does not go on, so how the board was saved is of no account.
+    pub fn loaded(&self, progress: &dyn Progress) -> Result<Run> {
+        let request = self.experiment.request(&self.experiment.read_options(), progress)?;
+        let pattern = request.pattern.map(|pattern| Pattern { site: None, bookmark: None, ..pattern });
+        Request { pattern, ..request }.set_up(progress)?.experiment.run()
+    }
+}

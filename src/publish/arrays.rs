@@ -1,0 +1,29 @@
+//! An array has no file from which a measurement or a fit could be repeated, so its folder gets a copy.
+
+use std::path::is_separator;
+
+use crate::error::Result;
+use crate::formats::Input;
+use crate::store::{Change, Folder};
+
+const FOLDER: &str = "arrays/";
+
+pub fn copy_name(input: &Input) -> Option<String> {
+    input.is_array().then(|| format!("{FOLDER}{}.npy", input.name()))
+}
+
+pub(super) fn is_copy(name: &str) -> bool {
+    name.strip_prefix(FOLDER).is_some_and(|file| file.ends_with(".npy") && !file.contains(is_separator))
+}
+
+pub(super) fn claim(inputs: &[&Input], folder: &mut Folder, force: bool) -> Result<()> {
+    folder.claim(inputs.iter().filter_map(|input| copy_name(input)), force)
+}
+
+/// Stages the arrays among `inputs`, and tells `change` of the files.
+pub(super) fn keep(inputs: &[&Input], folder: &Folder, change: &mut Change) -> Result<()> {
+    inputs.iter().try_for_each(|input| match copy_name(input) {
+        Some(name) => folder.stage_bytes(&name, &input.bytes()?),
+        None => input.path().map_or(Ok(()), |path| change.reads(path)),
+    })
+}

@@ -32,6 +32,9 @@ mod commands;
 mod engine;
 mod formats;
 mod grid;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod keywords;
 mod model;
 mod play;
 #[doc(hidden)]

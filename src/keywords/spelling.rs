@@ -36,7 +36,7 @@ impl Speller {
             let stem = Path::new(text).file_stem().unwrap_or_default();
             for text in [text.to_string_lossy().into(), printable(text.display()), printable(stem.display())]
             {
-                spared.extend(text.split(is_separator).filter(|part| part.contains("--")).map(String::from));
+                spared.extend(text.split(is_separator).filter(|part| has_flag(part)).map(String::from));
             }
         }
         spared.sort_by_key(|text| std::cmp::Reverse(text.len()));
@@ -65,6 +65,10 @@ impl Speller {
         }
         spelled
     }
+}
+
+fn has_flag(text: &str) -> bool {
+    text.match_indices("--").any(|(at, _)| respelled(&text[at..]).is_some())
 }
 
 /// The flag that starts `text` as a keyword with any value, and what follows.

@@ -1,0 +1,61 @@
+"""NumPy arrays to and from the bytes that the extension takes and gives."""
+
+import io
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Board: TypeAlias = NDArray[np.uint8]
+Table: TypeAlias = dict[str, NDArray[Any]]
+
+
+def numbers(name: str, value: Any) -> NDArray[Any]:
+    """Any array-like as a plain array, with NaN where it is masked or missing."""
+    try:
+        array = value if type(value) is np.ndarray else _unmasked(value)
+        if array.ndim > 0 and (array.dtype.kind == "O" or array.dtype.kind == "f" and array.itemsize > 8):
+            # pandas keeps its missing values, and columns of several types, as objects.
+            frame = hasattr(value, "to_numpy") and hasattr(value, "isna")
+            array = value.to_numpy(float, na_value=np.nan) if frame else array.astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be rows of numbers, all of one length ({error})") from None
+    if array.ndim == 0 or array.dtype.kind not in "biuf":
+        found = f"an array of {array.dtype}" if array.ndim else type(value).__name__
+        raise TypeError(f"{name} takes an array of numbers or a path, not {found}")
+    return array
+
+
+def _unmasked(value: Any) -> NDArray[Any]:
+    # SciPy's sparse arrays do not convert by themselves.
+    array = np.ma.asarray(value.toarray() if hasattr(value, "toarray") else value)
+    if np.ma.is_masked(array):
+        return np.asarray(np.ma.filled(array.astype(float), np.nan))
+    return np.asarray(array)
+
+
+def npy(array: NDArray[Any]) -> bytes:
+    """A copy, as `numpy.save` writes it."""
+    return b"".join((_header(array.dtype, array.shape), np.ascontiguousarray(array).data))
+
+
+@lru_cache(64)
+def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": False, "shape": shape})
+    return header.getvalue()
+
+
+def board(rows: int, cols: int, alive: bytes, inside: bytes | None) -> Board:
+    def cells(packed: bytes) -> Board:
+        return np.unpackbits(np.frombuffer(packed, np.uint8).reshape(rows, -1), 1, cols, "little")
+
+    return cells(alive) if inside is None else np.ma.masked_array(cells(alive), cells(inside) == 0, fill_value=0)
+
+
+def table(columns: dict[str, tuple[str, bytearray, list[str] | None]]) -> Table:
+    return {
+        name: np.frombuffer(values, dtype) if texts is None else np.array(texts, object)[np.frombuffer(values, dtype)]
+        for name, (dtype, values, texts) in columns.items()
+    }

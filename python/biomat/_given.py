@@ -1,0 +1,183 @@
+"""From Python's values to what a flag would be given. What they mean is the extension's business."""
+
+import datetime
+import difflib
+import math
+import numbers
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from . import _arrays, _native
+
+
+class Array(NamedTuple):
+    name: str
+    npy: bytes
+
+
+class File(NamedTuple):
+    given: str
+    place: str
+    contents: bytes | None
+
+
+Value: TypeAlias = Literal[True] | str | Array | File
+Given: TypeAlias = list[tuple[str | None, Value]]
+
+
+class Keyword(NamedTuple):
+    name: str
+    kind: str
+    help: str
+
+
+PATH = (str, bytes, os.PathLike)
+STANDARD_INPUT = "-"
+
+
+@cache
+def catalogue(function: str, writing: bool = False) -> dict[str, Keyword]:
+    """The keywords of a function or of its result's `write`, under each of their spellings."""
+    return {
+        spelling: Keyword(name, kind, words)
+        for name, aliases, kind, words, for_call, for_writing in _native.keywords_of(function)
+        if (for_writing if writing else for_call)
+        for spelling in (name, *aliases)
+    }
+
+
+def keywords(function: str, values: Mapping[str, Any], writing: bool = False) -> Given:
+    known = catalogue(function, writing)
+    given: dict[str | None, Value] = {}
+    for spelling, value in values.items():
+        if spelling not in known:
+            raise _unknown(function, spelling, writing)
+        name, kind, _ = known[spelling]
+        if value is None:
+            continue
+        if name in given:
+            raise TypeError(f"{name}= is given twice, in two spellings")
+        if kind == "switch":
+            if not isinstance(value, bool | np.bool_):
+                raise TypeError(f"{name}= takes True or False, not {value!r}")
+            if value:
+                given[name] = True
+        elif kind == "input" and not (name == "damage" and _is_radius(value)):
+            given[name] = one_input(f"{name}=", value, f"{name}_array")
+        elif name == "size" and function != "sweep" and _is_row(value):
+            given[name] = _text(name, tuple(value))
+        else:
+            given[name] = _text(name, value)
+    return list(given.items())
+
+
+def _unknown(function: str, name: str, writing: bool) -> TypeError:
+    if name in catalogue(function, not writing):
+        advice = f"; give it to {function}()" if writing else "; give it to the result's write()"
+    else:
+        guesses = difflib.get_close_matches(name, catalogue(function, writing), 1)
+        advice = f"; did you mean {guesses[0]}=?" if guesses else f"; see help(biomat.{function})"
+    return TypeError(f"{'write' if writing else function}() has no keyword {name}={advice}")
+
+
+def one_input(label: str, value: Any, name: str) -> Value:
+    """`label` is what an error calls the argument, and `name` what results call an array."""
+    if not isinstance(value, PATH):
+        return Array(name, _arrays.npy(_arrays.numbers(label, value)))
+    path = _checked(label, os.fsdecode(value))
+    return path if path == STANDARD_INPUT else File(path, os.path.join(os.getcwd(), path), None)
+
+
+def is_several(value: Any) -> bool:
+    """Whether it is a collection of boards, and not one path, board or photograph."""
+    if hasattr(value, "ndim"):
+        shape = np.shape(value)
+        is_paths = len(shape) == 1 and all(isinstance(item, PATH) for item in value)
+        return is_paths or len(shape) == 4 or len(shape) == 3 and shape[2] not in (3, 4)
+    if isinstance(value, (*PATH, Mapping, Set)) or not isinstance(value, Iterable):
+        return False
+    return not (isinstance(value, Sequence) and len(value) > 0 and _is_row(value[0]))
+
+
+def files(value: Any) -> Given:
+    items = list(value) if is_several(value) else [value]
+    names = ["array"] if len(items) == 1 else [f"array_{number}" for number in range(1, len(items) + 1)]
+    inputs = [one_input("files", item, name) for item, name in zip(items, names, strict=True)]
+    for file in inputs:
+        if isinstance(file, File):
+            # The command goes on without a missing file, which in a script would pass unnoticed.
+            os.stat(file.given)
+    return [(None, one) for one in inputs]
+
+
+def _is_row(value: Any) -> bool:
+    if hasattr(value, "ndim"):
+        return bool(value.ndim == 1)
+    is_number = (numbers.Real, np.bool_, type(None))
+    return isinstance(value, list | tuple | range) and all(isinstance(item, is_number) for item in value)
+
+
+def _is_radius(value: Any) -> bool:
+    if isinstance(value, str):
+        return not os.path.isfile(value) and not re.search(r"\.[A-Za-z]\w*$", value)
+    return isinstance(value, numbers.Real) or _is_row(value)
+
+
+def _text(name: str, value: Any) -> str:
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, PATH):
+        return _checked(f"{name}=", os.fsdecode(value))
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 and value.dtype.kind in "iuf":
+        # By way of its digits, a 32-bit 0.3 stays 0.3.
+        value = float(str(value)) if value.dtype.kind == "f" else int(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        return str(math.floor(value)) if value % 1 == 0 else str(float(value))
+    if name == "date" and isinstance(value, datetime.date):
+        return f"{value:%Y-%m-%d}"
+    if name == "rule" and _is_table(value):
+        return _table("table", value)
+    if isinstance(value, Mapping | Set) or not np.iterable(value):
+        raise TypeError(f"{name}= cannot be {value!r}; give a number, a string or a list, as its help says")
+    items = list(value)
+    if not items:
+        raise ValueError(f"{name}= is empty; give a value, or leave it out")
+    if name == "size" and isinstance(value, tuple):
+        if len(items) != 2:
+            raise ValueError(f"size={value!r}: a tuple is (rows, cols); a sweep takes several sizes as a list")
+        return "x".join(_text(name, side) for side in items)
+    return ",".join(
+        _table(f"table_{number}", item) if name == "rule" and _is_table(item) else _text(name, item)
+        for number, item in enumerate(items, 1)
+    )
+
+
+def _is_table(value: Any) -> bool:
+    is_nested = isinstance(value, list | tuple) and len(value) > 0 and _is_row(value[0])
+    return is_nested or isinstance(value, Mapping) or getattr(value, "ndim", 0) == 2
+
+
+def _table(name: str, value: Any) -> str:
+    """A table of chances, as a saved board spells it."""
+    if hasattr(value, "keys"):
+        if not all(column in value for column in ("birth", "survival")):
+            raise ValueError("rule= needs the columns birth and survival")
+        for counts in (list(value[column]) for column in ("neighbours", "neighbors") if column in value):
+            if counts != list(range(len(counts))):
+                raise ValueError("rule= needs its rows in the order of neighbours, from 0")
+        value = [value["birth"], value["survival"]]
+    chances = _arrays.numbers("rule=", value)
+    if chances.ndim != 2 or len(chances) != 2:
+        raise ValueError(f"rule= has the shape {chances.shape}; give two rows, birth and survival, by neighbours")
+    return f"table:{name}:" + ":".join("/".join(str(float(chance)) for chance in row) for row in chances)
+
+
+def _checked(label: str, text: str) -> str:
+    if not text or "\0" in text:
+        raise ValueError(f"{label} cannot be empty, or hold a null character")
+    return text

@@ -1,0 +1,215 @@
+"""What the functions return."""
+
+from __future__ import annotations
+
+import base64
+import html
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arrays, _given
+from ._arrays import Board, Table
+from ._call import Call
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
+
+
+class _Summarised:
+    _summary: str
+
+    def __repr__(self) -> str:
+        return self._summary
+
+
+def _framed(page: str) -> str:
+    """A frame keeps the page's style and the notebook's apart."""
+    style = "width: 100%; height: 42rem; border: 1px solid #dde1e6; background: #fff; resize: vertical"
+    return f'<iframe title="Memo" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+
+
+class Folder(_Summarised):
+    """What `write` wrote. It can be used as a path, and a notebook shows its memo.
+
+    Attributes:
+        path: The folder.
+        record: What its JSON file holds, such as `run.json`.
+        notes: What the command would have said, of backups for example.
+    """
+
+    def __init__(self, path: Path, fields: dict[str, Any], notes: list[str]) -> None:
+        self.path = path
+        self.record: dict[str, Any] = fields["record"]
+        self.notes = notes
+        self._summary = fields["summary"]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def _repr_html_(self) -> str | None:
+        if all(file["name"] != "memo.html" for file in self.record.get("files", [])):
+            return None
+        return _framed((self.path / "memo.html").read_text("utf-8"))
+
+
+class _Result(_Summarised):
+    def __init__(self, call: Call, fields: dict[str, Any]) -> None:
+        self.notes = list(call.notes)
+        self._call = call
+        self._summary = fields["summary"]
+        self._page: str | None = None
+
+    def write(self, out: str | os.PathLike[str] | None = None, **keywords: Unpack[_keywords.Write]) -> Folder:
+        """Writes the files that the command writes, byte for byte, and as carefully.
+
+        Args:
+            out: The folder. Without it, files go where the command puts them.
+
+        Keyword Args:
+            force: Go ahead when files are in the way, keeping them as numbered backups.
+            emit: Which files to write, such as `["stats", "svg"]`.
+            memo: Where the memo of a run or a sweep goes.
+            save: A file for a run's last board.
+            author, to, date: The memo's heading.
+            threads: How many to use.
+
+        Raises:
+            FileExistsError: A file is in the way that biomat did not write, or that was edited.
+        """
+        given = _given.keywords(self._call.function, {"out": out, **keywords}, writing=True)
+        fields, notes = self._call.later("write", given)
+        return Folder(Path(fields["out"] if out is None else os.fsdecode(out)).absolute(), fields, notes)
+
+    def _repr_html_(self) -> str:
+        if self._page is None:
+            self._page = _framed(self._call.later("show", [])[0])
+        return self._page
+
+
+class Run(_Result):
+    """One run. A notebook shows its memo.
+
+    Attributes:
+        board: The last board, as uint8. It is masked if some cells are outside the study area.
+        stats: The columns of `stats.csv` by name, as `pandas.DataFrame` takes them.
+        seed: The seed that was given or drawn, or None if nothing is random.
+        settings, results: As in `run.json`. `results["settled"]` needs `until_settled=True`.
+        notes: What the command would have said of how it read the files, and its warnings.
+    """
+
+    def __init__(self, call: Call, fields: dict[str, Any]) -> None:
+        super().__init__(call, fields)
+        self.board: Board = _arrays.board(*fields["board"])
+        self.stats: Table = _arrays.table(fields["stats"])
+        self.settings: dict[str, Any] = fields["settings"]
+        self.results: dict[str, Any] = fields["results"]
+        self.seed: int | None = self.settings["seed"]
+        self._last: int = self.results["last"]["iteration"]
+
+    def boards(self) -> Iterator[Board]:
+        """The start and then every iteration's board, computed again one at a time."""
+        replay, _ = self._call.later("replay", [])
+        for iteration in range(self._last + 1):
+            yield _arrays.board(*replay.board_at(iteration))
+
+
+class Sweep(_Result):
+    """Many runs. A notebook shows their memo.
+
+    Attributes:
+        runs, summary: The columns of `runs.csv` and `summary.csv` by name, as `pandas.DataFrame` takes them.
+        seed: That of the first replicate, as given or drawn.
+        settings: As in `sweep.json`.
+        notes: What the command would have said, and its warnings.
+    """
+
+    def __init__(self, call: Call, fields: dict[str, Any]) -> None:
+        super().__init__(call, fields)
+        self.runs: Table = _arrays.table(fields["runs"])
+        self.summary: Table = _arrays.table(fields["means"])
+        self.settings: dict[str, Any] = fields["settings"]
+        self.seed: int = self.settings["seed"]
+
+
+class Measurement(_Result):
+    """Boards and photographs, measured. A notebook shows their memo.
+
+    Attributes:
+        table, patches: The columns of `measures.csv` and `patches.csv` by name, as `pandas.DataFrame` takes them.
+        verdicts: What the memo concludes, as in `measure.json`.
+        unreadable: The names of those that could not be read, and have no row.
+        notes: What the command would have said of how it read the files, and its warnings.
+    """
+
+    def __init__(self, call: Call, fields: dict[str, Any]) -> None:
+        super().__init__(call, fields)
+        self.table: Table = _arrays.table(fields["table"])
+        self.patches: Table = _arrays.table(fields["patches"])
+        self.verdicts: dict[str, Any] = fields["verdicts"]
+        self.unreadable: list[str] = fields["unreadable"]
+
+
+class Fit(_Result):
+    """A fitted rule. A notebook shows its memo.
+
+    Attributes:
+        estimates: For each free parameter, its `value` and the `low` and `high` of its 95% interval,
+            or None if the data cannot tell.
+        adequate: Whether the fitted model's mats look like the data. If not, do not rely on it.
+        exact_rule: The Life-like rule that explains every change, if there is one.
+        rule: The chances of birth (row 0) and survival (row 1) by live neighbours, as `rule=` takes them.
+        transitions: The columns of `transitions.csv` by name.
+        forecast: With `forecast=N`, each cell's chance of being alive N iterations after the last file.
+        results: All the findings, as in `fit.json`.
+        notes: What the command would have said of how it read the files, and its warnings.
+    """
+
+    def __init__(self, call: Call, fields: dict[str, Any]) -> None:
+        super().__init__(call, fields)
+        self.results: dict[str, Any] = fields["results"]
+        self.estimates: dict[str, dict[str, float] | None] = self.results["estimates"]
+        self.adequate: bool = self.results["adequate"]
+        self.exact_rule: dict[str, Any] | None = self.results["exact_rule"]
+        rule = _arrays.table(fields["rule"])
+        self.rule: NDArray[np.float64] = np.array([rule["birth"], rule["survival"]], float)
+        self.transitions: Table = _arrays.table(fields["transitions"])
+        self.forecast: NDArray[np.float64] | None = None
+        if fields["forecast"]:
+            cols, chances = fields["forecast"]
+            self.forecast = np.frombuffer(chances).reshape(-1, cols)
+
+
+class Check(_Summarised):
+    """The verdict on one board. It is true if that matches, and a notebook shows its differences.
+
+    Attributes:
+        file: The board's name.
+        matches: Whether it is the right result.
+        differences: How many cells differ, or None if its shape or place is wrong, or it is unreadable.
+        slips: The usual mistakes that reproduce it exactly, such as "transposed".
+        unreadable: Whether it could not be read. Of one board alone, that is an error instead.
+    """
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.file: str = fields["file"]
+        self.matches: bool = fields.get("matches", False)
+        self.differences: int | None = fields.get("differences")
+        self.slips: list[str] = fields.get("slips", [])
+        self.unreadable = "matches" not in fields
+        self._summary = fields["summary"]
+        self._png: bytes | None = fields.get("picture")
+
+    def __bool__(self) -> bool:
+        return self.matches
+
+    def _repr_html_(self) -> str:
+        source = self._png and f"data:image/png;base64,{base64.b64encode(self._png).decode()}"
+        picture = f'<img src="{source}" alt="The cells that differ" style="max-height: 26rem">' if source else ""
+        return f'<pre style="white-space: pre-wrap">{html.escape(self._summary)}</pre>{picture}'

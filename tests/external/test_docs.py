@@ -12,8 +12,10 @@ from conftest import PROGRAM, ROOT, biomat, code_blocks
 from PIL import Image
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# These need a terminal, a cluster or a compiler. Other tests and .ci/run cover them.
-ELSEWHERE = re.compile(r"biomat play|biomat torus *(#|$)|--slurm(?!.*--dry-run)|^cargo |^benches/|^\.ci/")
+# These need a terminal, a cluster, a compiler or the Python package. Other tests and .ci/run cover them.
+ELSEWHERE = re.compile(
+    r"biomat play|biomat torus *(#|$)|--slurm(?!.*--dry-run)|^cargo |^benches/|^\.ci/|^pip |^python "
+)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,111 @@
+"""Errors and warnings are Python's own, and name keywords."""
+
+import logging
+import random
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import biomat
+
+BOARD = np.eye(8, dtype=int)
+
+
+@pytest.mark.parametrize(
+    "keywords, error, words",
+    [
+        ({"sise": 3}, TypeError, "did you mean size="),
+        ({"out": "here"}, TypeError, "write()"),
+        ({"quiet": True}, TypeError, "quiet="),
+        ({"iters": True}, TypeError, "iters="),
+        ({"size": {}}, TypeError, "size="),
+        ({"invert": "yes"}, TypeError, "invert="),
+        ({"init": 5}, TypeError, "init="),
+        ({"mask": BOARD * 1j}, TypeError, "mask="),
+        ({"colour": "red", "color": "red"}, TypeError, "twice"),
+        ({"size": 0}, ValueError, "size=0"),
+        ({"size": (3, 4, 5)}, ValueError, "size="),
+        ({"iters": -1}, ValueError, "iters=-1"),
+        ({"seed": 2**32}, ValueError, "seed=4294967296"),
+        ({"damage_at": 1.5}, ValueError, "damage_at=1.5"),
+        ({"density": float("nan")}, ValueError, "density="),
+        ({"rule": "clasic"}, ValueError, "did you mean classic"),
+        ({"rule": np.ones((5, 2))}, ValueError, "rule="),
+        ({"rule": "classic", "growth": 0.2}, ValueError, 'rule="spread"'),
+        ({"warming": 2}, ValueError, "warming= needs temperatures; add temperature="),
+        ({"at": (1, 2)}, ValueError, "at= needs init="),
+        ({"init": BOARD, "density": 0.3}, ValueError, "init= cannot be given with density="),
+        ({"init": BOARD, "size": 4}, ValueError, "size=8"),
+        ({"init": [[1, 0], [1]]}, ValueError, "init="),
+        ({"init": np.zeros((2, 5, 8))}, ValueError, "init_array: its shape is (2, 5, 8)"),
+        ({"init": np.full((4, 4, 3), -1)}, ValueError, "init_array: its values run from -1"),
+        ({"habitat": BOARD * 3}, ValueError, "habitat_array"),
+        ({"author": "a\0b"}, ValueError, "author="),
+    ],
+)
+def test_a_wrong_keyword_is_named(keywords, error, words):
+    with pytest.raises(error, match=re.escape(words)) as caught:
+        biomat.run(**keywords)
+    assert "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize("missing", ["no.csv", Path("no.csv")])
+def test_a_missing_file_is_not_found(missing):
+    keywords = ["init", "mask", "habitat", "temperature", "damage", "rule"]
+    calls = [
+        lambda function=f, name=k: function(**{name: missing}) for f in (biomat.run, biomat.sweep) for k in keywords
+    ]
+    calls += [lambda function=f: function(missing) for f in (biomat.load, biomat.evolve)]
+    calls += [lambda function=f: function([BOARD, missing]) for f in (biomat.measure, biomat.fit, biomat.check)]
+    for call in calls:
+        with pytest.raises(FileNotFoundError) as caught:
+            call()
+        assert caught.value.filename == "no.csv"
+
+
+def test_a_name_that_looks_like_a_flag_stays_as_it_is():
+    for name in ["plot --size 3.csv", "--seed.csv"]:
+        np.savetxt(name, BOARD, "%d", ",")
+        with pytest.raises(ValueError, match=f"^{name}: .* size=8"):
+            biomat.load(name, size=4)
+        assert biomat.measure(name).table["population"] == 8
+
+
+def test_warnings_come_once_from_the_callers_line_and_notes_are_logged(caplog):
+    with pytest.warns(biomat.BiomatWarning, match="damage_centre=") as caught:
+        biomat.run(init=BOARD * 0, damage=2).write()
+    assert [warning.filename for warning in caught] == [__file__]
+    with caplog.at_level(logging.INFO, "biomat"):
+        notes = biomat.run(init=BOARD, invert=True).notes
+    assert notes == caplog.messages[-1:] == ["init_array: invert=True had no effect, since it is not an image"]
+
+
+def test_an_unreadable_file_is_named_and_the_rest_are_measured():
+    Path("empty.csv").touch()
+    with pytest.warns(biomat.BiomatWarning, match="empty.csv"):
+        measured = biomat.measure([BOARD, "empty.csv"])
+    assert (measured.table["file"].tolist(), measured.unreadable) == (["array_1"], ["empty.csv"])
+
+
+ODD = [0, 1, -1, 0.5, 3, float("inf"), float("nan"), 10**30, True, "", "x", "--", "é\n", "\udcff", b"a", (), (2, 3)]
+ODD += [[[]], [None], {}, {"birth": 1, "survival": 2}, object(), 1j, BOARD, BOARD.T * 0.5, BOARD[:0], BOARD[0]]
+ODD += [np.array(1), np.ones((1, 1, 3)), np.full((3, 3), np.nan), np.full((2, 2, 4), np.inf), np.array([["a"]])]
+ODD += [np.ma.masked_all((8, 8)), np.zeros(2, "M8[D]"), np.zeros((2, 2), "i4,i4")]
+
+
+@pytest.mark.parametrize("function", ["run", "evolve", "load", "measure", "sweep", "fit", "check"])
+def test_odd_values_raise_only_ordinary_errors(function):
+    rng, call = random.Random(function), getattr(biomat, function)
+    names = [name for name, one in call.__signature__.parameters.items() if one.kind == one.KEYWORD_ONLY]
+    files = [] if function in ("run", "sweep") else [[BOARD, BOARD[::-1]] if function == "fit" else BOARD]
+    cases = [(files, {name: value}) for name in names for value in rng.sample(ODD, 12)]
+    for positional, keywords in cases + [([value], {}) for value in ODD if files]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", biomat.BiomatWarning)
+            try:
+                call(*positional, **keywords)
+            except (TypeError, ValueError, FileNotFoundError) as error:
+                assert not re.search(r"--[a-z]", str(error)), keywords

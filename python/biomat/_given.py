@@ -2,7 +2,6 @@
 
 import datetime
 import difflib
-import math
 import numbers
 import os
 import re
@@ -87,7 +86,7 @@ def _unknown(function: str, name: str, writing: bool) -> TypeError:
 
 def one_input(label: str, value: Any, name: str) -> Value:
     """`label` is what an error calls the argument, and `name` what results call an array."""
-    if not isinstance(value, PATH):
+    if type(value) is np.ndarray or not isinstance(value, PATH):
         return Array(name, _arrays.npy(_arrays.numbers(label, value)))
     path = _checked(label, os.fsdecode(value))
     return path if path == STANDARD_INPUT else File(path, os.path.join(os.getcwd(), path), None)
@@ -131,13 +130,15 @@ def _is_radius(value: Any) -> bool:
 def _text(name: str, value: Any) -> str:
     if type(value) is int:
         return str(value)
+    if type(value) is float:
+        return repr(value).removesuffix(".0") if abs(value) < 1e16 else f"{value:.0f}"
     if isinstance(value, PATH):
         return _checked(f"{name}=", os.fsdecode(value))
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 and value.dtype.kind in "iuf":
         # By way of its digits, a 32-bit 0.3 stays 0.3.
-        value = float(str(value)) if value.dtype.kind == "f" else int(value)
+        return _text(name, float(str(value)) if value.dtype.kind == "f" else int(value))
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        return str(math.floor(value)) if value % 1 == 0 else str(float(value))
+        return _text(name, float(value))
     if name == "date" and isinstance(value, datetime.date):
         return f"{value:%Y-%m-%d}"
     if name == "rule" and _is_table(value):

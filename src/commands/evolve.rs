@@ -6,7 +6,8 @@ use super::common::USUAL_ITERATIONS;
 use super::experiment::ExperimentArgs;
 use super::values;
 use crate::error::Result;
-use crate::formats::Pattern;
+use crate::formats::{Input, Pattern};
+use crate::model::{Choices, Parameter};
 use crate::progress::Progress;
 use crate::study::Run;
 use crate::study::setup::{Request, Setup};
@@ -22,6 +23,23 @@ pub struct EvolveArgs {
 }
 
 impl EvolveArgs {
+    /// clap takes longer than a small board does, so the usual flags go straight to their parsers.
+    /// Any other flag, a file and any fault give nothing, and are left to clap.
+    pub fn plain<'a>(board: &Input, flags: impl Iterator<Item = Option<(&'a str, &'a str)>>) -> Option<Self> {
+        let (mut iters, mut seed, mut choices) = (USUAL_ITERATIONS, None, Choices::default());
+        for flag in flags {
+            match flag? {
+                ("iters", text) => iters = values::iterations(text).ok()?,
+                ("seed", text) => seed = Some(values::seed(text).ok()?),
+                (name, text) => {
+                    let parameter = Parameter::of_model().find(|parameter| parameter.name == name)?;
+                    choices = choices.or((parameter.read)(text).ok()?);
+                }
+            }
+        }
+        Some(Self { iters, experiment: ExperimentArgs::plain(board.clone(), choices, seed) })
+    }
+
     /// The run, at its last iteration.
     pub fn evolved(&self, threads: usize, progress: &dyn Progress) -> Result<Run> {
         let Setup { experiment, survey, .. } =

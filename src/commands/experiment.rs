@@ -13,7 +13,7 @@ use super::site::SiteArgs;
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, Doubt, Input, Mask, Pattern, ReadOptions};
-use crate::model::{PARAMETERS, Part};
+use crate::model::{Choices, PARAMETERS, Part};
 use crate::progress::{Progress, Task};
 use crate::report::run::record::GivenFlags;
 use crate::study::Experiment;
@@ -35,7 +35,7 @@ pub struct ExperimentArgs {
 }
 
 /// Those that name files and say how to read them, which a sweep shares too.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct InputArgs {
     /// A pattern, matrix or image file, - for standard input, or a built-in pattern
     #[arg(long, value_name = "FILE|NAME", value_hint = AnyPath, conflicts_with = "density", help_heading = "Start")]
@@ -88,6 +88,12 @@ impl InputArgs {
 }
 
 impl ExperimentArgs {
+    /// With no site, and nothing said of how to read the start.
+    pub fn plain(init: Input, choices: Choices, seed: Option<u32>) -> Self {
+        let inputs = InputArgs { init: Some(init), ..InputArgs::default() };
+        Self { parameters: ParameterArgs::of(choices), seed, inputs }
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         self.inputs.reading.options(self.parameters.choices().size)
     }

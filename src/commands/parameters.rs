@@ -68,6 +68,10 @@ enum Given {
 }
 
 impl<P> ParameterArgs<P> {
+    pub fn of(choices: Choices) -> Self {
+        Self { purpose: PhantomData, chosen: vec![choices], damage_map: None }
+    }
+
     pub fn choices(&self) -> Choices {
         self.chosen.iter().copied().fold(Choices::default(), Choices::or)
     }

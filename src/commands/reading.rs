@@ -7,7 +7,7 @@ use crate::grid::Size;
 use crate::model::Chance;
 use crate::words::shell_word;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reading files")]
 pub struct ReadArgs {
     /// matrix, coords, rle, cells, life105, life106, npy, image, asc or mtx [default: told by content]

@@ -14,7 +14,7 @@ use crate::model::{Scale, TimeUnit};
 use crate::progress::{Progress, Task};
 use crate::study::survey::{SPRING, SiteChoices, Temperatures};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Site")]
 pub struct SiteArgs {
     #[command(flatten)]
@@ -34,7 +34,7 @@ pub struct SiteArgs {
 }
 
 /// Those that `fit` shares. It has the others among its flags for plots.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Site")]
 pub struct GroundArgs {
     /// A map of degrees C, or spring for an example pool

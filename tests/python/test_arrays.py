@@ -89,6 +89,19 @@ def test_maps_are_arrays_too():
         assert_array_equal(run.board.mask, ~inside)
 
 
+@pytest.mark.parametrize("others", [{}, {"time_unit": "day"}], ids=["usual keywords alone", "with another"])
+def test_evolve_takes_the_model(others):
+    for keywords, model in [
+        ({"rule": "classic"}, ("B3/S23", "synchronous", "torus")),
+        ({"rule": "B36/S23", "update": "in-place", "edges": "dead"}, ("B36/S23", "in-place", "dead")),
+        ({"growth": 0.7, "shelter": 0.5, "seed": 42}, (oracle.spread(0.7, shelter=0.5), "synchronous", "torus")),
+    ]:
+        right = expected_boards(6, *model, start=START)[-1]
+        assert_array_equal(biomat.evolve(START, 5, **keywords, **others), right)
+    with pytest.raises(ValueError, match="growth=2"):
+        biomat.evolve(START, growth=2, **others)
+
+
 def test_a_table_of_chances_is_a_rule():
     chances = np.random.default_rng(3).random((2, 9))
     right = expected_boards(4, chances, "synchronous", "torus")[-1]

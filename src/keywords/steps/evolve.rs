@@ -2,6 +2,8 @@
 
 use super::Job;
 use crate::commands::evolve::EvolveArgs;
+use crate::error::Result;
+use crate::keywords::parse::parsed;
 use crate::keywords::{Board, Datum, Function, Given, Value};
 use crate::progress::Progress;
 
@@ -9,7 +11,8 @@ const MOST_QUICK_BYTES: u64 = 1 << 21;
 /// On infinite edges a board grows by up to two cells an iteration.
 const MOST_QUICK_ITERATIONS: u64 = 500;
 
-pub fn job(function: Function, args: EvolveArgs, given: &[Given]) -> Job {
+pub fn job(function: Function, given: &[Given]) -> Result<Job> {
+    let args = plain(given).map_or_else(|| parsed(function, given), Ok)?;
     let is_quick = is_quick(&args, given);
     let work = move |progress: &dyn Progress| {
         let run = match function {
@@ -18,7 +21,19 @@ pub fn job(function: Function, args: EvolveArgs, given: &[Given]) -> Job {
         };
         Board::of(&run).map(Datum::Board)
     };
-    Job { work: Box::new(work), threads: 0, is_quick }
+    Ok(Job { work: Box::new(work), threads: 0, is_quick })
+}
+
+/// The board comes last.
+fn plain(given: &[Given]) -> Option<EvolveArgs> {
+    let [keywords @ .., Given { keyword: Some(last), value: Value::Input(board) }] = given else {
+        return None;
+    };
+    let texts = keywords.iter().map(|Given { keyword, value }| match value {
+        Value::Text(text) => keyword.as_deref().zip(text.to_str()),
+        _ => None,
+    });
+    EvolveArgs::plain(board, texts).filter(|_| last == "init")
 }
 
 /// Only an array's size is known before it is read.

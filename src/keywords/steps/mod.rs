@@ -75,7 +75,7 @@ struct Computed {
 
 pub(super) fn job(function: Function, step: Step, given: &[Given], speller: Speller) -> Result<Job> {
     match function {
-        Function::Evolve | Function::Load => Ok(evolve::job(function, parsed(function, given)?, given)),
+        Function::Evolve | Function::Load => evolve::job(function, given),
         Function::Check => Ok(check::job(parsed(function, given)?, speller)),
         Function::Run => Ok(job_of::<run::RunArgs>(parsed(function, given)?, step, speller)),
         Function::Sweep => Ok(job_of::<sweep::SweepArgs>(parsed(function, given)?, step, speller)),

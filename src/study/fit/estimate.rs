@@ -12,7 +12,7 @@ use crate::model::spelling::named;
 use crate::model::{Choices, Spread};
 use crate::progress::Progress;
 
-/// In the order of [`Spread::to_array`].
+/// In the order of `Spread::to_array`.
 pub const NAMES: [&str; 4] = ["growth", "death", "shelter", "arrival"];
 
 named! {

@@ -52,7 +52,8 @@ fn the_memo_opens_with_the_finding() {
             "half.csv full.csv bare.csv --series",
             "The living growth shrank. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*. It lay in 1 patch at first, and in 0 at the end. In between, the cover rose to 100% in *full.csv*.",
         ),
-        ("bare.csv bare.csv --align", "The plot ended just as it began."),
+        ("half.csv half.csv --align", "The plot ended just as it began."),
+        ("bare.csv bare.csv --align", "We found nothing alive"),
     ] {
         let summary = summary(&sandbox, flags);
         assert!(summary.starts_with(opening) && summary.contains("We recommend"), "{flags}: {summary}");

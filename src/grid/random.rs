@@ -165,7 +165,8 @@ impl Stream {
 /// A seed for a user who gave none. It leaves room above it for the longest sweep.
 pub fn draw_seed() -> u32 {
     use std::hash::{BuildHasher, RandomState};
-    (RandomState::new().hash_one(0) % 1_000_000_000) as u32
+    // Processes that were forked from one parent have the same state.
+    (RandomState::new().hash_one(std::process::id()) % 1_000_000_000) as u32
 }
 
 #[cfg(test)]

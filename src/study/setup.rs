@@ -54,7 +54,7 @@ impl Request {
 
     pub fn set_up(self, progress: &dyn Progress) -> Result<Setup> {
         self.site.check(self.flags)?;
-        let (flags, seed) = (self.completed_flags()?, self.seed.unwrap_or_else(draw_own_seed));
+        let (flags, seed) = (self.completed_flags()?, self.seed.unwrap_or_else(draw_seed));
         let (experiment, footing) = match &self.pattern {
             Some(pattern) => {
                 let model = pattern.model_with(flags)?;
@@ -94,9 +94,4 @@ impl Request {
         let decided = pattern.parts_decided(flags, experiment.model);
         Ok(Setup { experiment, source: Some(Source { decided, extent, origin: pattern.origin }), survey })
     }
-}
-
-/// Processes that were forked from one parent would otherwise all draw the same.
-fn draw_own_seed() -> u32 {
-    draw_seed().wrapping_add(std::process::id()) % 1_000_000_000
 }

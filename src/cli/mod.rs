@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{check, fit, measure, run, sweep};
 use crate::error::{Error, IoContext, Result};
@@ -27,6 +27,8 @@ const BAD_FLAGS: u8 = 2;
     args_conflicts_with_subcommands = true,
     allow_negative_numbers = true,
     max_term_width = 110,
+    before_help = "Start with: biomat --iters 3 --size 20 --seed 42",
+    mut_args = putting_first(&["iters", "size", "seed", "rule", "init", "out"]),
     after_help = "Exit status: 0 done, 1 failed, 2 bad flags, 3 check found a difference, 130 interrupted.
 
 Examples:
@@ -37,6 +39,7 @@ Examples:
   biomat --init mat.jpg --size 200                 start from a photograph
   biomat --init gosper-gun --iters 120 --out gun   a built-in pattern
   biomat measure mat.jpg --scale 0.5mm             cover and patches of a photograph
+  biomat fit june.png july.png --forecast 12       which rule made them, and what comes next
   biomat check my_matrix.csv --seed 42             is my own result right?
   biomat sweep --density 0.1:0.9:0.1 --iters 50    means and intervals of many runs"
 )]
@@ -53,6 +56,7 @@ enum Command {
     /// Run many replicates of many settings: means, intervals, curves and a memo
     #[command(
         allow_negative_numbers = true,
+        mut_args = putting_first(&["density", "size", "iters", "replicates", "seed", "out"]),
         after_help = "The same command resumes an interrupted sweep.
 
 Examples:
@@ -64,16 +68,20 @@ Examples:
     Sweep(Box<sweep::SweepArgs>),
 
     /// Measure photographs, rasters or boards as they are: cover, patches, gain and loss
-    #[command(after_help = "Exit status: 0 done, 1 a file is unreadable and the rest were measured.
+    #[command(
+        mut_args = putting_first(&["colour", "scale", "series", "out"]),
+        after_help = "Exit status: 0 done, 1 a file is unreadable and the rest were measured.
 
 Examples:
   biomat measure mat.jpg --colour orange --scale 0.5mm
-  biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day")]
+  biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day"
+    )]
     Measure(Box<measure::MeasureArgs>),
 
     /// Find the rule that could have made photographs of a plot, and forecast it
     #[command(
         allow_negative_numbers = true,
+        mut_args = putting_first(&["forecast", "times", "time_unit", "colour", "size", "out"]),
         mut_arg("series", |flag| flag.hide(true)),
         mut_arg("times", |flag| flag.help("The iteration of each file, such as 0,7,21 [default: 0,1,2...]")),
         after_help = "Examples:
@@ -86,6 +94,7 @@ Examples:
     /// Say whether a matrix is the right result, and if not, why
     #[command(
         allow_negative_numbers = true,
+        mut_args = putting_first(&["seed", "size", "iters", "diff"]),
         after_help = "Exit status: 0 all match, 1 a file is unreadable, 3 a file differs.
 
 Examples:
@@ -123,6 +132,15 @@ Examples:
         #[arg(value_parser = ["sweep", "measure", "fit", "check", "torus", "play", "patterns", "completions", "man"])]
         command: Option<String>,
     },
+}
+
+/// Moves the flags that most people need to the top of the help, in this order.
+fn putting_first(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    move |flag| match names.iter().position(|&name| flag.get_id() == name) {
+        Some(place) => flag.help_heading(None).display_order(place),
+        None if flag.get_help_heading().is_none() => flag.display_order(names.len()),
+        None => flag,
+    }
 }
 
 /// Runs the `biomat` program on this process's arguments.

@@ -67,7 +67,7 @@ fn help_ends_with_examples_and_the_manuals_name_every_flag() {
     let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
     let docs: String = docs.map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap()).collect();
     let completions = here.run("completions bash").succeeds();
-    for command in ["", "sweep", "check", "torus", "play"] {
+    for command in ["", "sweep", "measure", "fit", "check", "torus", "play"] {
         let help = here.run(&format!("{command} --help")).succeeds();
         assert!(help.split("\n\n").last().unwrap().starts_with("Examples:"), "{command}");
         let man_page = here.run(&format!("man {command}")).succeeds().replace("\\-", "-");
@@ -78,6 +78,23 @@ fn help_ends_with_examples_and_the_manuals_name_every_flag() {
                 "{command} {flag}"
             );
         }
+    }
+}
+
+#[test]
+fn help_begins_with_what_most_people_need() {
+    let here = Sandbox::new();
+    assert!(here.run("--help").succeeds().starts_with("Start with: biomat --iters 3 --size 20 --seed 42\n"));
+    for (command, first) in [
+        ("", "iters size seed rule init out"),
+        ("sweep", "density size iters replicates seed out"),
+        ("measure", "colour scale series out"),
+        ("fit", "forecast times time-unit colour size out"),
+        ("check", "seed size iters diff"),
+    ] {
+        let help = here.run(&format!("{command} --help")).succeeds();
+        let flags = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+        assert!(Vec::from_iter(flags).join(" ").starts_with(first), "{help}");
     }
 }
 

@@ -6,7 +6,7 @@ use super::light::Light;
 use super::pixels::Pixels;
 use super::split::Split;
 use super::survey::Survey;
-use super::{Colour, HALF, frame};
+use super::{Colour, HALF, axes, frame};
 use crate::formats::Crop;
 use crate::words::shell_word;
 
@@ -119,7 +119,7 @@ impl Trial<'_> {
             return self.split.is_none().then_some(Doubt::OneKind);
         }
         let grey = View::of(survey, survey.shades(None));
-        let picture = grey.as_ref().and_then(|grey| frame::within(self.pixels, &grey.split));
+        let picture = axes::within(self.pixels).or_else(|| frame::within(self.pixels, &grey.as_ref()?.split));
         let frame = picture.map(|picture| Doubt::Frame { crop: Crop(picture) });
         match (self.colour, grey) {
             (Some(_), _) => (!self.has_two_colours()).then_some(Doubt::OneKind).or(frame),

@@ -4,6 +4,7 @@
 //! the same way: it is cropped, each pixel gets a shade, those are averaged down to cells, the light
 //! is evened out, and a threshold splits them.
 
+mod axes;
 mod classes;
 mod colour;
 mod doubt;

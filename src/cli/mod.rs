@@ -94,7 +94,8 @@ Examples:
     /// Say whether a matrix is the right result, and if not, why
     #[command(
         allow_negative_numbers = true,
-        mut_args = putting_first(&["seed", "size", "iters", "diff"]),
+        mut_args = putting_first(&["seed", "size", "iters", "csv", "diff"]),
+        mut_arg("seed", |flag| flag.help("As in numpy.random.seed; needed unless there is --init")),
         after_help = "Exit status: 0 all match, 1 a file is unreadable, 3 a file differs.
 
 Examples:

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::console::Console;
-use crate::commands::check::CheckArgs;
+use crate::commands::check::{CheckArgs, Checked};
 use crate::commands::common::GeneralArgs;
 use crate::commands::fit::FitArgs;
 use crate::commands::measure::MeasureArgs;
@@ -12,8 +12,8 @@ use crate::commands::sweep::SweepArgs;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, Task};
 use crate::publish::{Printout, sweep};
+use crate::report::check;
 use crate::report::sweep::memo::size_of;
-use crate::study::check::Verdict;
 use crate::words::printable;
 
 const UNREADABLE: u8 = 1;
@@ -78,21 +78,31 @@ pub fn sweep(args: &SweepArgs, program: Option<&Path>, console: &Console) -> Res
 pub fn check(args: &CheckArgs, console: &Console) -> Result<u8> {
     let (mut files, mut differing, mut unreadable) = (0, 0, 0);
     args.check(false, console, |file, checked| {
+        if files == 0 && args.csv {
+            console.print(check::MARKS_HEADER)?;
+        }
         files += 1;
+        let name = file.name();
         match checked {
-            Ok(checked) => {
-                differing += usize::from(matches!(checked.judgement.verdict, Verdict::Differs { .. }));
-                console.print(checked.text)
+            Ok(Checked { judgement, remarks, .. }) => {
+                differing += usize::from(!judgement.verdict.is_right());
+                console.print(match args.csv {
+                    true => check::mark(&name, &judgement, &remarks),
+                    false => check::verdict(&name, &remarks),
+                })
             }
             Err(error) => {
                 unreadable += 1;
-                console.print(format!("{}: unreadable\n", printable(file.given().display())))?;
+                console.print(match args.csv {
+                    true => check::mark_of_unreadable(&name, &error),
+                    false => format!("{}: unreadable\n", printable(file.given().display())),
+                })?;
                 console.tell("error", error);
                 Ok(())
             }
         }
     })?;
-    if files > 1 {
+    if files > 1 && !args.csv {
         let right = files - differing - unreadable;
         console
             .print(format!("\n{files} files: {right} right, {differing} wrong, {unreadable} unreadable\n"))?;

@@ -9,7 +9,7 @@ use super::common::USUAL_ITERATIONS;
 use super::experiment::{ExperimentArgs, tell_notes};
 use super::values;
 use crate::error::{Error, Result};
-use crate::formats::{self, Input, ReadOptions};
+use crate::formats::{Input, ReadOptions};
 use crate::progress::{Progress, Task};
 use crate::publish::check as publish;
 use crate::report::check as report;
@@ -28,6 +28,10 @@ pub struct CheckArgs {
     #[arg(long, value_name = "N", value_parser = values::iterations, default_value_t = USUAL_ITERATIONS)]
     iters: u64,
 
+    /// Print a table of marks, with a row for each file
+    #[arg(long)]
+    pub csv: bool,
+
     /// Draw the differences of one FILE as a PNG
     #[arg(long, value_name = "PNG")]
     diff: Option<PathBuf>,
@@ -43,7 +47,8 @@ pub struct CheckArgs {
 /// What was found of one file.
 pub struct Checked {
     pub judgement: Judgement,
-    pub text: String,
+    /// The verdict in words, a line at a time.
+    pub remarks: Vec<String>,
     /// A PNG of its differences, if that was asked for.
     pub picture: Option<Vec<u8>>,
 }
@@ -72,7 +77,7 @@ impl CheckArgs {
         let options = ReadOptions { size: None, ..self.experiment.read_options() };
         for input in &self.files {
             progress.begin(Task::new("checking", 0));
-            let file = match formats::read(input, &options) {
+            let file = match checker.read(input, &options) {
                 Ok(file) => file,
                 Err(error) => {
                     each(input, Err(error))?;
@@ -86,7 +91,7 @@ impl CheckArgs {
             if let Some((diff, png)) = self.diff.as_ref().zip(picture.as_ref()) {
                 publish::write_picture(diff, png, input.path(), progress)?;
             }
-            each(input, Ok(Checked { text: report::verdict(name, &judgement, model), judgement, picture }))?;
+            each(input, Ok(Checked { remarks: report::remarks(&judgement, model), judgement, picture }))?;
         }
         Ok(())
     }

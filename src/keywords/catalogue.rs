@@ -17,7 +17,7 @@ use crate::commands::sweep::{ClusterArgs, SweepArgs};
 use crate::formats::Input;
 use crate::model::spelling::spelled;
 
-const OF_A_TERMINAL: [&str; 3] = ["json", "quiet", "dry-run"];
+const OF_A_TERMINAL: [&str; 4] = ["csv", "json", "quiet", "dry-run"];
 const OF_WRITING: [&str; 5] = ["out", "memo", "emit", "save", "force"];
 const OF_LOADING: [&str; 3] = ["size", "at", "mask"];
 

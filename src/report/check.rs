@@ -1,15 +1,18 @@
-//! The verdicts of `biomat check`, in words and as a picture.
+//! The verdicts of `biomat check`, in words, as a table and as a picture.
 
 use std::path::Path;
 
 use super::figure::Spy;
-use crate::error::Result;
+use super::tables::{name_field, quoted};
+use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::model::{Model, Update};
 use crate::study::check::{Cause, Difference, Judgement, Slip, Verdict};
 use crate::words::count;
 
 const SKIP_LAST: &str = "the range(n-1) loop, which skips only the last row and column (--edges skip-last)";
+const OF_A_PICTURE: &str = "it is a picture, whose cells may be misread; check the matrix itself, or see --crop and --invert";
+pub const MARKS_HEADER: &str = "file,verdict,differences,population,remarks\n";
 
 fn described(slip: Slip, model: Model) -> &'static str {
     let in_place = model.update() == Update::InPlace;
@@ -26,6 +29,9 @@ fn described(slip: Slip, model: Model) -> &'static str {
         Slip::EightNeighboursAtOnce => "Conway's rule: eight neighbours and simultaneous update",
         Slip::LoopOneShort => "a loop one short: range(1, n-2) instead of range(1, n-1)",
         Slip::NoBirths => "no births: an empty cell never comes alive",
+        Slip::NoStarvation => "no starvation: a crowded cell never dies",
+        Slip::EdgesJoined => "joining opposite edges, instead of leaving the rim alone",
+        Slip::RoundedRandomStart => "a start from round(rand()) or rand() > 0.5, which gives other cells from one seed",
         Slip::RimEmptied => {
             "writing into a new matrix of zeros, which updates all cells at once and loses the rim"
         }
@@ -58,7 +64,14 @@ fn stated(difference: &Difference) -> String {
     }
 }
 
-pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
+fn advice(judgement: &Judgement) -> &'static str {
+    match judgement.has_right_rim {
+        true => "its rim is right, so it began from the right board; check the rule and the number of iterations",
+        false => "check the seed (of np.random.seed, not default_rng), the size and the number of iterations",
+    }
+}
+
+pub fn remarks(judgement: &Judgement, model: Model) -> Vec<String> {
     let live = count(judgement.population, "live cell");
     let mut lines = match &judgement.verdict {
         Verdict::Matches => vec![format!("matches ({live})")],
@@ -72,8 +85,8 @@ pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
                 let reading = if in_skip_last_loop { format!(", in {SKIP_LAST}") } else { String::new() };
                 format!("reproduced exactly by {}{reading}", described(slip, model))
             }));
-            let advice = "none of the usual slips reproduces it; check the seed, the size and the number of iterations";
-            lines.extend(causes.is_empty().then(|| advice.into()));
+            lines.extend(causes.is_empty().then(|| format!("none of the usual slips reproduces it; {}", advice(judgement))));
+            lines.extend(judgement.is_picture.then(|| OF_A_PICTURE.into()));
             let is_unexplained = causes.is_empty() && judgement.may_count_from_one;
             lines.extend(
                 is_unexplained.then(|| "if its rows and columns count from 1, add --one-based".into()),
@@ -84,7 +97,22 @@ pub fn verdict(name: &str, judgement: &Judgement, model: Model) -> String {
     if judgement.by_shape_only {
         lines.push("it gives no place, so cells were compared from the corner of their bounding box".into());
     }
-    format!("{name}: {}\n", lines.join("\n  "))
+    lines
+}
+
+pub fn verdict(name: &str, remarks: &[String]) -> String {
+    format!("{name}: {}\n", remarks.join("\n  "))
+}
+
+/// A file's row of the table of marks.
+pub fn mark(name: &str, judgement: &Judgement, remarks: &[String]) -> String {
+    let verdict = if judgement.verdict.is_right() { "right" } else { "wrong" };
+    let differences = judgement.verdict.differences().map(|count| count.to_string()).unwrap_or_default();
+    format!("{},{verdict},{differences},{},{}\n", name_field(name), judgement.population, quoted(&remarks.join("; ")))
+}
+
+pub fn mark_of_unreadable(name: &str, error: &Error) -> String {
+    format!("{},unreadable,,,{}\n", name_field(name), quoted(&format!("could not read {error}")))
 }
 
 pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {

@@ -86,6 +86,20 @@ pub fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+/// A file's name as a field that a spreadsheet takes for neither a formula nor a number.
+/// With `./` before it, it is still the file's path.
+pub fn name_field(name: &str) -> String {
+    let is_value = name.parse::<f64>().is_ok() || !name.contains(char::is_alphabetic);
+    let is_misread = name.starts_with(['=', '+', '-', '@', ' ']) || is_value && !name.starts_with('/');
+    let name = if is_misread { format!("./{name}") } else { name.into() };
+    // Where the decimal mark is a comma, spreadsheets split at semicolons.
+    if name.contains([',', ';', '"']) { quoted(&name) } else { name }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
 /// Right-aligned columns for a terminal, as many as have a heading.
 pub fn aligned(header: &[&str], mut rows: Vec<Vec<String>>) -> String {
     rows.insert(0, header.iter().map(|title| title.to_string()).collect());
@@ -97,4 +111,30 @@ pub fn aligned(header: &[&str], mut rows: Vec<Vec<String>>) -> String {
             + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_and_stays_a_path() {
+        assert_eq!(
+            ["a.png", "=1+1.png", "-a", "@a", "+a", "007", "1e5", "2024-06", "/1/2", "a,\"b\"", "a;=1"]
+                .map(name_field),
+            [
+                "a.png",
+                "./=1+1.png",
+                "./-a",
+                "./@a",
+                "./+a",
+                "./007",
+                "./1e5",
+                "./2024-06",
+                "/1/2",
+                "\"a,\"\"b\"\"\"",
+                "\"a;=1\""
+            ]
+        );
+    }
 }

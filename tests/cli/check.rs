@@ -6,10 +6,14 @@ use crate::run::HEADLINE_BOARD;
 use crate::sandbox::Sandbox;
 
 fn student(slip: &str) -> Array2<u8> {
-    let density = (slip == "other random start").then_some(0.5);
+    let density = ["other random start", "round(rand())"].contains(&slip).then_some(0.5);
     let mut x =
         biomat::Run::random(biomat::Model::YELLOWSTONE, (20, 20), density, 42).unwrap().board().unwrap();
+    if slip == "round(rand())" {
+        x.mapv_inplace(|cell| 1 - cell);
+    }
     let range = match slip {
+        "opposite edges" => 0..20,
         "one short" => 1..18,
         "range(n-1)" => 0..19,
         _ => 1..19,
@@ -22,14 +26,15 @@ fn student(slip: &str) -> Array2<u8> {
         for (a, b) in range.clone().flat_map(|a| range.clone().map(move |b| (a, b))) {
             let (i, j) = if slip == "column by column" { (b, a) } else { (a, b) };
             let seen = if ["simultaneous", "matrix of zeros"].contains(&slip) { &old } else { &x };
-            let (up, left) = ((i + 19) % 20, (j + 19) % 20);
-            let mut count = seen[(up, j)] + seen[(i + 1, j)] + seen[(i, left)] + seen[(i, j + 1)];
+            let (up, down, left, right) = ((i + 19) % 20, (i + 1) % 20, (j + 19) % 20, (j + 1) % 20);
+            let mut count = seen[(up, j)] + seen[(down, j)] + seen[(i, left)] + seen[(i, right)];
             if slip.contains(" by ") {
-                count += seen[(up, left)] + seen[(up, j + 1)] + seen[(i + 1, left)] + seen[(i + 1, j + 1)];
+                count += seen[(up, left)] + seen[(up, right)] + seen[(down, left)] + seen[(down, right)];
             }
             match count {
                 2 => x[(i, j)] = seen[(i, j)],
                 3 if slip == "no births" => {}
+                4 if slip == "no starvation" => {}
                 _ => x[(i, j)] = u8::from(count == 3),
             }
         }
@@ -51,6 +56,9 @@ fn each_usual_slip_is_named() {
         "column by column",
         "one short",
         "no births",
+        "no starvation",
+        "opposite edges",
+        "round(rand())",
         "matrix of zeros",
         "other random start",
         "transposed",
@@ -100,6 +108,36 @@ fn a_class_gets_a_verdict_a_file_and_nothing_is_written() {
     }
     here.run("check empty.txt typo.txt --seed 42").fails(1, "empty.txt: the file is empty");
     assert!(here.files("") == before);
+}
+
+#[test]
+fn a_right_rim_points_to_the_rule_and_a_wrong_one_to_the_seed() {
+    let here = Sandbox::new();
+    here.write("inner.txt", HEADLINE_BOARD.replacen("\n#####", "\n###.#", 1));
+    assert!(here.run("check inner.txt --seed 42").stdout.contains("it began from the right board"));
+    assert!(here.run("check inner.txt --seed 43").stdout.contains("check the seed"));
+    // An empty rim would be shared by many starts.
+    here.write("dot.txt", "0,0,0\n0,1,0\n0,0,0\n");
+    assert!(here.run("check dot.txt --size 3 --density 0 --seed 1").stdout.contains("check the seed"));
+}
+
+#[test]
+fn marks_are_a_table_with_a_row_for_every_file() {
+    let here = with_work_of("simultaneous");
+    here.write("=a,b.txt", HEADLINE_BOARD);
+    here.write("short.txt", &HEADLINE_BOARD[21..]);
+    here.write("=empty.txt", "");
+    let ran = here.run("check =a,b.txt work.txt short.txt =empty.txt --seed 42 --csv");
+    let differences = student("").iter().zip(&student("simultaneous")).filter(|(a, b)| a != b).count();
+    let rows = [
+        "file,verdict,differences,population,remarks",
+        "\"./=a,b.txt\",right,0,137,\"matches",
+        &format!("work.txt,wrong,{differences},147,\"{differences} cells differ"),
+        "short.txt,wrong,,",
+        "./=empty.txt,unreadable,,,\"could not read =empty.txt: the file is empty",
+    ];
+    assert_eq!((ran.status, ran.stdout.lines().count()), (Some(1), rows.len()));
+    assert!(ran.stdout.lines().zip(rows).all(|(line, row)| line.starts_with(row)), "{}", ran.stdout);
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn help_begins_with_what_most_people_need() {
         ("sweep", "density size iters replicates seed out"),
         ("measure", "colour scale series out"),
         ("fit", "forecast times time-unit colour size out"),
-        ("check", "seed size iters diff"),
+        ("check", "seed size iters csv diff"),
     ] {
         let help = here.run(&format!("{command} --help")).succeeds();
         let flags = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());

@@ -12,6 +12,7 @@ from claims.engine import Model
 from claims.facts import Run
 from claims.reading import Memo
 from conftest import ROOT, biomat, code_blocks
+from matplotlib.figure import Figure
 from PIL import Image
 from scipy import ndimage
 
@@ -122,3 +123,18 @@ def test_the_memo_says_how_an_image_was_read(name):
     verdicts = json.loads(Path("out/run.json").read_text())["verdicts"]
     assert (verdicts["texture"] is None) == ("clumped than chance" not in memo.body) == bool(doubt)
     assert ("should be read again with `--" in memo.body) == (bool(doubt) or name == "mask")
+
+
+@pytest.mark.parametrize("name, dpi", [("plot.png", 100), ("plot.png", 250), ("plot.jpg", 100)])
+@pytest.mark.parametrize("style", [{}, {"markersize": 10}])
+@pytest.mark.parametrize("shape", [(20, 20), (12, 20)])
+def test_a_saved_spy_plot_is_checked_within_its_axes_and_measured_with_a_warning(name, dpi, style, shape):
+    figure = Figure()
+    axes = figure.subplots()
+    axes.spy(np.random.RandomState(7).randint(0, 2, shape), **style)
+    axes.set_title("Biomat Iteration# 0")
+    figure.savefig(name, dpi=dpi)
+    flags = f"--iters 0 --size {shape[0]}x{shape[1]}"
+    assert "matches" in biomat(f"check {name} --seed 7 {flags}").stdout
+    assert "may be misread" in biomat(f"check {name} --seed 8 {flags}", check=False).stdout
+    assert "try --crop" in biomat(f"measure {name}").stderr

@@ -6,14 +6,15 @@ use crate::error::Result;
 use crate::keywords::Datum;
 use crate::keywords::spelling::Speller;
 use crate::progress::Progress;
-use crate::study::check::{Difference, Verdict};
+use crate::report::check as report;
+use crate::study::check::Verdict;
 
 pub fn job(args: CheckArgs, speller: Speller) -> Job {
     let work = move |progress: &dyn Progress| {
         let (mut all, is_alone) = (Vec::new(), args.files.len() == 1);
         args.check(true, progress, |file, checked| {
             let fields = match checked {
-                Ok(checked) => fields(checked, &speller)?,
+                Ok(checked) => fields(&file.name(), checked, &speller)?,
                 Err(error) if is_alone => return Err(error),
                 Err(error) => {
                     progress.warn(&error.to_string());
@@ -29,20 +30,18 @@ pub fn job(args: CheckArgs, speller: Speller) -> Job {
 }
 
 fn fields(
-    Checked { judgement, text, picture }: Checked,
+    name: &str,
+    Checked { judgement, remarks, picture }: Checked,
     speller: &Speller,
 ) -> Result<Vec<(&'static str, Datum)>> {
-    let (differences, slips) = match &judgement.verdict {
-        Verdict::Matches | Verdict::MatchesSkipLast => (Some(0), Vec::new()),
-        Verdict::Differs { difference, causes } => (
-            if let Difference::Cells { count, .. } = difference { Some(*count) } else { None },
-            causes.iter().map(|cause| cause.slip).collect(),
-        ),
+    let slips = match &judgement.verdict {
+        Verdict::Differs { causes, .. } => causes.iter().map(|cause| cause.slip).collect(),
+        _ => Vec::new(),
     };
     Ok(vec![
-        ("summary", Datum::Text(speller.spelled(text.trim_end()))),
-        ("matches", Datum::json(&!matches!(judgement.verdict, Verdict::Differs { .. }))?),
-        ("differences", Datum::json(&differences)?),
+        ("summary", Datum::Text(speller.spelled(report::verdict(name, &remarks).trim_end()))),
+        ("matches", Datum::json(&judgement.verdict.is_right())?),
+        ("differences", Datum::json(&judgement.verdict.differences())?),
         ("slips", Datum::json(&slips)?),
         ("picture", picture.map_or(Datum::Nothing, Datum::Bytes)),
     ])

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use crate::error::{Error, Result};
-use crate::report::tables;
+use crate::report::tables::{self, name_field};
 use crate::study::measure::{Measured, Row};
 
 const MEASURES: &str = "file,rows,cols,outside,threshold,population,cover,patches,largest_patch,edge_density,\
@@ -14,16 +14,6 @@ const PATCHES: &str = "file,patch,cells,perimeter,row,col,touches_edge";
 
 fn has_scale(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.in_units.is_some())
-}
-
-/// A file's name as a field that a spreadsheet takes for neither a formula nor a number.
-/// With `./` before it, it is still the file's path.
-fn name_field(name: &str) -> String {
-    let is_value = name.parse::<f64>().is_ok() || !name.contains(char::is_alphabetic);
-    let is_misread = name.starts_with(['=', '+', '-', '@', ' ']) || is_value && !name.starts_with('/');
-    let name = if is_misread { format!("./{name}") } else { name.into() };
-    // Where the decimal mark is a comma, spreadsheets split at semicolons.
-    if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name }
 }
 
 pub fn write_measures(rows: &[Row], is_series: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -77,30 +67,4 @@ pub fn write_patches(rows: &[Row], mut lines: impl BufRead, out: &mut dyn Write)
         }
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_stays_text_and_stays_a_path() {
-        assert_eq!(
-            ["a.png", "=1+1.png", "-a", "@a", "+a", "007", "1e5", "2024-06", "/1/2", "a,\"b\"", "a;=1"]
-                .map(name_field),
-            [
-                "a.png",
-                "./=1+1.png",
-                "./-a",
-                "./@a",
-                "./+a",
-                "./007",
-                "./1e5",
-                "./2024-06",
-                "/1/2",
-                "\"a,\"\"b\"\"\"",
-                "\"a;=1\""
-            ]
-        );
-    }
 }

@@ -8,7 +8,7 @@ pub use slips::Slip;
 
 use super::Experiment;
 use crate::error::Result;
-use crate::formats::{Anchor, Pattern};
+use crate::formats::{self, Anchor, Doubt, Format, Input, Pattern, ReadOptions};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
 use crate::progress::{Progress, Task};
@@ -43,6 +43,21 @@ pub enum Verdict {
     },
 }
 
+impl Verdict {
+    pub fn is_right(&self) -> bool {
+        !matches!(self, Self::Differs { .. })
+    }
+
+    /// How many cells differ, unless the shape or the place does.
+    pub fn differences(&self) -> Option<u64> {
+        match self {
+            Self::Matches | Self::MatchesSkipLast => Some(0),
+            Self::Differs { difference: Difference::Cells { count, .. }, .. } => Some(*count),
+            Self::Differs { .. } => None,
+        }
+    }
+}
+
 /// A slip that reproduces a file exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cause {
@@ -59,6 +74,10 @@ pub struct Judgement {
     pub by_shape_only: bool,
     /// Whether it is a list of cells with none in row 0 or column 0, as one that counts from 1 is.
     pub may_count_from_one: bool,
+    /// Whether its cells were told by their shades.
+    pub is_picture: bool,
+    /// Whether the rim, which never changes, shows that it began from the right board.
+    pub has_right_rim: bool,
 }
 
 pub struct Checker<'a> {
@@ -84,6 +103,20 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// A picture's frame, or a crop, says where its board lies, and that part is reduced to the board's cells.
+    pub fn read(&self, input: &Input, options: &ReadOptions) -> Result<Pattern> {
+        let (input, size) = (input.rereadable()?, self.expected.size());
+        let file = formats::read(&input, options)?;
+        let crop = file.origin.image.as_ref().and_then(|photo| match photo.doubt {
+            Some(Doubt::Frame { crop }) => options.crop.or(Some(crop)),
+            _ => options.crop,
+        });
+        if crop.is_none() || self.board_of(&file, &self.expected).is_none_or(|board| board.size == size) {
+            return Ok(file);
+        }
+        formats::read(&input, &ReadOptions { crop, size: Some(size), ..options.clone() })
+    }
+
     pub fn judge(&self, file: &Pattern) -> Result<Judgement> {
         Ok(Judgement {
             verdict: self.verdict(file)?,
@@ -91,9 +124,25 @@ impl<'a> Checker<'a> {
             right_population: self.expected.population(),
             may_count_from_one: file.anchor == Anchor::Coordinates
                 && file.cells.frame().top.min(file.cells.frame().left) > 0,
+            is_picture: file.origin.format == Format::Image && file.origin.image.is_some(),
+            has_right_rim: self.has_right_rim(file)?,
             by_shape_only: self.board_of(file, &self.expected).is_none()
                 && !self.is_placed_on_the_plane(file),
         })
+    }
+
+    fn has_right_rim(&self, file: &Pattern) -> Result<bool> {
+        /// Another start is unlikely to share a rim with this many live cells, and as many empty ones.
+        const FEWEST_TELLING: u64 = 8;
+        let (board, right) = (self.expected.frame(), &self.expected);
+        if self.experiment.model.edges() != Edges::Skip || self.board_of(file, right) != Some(board) {
+            return Ok(false);
+        }
+        let inner = self.experiment.domain(right).cells;
+        let on_rim = |grid: &Grid| Result::Ok(grid.population() - grid.reframed(inner)?.population());
+        let wrong = file.cells.reframed(board)?.combined(right, |found, right| found ^ right)?;
+        let fewer = on_rim(right)?.min(on_rim(&right.inverted()?)?);
+        Ok(on_rim(&wrong)? == 0 && fewer >= FEWEST_TELLING)
     }
 
     fn verdict(&self, file: &Pattern) -> Result<Verdict> {

@@ -3,13 +3,14 @@
 use crate::error::Result;
 use crate::grid::{Grid, Size};
 use crate::model::spelling::named;
-use crate::model::{Edges, Model, Neighbourhood, Update};
+use crate::model::{Edges, Model, Neighbourhood, Rule, Update};
 use crate::study::Experiment;
 
 named! {
     Slip {
         OtherUpdateOrder, EightNeighbours, EightNeighboursByColumns, EightNeighboursAtOnce, LoopOneShort, NoBirths,
-        RimEmptied, OtherRandomStart, Transposed, Inverted, OneIterationMore, OneIterationFewer, NeverUpdated
+        NoStarvation, RimEmptied, EdgesJoined, OtherRandomStart, RoundedRandomStart, Transposed,
+        Inverted, OneIterationMore, OneIterationFewer, NeverUpdated
     }
 }
 
@@ -35,6 +36,7 @@ impl Slip {
             | Self::EightNeighboursByColumns
             | Self::EightNeighboursAtOnce
             | Self::NoBirths
+            | Self::NoStarvation
                 if model.chances().is_some() =>
             {
                 Ok(None)
@@ -57,6 +59,14 @@ impl Slip {
                 Ok(Some(board))
             }
             Self::NoBirths => under(model.with_rule(model.rule().without_births())),
+            Self::NoStarvation => {
+                let rule = model.rule();
+                let lives = |alive, count| {
+                    rule.next_state(alive, count) || alive && (0..count).any(|fewer| rule.next_state(true, fewer))
+                };
+                under(model.with_rule(Rule::from_fn(rule.neighbourhood(), lives)))
+            }
+            Self::EdgesJoined if model.edges() == Edges::Skip => under(model.with_edges(Edges::Torus)),
             // The first step still sees the rim, and after it the rim is empty for good.
             Self::RimEmptied if has_plain_rim && iters > 0 => {
                 let model = model.with_update(Update::Synchronous)?;
@@ -67,6 +77,9 @@ impl Slip {
             Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
                 let other = Experiment::random(model, size, density.xor(Some(0.5)), seed);
                 other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
+            }
+            Self::RoundedRandomStart if experiment.given_start().is_none() && has_plain_rim && density.unwrap_or(0.5) == 0.5 => {
+                from(model, Experiment::random(model, size, Some(0.5), seed).board_at(0)?.inverted()?, iters).map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),

@@ -11,7 +11,8 @@ use crate::study::check::{Cause, Difference, Judgement, Slip, Verdict};
 use crate::words::count;
 
 const SKIP_LAST: &str = "the range(n-1) loop, which skips only the last row and column (--edges skip-last)";
-const OF_A_PICTURE: &str = "it is a picture, whose cells may be misread; check the matrix itself, or see --crop and --invert";
+const OF_A_PICTURE: &str =
+    "it is a picture, whose cells may be misread; check the matrix itself, or see --crop and --invert";
 pub const MARKS_HEADER: &str = "file,verdict,differences,population,remarks\n";
 
 fn described(slip: Slip, model: Model) -> &'static str {
@@ -31,7 +32,9 @@ fn described(slip: Slip, model: Model) -> &'static str {
         Slip::NoBirths => "no births: an empty cell never comes alive",
         Slip::NoStarvation => "no starvation: a crowded cell never dies",
         Slip::EdgesJoined => "joining opposite edges, instead of leaving the rim alone",
-        Slip::RoundedRandomStart => "a start from round(rand()) or rand() > 0.5, which gives other cells from one seed",
+        Slip::RoundedRandomStart => {
+            "a start from round(rand()) or rand() > 0.5, which gives other cells from one seed"
+        }
         Slip::RimEmptied => {
             "writing into a new matrix of zeros, which updates all cells at once and loses the rim"
         }
@@ -66,7 +69,9 @@ fn stated(difference: &Difference) -> String {
 
 fn advice(judgement: &Judgement) -> &'static str {
     match judgement.has_right_rim {
-        true => "its rim is right, so it began from the right board; check the rule and the number of iterations",
+        true => {
+            "its rim is right, so it began from the right board; check the rule and the number of iterations"
+        }
         false => "check the seed (of np.random.seed, not default_rng), the size and the number of iterations",
     }
 }
@@ -85,7 +90,11 @@ pub fn remarks(judgement: &Judgement, model: Model) -> Vec<String> {
                 let reading = if in_skip_last_loop { format!(", in {SKIP_LAST}") } else { String::new() };
                 format!("reproduced exactly by {}{reading}", described(slip, model))
             }));
-            lines.extend(causes.is_empty().then(|| format!("none of the usual slips reproduces it; {}", advice(judgement))));
+            lines.extend(
+                causes
+                    .is_empty()
+                    .then(|| format!("none of the usual slips reproduces it; {}", advice(judgement))),
+            );
             lines.extend(judgement.is_picture.then(|| OF_A_PICTURE.into()));
             let is_unexplained = causes.is_empty() && judgement.may_count_from_one;
             lines.extend(
@@ -108,7 +117,12 @@ pub fn verdict(name: &str, remarks: &[String]) -> String {
 pub fn mark(name: &str, judgement: &Judgement, remarks: &[String]) -> String {
     let verdict = if judgement.verdict.is_right() { "right" } else { "wrong" };
     let differences = judgement.verdict.differences().map(|count| count.to_string()).unwrap_or_default();
-    format!("{},{verdict},{differences},{},{}\n", name_field(name), judgement.population, quoted(&remarks.join("; ")))
+    format!(
+        "{},{verdict},{differences},{},{}\n",
+        name_field(name),
+        judgement.population,
+        quoted(&remarks.join("; "))
+    )
 }
 
 pub fn mark_of_unreadable(name: &str, error: &Error) -> String {

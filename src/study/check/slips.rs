@@ -62,7 +62,8 @@ impl Slip {
             Self::NoStarvation => {
                 let rule = model.rule();
                 let lives = |alive, count| {
-                    rule.next_state(alive, count) || alive && (0..count).any(|fewer| rule.next_state(true, fewer))
+                    rule.next_state(alive, count)
+                        || alive && (0..count).any(|fewer| rule.next_state(true, fewer))
                 };
                 under(model.with_rule(Rule::from_fn(rule.neighbourhood(), lives)))
             }
@@ -78,8 +79,11 @@ impl Slip {
                 let other = Experiment::random(model, size, density.xor(Some(0.5)), seed);
                 other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
             }
-            Self::RoundedRandomStart if experiment.given_start().is_none() && has_plain_rim && density.unwrap_or(0.5) == 0.5 => {
-                from(model, Experiment::random(model, size, Some(0.5), seed).board_at(0)?.inverted()?, iters).map(Some)
+            Self::RoundedRandomStart
+                if experiment.given_start().is_none() && has_plain_rim && density.unwrap_or(0.5) == 0.5 =>
+            {
+                from(model, Experiment::random(model, size, Some(0.5), seed).board_at(0)?.inverted()?, iters)
+                    .map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),

@@ -36,6 +36,14 @@ pub fn plural(noun: &str) -> String {
     format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" })
 }
 
+/// `a 20 x 20`, but `an 80 x 80`, `an 11%` and `an 18,000`.
+pub fn with_article(number: &str) -> String {
+    let digits = number.find(|c: char| !c.is_ascii_digit()).unwrap_or(number.len());
+    let is_teen = digits % 3 == 2 && (number.starts_with("11") || number.starts_with("18"));
+    let has_vowel = is_teen || number.starts_with(['8', 'o', 'u']);
+    format!("{} {number}", if has_vowel { "an" } else { "a" })
+}
+
 /// `a, b and c`, or `a, b or c`.
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -108,6 +116,14 @@ mod tests {
         assert_eq!(count(1, "patch"), "1 patch");
         assert_eq!(count(0, "patch"), "0 patches");
         assert_eq!(count(1_234_567, "live cell"), "1,234,567 live cells");
+    }
+
+    #[test]
+    fn an_article_follows_the_sound_of_its_number() {
+        for said in ["a 1%", "an 8%", "an 11.5%", "a 110 x 8", "a 1800 x 5", "an 18000 x 5", "an over 99.9%"]
+        {
+            assert_eq!(with_article(said.split_once(' ').unwrap().1), said);
+        }
     }
 
     #[test]

@@ -80,7 +80,8 @@ fn gallery(builtins: &[&Builtin]) -> Result<String> {
 
 fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Option<GameOfLife>> {
     dialogue.say(format_args!(
-        "The Game of Life on a {size} board whose opposite borders are glued together.\n\n"
+        "The Game of Life on {} board whose opposite borders are glued together.\n\n",
+        crate::words::with_article(&size.to_string())
     ))?;
     let builtins: Vec<_> = CHOICES.into_iter().filter_map(builtin::named).collect();
     dialogue.say(gallery(&builtins)?)?;

@@ -111,6 +111,7 @@ fn environment(link_prefix: &str, placed: &Placed) -> Result<Environment<'static
     env.add_filter("thousands", |number: f64| words::thousands(number.round() as u64));
     env.add_filter("counted", |number: f64, noun: &str| words::count(number.round() as u64, noun));
     env.add_filter("plural", words::plural);
+    env.add_filter("with_article", words::with_article);
     // So many cells as make a length of two significant digits.
     env.add_filter("roughly", |cells: f64, Serde(scale): Serde<Option<Scale>>| {
         let side = scale.map_or(1.0, |scale| scale.side);

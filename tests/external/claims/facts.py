@@ -217,7 +217,7 @@ class Run:
     def methods(self):
         """The last board under each method that a memo may name. Ours is under ""."""
         (n,) = self.memo.counts("leaves # live cell~ after # iter")[1:]
-        shape = self.memo.counts("On a # x # board, the count") or self.case.shape
+        shape = self.memo.counts("On a[n] # x # board, the count") or self.case.shape
         ours = replace(self.model, edges="dead") if self.endless else self.model
         models = {
             "if all cells change at once": replace(ours, update="synchronous", synchrony=1),
@@ -244,7 +244,7 @@ class Run:
     @cached_property
     def curve(self):
         """Mean final cover among the updated cells by starting density, and whether every run settled."""
-        (seeds,), shape = self.memo.counts("We started # mats"), self.memo.counts("95% cover, on a # x # board")
+        (seeds,), shape = self.memo.counts("We started # mats"), self.memo.counts("95% cover, on a[n] # x # board")
         (cap,) = self.memo.counts("for up to # iteration") or [100_000]
         mask, means, settled = self.model.updated(shape), {}, True
         for density in np.arange(1, 20) / 20:

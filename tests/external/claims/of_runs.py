@@ -148,7 +148,7 @@ SUMMARY = prose(
 }
 
 ALGORITHM = {
-    "The ground is a [grid without edges|# x # board], and each spot on it, or cell, is either empty or alive with"
+    "The ground is [a grid without edges|a[n] # x # board], and each spot on it, or cell, is either empty or alive with"
     " microbes.": lambda r, *shape: r.endless if shape[0] is None else not r.endless and shape == r.case.shape,
     "The start is {the built-in pattern|read from} ....":
         lambda r, how, name: name == r.case.init and ("." in name) == (how == "read from"),
@@ -255,7 +255,7 @@ CLUMPING = prose("Right: sizes of patches.") | {
     "It has a clumping score of #, and # patch~.":
         lambda r, *said: said == (r.shuffled.own, len(r.shuffled.sizes))
         and said[0] == r.model.score(r.first if r.case.init else r.last),  # as in Table 1
-    "The board is large, so we took a # x # part of the {start|last board} and shuffled its cells 999 times (@).":
+    "The board is large, so we took a[n] # x # part of the {start|last board} and shuffled its cells 999 times (@).":
         lambda r, rows, cols, which: rows * cols < r.last.size and (which == "start") == bool(r.case.init),
     "That part has a clumping score of #, and # patch~.":
         lambda r, *said: said == (r.shuffled.own, len(r.shuffled.sizes)),
@@ -316,12 +316,12 @@ METHODS = prose("Nothing here says which method is closest to nature.") | {
     "[Yes (@)|The same start ends differently].": lambda r: r.method_matters,
     "From the same start, our method leaves # live cell~ after # iteration~.":
         lambda r, n, t: n == r.population[int(t)],
-    "[On a # x # board, the|The] count is ....": c.counts_by_method,
+    "[On a[n] # x # board, the|The] count is ....": c.counts_by_method,
 }
 
 DENSITY = {
     "[Yes (@)|Final cover depends on the starting cover].": lambda r: np.ptp(r.curve[0]) >= 0.02 - TIE,
-    "We started # mats at each of 5%, 10% and so on up to 95% cover, on a # x # board.": lambda r, n, *_: n >= 3,
+    "We started # mats at each of 5%, 10% and so on up to 95% cover, on a[n] # x # board.": lambda r, n, *_: n >= 3,
     "We ran each until it stopped changing or repeated itself.": lambda r: r.curve[1],
     "We ran each for up to # iteration~.": lambda r, cap: cap > 0,
     "Those that started at # ended with the most cover{ inside the rim|}, # on average.":

@@ -23,6 +23,7 @@ SLIPS = [
     rf"(?<![\d.,])(?<!x )\b(?:1|one) {NOUNS}e?s\b",
     rf"(?<![\d.,])(?:[02-9]|[\d,]+\d) {NOUNS}\b(?! \d)",
     r"\bOf the 1 ",
+    r"\ba (?:8|1[18]\b)",
     r"-0\.0+\b",
 ]
 mismatches = []

@@ -166,11 +166,11 @@ def test_the_memo_says_what_numpy_finds_of_warming():
     memo = Path("MEMO.md").read_text()
     for said in [
         f"has {today.sum():,} live cells today, and {warmed.sum():,} when warmer",
-        f"loses {lost} live cells in some places, and gains {gained} in others",
+        f"loses {lost} live cells in some bands, and gains {gained} in others",
         f"moves the mat about {far - near:.2g} cm away from the hottest ground",
         f"{lost / today.sum():.1%} of today's mat is lost",
         f"ends {warmed.sum() / today.sum() - 1:.1%} larger in all",
-        f"lie {far:.3g} cm from the hottest hundredth of the ground, instead of {near:.3g} cm",
+        f"lie {far:.3g} cm from the hottest 1% of the ground, instead of {near:.3g} cm",
         f"ground from {low:.0f} to {high:.0f} °C, in a band",
         f"take up {4 * today.sum():,} cm²",
     ]:

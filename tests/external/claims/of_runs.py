@@ -236,7 +236,7 @@ RESULTS = prose(
         lambda r: max(max(x.shape) for x in r.boards) > 200,
     "The start[, and iteration~ ...], to compare with @.":
         lambda r, some: [0, *numbers(some or "")] == c.plotted(r)[1:],
-    "The board at {the start|some of the iterations|each iteration}.":
+    "The board at {the start|selected iterations|each iteration}.":
         lambda r, at: at.startswith("the" if not r.n else "each" if len(r.rows) > r.n else "some"),
     "#; #; #; #[; #; #; #; #]": c.table_row,
     "Left: cover starts at # and ends [there too|at #].":

@@ -24,11 +24,13 @@ pub fn history(rows: &[Row], by_cover: bool, step: &str) -> Canvas {
         y: Axis::from_zero(measure.label(), scale, amounts.iter().map(|point| point.1)),
         marks: vec![Shape::Line(amounts).inked(Ink::Blue).labelled(measure.label().to_lowercase())],
     };
+    let hidden = births.iter().zip(&deaths).filter(|(born, died)| born == died).count();
+    let shape_of_deaths = if 4 * hidden > deaths.len() { Shape::Ribbon } else { Shape::Line };
     let changes = Chart {
         x,
         y: Axis::from_zero("Cells", Scale::Whole, births.iter().chain(&deaths).map(|point| point.1)),
         marks: vec![
-            Shape::Ribbon(deaths).inked(Ink::Orange).labelled("deaths"),
+            shape_of_deaths(deaths).inked(Ink::Orange).labelled("deaths"),
             Shape::Line(births).inked(Ink::Indigo).labelled("births"),
         ],
     };

@@ -25,6 +25,9 @@ def test_shown_commands_run(page):
     Path("class").mkdir()
     for name in ["my_matrix.csv", "class/one.csv", "class/two.csv"]:
         biomat(f"--seed 42 --emit none --save {name}")
+    if page.name == "README.md":
+        for month, iterations in [("june", 30), ("july", 31), ("august", 32)]:
+            biomat(f"--rule spread --size 60 --iters {iterations} --seed 1 --emit none --save {month}.png")
     environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "HOME": os.getcwd()}
     lines = "\n".join(code_blocks(page, "sh")).splitlines()
     script = "\n".join(line for line in lines if not ELSEWHERE.search(line))

@@ -65,6 +65,9 @@ fn bad_flags_get_one_message_with_the_fix_and_write_nothing() {
 fn help_ends_with_examples_and_the_manuals_name_every_flag() {
     let here = Sandbox::new();
     let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let docs = docs.filter(|page| {
+        page.as_ref().is_ok_and(|page| page.path().extension().is_some_and(|end| end == "md"))
+    });
     let docs: String = docs.map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap()).collect();
     let completions = here.run("completions bash").succeeds();
     for command in ["", "sweep", "measure", "fit", "check", "torus", "play"] {

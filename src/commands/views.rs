@@ -20,7 +20,7 @@ use crate::words::excerpt;
 #[derive(Args)]
 #[command(next_help_heading = "The plot")]
 pub struct PlotArgs {
-    /// Average images down to this; for a list or a pattern, its board
+    /// Reduce images and boards to this; for a list or a pattern, its board
     #[arg(long, value_name = "N|ROWSxCOLS")]
     size: Option<Size>,
 

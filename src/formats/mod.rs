@@ -18,6 +18,7 @@ mod picture;
 mod placement;
 mod preamble;
 mod raster;
+mod reducing;
 mod rle;
 #[cfg(any(test, fuzzing))]
 pub mod round_trip;
@@ -40,6 +41,7 @@ pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 pub use photo::{Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
+pub use reducing::by_majority;
 pub use save::{Writer, write_png_with_outside};
 pub use source::{load, load_rule, read, read_bytes};
 pub use stamp::Stamp;

@@ -36,13 +36,15 @@ pub fn readings(sources: &[&Source]) -> Vec<String> {
 }
 
 /// `3 cells down and 1 cell left`.
-pub fn in_words(Shift { down, right }: Shift) -> String {
+pub fn shift_in_words(source: &Source) -> Option<String> {
+    let Shift { down, right } = source.shifted?.shift;
+    let unit = if source.shifted_in_pixels { "pixel" } else { "cell" };
     let steps =
         [(down, ["up", "down"]), (right, ["left", "right"])].into_iter().filter(|&(cells, _)| cells != 0);
     let words = steps.map(|(cells, ways)| {
-        format!("{} {}", count(cells.unsigned_abs(), "cell"), ways[usize::from(cells > 0)])
+        format!("{} {}", count(cells.unsigned_abs(), unit), ways[usize::from(cells > 0)])
     });
-    list(&Vec::from_iter(words), "and")
+    Some(list(&Vec::from_iter(words), "and"))
 }
 
 pub fn tell(sources: &[&Source], progress: &dyn Progress) {
@@ -55,7 +57,7 @@ pub fn warnings(sources: &[&Source]) -> Vec<String> {
     let doubts =
         sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.doubt?.warning())));
     let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
-        let shift = in_words(source.shifted?.shift);
+        let shift = shift_in_words(source)?;
         Some((source, format!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try --align")))
     });
     let guesses = sources.iter().filter_map(|&source| {
@@ -93,7 +95,7 @@ pub fn notes(sources: &[&Source]) -> Vec<String> {
             source,
             format!(
                 "its ground was shifted {} from the file before, and was aligned",
-                in_words(source.shifted?.shift)
+                shift_in_words(source)?
             ),
         ))
     });

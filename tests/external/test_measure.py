@@ -357,3 +357,33 @@ def test_names_come_out_as_typed_in_the_tables_the_memo_and_the_page():
     before = files("measure")
     subprocess.run(["sh", "-c", record()["command"].replace("biomat", str(PROGRAM), 1)], check=True)
     assert files("measure") == before
+
+
+def test_a_whole_board_is_reduced_by_majority():
+    board = np.random.RandomState(3).randint(0, 2, (30, 45))
+    np.save("board.npy", board)
+    biomat("measure board.npy --size 15 --scale 1mm")
+    reduced = board.reshape(10, 3, 15, 3).sum(axis=(1, 3)) > 4
+    assert (np.array(Image.open("measure/boards/board.png").convert("L")) == 0).tolist() == reduced.tolist()
+    assert pd.read_csv("measure/measures.csv")["cell_size"][0] == 3
+
+
+def orange_on_grey(cells, down, right):
+    """Cells of 10 pixels, through a soft lens that has moved so many pixels."""
+    share = ndimage.gaussian_filter(np.pad(np.kron(cells, np.ones((10, 10))), 20, mode="edge"), 1.5)[..., None]
+    colours = share * (196, 116, 42) + (1 - share) * (168, 166, 160)
+    colours += np.random.RandomState(abs(down)).normal(0, 6, colours.shape)
+    view = colours[20 + down : down - 20, 20 + right : right - 20]
+    return Image.fromarray(view.clip(0, 255).astype(np.uint8))
+
+
+def test_a_shift_of_half_a_cell_is_neither_growth_nor_death():
+    cells = ndimage.gaussian_filter(np.random.RandomState(5).randn(60, 80), 1) > 0.25
+    for number, shift in enumerate([(0, 0), (4, -7), (-15, 5)]):
+        orange_on_grey(cells, *shift).save(f"{number}.jpg", quality=88)
+    flags = "measure 0.jpg 1.jpg 2.jpg --colour orange --size 80"
+    assert "4 pixels up and 7 pixels right" in biomat(f"{flags} --align").stderr
+    table = pd.read_csv("measure/measures.csv")
+    assert table["population"][0] == cells.sum() and table[["gained", "lost"]].sum().sum() == 0
+    biomat(flags)
+    assert pd.read_csv("measure/measures.csv")["cover"].tolist() == pytest.approx([cells.mean()] * 3, abs=0.015)

@@ -72,6 +72,13 @@ impl Plot {
         Self::new(self.cells.reframed(frame)?, Some(self.area()?.reframed(frame)?))
     }
 
+    pub fn resampled(&self, size: Size) -> Result<Self> {
+        Self::new(
+            self.cells.resampled(size)?,
+            self.inside().map(|inside| inside.resampled(size)).transpose()?,
+        )
+    }
+
     /// The sides between a live cell and an empty one, both inside.
     pub fn edges(&self) -> Result<u64> {
         Ok(Census::of(&self.cells, self.domain())?.mixed_pairs)

@@ -28,18 +28,22 @@ pub use colour::Colour;
 pub use doubt::Doubt;
 
 use super::raster::Raster;
+use super::reducing::fitted;
 use super::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions};
-use crate::grid::{Rect, Size};
+use crate::grid::{Grid, Rect, Size};
 use crate::words::{count, thousands};
 use doubt::Trial;
 use light::Light;
 use pixels::Pixels;
 use shades::Shades;
+use split::Split;
 use survey::Survey;
 use told::Told;
 
 /// The threshold where none is sought: half of white, or half way to a colour.
 const HALF: f64 = 0.5;
+/// Averaging that changes the cover by this much gets a note.
+const LEAST_DRIFT: f64 = 0.03;
 
 /// What told the live cells of an image or a raster from the rest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -170,6 +174,16 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     pattern.inside = shades.inside;
     if size != used.size {
         pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
+        let own = survey.as_ref().and_then(|survey| cover_of_pixels(survey, colour, light.as_ref(), invert));
+        let inside = pattern.inside.as_ref().map_or(size.cells(), Grid::population);
+        let cover = pattern.cells.population() as f64 / inside as f64;
+        if let Some(own) = own.filter(|own| given.is_none() && (own - cover).abs() >= LEAST_DRIFT) {
+            pattern.note(format!(
+                "that changed its cover from about {:.0}% to {:.0}%; a larger --size keeps it better",
+                100.0 * own,
+                100.0 * cover
+            ));
+        }
     }
     if let Some(split) = with_strays {
         pattern.note(format!(
@@ -191,6 +205,19 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     Ok(pattern)
 }
 
+/// The share of the pixels that are alive, if they fall into two clear groups.
+fn cover_of_pixels(
+    survey: &Survey,
+    colour: Option<Colour>,
+    light: Option<&Light>,
+    invert: bool,
+) -> Option<f64> {
+    let shades = survey.shades(colour);
+    let flat = light.map(|light| survey.flattened(&shades, light));
+    let split = survey.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
+    Some(if invert { split.light.count } else { split.dark.count } / split.count())
+}
+
 /// A threshold, and what is known of it.
 struct Choice {
     threshold: f64,
@@ -207,15 +234,10 @@ impl Choice {
         }
         let split =
             trial.split.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
-        let colour = trial.colour.filter(|_| is_full_size);
-        let at_edges = colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
-        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })
+        let of_mixtures = trial.colour.and_then(|colour| match is_full_size {
+            true => edges::threshold(trial.pixels, trial.survey, colour, &split),
+            false => edges::threshold_of_cells(trial.survey, colour),
+        });
+        Ok(Self { threshold: of_mixtures.unwrap_or(split.threshold()), is_automatic: true, doubt })
     }
-}
-
-/// `pixels` shrunk in proportion until `board` holds it.
-fn fitted(pixels: Size, board: Size) -> Size {
-    let scale = (board.rows as f64 / pixels.rows as f64).min(board.cols as f64 / pixels.cols as f64).min(1.0);
-    let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
-    Size::new(scaled(pixels.rows), scaled(pixels.cols))
 }

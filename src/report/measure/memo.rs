@@ -45,7 +45,7 @@ pub fn write(
             lost_share => row.share_of_compared(row.lost),
             doubt => doubt.map(Doubt::cause),
             doubt_flag => doubt.map(Doubt::flag),
-            shift => row.source.shifted.map(|found| sources::in_words(found.shift)),
+            shift => sources::shift_in_words(&row.source),
             ..Serde(row)
         }
     };

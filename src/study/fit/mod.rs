@@ -113,7 +113,7 @@ impl Fitting {
         let forecast = forecast.transpose()?;
         let verdicts = Verdicts::of(
             &data,
-            sources[0].origin.format == Format::Image,
+            !sources[0].origin.format.is_life() && sources[0].origin.format != Format::Coordinates,
             &fit,
             &adequacy,
             forecast.as_ref(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::plot::Plot;
 use crate::error::{Error, Result};
-use crate::formats::{self, Anchor, Cut, Input, Origin, Pattern, ReadOptions};
+use crate::formats::{self, Anchor, Cut, Input, Origin, Pattern, ReadOptions, Reading};
 use crate::grid::{Grid, Size};
 use crate::model::Edges;
 
@@ -33,6 +33,16 @@ impl Input {
         }
         Ok(Read { plot, origin: pattern.origin, pixels_per_cell: cut.pixels_per_cell(), mask })
     }
+
+    /// Its own pixels or cells, under the threshold that was found when it was read as `origin` says.
+    pub(super) fn unreduced(&self, options: &ReadOptions, origin: &Origin) -> Result<Plot> {
+        let has_shades = matches!(origin.reading, Some(Reading::Shades | Reading::Measurements { .. }));
+        let found = origin.image.as_ref().filter(|_| has_shades).map(|photo| photo.threshold);
+        let threshold = found.or(options.threshold);
+        Ok(self
+            .read(&ReadOptions { size: None, mask: None, threshold, preview_side: 1, ..options.clone() })?
+            .plot)
+    }
 }
 
 /// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.
@@ -40,11 +50,13 @@ fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
     let own = pattern.cells.frame();
     let (frame, is_guessed) = match (pattern.anchor, size) {
         (Anchor::Board | Anchor::Scaled, _) => {
-            if size.is_some_and(|size| size != own.size) && pattern.origin.image.is_none() {
-                pattern
-                    .origin
-                    .notes
-                    .push("--size had no effect, since a whole board is measured as it is".into());
+            size.map_or(Ok(()), |size| pattern.reduce_to(size))?;
+            if size.is_some()
+                && pattern.origin.cut.is_none()
+                && size != Some(own.size)
+                && pattern.origin.image.is_none()
+            {
+                pattern.origin.notes.push("--size had no effect, since a whole board is never padded".into());
             }
             return Ok(());
         }

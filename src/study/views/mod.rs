@@ -53,6 +53,9 @@ pub struct View {
     pub preview: Option<RgbImage>,
     pub source: Source,
     mask: Option<Arc<Grid>>,
+    /// What shifts are looked for in: the plot, or in a series that is both reduced and aligned, its pixels.
+    finest: Arc<Plot>,
+    finest_before: Option<Arc<Plot>>,
 }
 
 /// All that is known of a view but its cells.
@@ -69,7 +72,10 @@ pub struct Source {
     pub borrowed_threshold: Option<Loan>,
     /// Set if it matches the file before it clearly better when shifted.
     pub shifted: Option<Match>,
-    /// With alignment, the shift from the first view that has been undone.
+    /// Whether that shift counts the file's pixels, and not cells.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shifted_in_pixels: bool,
+    /// With alignment, the shift from the first view that has been undone, to the nearest cell.
     pub aligned_by: Option<Shift>,
 }
 

@@ -9,7 +9,8 @@ use super::lending::{self, Loan, Standing};
 use super::{Files, Series, Source, Unreadable, View, movement};
 use crate::analysis::plot::{Match, Plot, Shift};
 use crate::error::{Error, Result};
-use crate::formats::{Input, ReadOptions};
+use crate::formats::{Input, ReadOptions, by_majority};
+use crate::grid::Size;
 use crate::model::Scale;
 use crate::progress::Progress;
 
@@ -24,6 +25,7 @@ pub struct Reader<'a> {
     /// The last plot as it was read, and as it was given out.
     last_read: Option<Arc<Plot>>,
     last_given: Option<Arc<Plot>>,
+    last_finest: Option<Arc<Plot>>,
     /// How far the camera has moved since the first view.
     drift: Shift,
     /// That of the first view that has one.
@@ -45,6 +47,7 @@ impl<'a> Reader<'a> {
             offer: None,
             last_read: None,
             last_given: None,
+            last_finest: None,
             drift: Shift::NONE,
             scale: None,
         }
@@ -128,7 +131,14 @@ impl<'a> Reader<'a> {
             );
             return Err(Error::input(view.source.origin.name, cause));
         }
-        Ok(View { previous: self.last_read.replace(view.plot.clone()), ..view })
+        // Another camera has other pixels.
+        let finest = match self.last_finest.as_ref().map(|plot| plot.size()) {
+            Some(size) if size != view.finest.size() => Arc::new(view.finest.resampled(size)?),
+            _ => view.finest,
+        };
+        let (previous, finest_before) =
+            (self.last_read.replace(view.plot.clone()), self.last_finest.replace(finest.clone()));
+        Ok(View { previous, finest, finest_before, ..view })
     }
 
     fn follow_the_camera(
@@ -137,18 +147,21 @@ impl<'a> Reader<'a> {
         series: &Series,
         progress: &dyn Progress,
     ) -> Result<()> {
-        views.par_iter_mut().with_max_len(1).try_for_each(|View { plot, previous, source, .. }| {
-            if let Some(previous) = previous {
-                source.shifted = Match::between(previous, plot)?.filter(movement::is_clear);
-            }
-            progress.check()
-        })?;
-        for View { plot, previous, source, mask, .. } in views.iter_mut().filter(|_| series.align) {
+        views.par_iter_mut().with_max_len(1).try_for_each(
+            |View { plot, finest, finest_before, source, .. }| {
+                if let Some(before) = finest_before {
+                    source.shifted = Match::between(before, finest)?.filter(movement::is_clear);
+                    source.shifted_in_pixels = source.shifted.is_some() && finest.size() != plot.size();
+                }
+                progress.check()
+            },
+        )?;
+        for View { plot, previous, source, mask, finest, .. } in views.iter_mut().filter(|_| series.align) {
             self.drift = self.drift + source.shifted.map_or(Shift::NONE, |found| found.shift);
-            if self.drift != Shift::NONE {
-                let aligned = plot
-                    .reframed(plot.size().at(self.drift.down, self.drift.right))?
-                    .within(mask.as_deref())?;
+            let (size, pixels) = (plot.size(), finest.size());
+            if self.drift != Shift::NONE || size != pixels {
+                let moved = finest.reframed(pixels.at(self.drift.down, self.drift.right))?;
+                let aligned = reduced(moved, size)?.within(mask.as_deref())?;
                 if aligned.domain().count() == 0 {
                     let cause =
                         "it has drifted right off the first file's ground; measure the series in parts";
@@ -156,7 +169,9 @@ impl<'a> Reader<'a> {
                 }
                 *plot = Arc::new(aligned);
             }
-            source.aligned_by = Some(self.drift);
+            let in_cells = |steps: i64| (steps as f64 * size.cols as f64 / pixels.cols as f64).round() as i64;
+            source.aligned_by =
+                Some(Shift { down: in_cells(self.drift.down), right: in_cells(self.drift.right) });
             *previous = self.last_given.replace(plot.clone());
         }
         Ok(())
@@ -169,10 +184,32 @@ fn view(files: &Files, index: usize, read: Result<Read>, loan: Option<Loan>) -> 
             .read(&ReadOptions { threshold: Some(loan.threshold), ..files.options.clone() })?,
         None => read?,
     };
+    let plot = Arc::new(plot);
+    let finest = match files.series {
+        Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
+            Arc::new(files.inputs[index].unreduced(&files.options, &origin)?)
+        }
+        _ => plot.clone(),
+    };
     let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
     let scale = files.scale.or(origin.cell_size).map(|scale| scale.times(pixels_per_cell));
     let time = files.time_of(index);
-    let source =
-        Source { index, time, origin, scale, borrowed_threshold: loan, shifted: None, aligned_by: None };
-    Ok(View { plot: Arc::new(plot), previous: None, preview, source, mask })
+    let source = Source {
+        index,
+        time,
+        origin,
+        scale,
+        borrowed_threshold: loan,
+        shifted: None,
+        shifted_in_pixels: false,
+        aligned_by: None,
+    };
+    Ok(View { plot, previous: None, preview, source, mask, finest, finest_before: None })
+}
+
+fn reduced(plot: Plot, size: Size) -> Result<Plot> {
+    if plot.size() == size {
+        return Ok(plot);
+    }
+    by_majority(plot.cells(), plot.inside(), size).and_then(|(cells, inside)| Plot::new(cells, Some(inside)))
 }

@@ -37,8 +37,10 @@ fn backdrop(plot: &Plot) -> Result<Backdrop> {
 
 /// The same window of each plot, under its title and its cover.
 fn side_by_side(plots: &[(String, &Plot)], window: Rect) -> Result<Canvas> {
-    let room = WIDTH / plots.len().max(2) as i32;
-    let (view, backdrop) = (View::fitting(window, room - 14, 400), backdrop(plots[0].1)?);
+    // Cells take whole pixels, so the sheet gives or takes a third to suit them.
+    let share = WIDTH / plots.len().max(2) as i32;
+    let (view, backdrop) = (View::fitting(window, 4 * share / 3 - 14, 400), backdrop(plots[0].1)?);
+    let room = (view.width() + 24).max(2 * share / 3);
     let mut canvas = Canvas::new(room * plots.len() as i32, view.height() + 122);
     for ((title, plot), index) in plots.iter().zip(0..) {
         let (middle, cover) =
@@ -173,7 +175,7 @@ fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> 
     let curves = || forecast.curve.iter().chain(forecast.untouched.iter().flatten());
     let covers = curves().flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
     let x = Axis::around(
-        &format!("{} after the last file", capitalised(&plural(site.step()))),
+        &format!("{} from the last file", capitalised(&plural(site.step()))),
         Scale::Whole,
         [-last, forecast.iterations as f64],
     );

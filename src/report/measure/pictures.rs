@@ -20,7 +20,6 @@ const THINNEST_MAP: usize = 12;
 const LONGEST_NAME: usize = 26;
 
 const OUTSIDE: Tint = Ink::Black.tint(0.3);
-const OUTLINE: Tint = Ink::Sky.full();
 const STAYED: Tint = Ink::Sky.tint(0.55);
 const GAINED: Tint = Ink::Indigo.full();
 const LOST: Tint = Ink::Orange.full();
@@ -226,10 +225,18 @@ fn seen(View { plot, preview, source, .. }: &View, room: usize) -> Result<(RgbIm
     let moved_back = |Shift { down, right }| plot.reframed(plot.size().at(-down, -right));
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let plot = as_taken.as_ref().unwrap_or(plot);
-    Ok((outlined(photo, plot, room), with_outside(vec![(OUTLINE, "outlined and tinted: alive")], &[plot])))
+    let ink = outline_for(photo);
+    Ok((outlined(photo, plot, ink, room), with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
 }
 
-fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> RgbImage {
+/// Dark on a light photograph, and light on a dark one.
+fn outline_for(photo: &RgbImage) -> Tint {
+    const DARK: u64 = 90;
+    let greens: u64 = photo.pixels().map(|pixel| u64::from(pixel[1])).sum();
+    if greens < DARK * photo.pixels().len() as u64 { Ink::Sky.full() } else { Ink::Indigo.full() }
+}
+
+fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
     let own = Size::new(photo.height() as usize, photo.width() as usize);
     let pixels @ Size { rows, cols } = fitted(own, room);
     let mut image = if pixels == own {
@@ -242,7 +249,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> RgbImage {
             if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
         )
     };
-    let (cells, line, grey) = (sampled(plot, pixels), OUTLINE.rgb(), OUTSIDE.rgb());
+    let (cells, line, grey) = (sampled(plot, pixels), ink.rgb(), OUTSIDE.rgb());
     for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {
         let ends_here = || {
             let beside = [
@@ -258,7 +265,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> RgbImage {
         let (colour, eighths) = match cells[index] {
             Cell::Empty => continue,
             Cell::Live if ends_here() => (line, 8),
-            Cell::Live => (line, 2),
+            Cell::Live => (line, 1),
             Cell::Outside => (grey, 7),
         };
         for (level, over) in image[(col as u32, row as u32)].0.iter_mut().zip(colour) {

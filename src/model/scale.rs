@@ -57,10 +57,15 @@ impl Scale {
 
     /// Their area, in a larger unit if it would have six figures or more.
     pub fn area(self, cells: f64) -> String {
-        let area_in = |unit: Unit| cells * (self.side * (self.unit.metres() / unit.metres())).powi(2);
-        let larger = Unit::LARGEST_FIRST.into_iter().find(|&unit| area_in(unit) >= 0.1);
-        let unit = larger.filter(|_| area_in(self.unit) >= 1e5).unwrap_or(self.unit);
-        format!("{} {}²", rounded(area_in(unit)), unit.symbol())
+        self.area_beside(cells, cells)
+    }
+
+    /// In the unit that suits `most` cells, so that the two can be compared.
+    pub fn area_beside(self, cells: f64, most: f64) -> String {
+        let cell_in = |unit: Unit| (self.side * (self.unit.metres() / unit.metres())).powi(2);
+        let larger = Unit::LARGEST_FIRST.into_iter().find(|&unit| most * cell_in(unit) >= 0.1);
+        let unit = larger.filter(|_| most * cell_in(self.unit) >= 1e5).unwrap_or(self.unit);
+        format!("{} {}²", rounded(cells * cell_in(unit)), unit.symbol())
     }
 
     /// Whether the two are within a thousandth of each other.
@@ -107,6 +112,7 @@ mod tests {
             [("2mm", 65_021.0), ("30m", 29_634.0), ("2cm", 700.0)].map(area),
             ["0.26 m²", "26.7 km²", "2,800 cm²"]
         );
+        assert_eq!("1mm".parse::<Scale>().unwrap().area_beside(94_733.0, 129_000.0), "0.0947 m²");
     }
 
     #[test]

@@ -124,7 +124,9 @@ fn environment(link_prefix: &str, placed: &Placed) -> Result<Environment<'static
             |scale| scale.length(cells),
         )
     });
-    env.add_filter("area", |cells: f64, Serde(scale): Serde<Scale>| scale.area(cells));
+    env.add_filter("area", |cells: f64, Serde(scale): Serde<Scale>, beside: Option<f64>| {
+        scale.area_beside(cells, beside.unwrap_or(0.0).max(cells))
+    });
     env.add_filter("file_name", |path: &str| {
         markdown::escaped(&std::path::Path::new(path).file_name().unwrap_or_default().to_string_lossy())
     });

@@ -45,11 +45,3 @@ pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split)
     (edges.len() > 4 * others.len() && split.dark.mean < threshold && threshold < split.light.mean)
         .then_some(threshold)
 }
-
-/// The distance of a cell of which half is each group, if the pixels fall into two.
-///
-/// Otsu's split of the cells themselves would let the mixed ones drag it towards the larger group.
-pub fn threshold_of_cells(survey: &Survey, colour: Colour) -> Option<f64> {
-    let Split { dark, light, .. } = survey.split(&survey.shades(Some(colour))).filter(Split::is_clear)?;
-    Some((1000.0 * dark.mean.midpoint(light.mean)).round() / 1000.0)
-}

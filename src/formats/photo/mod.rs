@@ -2,7 +2,7 @@
 //!
 //! Classes are first drawn in black and white, and measurements in grey. From there every file goes
 //! the same way: it is cropped, each pixel gets a shade, those are averaged down to cells, the light
-//! is evened out, and a threshold splits them.
+//! is evened out, and a threshold splits them. Only a distance from a colour is split before it is reduced.
 
 mod axes;
 mod classes;
@@ -28,7 +28,7 @@ pub use colour::Colour;
 pub use doubt::Doubt;
 
 use super::raster::Raster;
-use super::reducing::fitted;
+use super::reducing::{by_majority, fitted};
 use super::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions};
 use crate::grid::{Grid, Rect, Size};
 use crate::words::{count, thousands};
@@ -148,9 +148,11 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     let whole = Pixels::new(&told.image, told.inside.as_ref());
     let (pixels, has_shades) = (whole.cropped(used), told.has_shades());
     let colour = options.colour.filter(|_| told.reading == Reading::Shades);
-    let mut shades = match size == used.size {
+    // The mean distance of a mixed cell overstates its colour, so each pixel is judged, and the most win.
+    let by_pixels = size == used.size || colour.is_some();
+    let mut shades = match by_pixels {
         true => Shades::of(pixels, told.inside.as_ref(), colour)?,
-        false => Shades::averaged(pixels, size, colour)?,
+        false => Shades::averaged(pixels, size)?,
     };
     let survey = has_shades.then(|| Survey::of(pixels));
     let lit = survey.as_ref().filter(|_| options.flatten && colour.is_none());
@@ -162,7 +164,7 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     let split = has_shades.then(|| shades.histogram(pixels.step()).split()).flatten();
     let trial = survey.as_ref().map(|survey| Trial { pixels, survey, colour, light: light.as_ref(), split });
     let Choice { threshold, is_automatic, doubt } = match trial.filter(|_| given.is_none()) {
-        Some(trial) => Choice::of(&trial, size == used.size)?,
+        Some(trial) => Choice::of(&trial)?,
         None => Choice { threshold: given.unwrap_or(HALF), is_automatic: false, doubt: None },
     };
     // A threshold beyond all other shades is meant to pick out the extreme ones.
@@ -172,6 +174,11 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
 
     let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
     pattern.inside = shades.inside;
+    if pattern.cells.size() != size {
+        let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
+        let (cells, inside) = reduced.map_err(|error| error.to_string())?;
+        (pattern.cells, pattern.inside) = (cells, Some(inside));
+    }
     if size != used.size {
         pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
         let own = survey.as_ref().and_then(|survey| cover_of_pixels(survey, colour, light.as_ref(), invert));
@@ -226,7 +233,7 @@ struct Choice {
 }
 
 impl Choice {
-    fn of(trial: &Trial, is_full_size: bool) -> Parsed<Self> {
+    fn of(trial: &Trial) -> Parsed<Self> {
         let doubt = trial.doubt();
         // A distance from a colour means something by itself, so one kind of ground can still be told.
         if trial.colour.is_some() && doubt == Some(Doubt::OneKind) {
@@ -234,10 +241,8 @@ impl Choice {
         }
         let split =
             trial.split.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
-        let of_mixtures = trial.colour.and_then(|colour| match is_full_size {
-            true => edges::threshold(trial.pixels, trial.survey, colour, &split),
-            false => edges::threshold_of_cells(trial.survey, colour),
-        });
-        Ok(Self { threshold: of_mixtures.unwrap_or(split.threshold()), is_automatic: true, doubt })
+        let at_edges =
+            trial.colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
+        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })
     }
 }

@@ -45,7 +45,7 @@ impl Shades {
     }
 
     /// A cell is inside if at least half of its pixels are, and is the mean of those.
-    pub fn averaged(pixels: Pixels, size: Size, colour: Option<Colour>) -> Parsed<Self> {
+    pub fn averaged(pixels: Pixels, size: Size) -> Parsed<Self> {
         let Size { rows, cols } = pixels.size();
         let (mut levels, mut inside) = (room_for(size)?, empty_grid(size)?);
         let (mut line, mut shades) = (vec![Pixel::default(); cols], vec![0; cols]);
@@ -54,7 +54,7 @@ impl Shades {
             let (mut sums, mut counts) = (vec![0u64; cols], vec![rows.len() as u64; cols]);
             for row in rows.clone() {
                 pixels.read(row, 0, &mut line);
-                measure(&line, colour, &mut shades);
+                measure(&line, None, &mut shades);
                 if pixels.has_outside() {
                     for col in (0..cols).filter(|&col| !pixels.is_inside(row, col)) {
                         (shades[col], counts[col]) = (0, counts[col] - 1);

@@ -225,18 +225,19 @@ fn seen(View { plot, preview, source, .. }: &View, room: usize) -> Result<(RgbIm
     let moved_back = |Shift { down, right }| plot.reframed(plot.size().at(-down, -right));
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let plot = as_taken.as_ref().unwrap_or(plot);
-    let ink = outline_for(photo);
-    Ok((outlined(photo, plot, ink, room), with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
+    let (image, ink) = outlined(photo, plot, room);
+    Ok((image, with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
 }
 
-/// Dark on a light photograph, and light on a dark one.
-fn outline_for(photo: &RgbImage) -> Tint {
-    const DARK: u64 = 90;
-    let greens: u64 = photo.pixels().map(|pixel| u64::from(pixel[1])).sum();
-    if greens < DARK * photo.pixels().len() as u64 { Ink::Sky.full() } else { Ink::Indigo.full() }
+/// Dark on a light mat, and light on a dark one.
+fn ink_for(image: &RgbImage, cells: &[Cell]) -> Tint {
+    const DARK: i64 = 85;
+    let live = image.pixels().zip(cells).filter(|&(_, &cell)| cell == Cell::Live);
+    let lightness: i64 = live.map(|(Rgb([_, green, _]), _)| i64::from(*green) - DARK).sum();
+    if lightness > 0 { Ink::Indigo.full() } else { Ink::Sky.full() }
 }
 
-fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
+fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> (RgbImage, Tint) {
     let own = Size::new(photo.height() as usize, photo.width() as usize);
     let pixels @ Size { rows, cols } = fitted(own, room);
     let mut image = if pixels == own {
@@ -249,7 +250,9 @@ fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
             if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
         )
     };
-    let (cells, line, grey) = (sampled(plot, pixels), ink.rgb(), OUTSIDE.rgb());
+    let cells = sampled(plot, pixels);
+    let ink = ink_for(&image, &cells);
+    let (line, grey) = (ink.rgb(), OUTSIDE.rgb());
     for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {
         let ends_here = || {
             let beside = [
@@ -272,7 +275,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
             *level = ((u16::from(*level) * (8 - eighths) + u16::from(over) * eighths) / 8) as u8;
         }
     }
-    image
+    (image, ink)
 }
 
 fn changed(title: String, before: &Plot, after: &Plot, room: usize) -> Tile {

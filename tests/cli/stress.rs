@@ -12,7 +12,8 @@ const ENDLESS: &str = "--seed 2 --size 500 --iters 1000000000000 --every 1000000
 
 /// Runs biomat under a shell's `ulimit`.
 fn limited(here: &Sandbox, limit: &str, flags: &str) -> Ran {
-    let script = format!("ulimit {limit}; exec \"$0\" {flags}");
+    // Otherwise glibc reserves 64 MB of addresses for a second thread, in a race with the first.
+    let script = format!("ulimit {limit}; MALLOC_ARENA_MAX=1 exec \"$0\" {flags}");
     here.launcher("sh").args(["-c", &script, PROGRAM]).output().unwrap().into()
 }
 

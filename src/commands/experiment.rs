@@ -140,4 +140,5 @@ pub fn tell_notes(Pattern { origin, .. }: &Pattern, progress: &dyn Progress) {
         let text = format!("{}: {note}", origin.name);
         if warning.as_ref() == Some(note) { progress.warn(&text) } else { progress.note(&text) }
     }
+    origin.threshold_warning().inspect(|warning| progress.warn(&format!("{}: {warning}", origin.name)));
 }

@@ -68,7 +68,9 @@ pub fn warnings(sources: &[&Source]) -> Vec<String> {
             loan.threshold
         )))
     });
-    [grouped(doubts), grouped(shifts), grouped(guesses)].concat()
+    let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
+    let scales = given.filter_map(|&source| Some((source, source.origin.threshold_warning()?)));
+    [grouped(doubts), grouped(scales), grouped(shifts), grouped(guesses)].concat()
 }
 
 /// What was skipped, assumed or done.

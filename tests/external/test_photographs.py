@@ -138,3 +138,23 @@ def test_a_saved_spy_plot_is_checked_within_its_axes_and_measured_with_a_warning
     assert "matches" in biomat(f"check {name} --seed 7 {flags}").stdout
     assert "may be misread" in biomat(f"check {name} --seed 8 {flags}", check=False).stdout
     assert "try --crop" in biomat(f"measure {name}").stderr
+
+
+@pytest.mark.parametrize("command", ["measure index.npy", "--init index.npy --iters 0 --emit none"])
+def test_a_threshold_on_an_index_below_zero_gets_a_warning_with_the_one_that_was_meant(command):
+    index = np.random.RandomState(1).uniform(-0.1, 0.6, (30, 30)).round(2) + 0.005
+    np.save("index.npy", index)
+    assert "cuts its values at -0.6; to cut them at 0.2, give --threshold 0.6" in biomat(f"{command} --threshold 0.2").stderr
+    assert re.search(f'"population": {(index < 0.2).sum()},', biomat(f"{command} --threshold 0.6 --json").stdout)
+    np.save("index.npy", index.clip(0))
+    assert "warning" not in biomat(f"{command} --threshold 0.2").stderr
+
+
+@pytest.mark.parametrize("white", [1, 255])
+def test_a_float_photograph_that_overshoots_white_is_still_seen(white):
+    truth = patches((100, 120), 5)
+    colours = np.where(truth[..., None], ORANGE, GREY) / 255 * white
+    colours[0, :2] = [[1.2 * white], [-0.1 * white]]
+    np.save("photo.npy", colours)
+    biomat("--init photo.npy --colour orange --iters 0 --emit matrix")
+    assert (np.loadtxt("output/final.csv", delimiter=",") == truth)[1:].all()

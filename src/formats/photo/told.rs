@@ -6,8 +6,9 @@ use super::classes::{self, Values};
 use super::pixels::{Pixels, WHITE};
 use super::{Photo, Reading};
 use crate::formats::raster::Samples;
-use crate::formats::{Parsed, Pattern, ReadOptions, room_for};
+use crate::formats::{Origin, Parsed, Pattern, ReadOptions, room_for};
 use crate::grid::Grid;
+use crate::words::rounded;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
 pub struct Told {
@@ -145,6 +146,22 @@ impl Told {
             (false, None) => "",
         };
         format!("cells {cells} are alive{light}{source}")
+    }
+}
+
+impl Origin {
+    /// A threshold that is given for an index, such as one from -1 to 1, may be meant in the index's own units.
+    pub fn threshold_warning(&self) -> Option<String> {
+        let given = self.image.as_ref().filter(|photo| !photo.chosen_by_otsu)?.threshold;
+        let &Reading::Measurements { black, white } = self.reading.as_ref()? else { return None };
+        let (cut, meant) = (black + given * (white - black), (given - black) / (white - black));
+        (black < 0.0 && given < white).then(|| {
+            format!(
+                "--threshold is a share of the way from {black} to {white}, so {given} cuts its values at {}; \
+                 to cut them at {given}, give --threshold {}",
+                rounded(cut), (meant * 1e6).round() / 1e6
+            )
+        })
     }
 }
 

@@ -6,6 +6,8 @@ use crate::formats::npy::{self, Array};
 use crate::progress::Gauge;
 
 const WHITES: [f64; 3] = [1.0, 255.0, 65535.0];
+/// Sharpening or resampling takes a few pixels this far beyond black and white, where they are clipped.
+const OVERSHOOT: f64 = 0.25;
 
 /// An array does not say what white is, so that is told from its type and its brightest value.
 pub fn read(bytes: &[u8]) -> Parsed<Raster> {
@@ -16,7 +18,9 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
         (least, most, has_gaps) = (least.min(value), most.max(value), has_gaps || value.is_nan());
     }
     let lowest = if array.kind == 'u' && array.width <= 2 { array.width } else { 0 };
-    let white = WHITES[lowest..].iter().find(|&&white| least >= 0.0 && most <= white);
+    let white = WHITES[lowest..]
+        .iter()
+        .find(|&&white| least >= -OVERSHOOT * white.min(255.0) && most <= (1.0 + OVERSHOOT) * white);
     let white = *white.ok_or_else(|| {
         format!("its values run from {least} to {most}; a photograph's go from 0 to 1, 255 or 65535")
     })?;

@@ -39,7 +39,7 @@ pub use map::{Map, load_map};
 pub use mask::Mask;
 pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
-pub use photo::{Colour, Doubt, Photo, Reading, span};
+pub use photo::{COVER_CHANGED, Colour, Doubt, Photo, Reading, span};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use reducing::by_majority;
 pub use save::{Writer, write_png_with_outside};

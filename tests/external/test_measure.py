@@ -387,3 +387,11 @@ def test_a_shift_of_half_a_cell_is_neither_growth_nor_death():
     assert table["population"][0] == cells.sum() and table[["gained", "lost"]].sum().sum() == 0
     biomat(flags)
     assert pd.read_csv("measure/measures.csv")["cover"].tolist() == pytest.approx([cells.mean()] * 3, abs=0.015)
+
+
+def test_a_reduction_that_loses_the_small_patches_says_so():
+    cells = np.random.RandomState(5).rand(60, 80) < 0.3
+    orange_on_grey(cells, 0, 0).save("0.png")
+    assert "changed its cover" not in biomat("measure 0.png --colour orange --size 80").stderr
+    left = (cells.reshape(12, 5, 16, 5).mean(axis=(1, 3)) > 0.5).mean()
+    assert f"% to {left:.0%};" in biomat("measure 0.png --colour orange --size 16").stderr

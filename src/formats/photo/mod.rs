@@ -44,6 +44,7 @@ use told::Told;
 const HALF: f64 = 0.5;
 /// Averaging that changes the cover by this much gets a note.
 const LEAST_DRIFT: f64 = 0.03;
+pub const COVER_CHANGED: &str = "that changed its cover";
 
 /// What told the live cells of an image or a raster from the rest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -174,6 +175,10 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
 
     let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
     pattern.inside = shades.inside;
+    let own = match by_pixels {
+        true => (size != used.size).then(|| cover_of(&pattern)),
+        false => survey.as_ref().and_then(|survey| cover_of_pixels(survey, light.as_ref(), invert)),
+    };
     if pattern.cells.size() != size {
         let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
         let (cells, inside) = reduced.map_err(|error| error.to_string())?;
@@ -181,12 +186,10 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     }
     if size != used.size {
         pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
-        let own = survey.as_ref().and_then(|survey| cover_of_pixels(survey, colour, light.as_ref(), invert));
-        let inside = pattern.inside.as_ref().map_or(size.cells(), Grid::population);
-        let cover = pattern.cells.population() as f64 / inside as f64;
+        let cover = cover_of(&pattern);
         if let Some(own) = own.filter(|own| given.is_none() && (own - cover).abs() >= LEAST_DRIFT) {
             pattern.note(format!(
-                "that changed its cover from about {:.0}% to {:.0}%; a larger --size keeps it better",
+                "{COVER_CHANGED} from about {:.0}% to {:.0}%; a larger --size keeps it better",
                 100.0 * own,
                 100.0 * cover
             ));
@@ -212,14 +215,13 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     Ok(pattern)
 }
 
+fn cover_of(Pattern { cells, inside, .. }: &Pattern) -> f64 {
+    cells.population() as f64 / inside.as_ref().map_or(cells.size().cells(), Grid::population) as f64
+}
+
 /// The share of the pixels that are alive, if they fall into two clear groups.
-fn cover_of_pixels(
-    survey: &Survey,
-    colour: Option<Colour>,
-    light: Option<&Light>,
-    invert: bool,
-) -> Option<f64> {
-    let shades = survey.shades(colour);
+fn cover_of_pixels(survey: &Survey, light: Option<&Light>, invert: bool) -> Option<f64> {
+    let shades = survey.shades(None);
     let flat = light.map(|light| survey.flattened(&shades, light));
     let split = survey.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
     Some(if invert { split.light.count } else { split.dark.count } / split.count())

@@ -9,7 +9,7 @@ use super::lending::{self, Loan, Standing};
 use super::{Files, Series, Source, Unreadable, View, movement};
 use crate::analysis::plot::{Match, Plot, Shift};
 use crate::error::{Error, Result};
-use crate::formats::{Input, ReadOptions, by_majority};
+use crate::formats::{COVER_CHANGED, Input, ReadOptions, by_majority};
 use crate::grid::Size;
 use crate::model::Scale;
 use crate::progress::Progress;
@@ -187,6 +187,8 @@ fn view(files: &Files, index: usize, read: Result<Read>, loan: Option<Loan>) -> 
     let plot = Arc::new(plot);
     let finest = match files.series {
         Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
+            // It will be reduced afresh.
+            origin.notes.retain(|note| !note.starts_with(COVER_CHANGED));
             Arc::new(files.inputs[index].unreduced(&files.options, &origin)?)
         }
         _ => plot.clone(),

@@ -49,6 +49,12 @@ impl Colour {
         (0..NAMED.len()).map(Self::Named)
     }
 
+    /// From green to purple.
+    pub fn is_cool(self) -> bool {
+        let [first, last] = self.range().hue;
+        (75.0..300.0).contains(&first.midpoint(last))
+    }
+
     pub(super) fn range(self) -> ColourRange {
         let (hue, saturation) = match self {
             Self::Named(row) => (NAMED[row].1, NAMED[row].2),

@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage};
 use super::names::{self, CHANGES, OUTLINES};
 use crate::analysis::plot::{Overlap, Plot, Shift};
 use crate::error::Result;
+use crate::formats::Photo;
 use crate::grid::{Size, bits};
 use crate::report::figure::{Canvas, Figure, Ink, LIVE, Pen, TEXT_SIZE, Tint, draw_key};
 use crate::study::measure::{Findings, Measured};
@@ -225,19 +226,20 @@ fn seen(View { plot, preview, source, .. }: &View, room: usize) -> Result<(RgbIm
     let moved_back = |Shift { down, right }| plot.reframed(plot.size().at(-down, -right));
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let plot = as_taken.as_ref().unwrap_or(plot);
-    let (image, ink) = outlined(photo, plot, room);
-    Ok((image, with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
+    let ink = source.origin.image.as_ref().map_or(Ink::Sky, ink_for).full();
+    Ok((outlined(photo, plot, ink, room), with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
 }
 
-/// Dark on a light mat, and light on a dark one.
-fn ink_for(image: &RgbImage, cells: &[Cell]) -> Tint {
-    const DARK: i64 = 85;
-    let live = image.pixels().zip(cells).filter(|&(_, &cell)| cell == Cell::Live);
-    let lightness: i64 = live.map(|(Rgb([_, green, _]), _)| i64::from(*green) - DARK).sum();
-    if lightness > 0 { Ink::Indigo.full() } else { Ink::Sky.full() }
+/// One that stands out from what was taken to be alive, and is the same for every file.
+fn ink_for(photo: &Photo) -> Ink {
+    match (photo.colour, photo.dark_is_alive) {
+        (Some(colour), true) if colour.is_cool() => Ink::Orange,
+        (None, true) => Ink::Sky,
+        _ => Ink::Indigo,
+    }
 }
 
-fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> (RgbImage, Tint) {
+fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
     let own = Size::new(photo.height() as usize, photo.width() as usize);
     let pixels @ Size { rows, cols } = fitted(own, room);
     let mut image = if pixels == own {
@@ -250,9 +252,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> (RgbImage, Tint) {
             if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
         )
     };
-    let cells = sampled(plot, pixels);
-    let ink = ink_for(&image, &cells);
-    let (line, grey) = (ink.rgb(), OUTSIDE.rgb());
+    let (cells, line, grey) = (sampled(plot, pixels), ink.rgb(), OUTSIDE.rgb());
     for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {
         let ends_here = || {
             let beside = [
@@ -275,7 +275,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, room: usize) -> (RgbImage, Tint) {
             *level = ((u16::from(*level) * (8 - eighths) + u16::from(over) * eighths) / 8) as u8;
         }
     }
-    (image, ink)
+    image
 }
 
 fn changed(title: String, before: &Plot, after: &Plot, room: usize) -> Tile {

@@ -15,6 +15,7 @@ pub const STEMS: [&str; 5] = ["data", "likeness", "transitions", "forecast", "ou
 
 const WIDTH: i32 = 1080;
 const TITLE: Pen = Pen::centred(TEXT_SIZE, Tint::TEXT);
+const DAMAGE: Tint = Ink::Vermilion.full();
 const MOST_VIEWS: usize = 4;
 /// With smaller cells a texture could not be judged, so a larger board is shown by a part.
 const SMALLEST_CELL: i32 = 2;
@@ -121,7 +122,7 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     let view = View::fitting(size.at(0, 0), room - 30, 520);
     let mut canvas = Canvas::new(WIDTH, view.height() + 100);
     let (left, backdrop) = ((room - view.width()) / 2, backdrop(plot)?);
-    canvas.text("At the last file", room / 2, 22, TITLE);
+    canvas.text("At the last visit", room / 2, 22, TITLE);
     canvas.text(
         &format!("{} later", capitalised(&count(forecast.iterations, site.step()))),
         3 * room / 2,
@@ -132,7 +133,19 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
 
     let tint_of = |chance| Ink::Blue.tint(chance);
     let blocks = Size::new(size.rows.div_ceil(view.block), size.cols.div_ceil(view.block));
-    let tint = |(row, col)| {
+    let damage = site
+        .site(size)?
+        .and_then(|site| site.damage)
+        .map(|damage| damage.cells.resampled(blocks))
+        .transpose()?;
+    let is_damaged = |row, col| {
+        row < blocks.rows && col < blocks.cols && damage.as_ref().is_some_and(|cells| cells.get(row, col))
+    };
+    let tint = |(row, col): (usize, usize)| {
+        let beside = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
+        if !is_damaged(row, col) && beside.iter().any(|&(row, col)| is_damaged(row, col)) {
+            return DAMAGE;
+        }
         let (row, col) = size.under(blocks, row, col);
         if plot.inside().is_none_or(|inside| inside.get(row, col)) {
             tint_of(forecast.chances[row * size.cols + col])
@@ -157,7 +170,12 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     };
     let y = canvas.height - 24;
     ramp.draw(&mut canvas, y, Pen::left(TEXT_SIZE, Tint::TEXT));
-    draw_key(&mut canvas, &Vec::from_iter(backdrop.outside()), 20..room, y - 16);
+    draw_key(
+        &mut canvas,
+        &Vec::from_iter(backdrop.outside().into_iter().chain(damage.map(|_| (DAMAGE, "edge of the damage")))),
+        20..room,
+        y - 16,
+    );
     Ok(canvas)
 }
 
@@ -175,7 +193,7 @@ fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> 
     let curves = || forecast.curve.iter().chain(forecast.untouched.iter().flatten());
     let covers = curves().flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
     let x = Axis::around(
-        &format!("{} from the last file", capitalised(&plural(site.step()))),
+        &format!("{} from the last visit", capitalised(&plural(site.step()))),
         Scale::Whole,
         [-last, forecast.iterations as f64],
     );

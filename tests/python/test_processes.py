@@ -35,6 +35,12 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.fixture(autouse=True)
+def heeding_ctrl_c():
+    """A shell's background job inherits a SIGINT that is ignored, and so would its children."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.mark.parametrize("call", ENDLESS)
 def test_ctrl_c_stops_a_call_and_the_next_one_works(call):
     ran = subprocess.run([sys.executable, "-c", INTERRUPTED.format(call)], capture_output=True, text=True, timeout=60)

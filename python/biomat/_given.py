@@ -144,7 +144,8 @@ def _text(name: str, value: Any) -> str:
     if name == "rule" and _is_table(value):
         return _table("table", value)
     if isinstance(value, Mapping | Set) or not np.iterable(value):
-        raise TypeError(f"{name}= cannot be {value!r}; give a number, a string or a list, as its help says")
+        advice = f"its .{name}" if hasattr(value, name) else "a number, a string or a list, as its help says"
+        raise TypeError(f"{name}= cannot be of the type {type(value).__name__}; give {advice}")
     items = list(value)
     if not items:
         raise ValueError(f"{name}= is empty; give a value, or leave it out")

@@ -165,8 +165,11 @@ class Fit(_Result):
         adequate: Whether the fitted model's mats look like the data. If not, do not rely on it.
         exact_rule: The Life-like rule that explains every change, if there is one.
         rule: The chances of birth (row 0) and survival (row 1) by live neighbours, as `rule=` takes them.
+            It holds no site, so give any `temperature=` or `habitat=` again.
+        boards: Each file's cells as they were fitted, after any alignment.
         transitions: The columns of `transitions.csv` by name.
         forecast: With `forecast=N`, each cell's chance of being alive N iterations after the last file.
+            It is masked where the boards are. The cover over time is `results["forecast"]["curve"]`.
         results: All the findings, as in `fit.json`.
         notes: What the command would have said of how it read the files, and its warnings.
     """
@@ -180,10 +183,13 @@ class Fit(_Result):
         rule = _arrays.table(fields["rule"])
         self.rule: NDArray[np.float64] = np.array([rule["birth"], rule["survival"]], float)
         self.transitions: Table = _arrays.table(fields["transitions"])
+        self.boards: list[Board] = [_arrays.board(*board) for board in fields["boards"]]
         self.forecast: NDArray[np.float64] | None = None
         if fields["forecast"]:
             cols, chances = fields["forecast"]
             self.forecast = np.frombuffer(chances).reshape(-1, cols)
+            if np.ma.is_masked(self.boards[-1]):
+                self.forecast = np.ma.masked_array(self.forecast, np.ma.getmask(self.boards[-1]), fill_value=0)
 
 
 class Check(_Summarised):

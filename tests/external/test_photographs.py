@@ -144,7 +144,10 @@ def test_a_saved_spy_plot_is_checked_within_its_axes_and_measured_with_a_warning
 def test_a_threshold_on_an_index_below_zero_gets_a_warning_with_the_one_that_was_meant(command):
     index = np.random.RandomState(1).uniform(-0.1, 0.6, (30, 30)).round(2) + 0.005
     np.save("index.npy", index)
-    assert "cuts its values at -0.6; to cut them at 0.2, give --threshold 0.6" in biomat(f"{command} --threshold 0.2").stderr
+    assert (
+        "cuts its values at -0.6; to cut them at 0.2, give --threshold 0.6"
+        in biomat(f"{command} --threshold 0.2").stderr
+    )
     assert re.search(f'"population": {(index < 0.2).sum()},', biomat(f"{command} --threshold 0.6 --json").stdout)
     np.save("index.npy", index.clip(0))
     assert "warning" not in biomat(f"{command} --threshold 0.2").stderr

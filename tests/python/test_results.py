@@ -139,6 +139,16 @@ def test_a_fit_holds_its_record(inputs):
     assert_array_equal(fit.rule, np.loadtxt("fit/rule.csv", delimiter=",", skiprows=1).T[1:])
 
 
+def test_a_fit_gives_its_boards_and_masks_its_forecast():
+    boards = np.array(list(biomat.run(growth=0.4, size=40, iters=2, seed=1).boards()))
+    inside = np.indices((40, 40))[1] < 25
+    fit = biomat.fit(boards, mask=inside, forecast=3)
+    assert_array_equal([board.filled(9) for board in fit.boards], np.where(inside, boards, 9))
+    assert fit.forecast.mean() == pytest.approx(fit.results["forecast"]["curve"][-1]["mean"])
+    with pytest.raises(TypeError, match=r"rule= cannot be of the type Fit; give its \.rule$"):
+        biomat.evolve(fit.boards[-1], rule=fit)
+
+
 def test_check_names_the_slip():
     right, at_once = expected_boards(4)[-1], expected_boards(4, update="synchronous")[-1]
     assert biomat.check(right, seed=42).matches

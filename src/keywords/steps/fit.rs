@@ -1,10 +1,13 @@
 //! `fit`.
 
+use std::sync::Arc;
+
 use super::{Computed, Steps, Study, another_study};
+use crate::analysis::plot::Plot;
 use crate::commands::common::GeneralArgs;
 pub use crate::commands::fit::FitArgs;
 use crate::error::Result;
-use crate::keywords::Datum;
+use crate::keywords::{Board, Datum};
 use crate::progress::Progress;
 use crate::publish::{Outputs, Printout};
 use crate::report::fit::tables::{write_rule, write_transitions};
@@ -29,6 +32,7 @@ impl Steps for FitArgs {
             cols: findings.data.size.cols,
             values: forecast.chances.clone(),
         });
+        let board = |plot: &Arc<Plot>| Board::new(plot.cells(), plot.inside()).map(Datum::Board);
         Ok(Computed {
             summary: summary::summary(&findings, &outputs.places),
             pinned: Vec::new(),
@@ -36,6 +40,7 @@ impl Steps for FitArgs {
                 ("rule", Datum::written_table(|out| write_rule(model, out), progress)?),
                 ("transitions", Datum::written_table(|out| write_transitions(transitions, out), progress)?),
                 ("forecast", forecast),
+                ("boards", Datum::List(findings.data.plots.iter().map(board).collect::<Result<_>>()?)),
                 ("results", Datum::json(&findings)?),
             ],
             study: Study::Fit(fitting, findings),

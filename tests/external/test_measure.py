@@ -385,8 +385,17 @@ def test_a_shift_of_half_a_cell_is_neither_growth_nor_death():
     assert "4 pixels up and 7 pixels right" in biomat(f"{flags} --align").stderr
     table = pd.read_csv("measure/measures.csv")
     assert table["population"][0] == cells.sum() and table[["gained", "lost"]].sum().sum() == 0
-    biomat(flags)
-    assert pd.read_csv("measure/measures.csv")["cover"].tolist() == pytest.approx([cells.mean()] * 3, abs=0.015)
+    # Left out of line, half of each cell is its neighbour, and lone cells are lost.
+    assert "2.jpg: that changed its cover" in biomat(flags).stderr
+
+
+def test_a_reduced_photograph_has_the_cells_that_are_mostly_mat():
+    cells = ndimage.gaussian_filter(np.random.RandomState(5).randn(60, 80), 1) > 0.25
+    orange_on_grey(cells, 0, 0).save("0.jpg", quality=88)
+    biomat("measure 0.jpg --colour orange --size 32")
+    share = np.kron(cells, np.ones((10, 10))).reshape(24, 25, 32, 25).mean(axis=(1, 3))
+    found = np.array(Image.open("measure/boards/0.png").convert("L")) == 0
+    assert found[share > 0.55].all() and not found[share < 0.45].any()
 
 
 def test_a_reduction_that_loses_the_small_patches_says_so():

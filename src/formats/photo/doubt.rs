@@ -72,9 +72,7 @@ impl Doubt {
     /// The cause and the flag to try, to follow a file's name.
     pub fn warning(self) -> String {
         let how = match self {
-            Self::OneKind => {
-                ", with the value that a photograph of both kinds gets in the same light"
-            }
+            Self::OneKind => ", with the value that a photograph of both kinds gets in the same light",
             Self::ColourIsBetter { .. } => ", or whichever colour is alive",
             _ => "",
         };

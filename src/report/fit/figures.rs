@@ -170,12 +170,8 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     };
     let y = canvas.height - 24;
     ramp.draw(&mut canvas, y, Pen::left(TEXT_SIZE, Tint::TEXT));
-    draw_key(
-        &mut canvas,
-        &Vec::from_iter(backdrop.outside().into_iter().chain(damage.map(|_| (DAMAGE, "edge of the damage")))),
-        20..room,
-        y - 16,
-    );
+    let key = Vec::from_iter(backdrop.outside().into_iter().chain(damage.map(|_| (DAMAGE, "damage"))));
+    draw_key(&mut canvas, &key, 20..room, y - 16);
     Ok(canvas)
 }
 

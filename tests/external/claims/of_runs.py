@@ -237,7 +237,7 @@ RESULTS = prose(
     "The start[, and iteration~ ...], to compare with @.":
         lambda r, some: [0, *numbers(some or "")] == c.plotted(r)[1:],
     "The board at {the start|selected iterations|each iteration}.":
-        lambda r, at: at.startswith("the" if not r.n else "each" if len(r.rows) > r.n else "some"),
+        lambda r, at: at.startswith("the" if not r.n else "each" if len(r.rows) > r.n else "selected"),
     "#; #; #; #[; #; #; #; #]": c.table_row,
     "Left: cover starts at # and ends [there too|at #].":
         lambda r, first, last: (first, first if last is None else last) == (r.first.mean(), r.last.mean()),

@@ -161,3 +161,11 @@ def test_a_float_photograph_that_overshoots_white_is_still_seen(white):
     np.save("photo.npy", colours)
     biomat("--init photo.npy --colour orange --iters 0 --emit matrix")
     assert (np.loadtxt("output/final.csv", delimiter=",") == truth)[1:].all()
+
+
+@pytest.mark.parametrize("lightest", [200, 255])
+def test_a_smooth_picture_with_every_grey_is_not_numbered_patches(lightest):
+    shades = np.tile(np.arange(lightest + 1).repeat(20), (30, 1)).astype(np.uint8)
+    Image.fromarray(shades).save("ramp.png")
+    biomat("--init ramp.png --iters 0 --emit matrix")
+    assert np.loadtxt("output/final.csv", delimiter=",").mean() == pytest.approx(0.5, abs=0.01)

@@ -55,6 +55,8 @@ impl Values<'_> {
         let mut codes: Vec<f64> = Vec::new();
         // Neighbours in a row that are not 0, and those of them that differ. Numbered patches seldom touch.
         let (mut neighbours, mut unlike) = (0u64, 0u64);
+        // Those that differ by 1, as in a smooth shade.
+        let mut smooth = 0u64;
         for row in self.rows() {
             let mut last = 0.0;
             for run in row?.chunk_by(|a, b| a == b).filter(|run| !run[0].is_nan()) {
@@ -62,6 +64,7 @@ impl Values<'_> {
                 if value != 0.0 {
                     neighbours += run.len() as u64 - u64::from(last == 0.0);
                     unlike += u64::from(last != 0.0);
+                    smooth += u64::from(last != 0.0 && (value - last).abs() == 1.0);
                 }
                 last = value;
                 if let Err(place) = codes.binary_search_by(|code| code.total_cmp(&value)) {
@@ -76,7 +79,9 @@ impl Values<'_> {
             }
         }
         let counts_up = codes.iter().zip(0..).all(|(&code, count)| code == f64::from(count));
-        let numbers_patches = counts_up && 10 * unlike <= neighbours;
+        let is_picture =
+            matches!(self, Self::Levels(_)) && unlike > 0 && (codes.len() == 256 || 2 * smooth > unlike);
+        let numbers_patches = counts_up && 10 * unlike <= neighbours && !is_picture;
         let are_few = match (self, &codes[..]) {
             (Self::Numbers(..), _) => codes.len() <= MOST_CLASSES,
             // All black is a picture, and 255 is how a mask of 0 and 1 marks what it does not know.

@@ -18,10 +18,8 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
         (least, most, has_gaps) = (least.min(value), most.max(value), has_gaps || value.is_nan());
     }
     let lowest = if array.kind == 'u' && array.width <= 2 { array.width } else { 0 };
-    let white = WHITES[lowest..]
-        .iter()
-        .find(|&&white| least >= -OVERSHOOT * white.min(255.0) && most <= (1.0 + OVERSHOOT) * white);
-    let white = *white.ok_or_else(|| {
+    let white = WHITES[lowest..].iter().find(|&&white| most <= (1.0 + OVERSHOOT) * white);
+    let white = *white.filter(|&&white| least >= -OVERSHOOT * white).ok_or_else(|| {
         format!("its values run from {least} to {most}; a photograph's go from 0 to 1, 255 or 65535")
     })?;
     // matplotlib gives 8-bit levels as fractions.

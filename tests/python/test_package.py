@@ -50,7 +50,7 @@ def test_keywords_are_the_flags(function):
     flags = {flag.replace("-", "_") for flag in re.findall(r"^ +(?:-\w, )?--([\w-]+)", listed, re.M)}
     keywords = {*inspect.signature(getattr(biomat, function)).parameters, *_given.catalogue(function, writing=True)}
     cluster = {"shard", "merge", "slurm", "tasks", "throttle", "partition", "time", "account", "sbatch", "dry_run"}
-    assert flags - keywords <= {"help", "version", "json", "quiet", *cluster} and "size" in flags
+    assert flags - keywords <= {"help", "version", "json", "csv", "quiet", *cluster} and "size" in flags
 
 
 def test_the_types_name_every_keyword():

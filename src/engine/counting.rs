@@ -26,22 +26,6 @@ pub fn add_sums<C: Bits>(a: Sum<C>, b: Sum<C>, c: Sum<C>) -> [C; 4] {
     [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
 }
 
-/// `options[number]` for each cell, where `number` is at most `most`, which is at most 7.
-#[inline(always)]
-pub fn pick<C: Bits>(options: &[C], number: [C; 4], most: usize) -> C {
-    let [ones, twos, fours, _] = number;
-    let low = select(twos, select(ones, options[3], options[2]), select(ones, options[1], options[0]));
-    match most {
-        ..=3 => low,
-        4..=5 => select(fours, select(ones, options[5], options[4]), low),
-        _ => {
-            let (four_or_five, six_or_seven) =
-                (select(ones, options[5], options[4]), select(ones, options[7], options[6]));
-            select(fours, select(twos, six_or_seven, four_or_five), low)
-        }
-    }
-}
-
 /// Some cells of a row, with the left and right neighbour of each.
 #[derive(Clone, Copy)]
 pub struct Trio<C> {

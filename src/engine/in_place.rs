@@ -16,8 +16,9 @@
 //! *negation* of its left neighbour.
 
 use super::columns::Columns;
-use super::counting::{Trio, count, pick, select};
+use super::counting::{Trio, count, select};
 use super::lanes::{Bits, Lanes};
+use super::lookup::Lookup;
 use super::walk::{Block, Walk, for_each_block, for_each_place};
 use crate::model::Rule;
 
@@ -63,18 +64,18 @@ pub fn rewrite<L: Lanes>(
 struct Outcomes<L: Lanes> {
     lanes: L,
     rule: Rule,
-    /// By live neighbours, and then by state.
-    table: [[L::Cells; 2]; 9],
+    /// For even and for odd counts of neighbours, by half the count.
+    even: Lookup<L::Cells>,
+    odd: Lookup<L::Cells>,
 }
 
 impl<L: Lanes> Outcomes<L> {
     #[inline(always)]
     fn new(lanes: L, rule: Rule) -> Self {
-        let mut table = [[lanes.all(false); 2]; 9];
-        for (count, outcome) in table.iter_mut().enumerate() {
-            *outcome = [lanes.all(rule.next_state(false, count)), lanes.all(rule.next_state(true, count))];
-        }
-        Self { lanes, rule, table }
+        let most = rule.neighbourhood().size() / 2;
+        let even = Lookup::new(lanes, most, |alive, half| rule.next_state(alive, 2 * half));
+        let odd = Lookup::new(lanes, most - 1, |alive, half| rule.next_state(alive, 2 * half + 1));
+        Self { lanes, rule, even, odd }
     }
 
     /// `f0` and `follows` of the middle row's cells.
@@ -84,12 +85,12 @@ impl<L: Lanes> Outcomes<L> {
         if self.rule == Rule::YELLOWSTONE {
             return yellowstone(alive, [rows[0].centre, rows[1].right, rows[2].centre]);
         }
-        let (known, mut options) = (count(rows, self.lanes.all(false), neighbourhood), [alive; 9]);
-        for (option, &[if_empty, if_alive]) in options.iter_mut().zip(&self.table) {
-            *option = select(alive, if_alive, if_empty);
-        }
-        let f0 = pick(&options, known, neighbourhood.size() - 1);
-        (f0, f0 ^ pick(&options[1..], known, neighbourhood.size() - 1))
+        // Of the known count and the one above it, one is odd and one is even.
+        let [ones, twos, fours, _] = count(rows, self.lanes.all(false), neighbourhood);
+        let carry = ones & twos;
+        let odd = self.odd.of(alive, &[twos, fours]);
+        let even = self.even.of(alive, &[twos ^ ones, fours ^ carry, fours & carry]);
+        (select(ones, odd, even), odd ^ even)
     }
 
     /// The middle block's new cells. `carry` is the new cell just before it, and becomes its last.

@@ -85,7 +85,7 @@ impl Kernel {
 
     /// Whether so many iterations repay weaving the rows, and unweaving them afterwards.
     pub fn gains_by_weaving(&self, iterations: u64) -> bool {
-        let fewest = if self.model.update() == Update::InPlace { 2 } else { 6 };
+        let fewest = if self.model.update() == Update::InPlace { 3 } else { 6 };
         matches!(self.method, Method::Wide)
             && iterations >= fewest
             && cfg!(target_endian = "little")

@@ -9,6 +9,7 @@ mod counting;
 mod in_place;
 mod kernel;
 mod lanes;
+mod lookup;
 mod luck;
 mod pipeline;
 pub mod reference;

@@ -4,8 +4,9 @@
 //! the old cells, the board can be rewritten in place with two rows of scratch.
 
 use super::columns::Columns;
-use super::counting::{Sum, Trio, add_sums, pick, select};
+use super::counting::{Sum, Trio, add_sums, select};
 use super::lanes::{Bits, Lanes};
+use super::lookup::Lookup;
 use super::walk::{Walk, for_each_block, for_each_place};
 use super::window::Window;
 use crate::model::{Neighbourhood, Rule};
@@ -94,24 +95,15 @@ pub fn rewrite_narrow<L: Lanes>(
 
 struct Outcomes<C> {
     rule: Rule,
-    /// By total, and then by state. The total counts the cell itself, so a live cell's is one more than its neighbours.
-    table: [[C; 2]; 10],
+    /// The total counts the cell itself, so a live cell's is one more than its neighbours.
+    by_total: Lookup<C>,
 }
 
 impl<C: Bits> Outcomes<C> {
     #[inline(always)]
     fn new(lanes: impl Lanes<Cells = C>, rule: Rule) -> Self {
-        let mut table = [[lanes.all(false); 2]; 10];
-        for (total, outcome) in table.iter_mut().enumerate() {
-            let (born, survives) =
-                (rule.next_state(false, total), rule.next_state(true, total.wrapping_sub(1)));
-            *outcome = match total {
-                0 => [lanes.all(born); 2],
-                _ if total > rule.neighbourhood().size() => [lanes.all(survives); 2],
-                _ => [lanes.all(born), lanes.all(survives)],
-            };
-        }
-        Self { rule, table }
+        let lives = |alive, total: usize| rule.next_state(alive, total.wrapping_sub(usize::from(alive)));
+        Self { rule, by_total: Lookup::new(lanes, rule.neighbourhood().size() + 1, lives) }
     }
 
     /// The next states, given the sums of the three rows.
@@ -120,18 +112,7 @@ impl<C: Bits> Outcomes<C> {
         if self.rule == Rule::LIFE {
             return conway(alive, [upper, own, lower]);
         }
-        let (total, mut options) = (add_sums(upper, own, lower), [alive; 10]);
-        for (option, &[if_empty, if_alive]) in options.iter_mut().zip(&self.table) {
-            *option = select(alive, if_alive, if_empty);
-        }
-        let new = pick(&options, total, self.rule.neighbourhood().size() + 1);
-        match self.rule.neighbourhood() {
-            // `pick` took totals of 8 and 9 for 0 and 1.
-            Neighbourhood::Moore => {
-                new ^ (total[3] & select(total[0], options[9] ^ options[1], options[8] ^ options[0]))
-            }
-            _ => new,
-        }
+        self.by_total.of(alive, &add_sums(upper, own, lower))
     }
 }
 

@@ -171,7 +171,8 @@ def races(lifealg: str | None) -> Iterator[Race]:
     for work, against, flags, job in [
         ("20 iterations with stats.csv", "Numba and SciPy", f"--size {SIDE} --iters 20 --seed 1 --emit stats", "stats"),
         ("Sweep of 100,000 small runs", "Numba and SciPy", "sweep --replicates 100000 --seed 0", "sweep 100000"),
-        ("The headline command", "NumPy and matplotlib", "--iters 3 --size 20 --seed 42", "plots"),
+        ("The headline command", "NumPy and matplotlib", "--iters 3 --size 20 --seed 42", "plots 3"),
+        ("The same with 300 plots", "NumPy and matplotlib", "--iters 299 --size 20 --seed 42", "plots 300"),
     ]:
         yield Race(f"{work}, whole process", against, process(biomat(flags)), process([*PEERS, *job.split()]))
 

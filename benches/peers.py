@@ -103,19 +103,20 @@ def sweep(runs: int) -> None:
         print(seed, *measure(x, before), sep=",")
 
 
-def plots() -> None:
+def plots(count: int) -> None:
     import matplotlib
 
     matplotlib.use("Agg")
     import matplotlib.pyplot as plt
 
     x = start(20, 42)
-    for iteration in range(1, 4):
+    for iteration in range(1, count + 1):
         yellowstone_step(x)
         plt.figure()
         plt.spy(x, markersize=10)
         plt.title(f"Biomat Iteration# {iteration}")
         plt.savefig(f"spy_{iteration}.png")
+        plt.close()
 
 
 if __name__ == "__main__":
@@ -124,7 +125,7 @@ if __name__ == "__main__":
             stats()
         case ["sweep", runs]:
             sweep(int(runs))
-        case ["plots"]:
-            plots()
+        case ["plots", count]:
+            plots(int(count))
         case _:
             sys.exit(__doc__)

@@ -6,16 +6,22 @@ use ndarray::{Array2, ArrayRef2};
 
 use crate::error::{Error, Result};
 use crate::formats::{self, Input, ReadOptions, Writer};
-use crate::grid::Grid;
+use crate::grid::{Grid, Size, Stream};
+use crate::matrix;
 use crate::model::{Choices, Model};
 use crate::publish;
 use crate::study::Run;
+use crate::study::single::MOST_PLAIN_CELLS;
 
 /// NumPy's `randint(0, 2, shape)` after `numpy.random.seed(seed)`, cell for cell.
 ///
 /// # Errors
 /// An empty or oversized shape.
 pub fn random_board(shape: (usize, usize), seed: u32) -> Result<Array2<u8>> {
+    let size = Size::new(shape.0, shape.1).checked()?;
+    if size.cells() <= MOST_PLAIN_CELLS {
+        return Ok(matrix::random(size, None, &mut Stream::new(seed)));
+    }
     Run::random(Model::YELLOWSTONE, shape, None, seed)?.board()
 }
 

@@ -17,6 +17,11 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+// The simulator: a random matrix, the rule that evolves it, and its plot.
+mod matrix;
+mod rule;
+mod spy;
+
 // The library's plain functions.
 mod boards;
 pub mod stats;
@@ -24,6 +29,7 @@ pub mod stats;
 // The layers. docs/architecture.md gives their order, and imports point only down it. The hidden
 // ones serve biomat's own program and bindings, and may change in any release.
 mod analysis;
+mod chart;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

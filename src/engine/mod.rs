@@ -1,6 +1,6 @@
 //! From a board and a model to the next board.
 //!
-//! [`reference`](mod@reference) states the rule. The rest computes the same cells a vector at a time.
+//! [`rule`] states the rules. This computes the same cells a vector at a time.
 
 mod chance;
 mod columns;
@@ -12,7 +12,6 @@ mod lanes;
 mod lookup;
 mod luck;
 mod pipeline;
-pub mod reference;
 mod synchronous;
 #[cfg(test)]
 mod tests;
@@ -32,6 +31,7 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
 use crate::model::site::Habitat;
 use crate::model::{Edges, Model, Update};
+use crate::rule;
 use crate::words::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
@@ -244,7 +244,7 @@ impl Engine {
         for _ in 0..iterations {
             let (luck, habitat) = (self.luck, self.kernel.habitat.as_deref());
             let (draw, admits) = (|row, col| luck.draw(row, col), |row, col| luck.admits(habitat, row, col));
-            reference::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
+            rule::step(&mut board, &self.kernel.model, || 0.0, draw, admits);
             self.luck = luck.later(1);
         }
         self.grid = Grid::from_array(&board)?;

@@ -40,7 +40,7 @@ fn by_reference_on(habitat: Option<&Array2<f64>>, model: Model, start: &Grid, it
         let luck = Luck::new(0, start.size(), done);
         let admits =
             |row, col| habitat.is_none_or(|habitat| luck.second().draw(row, col) < habitat[[row, col]]);
-        reference::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col), admits);
+        rule::step(&mut board, &model, &mut rand, |row, col| luck.draw(row, col), admits);
     }
     Grid::from_array(&board).unwrap()
 }

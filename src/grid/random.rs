@@ -3,8 +3,6 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use ndarray::Array1;
-use ndarray_rand::RandomExt;
 use ndarray_rand::rand::{Rng, RngCore};
 use ndarray_rand::rand_distr::Distribution;
 use serde::Serialize;
@@ -108,7 +106,11 @@ impl Stream {
         size.cells() * if density.is_some() { 2 } else { 1 }
     }
 
-    /// `randint(0, 2, size)`, or `rand(*size) < density`.
+    pub fn generator(&mut self) -> &mut impl RngCore {
+        &mut self.0
+    }
+
+    /// The cells of [`crate::matrix::random`], drawn straight into bits.
     pub fn grid(&mut self, size: Size, density: Option<f64>) -> Result<Grid> {
         let mut grid = Grid::new(size)?;
         let threshold = density.map(|density| (density * (1u64 << 53) as f64).ceil() as u64);
@@ -118,8 +120,8 @@ impl Stream {
             gauge.at(top as u64)?;
             let rows = top..size.rows.min(top + block_rows);
             let cells = rows.len() * size.cols;
-            let whole_words = Array1::random_using(cells / 64, Cells { count: 64, threshold }, &mut self.0);
-            let mut block = whole_words.into_raw_vec_and_offset().0;
+            let mut block = Vec::with_capacity(cells / 64 + 2);
+            block.extend(Cells { count: 64, threshold }.sample_iter(&mut self.0).take(cells / 64));
             block.extend([Cells { count: cells % 64, threshold }.sample(&mut self.0), 0]);
             for row in rows {
                 bits::take(&block, (row - top) * size.cols, size.cols, grid.row_mut(row));

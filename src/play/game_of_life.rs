@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use ndarray::Array2;
 
-use crate::engine::reference::live_neighbours;
 use crate::error::Result;
 use crate::grid::Size;
 use crate::model::{Edges, Model};
+use crate::rule::live_neighbours;
 use crate::study::Run;
 
 /// Conway's Life on a board whose opposite borders are glued together.

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::chart::is_unedited;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::figure::is_unedited;
 use crate::store::{self, Change};
 
 /// An earlier picture of differences may be replaced, since the command that made it remakes it.

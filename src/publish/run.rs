@@ -8,16 +8,17 @@ use serde::Serialize;
 use super::memo::MemoFile;
 use super::save::Save;
 use super::{Outputs, Printout, shown};
+use crate::chart::{Figure, write_gif};
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
 use crate::progress::{Progress, Task};
-use crate::report::figure::{Figure, write_gif};
 use crate::report::run::emit::{self, Emit};
 use crate::report::run::frames::{Album, Plotter, Wants};
 use crate::report::run::record::{self, GivenFlags, Record};
 use crate::report::run::{memo, summary};
 use crate::report::tables;
 use crate::store::{Change, Entry, Folder, Layout, Turn};
+use crate::study::Schedule;
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
 use crate::words::thousands;
@@ -68,12 +69,15 @@ pub fn write(
     let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, Turn::Now, progress)).transpose()?;
     let plan = checked_plan(single, emit, progress)?;
 
+    let wants = Wants::new(&plan, emit);
+    let wanted = wants.schedules();
+    let plotter = Plotter::new(single, wants, single.window(&wanted, progress)?);
     let (findings, album) = match &folder {
-        Some(folder) => stage_run(single, &plan, emit, folder, progress)?,
+        Some(folder) => stage_run(single, &plan, emit, (&plotter, wanted), folder, progress)?,
         None => (single.run(&plan, &[], progress, |_, _| Ok(()), |_, ()| Ok(()))?, Album::default()),
     };
     let record = Record::new(single, &findings, heading, emit, command(emit));
-    let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
+    let (memo, figures) = memo::write(single, &plan, &record, (&plotter, album), emit, places)?;
     let (mut change, mut other_files) = (Change::new(progress), Vec::new());
     inputs.iter().try_for_each(|input| change.reads(input))?;
     if let Some(folder) = &folder {
@@ -108,12 +112,11 @@ fn stage_run(
     single: &Single,
     plan: &Plan,
     emit: Emit,
+    (plotter, mut wanted): (&Plotter, Vec<Schedule>),
     folder: &Folder,
     progress: &dyn Progress,
 ) -> Result<(Findings, Album)> {
-    let (experiment, wants) = (&single.experiment, Wants::new(plan, emit));
-    let mut wanted = wants.schedules();
-    let plotter = Plotter::new(single, wants, single.window(&wanted, progress)?);
+    let experiment = &single.experiment;
     wanted.extend(emit.stats.then_some(plan.measured));
 
     let mut album = Album::default();

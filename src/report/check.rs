@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::figure::Spy;
 use super::tables::{name_field, quoted};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::model::{Model, Update};
+use crate::spy::Spy;
 use crate::study::check::{Cause, Difference, Judgement, Slip, Verdict};
 use crate::words::count;
 
@@ -130,7 +130,5 @@ pub fn mark_of_unreadable(name: &str, error: &Error) -> String {
 }
 
 pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {
-    Spy::draw_difference(&found, &right, &Path::new(name).file_name().unwrap_or_default().to_string_lossy())?
-        .raster()
-        .sealed_png()
+    Spy::differences(&found, &right, Path::new(name).file_name().unwrap_or_default().to_string_lossy().into())
 }

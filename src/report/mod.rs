@@ -1,7 +1,6 @@
 //! Results as words, pictures and tables, in memory. Nothing here simulates, or opens a file.
 
 pub mod check;
-pub mod figure;
 pub mod fit;
 pub mod measure;
 pub mod memo;

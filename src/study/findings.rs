@@ -8,11 +8,12 @@ use super::evidence::Evidence;
 use super::recovery::{CLEARED_NOTHING, Recovery};
 use super::single::{Plan, Single};
 use super::verdicts::Verdicts;
-use super::{Schedule, Settled};
+use super::{Schedule, Settled, Start};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
-use crate::grid::Grid;
+use crate::grid::{Grid, Stream};
 use crate::progress::{Progress, Task, Uncounted};
+use crate::{matrix, rule};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
@@ -66,7 +67,15 @@ impl Single {
         let (tabulated, charted) = (plan.tabulated(), self.explain.then(|| plan.charted()));
         let schedules = [&[tabulated], charted.as_slice(), wanted].concat();
         let (mut iterations, mut history) = (Vec::new(), Vec::new());
-        let board = self.replay(&schedules, progress, work, |row, made| {
+        let visit = |iteration: u64, board: &Grid, changes: Option<Changes>| {
+            progress.check()?;
+            let stats = Stats::of(board, self.experiment.domain(board), self.connectivity, changes)?;
+            let row = Row { iteration, stats };
+            work(&row, board).map(|made| (row, made))
+        };
+        progress.begin(self.experiment.task("running", plan.measured.last));
+        let evolve = if self.is_plain(plan) { Self::evolve_matrix } else { Self::evolve_packed };
+        let board = evolve(self, &schedules, progress, visit, |row: Row, made| {
             iterations.extend(tabulated.contains(row.iteration).then_some(row));
             history.extend(charted.filter(|charted| charted.contains(row.iteration)).map(|_| row));
             keep(&row, made)
@@ -95,22 +104,52 @@ impl Single {
         Ok(Findings { results, evidence, verdicts })
     }
 
-    /// Returns the last board.
-    fn replay<T: Send>(
+    /// Evolves the matrix by the plain loop. Returns the last board.
+    fn evolve_matrix<T: Send>(
         &self,
         schedules: &[Schedule],
         progress: &dyn Progress,
-        work: impl Fn(&Row, &Grid) -> Result<T> + Sync,
+        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
         mut keep: impl FnMut(Row, T) -> Result<()>,
     ) -> Result<Grid> {
-        let visit = |iteration: u64, board: &Grid, changes: Option<Changes>| {
-            progress.check()?;
-            let stats = Stats::of(board, self.experiment.domain(board), self.connectivity, changes)?;
-            let row = Row { iteration, stats };
-            work(&row, board).map(|made| (row, made))
+        let (mut board, corner) = match &self.experiment.start {
+            Start::Random { size, density } => {
+                (matrix::random(*size, *density, &mut Stream::new(self.experiment.seed)), size.at(0, 0))
+            }
+            Start::Given(start) => (start.to_array()?, start.frame()),
         };
+        let mut boards = vec![Grid::from_array(&board)?.moved_to(corner.top, corner.left)];
+        for _ in 0..schedules[0].last {
+            rule::evolve(&mut board, self.experiment.model);
+            boards.push(Grid::from_array(&board)?.moved_to(corner.top, corner.left));
+        }
+
+        let visits = boards.par_iter().enumerate().map(|(index, board)| {
+            let iteration = index as u64;
+            progress.advance(iteration.min(1))?;
+            if !schedules.iter().any(|schedule| schedule.contains(iteration)) {
+                return Ok(None);
+            }
+            let changes = index.checked_sub(1).map(|before| Changes::between(&boards[before], board));
+            visit(iteration, board, changes.transpose()?).map(Some)
+        });
+        visits
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .try_for_each(|(row, made)| keep(row, made))?;
+        Ok(boards.swap_remove(boards.len() - 1))
+    }
+
+    /// The same by the packed engine, which holds only a few boards at a time.
+    fn evolve_packed<T: Send>(
+        &self,
+        schedules: &[Schedule],
+        progress: &dyn Progress,
+        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
+        mut keep: impl FnMut(Row, T) -> Result<()>,
+    ) -> Result<Grid> {
         let threads = rayon::current_num_threads();
-        progress.begin(self.experiment.task("running", schedules[0].last));
         let (mut run, mut batch) = (self.start()?, Vec::new());
         loop {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());
@@ -133,6 +172,51 @@ impl Single {
             match next {
                 Some(iteration) => run.advance_to(iteration, progress)?,
                 None => return run.into_board(),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Connectivity;
+    use crate::grid::Size;
+    use crate::model::{Edges, Model, Update};
+    use crate::study::Experiment;
+
+    #[test]
+    fn the_plain_loops_and_the_packed_engine_give_the_same_run() {
+        let other = Model::new("B36/S23".parse().unwrap(), Update::InPlace, Edges::Dead).unwrap();
+        let sizes = [(1, 1), (1, 9), (2, 2), (9, 2), (3, 3), (20, 20), (64, 64), (13, 300)];
+        for (seed, (rows, cols)) in (0..).zip(sizes) {
+            for model in [Model::YELLOWSTONE, Model::CLASSIC, other] {
+                let experiment = Experiment::random(
+                    model,
+                    Size::new(rows, cols),
+                    [None, Some(0.3)][seed % 2],
+                    seed as u32,
+                );
+                let single = Single {
+                    experiment: experiment.clone(),
+                    source: None,
+                    survey: Default::default(),
+                    iters: 12,
+                    until_settled: false,
+                    iters_given: true,
+                    every: None,
+                    connectivity: Connectivity::Four,
+                    explain: false,
+                };
+                let (plan, mut packed) = (single.plan(&()).unwrap(), experiment.run().unwrap());
+                assert!(single.is_plain(&plan));
+                let compare = |row: &Row, board: Grid| {
+                    packed.advance_to(row.iteration, &())?;
+                    assert_eq!((&board, row.stats), (packed.grid(), packed.stats(Connectivity::Four)?));
+                    Ok(())
+                };
+                single.run(&plan, &[plan.measured], &(), |_, board| board.try_clone(), compare).unwrap();
+                assert_eq!(packed.iteration(), 12);
             }
         }
     }

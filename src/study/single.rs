@@ -14,6 +14,9 @@ use crate::progress::{Progress, Task};
 const PLOTS_UNTIL_SETTLED: u64 = 100;
 /// The work after which a pattern that keeps spreading is given up: a few seconds in all.
 pub const OPEN_ENDED_BUDGET: u64 = 3_000_000_000;
+/// A run up to this size and length is evolved by the plain loop.
+pub const MOST_PLAIN_CELLS: u64 = 64 * 64;
+const MOST_PLAIN_ITERATIONS: u64 = 1000;
 const MOST_TABULATED: u64 = 11;
 const MOST_CHARTED: u64 = 500;
 
@@ -80,6 +83,17 @@ impl Single {
         let is_data = source.origin.stamped || !source.origin.format.is_life();
         (is_data && self.experiment.model.edges() != Edges::Infinite && source.extent != start.frame())
             .then_some(source.extent)
+    }
+
+    /// Whether the plain loop evolves it, and not the packed engine.
+    pub fn is_plain(&self, plan: &Plan) -> bool {
+        let experiment = &self.experiment;
+        let is_small =
+            experiment.size().cells() <= MOST_PLAIN_CELLS && plan.measured.last <= MOST_PLAIN_ITERATIONS;
+        is_small
+            && experiment.model.edges() != Edges::Infinite
+            && !experiment.is_random()
+            && experiment.site.is_none()
     }
 
     pub fn is_open_ended(&self) -> bool {

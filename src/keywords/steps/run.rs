@@ -66,7 +66,7 @@ impl Steps for RunArgs {
         let given = self.experiment.given_flags(outputs.out());
         let command = record::command(single, self.emit(), outputs.out(), &given);
         let record = Record::new(single, &findings, &outputs.heading, self.emit(), command);
-        let (memo, _) = memo::write(single, &plan, &record, &album, emit, &outputs.places)?;
+        let (memo, _) = memo::write(single, &plan, &record, (&plotter, album), emit, &outputs.places)?;
         Ok(memo.map(|memo| memo.page).unwrap_or_default())
     }
 

@@ -1,34 +1,33 @@
 //! A fit's figures.
 
 use crate::analysis::plot::Plot;
+use crate::chart::colour::{BLUE, GREY, ORANGE, OUTSIDE, VERMILION, tint};
+use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
 use crate::error::Result;
 use crate::grid::{Rect, Size};
 use crate::model::{Edges, Site};
-use crate::report::figure::{
-    Axis, Backdrop, Canvas, Chart, Ink, LIVE, Mark, OUTSIDE, Pen, Ramp, Scale, Shape, TEXT_SIZE, Tiles, Tint,
-    View, draw_key, panels,
-};
 use crate::study::fit::{Findings, Forecast, Point};
-use crate::words::{capitalised, count, percent, plural};
+use crate::words::{capitalised, count, percent};
+use ndarray::Array2;
 
 pub const STEMS: [&str; 5] = ["data", "likeness", "transitions", "forecast", "outlook"];
 
-const WIDTH: i32 = 1080;
-const TITLE: Pen = Pen::centred(TEXT_SIZE, Tint::TEXT);
-const DAMAGE: Tint = Ink::Vermilion.full();
+const WIDTH: u32 = 1270;
 const MOST_VIEWS: usize = 4;
 /// With smaller cells a texture could not be judged, so a larger board is shown by a part.
-const SMALLEST_CELL: i32 = 2;
+const SMALLEST_CELL: u32 = 2;
+const REJECTED: &str = "The fitted rule was rejected: the plot does not follow it";
 
-pub fn draw(name: &str, findings: &Findings) -> Result<Option<Canvas>> {
-    Ok(match (name, &findings.forecast) {
-        ("data.png", _) => Some(views(findings)?),
-        ("likeness.png", _) => Some(likeness(findings)?),
-        ("transitions.png", _) => Some(transitions(findings)),
-        ("forecast.png", Some(forecast)) => Some(chances(findings, forecast)?),
-        ("outlook.png", Some(forecast)) => Some(outlook(findings, forecast)),
-        _ => None,
-    })
+pub fn draw(name: &str, findings: &Findings) -> Result<Option<Sheet>> {
+    let sheet = match (name, &findings.forecast) {
+        ("data.png", _) => return views(findings).map(Some),
+        ("likeness.png", _) => likeness(findings)?,
+        ("transitions.png", _) => transitions(findings),
+        ("forecast.png", Some(forecast)) => chances(findings, forecast)?,
+        ("outlook.png", Some(forecast)) => outlook(findings, forecast),
+        _ => return Ok(None),
+    };
+    Ok(Some(Sheet { caveat: (!findings.adequacy.adequate).then_some(REJECTED), ..sheet }))
 }
 
 fn backdrop(plot: &Plot) -> Result<Backdrop> {
@@ -37,33 +36,26 @@ fn backdrop(plot: &Plot) -> Result<Backdrop> {
 }
 
 /// The same window of each plot, under its title and its cover.
-fn side_by_side(plots: &[(String, &Plot)], window: Rect) -> Result<Canvas> {
-    // Cells take whole pixels, so the sheet gives or takes a third to suit them.
-    let share = WIDTH / plots.len().max(2) as i32;
-    let (view, backdrop) = (View::fitting(window, 4 * share / 3 - 14, 400), backdrop(plots[0].1)?);
-    let room = (view.width() + 24).max(2 * share / 3);
-    let mut canvas = Canvas::new(room * plots.len() as i32, view.height() + 122);
-    for ((title, plot), index) in plots.iter().zip(0..) {
-        let (middle, cover) =
-            (room * index + room / 2, plot.domain().cover(plot.cells()).unwrap_or_default());
-        canvas.text(title, middle, 20, TITLE.fitting(title, room - 10));
-        canvas.text(
-            &format!("cover {}", percent(cover)),
-            middle,
-            50,
-            Pen::centred(TEXT_SIZE - 2, Tint::QUIET),
-        );
-        view.draw(&backdrop, &mut canvas, (middle - view.width() / 2, 72), plot.cells(), Edges::Dead);
+fn side_by_side(plots: &[(String, &Plot)], window: Rect) -> Result<Sheet> {
+    let zoom = Zoom::fitting(window, WIDTH / plots.len().max(2) as u32 - 20, 400);
+    let backdrop = backdrop(plots[0].1)?;
+    let panel = |(title, plot): &(String, &Plot)| {
+        let cover = percent(plot.domain().cover(plot.cells()).unwrap_or_default());
+        Panel::titled(
+            title,
+            format!("cover {cover}"),
+            Body::Map(zoom.map(plot.cells(), Edges::Dead, &backdrop)),
+        )
+    };
+    let mut key = vec![zoom.entry("alive")];
+    key.extend(backdrop.outside());
+    if window.size != plots[0].1.size() {
+        key.push(Entry::remark(format!("shown: {} cells of each", window.size)));
     }
-    let part = format!("shown: {} cells of each", window.size);
-    let mut key = Vec::from_iter([(LIVE, "alive")].into_iter().chain(backdrop.outside()));
-    key.extend((window.size != plots[0].1.size()).then_some((Tint::WHITE, part.as_str())));
-    let (width, height) = (canvas.width, canvas.height);
-    draw_key(&mut canvas, &key, 20..width, height - 38);
-    Ok(canvas)
+    Ok(Sheet::row(plots.iter().map(panel).collect(), key))
 }
 
-fn views(Findings { data, site, .. }: &Findings) -> Result<Canvas> {
+fn views(Findings { data, site, .. }: &Findings) -> Result<Sheet> {
     let (last, shown) = (data.plots.len() - 1, data.plots.len().min(MOST_VIEWS));
     let title = |view: usize| {
         if last == 0 {
@@ -76,17 +68,17 @@ fn views(Findings { data, site, .. }: &Findings) -> Result<Canvas> {
     side_by_side(&Vec::from_iter(picked.map(|view| (title(view), &*data.plots[view]))), data.size.at(0, 0))
 }
 
-fn likeness(Findings { adequacy, .. }: &Findings) -> Result<Canvas> {
+fn likeness(Findings { adequacy, .. }: &Findings) -> Result<Sheet> {
     let (whole, side) = (
         adequacy.shown[0].cells().frame(),
-        ((WIDTH / adequacy.shown.len() as i32 - 14) / SMALLEST_CELL) as usize,
+        ((WIDTH / adequacy.shown.len() as u32 - 20) / SMALLEST_CELL) as usize,
     );
     let title = |index| if index == 0 { "The data".into() } else { format!("Simulated mat {index}") };
     let plots = Vec::from_iter(adequacy.shown.iter().enumerate().map(|(index, plot)| (title(index), plot)));
     side_by_side(&plots, whole.centred(Size::new(side, side)).intersection(whole))
 }
 
-fn transitions(Findings { fit, .. }: &Findings) -> Canvas {
+fn transitions(Findings { fit, .. }: &Findings) -> Sheet {
     let chart = |(state, label): (u8, &str)| {
         let rows = || fit.transitions.iter().filter(|row| row.state == state && row.cells > 0);
         let changed = |alive: f64, cells: u64| (f64::from(state) - alive / cells as f64).abs();
@@ -104,35 +96,23 @@ fn transitions(Findings { fit, .. }: &Findings) -> Canvas {
             x: Axis::named("Live neighbours", Vec::from_iter((0..5).map(|count: u8| count.to_string()))),
             y: Axis::from_zero(
                 label,
-                Scale::Percent,
+                Ticks::Percent,
                 counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2)),
             ),
-            marks: vec![
-                Shape::Band(by_luck).inked(Ink::Orange),
-                Shape::Line(fitted).inked(Ink::Orange).labelled("fitted"),
-                Shape::Dots(counted).inked(Ink::Blue).labelled("counted"),
+            series: vec![
+                Mark::Band(by_luck).coloured(ORANGE).labelled("luck"),
+                Mark::Line(fitted).coloured(ORANGE).labelled("fitted"),
+                Mark::Dots(counted).coloured(BLUE).labelled("counted"),
             ],
         }
     };
-    panels(&[(0, "Bare cells filled"), (1, "Live cells lost")].map(chart), 2, (500, 360))
+    Sheet::of_charts([(0, "Bare cells filled"), (1, "Live cells lost")].map(chart), (500, 360))
 }
 
-fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Result<Canvas> {
-    let (plot, size, room) = (data.last(), data.size, WIDTH / 2);
-    let view = View::fitting(size.at(0, 0), room - 30, 520);
-    let mut canvas = Canvas::new(WIDTH, view.height() + 100);
-    let (left, backdrop) = ((room - view.width()) / 2, backdrop(plot)?);
-    canvas.text("At the last visit", room / 2, 22, TITLE);
-    canvas.text(
-        &format!("{} later", capitalised(&count(forecast.iterations, site.step()))),
-        3 * room / 2,
-        22,
-        TITLE,
-    );
-    view.draw(&backdrop, &mut canvas, (left, 48), plot.cells(), Edges::Dead);
-
-    let tint_of = |chance| Ink::Blue.tint(chance);
-    let blocks = Size::new(size.rows.div_ceil(view.block), size.cols.div_ceil(view.block));
+fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Result<Sheet> {
+    let (plot, size) = (data.last(), data.size);
+    let (zoom, backdrop) = (Zoom::fitting(size.at(0, 0), 520, 520), backdrop(plot)?);
+    let blocks = zoom.blocks();
     let damage = site
         .site(size)?
         .and_then(|site| site.damage)
@@ -141,64 +121,51 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     let is_damaged = |row, col| {
         row < blocks.rows && col < blocks.cols && damage.as_ref().is_some_and(|cells| cells.get(row, col))
     };
-    let tint = |(row, col): (usize, usize)| {
+    let colour_of = |chance| tint(BLUE, chance);
+    let colour = |(row, col): (usize, usize)| {
         let beside = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
         if !is_damaged(row, col) && beside.iter().any(|&(row, col)| is_damaged(row, col)) {
-            return DAMAGE;
+            return VERMILION;
         }
         let (row, col) = size.under(blocks, row, col);
         if plot.inside().is_none_or(|inside| inside.get(row, col)) {
-            tint_of(forecast.chances[row * size.cols + col])
+            colour_of(forecast.chances[row * size.cols + col])
         } else {
             OUTSIDE
         }
     };
-    let (corner, pitch) =
-        ((room + left, 48), (view.width() / blocks.cols as i32, view.height() / blocks.rows as i32));
-    canvas.tiles(Tiles {
-        corner,
-        pitch,
-        gap: 0,
-        across: blocks.cols,
-        tints: blocks.places().map(tint).collect(),
-    });
-    canvas.outline(corner.0..corner.0 + view.width(), 48..48 + view.height(), 1, Tint::QUIET);
-    let ramp = Ramp {
-        label: "chance of being alive:".into(),
-        ends: ["0%", "100%"].map(String::from),
-        tint: tint_of,
-    };
-    let y = canvas.height - 24;
-    ramp.draw(&mut canvas, y, Pen::left(TEXT_SIZE, Tint::TEXT));
-    let key = Vec::from_iter(backdrop.outside().into_iter().chain(damage.map(|_| (DAMAGE, "damage"))));
-    draw_key(&mut canvas, &key, 20..room, y - 16);
-    Ok(canvas)
+    let mut chances = zoom.frame();
+    chances.layer(Array2::from_shape_fn((blocks.rows, blocks.cols), colour), 0);
+
+    let later = format!("{} later", capitalised(&count(forecast.iterations, site.step())));
+    let panels = vec![
+        Panel::titled("At the last visit", "", Body::Map(zoom.map(plot.cells(), Edges::Dead, &backdrop))),
+        Panel::titled(later, "", Body::Map(chances)),
+    ];
+    let mut key = vec![Entry::ramp("chance of being alive", ["0%", "100%"], colour_of)];
+    key.extend(backdrop.outside());
+    key.extend(damage.map(|_| Entry::square(VERMILION, "damage")));
+    Ok(Sheet::row(panels, key))
 }
 
-fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> Canvas {
-    let last = data.iterations[data.iterations.len() - 1] as f64;
-    let seen = Vec::from_iter(
-        data.iterations.iter().zip(&data.covers).map(|(&time, &cover)| (time as f64 - last, cover)),
-    );
-    let means = |curve: &[Point]| {
-        Shape::Line(curve.iter().map(|point| (point.iteration as f64, point.mean)).collect())
-    };
-    let band = Shape::Band(
-        forecast.curve.iter().map(|point| (point.iteration as f64, point.low, point.high)).collect(),
-    );
+fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> Sheet {
+    let time = |iteration: u64| data.times.first().unwrap_or(&0.0) + iteration as f64;
+    let seen =
+        Vec::from_iter(data.iterations.iter().map(|&iteration| time(iteration)).zip(data.covers.clone()));
+    let later = |point: &Point| time(data.iterations[data.iterations.len() - 1] + point.iteration);
+    let means = |curve: &[Point]| Mark::Line(curve.iter().map(|point| (later(point), point.mean)).collect());
+    let band = Mark::Band(forecast.curve.iter().map(|point| (later(point), point.low, point.high)).collect());
     let curves = || forecast.curve.iter().chain(forecast.untouched.iter().flatten());
     let covers = curves().flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
-    let x = Axis::around(
-        &format!("{} from the last visit", capitalised(&plural(site.step()))),
-        Scale::Whole,
-        [-last, forecast.iterations as f64],
-    );
-    let mut marks: Vec<Mark> =
-        Vec::from_iter(fit.exact_rule.is_none().then(|| band.inked(Ink::Blue).labelled("95% of futures")));
-    marks.extend(forecast.untouched.as_ref().map(|curve| means(curve).grey().labelled("left alone")));
-    marks.extend([
-        means(&forecast.curve).inked(Ink::Blue).labelled("forecast"),
-        Shape::Dots(seen).inked(Ink::Vermilion).labelled("measured"),
+    let times = Vec::from_iter(seen.iter().map(|point| point.0).chain(forecast.curve.iter().map(later)));
+    let x = Axis::of_times(&capitalised(site.step()), &times, 0.0);
+    let mut series =
+        Vec::from_iter(fit.exact_rule.is_none().then(|| band.coloured(BLUE).labelled("95% of futures")));
+    series
+        .extend(forecast.untouched.as_ref().map(|curve| means(curve).coloured(GREY).labelled("left alone")));
+    series.extend([
+        means(&forecast.curve).coloured(BLUE).labelled("forecast"),
+        Mark::Dots(seen).coloured(VERMILION).labelled("measured"),
     ]);
-    panels(&[Chart { x, y: Axis::from_zero("Cover", Scale::Percent, covers), marks }], 1, (900, 380))
+    Sheet::of_charts([Chart { x, y: Axis::from_zero("Cover", Ticks::Percent, covers), series }], (900, 380))
 }

@@ -5,8 +5,8 @@ use minijinja::value::Serde;
 use rayon::prelude::*;
 
 use super::{RULE, Record, figures};
+use crate::chart::{Draw, Figure};
 use crate::error::Result;
-use crate::report::figure::Figure;
 use crate::report::memo::{Memo, Places, Text};
 use crate::report::sources;
 use crate::study::fit::Findings;
@@ -41,7 +41,7 @@ pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<F
     };
     let text = Text::of("fit/memo.md", facts, places)?;
     let files = text.figures.par_iter().map(|name| {
-        figures::draw(name, findings)?.map_or(Ok(Vec::new()), |canvas| canvas.files(name, true, svg))
+        figures::draw(name, findings)?.map_or(Ok(Vec::new()), |sheet| sheet.files(name, true, svg))
     });
     let figures = files.collect::<Result<Vec<_>>>()?.concat();
     Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))

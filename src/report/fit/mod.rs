@@ -7,8 +7,8 @@ pub mod tables;
 
 use serde::Serialize;
 
-use super::figure::stem_of;
 use super::memo::{Heading, MARKDOWN, PAGE};
+use crate::chart::stem_of;
 use crate::study::fit::Findings;
 
 pub const TRANSITIONS: &str = "transitions.csv";

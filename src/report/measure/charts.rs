@@ -1,44 +1,39 @@
 //! The memo's charts: cover by file or over time, and the sizes of patches.
 
 use super::names::number;
+use crate::chart::colour::{BLUE, GREEN, GREY, INDIGO, ORANGE, VERMILION};
+use crate::chart::{Axis, Chart, Mark, Series, Sheet, Ticks};
 use crate::model::Unit;
-use crate::report::figure::{Axis, Canvas, Chart, Ink, Mark, Scale, Shape, panels};
 use crate::study::measure::verdicts::Subject;
 use crate::study::measure::{Findings, Row};
-use crate::words::rounded;
 
-const SIZE: (i32, i32) = (1100, 440);
+const SIZE: (u32, u32) = (1100, 440);
 
 /// `time` labels the axis of a series that has times. Without it, files go by their numbers.
-pub fn cover(findings: &Findings, time: Option<&str>) -> Canvas {
+pub fn cover(findings: &Findings, time: Option<&str>) -> Sheet {
     let rows = &findings.rows;
     let place = |row: &Row| time.and(row.source.time).unwrap_or(number(row) as f64);
     let points = |value: fn(&Row) -> Option<f64>| {
         Vec::from_iter(rows.iter().filter_map(|row| Some((place(row), value(row)?))))
     };
     let covers = points(|row| Some(row.cover));
-    let (marks, room) = if findings.verdicts.subject == Subject::Series {
-        let marks = vec![
-            Shape::Line(points(|row| row.share_of_compared(row.gained)))
-                .inked(Ink::Indigo)
-                .labelled("gained"),
-            Shape::Line(points(|row| row.share_of_compared(row.lost))).inked(Ink::Orange).labelled("lost"),
-            Shape::Line(covers.clone()).inked(Ink::Green).labelled("cover"),
+    let (series, room) = if findings.verdicts.subject == Subject::Series {
+        let series = vec![
+            Mark::Line(points(|row| row.share_of_compared(row.gained))).coloured(INDIGO).labelled("gained"),
+            Mark::Line(points(|row| row.share_of_compared(row.lost))).coloured(ORANGE).labelled("lost"),
+            Mark::Line(covers.clone()).coloured(GREEN).labelled("cover"),
         ];
-        (marks, 0.0)
+        (series, 0.0)
     } else {
         let bars = covers.iter().map(|&(x, cover)| [(x - 0.35, 0.0), (x + 0.35, cover)]);
-        (vec![Shape::Boxes(bars.collect()).inked(Ink::Blue).labelled("cover")], 0.4)
+        (vec![Mark::Bars(bars.collect()).coloured(BLUE).labelled("cover")], 0.4)
     };
-    let places = covers.iter().flat_map(|&(x, _)| [x - room, x + room]);
-    let scale = if covers.iter().all(|(x, _)| x.fract() == 0.0) { Scale::Plain } else { Scale::Number };
     let shares = rows.iter().flat_map(|row| {
         [Some(row.cover), row.share_of_compared(row.lost), row.share_of_compared(row.gained)]
     });
-    let x = Axis::around(time.unwrap_or("File number"), scale, places);
-    panels(
-        &[Chart { x, y: Axis::from_zero("Share of the ground", Scale::Percent, shares.flatten()), marks }],
-        1,
+    let x = Axis::of_times(time.unwrap_or("File number"), &Vec::from_iter(rows.iter().map(place)), room);
+    Sheet::of_charts(
+        [Chart { x, y: Axis::from_zero("Share of the ground", Ticks::Percent, shares.flatten()), series }],
         SIZE,
     )
 }
@@ -50,7 +45,7 @@ pub fn shared_unit(rows: &[Row]) -> Option<Unit> {
 }
 
 /// How many patches are at least each size, on scales that rise tenfold at each tick.
-pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Canvas {
+pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Sheet {
     let unit = shared_unit(rows);
     let curve = |row: &Row| {
         let area = unit.and(row.in_units).map_or(1.0, |units| units.cell_size * units.cell_size);
@@ -62,9 +57,8 @@ pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Canvas {
     };
     let all = Vec::from_iter(rows.iter().flat_map(curve));
     let x_label = format!("Size of a patch ({})", unit.map_or("cells".into(), |unit| unit.symbol() + "²"));
-    let (x, lowest) = tenfold(&x_label, all.iter().map(|point| point.0));
-    let (y, _) = tenfold("Patches at least that large", all.iter().map(|point| point.1).chain([0.0]));
-    let placed = |row: &Row| Vec::from_iter(curve(row).into_iter().map(|(x, y)| (x - lowest, y)));
+    let x = tenfold(&x_label, all.iter().map(|point| point.0));
+    let y = tenfold("Patches at least that large", all.iter().map(|point| point.1).chain([0.0]));
 
     let chosen = match verdicts.subject {
         Subject::OneFile => vec![(0, "")],
@@ -75,22 +69,28 @@ pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Canvas {
         }
     };
     let others = rows.iter().enumerate().filter(|(at, _)| chosen.iter().all(|(chosen, _)| chosen != at));
-    let mut marks = Vec::from_iter(others.enumerate().map(|(nth, (_, row))| Mark {
-        label: (nth == 0).then(|| "other files".into()),
-        ..if row.at_least.len() == 1 { Shape::Line(placed(row)) } else { Shape::Trace(placed(row)) }.grey()
+    let mut series = Vec::from_iter(others.enumerate().map(|(nth, (_, row))| {
+        Series {
+            label: (nth == 0).then(|| "other files".into()),
+            ..if row.at_least.len() == 1 { Mark::Line(curve(row)) } else { Mark::Trace(curve(row)) }
+                .coloured(GREY)
+        }
     }));
-    marks.extend(chosen.iter().zip([Ink::Blue, Ink::Vermilion]).map(|(&(at, role), ink)| {
+    series.extend(chosen.iter().zip([BLUE, VERMILION]).map(|(&(at, role), colour)| {
         let (row, none) = (&rows[at], if rows[at].patches == 0 { ", no patch" } else { "" });
         let label = (!role.is_empty()).then(|| format!("file {} ({role}{none})", number(row)));
-        Mark { label, ..Shape::Line(placed(row)).inked(ink) }
+        Series { label, ..Mark::Line(curve(row)).coloured(colour) }
     }));
-    panels(&[Chart { x, y, marks }], 1, SIZE)
+    Sheet::of_charts([Chart { x, y, series }], SIZE)
 }
 
-/// An axis for these logarithms, and the one that lies at its 0.
-fn tenfold(label: &str, logarithms: impl Iterator<Item = f64> + Clone) -> (Axis, f64) {
-    let lowest = (logarithms.clone().fold(f64::MAX, f64::min) + 1e-9).floor();
+/// An axis for these logarithms, from one power of ten to another.
+fn tenfold(label: &str, logarithms: impl Iterator<Item = f64> + Clone) -> Axis {
+    let lowest = (logarithms.clone().reduce(f64::min).unwrap_or(0.0) + 1e-9).floor();
     let steps = (logarithms.fold(lowest, f64::max) - lowest).ceil().max(1.0);
-    let names = (0..=steps as i32).map(|step| rounded(10f64.powi(lowest as i32 + step))).collect();
-    (Axis { label: label.into(), scale: Scale::Named(names), range: -0.03 * steps..1.02 * steps }, lowest)
+    Axis {
+        label: label.into(),
+        ticks: Ticks::PowersOfTen,
+        range: lowest - 0.03 * steps..lowest + 1.02 * steps,
+    }
 }

@@ -7,11 +7,11 @@ use super::charts;
 use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
 use super::pictures::Album;
 use super::record::Record;
+use crate::chart::{Draw, Figure};
 use crate::error::Result;
 use crate::formats::Input;
 use crate::formats::{DISTORTED, Doubt};
 use crate::model::TimeUnit;
-use crate::report::figure::Figure;
 use crate::report::memo::{Memo, Places, Text};
 use crate::report::sources;
 use crate::study::measure::{Findings, Measurement, Row};
@@ -25,7 +25,7 @@ pub fn write(
     measurement: &Measurement,
     findings: &Findings,
     record: &Record,
-    album: Album,
+    mut album: Album,
     svg: bool,
     places: &Places,
 ) -> Result<(Memo, Vec<Figure>)> {

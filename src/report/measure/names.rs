@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, is_separator};
 
-use crate::report::figure::stem_of;
+use crate::chart::stem_of;
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::study::measure::Row;
 

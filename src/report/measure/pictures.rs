@@ -5,10 +5,11 @@ use image::{Rgb, RgbImage};
 
 use super::names::{self, CHANGES, OUTLINES};
 use crate::analysis::plot::{Overlap, Plot, Shift};
+use crate::chart::colour::{BLACK, INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
+use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet};
 use crate::error::Result;
 use crate::formats::Photo;
 use crate::grid::{Size, bits};
-use crate::report::figure::{Canvas, Figure, Ink, LIVE, Pen, TEXT_SIZE, Tint, draw_key};
 use crate::study::measure::{Findings, Measured};
 use crate::study::views::View;
 use crate::words::{count, percent};
@@ -18,14 +19,13 @@ pub const FULL_SIDE: usize = 1200;
 const MOST_TILES: usize = 12;
 const LARGEST_CELL: usize = 40;
 const THINNEST_MAP: usize = 12;
-const LONGEST_NAME: usize = 26;
 
-const OUTSIDE: Tint = Ink::Black.tint(0.3);
-const STAYED: Tint = Ink::Sky.tint(0.55);
-const GAINED: Tint = Ink::Indigo.full();
-const LOST: Tint = Ink::Orange.full();
+const OUTSIDE: RGBColor = tint(BLACK, 0.3);
+const STAYED: RGBColor = tint(SKY, 0.55);
+const GAINED: RGBColor = INDIGO;
+const LOST: RGBColor = ORANGE;
 
-type Key = Vec<(Tint, &'static str)>;
+type Key = Vec<(RGBColor, &'static str)>;
 
 /// A picture under two lines of words.
 pub struct Tile {
@@ -72,7 +72,7 @@ impl Painter {
         let outlined = view.preview.is_some().then(|| tile(FULL_SIDE)).transpose()?;
         let own =
             [(OUTLINES, outlined), (CHANGES, change(FULL_SIDE))].into_iter().filter_map(|(folder, tile)| {
-                Some(sheet(&[tile?]).map(|png| (names::picture(folder, &self.stems[index]), png)))
+                Some(sheet(vec![tile?]).map(|png| (names::picture(folder, &self.stems[index]), png)))
             });
         let is_shown = (0..MOST_TILES).any(|place| place * (files - 1) / (MOST_TILES - 1) == index);
         let album = Album {
@@ -84,15 +84,9 @@ impl Painter {
         Ok((own.collect::<Result<_>>()?, album))
     }
 
-    /// The middle of a long name goes, since the end tells more of it than the middle.
     fn title(&self, index: usize, room: usize) -> String {
-        let (mut name, most) =
-            (Vec::from_iter(self.short_names[index].chars()), LONGEST_NAME * room / room_for(MOST_TILES));
-        if name.len() > most {
-            name.splice(most / 2..=name.len() - most / 2, ['…']);
-        }
         let number = if self.stems.len() > 1 { format!("{}: ", index + 1) } else { String::new() };
-        number + &String::from_iter(name)
+        Panel::title_within(&(number + &self.short_names[index]), room as u32)
     }
 }
 
@@ -111,8 +105,8 @@ impl Album {
         self.changes.len() > 1
     }
 
-    pub fn overview(&self) -> Result<Vec<u8>> {
-        sheet(&self.views)
+    pub fn overview(&mut self) -> Result<Vec<u8>> {
+        sheet(std::mem::take(&mut self.views))
     }
 
     pub fn gain_and_loss(self, findings: &Findings) -> Result<Vec<u8>> {
@@ -122,7 +116,7 @@ impl Album {
         tiles.extend(
             findings.ends.iter().map(|[first, last]| changed("From first to last".into(), first, last, room)),
         );
-        sheet(&tiles)
+        sheet(tiles)
     }
 }
 
@@ -140,39 +134,16 @@ fn room_for(tiles: usize) -> usize {
     (FULL_SIDE / across(tiles)).min(1000)
 }
 
-fn sheet(tiles: &[Tile]) -> Result<Vec<u8>> {
-    const MARGIN: i32 = 12;
-    const HEAD: i32 = 72;
-    let across = across(tiles.len());
-    let widest = tiles.iter().map(|tile| tile.image.width() as i32).max().unwrap_or(0);
-    let pitch = widest.max(300).max(760 / across as i32) + 2 * MARGIN;
-    let (mut canvas, mut images, mut top) = (Canvas::new(pitch * across as i32, 0), Vec::new(), 0);
-    for line in tiles.chunks(across) {
-        for (Tile { title, subtitle, image, .. }, middle) in
-            line.iter().zip((pitch / 2..).step_by(pitch as usize))
-        {
-            canvas.text(
-                title,
-                middle,
-                top + 24,
-                Pen::centred(TEXT_SIZE, Tint::TEXT).fitting(title, pitch - MARGIN),
-            );
-            let pen = Pen::centred(TEXT_SIZE - 2, Tint::QUIET).fitting(subtitle, pitch - MARGIN);
-            canvas.text(subtitle, middle, top + 52, pen);
-            let (width, height) = (image.width() as i32, image.height() as i32);
-            let (left, top) = (middle - width / 2, top + HEAD);
-            canvas.outline(left..left + width, top..top + height, 1, Tint::QUIET);
-            images.push((image, left, top));
-        }
-        top += HEAD + line.iter().map(|tile| tile.image.height() as i32).max().unwrap_or(0) + MARGIN;
-    }
+fn sheet(tiles: Vec<Tile>) -> Result<Vec<u8>> {
     let mut key = Key::new();
     for entry in tiles.iter().flat_map(|tile| &tile.key) {
         key.extend((!key.contains(entry)).then_some(entry));
     }
-    let xs = MARGIN..canvas.width - MARGIN;
-    canvas.height = top + draw_key(&mut canvas, &key, xs, top) + MARGIN;
-    canvas.raster().png_with_photos(&images)
+    let (across, key) =
+        (across(tiles.len()), key.into_iter().map(|(colour, label)| Entry::square(colour, label)).collect());
+    let panels =
+        tiles.into_iter().map(|tile| Panel::titled(tile.title, tile.subtitle, Body::Photo(tile.image)));
+    Sheet { panels: panels.collect(), across, key, caveat: None }.bitmap()?.png()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -206,9 +177,9 @@ fn fitted(size: Size, room: usize) -> Size {
     Size::new(side(size.rows), side(size.cols))
 }
 
-fn painted(pixels: Size, tints: impl Iterator<Item = Tint>) -> RgbImage {
+fn painted(pixels: Size, tints: impl Iterator<Item = RGBColor>) -> RgbImage {
     let mut image = RgbImage::new(pixels.cols as u32, pixels.rows as u32);
-    image.pixels_mut().zip(tints).for_each(|(pixel, tint)| *pixel = Rgb(tint.rgb()));
+    image.pixels_mut().zip(tints).for_each(|(pixel, colour)| *pixel = Rgb(channels(colour)));
     image
 }
 
@@ -220,26 +191,26 @@ fn with_outside(mut key: Key, plots: &[&Plot]) -> Key {
 fn seen(View { plot, preview, source, .. }: &View, room: usize) -> Result<(RgbImage, Key)> {
     let Some(photo) = preview else {
         let pixels = fitted(plot.size(), room);
-        let tints = sampled(plot, pixels).into_iter().map(|cell| [Tint::WHITE, LIVE, OUTSIDE][cell as usize]);
+        let tints = sampled(plot, pixels).into_iter().map(|cell| [WHITE, LIVE, OUTSIDE][cell as usize]);
         return Ok((painted(pixels, tints), with_outside(vec![(LIVE, "alive")], &[plot])));
     };
     let moved_back = |Shift { down, right }| plot.reframed(plot.size().at(-down, -right));
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let plot = as_taken.as_ref().unwrap_or(plot);
-    let ink = source.origin.image.as_ref().map_or(Ink::Sky, ink_for).full();
+    let ink = source.origin.image.as_ref().map_or(SKY, ink_for);
     Ok((outlined(photo, plot, ink, room), with_outside(vec![(ink, "outlined and tinted: alive")], &[plot])))
 }
 
 /// One that stands out from what was taken to be alive, and is the same for every file.
-fn ink_for(photo: &Photo) -> Ink {
+fn ink_for(photo: &Photo) -> RGBColor {
     match (photo.colour, photo.dark_is_alive) {
-        (Some(colour), true) if colour.is_cool() => Ink::Orange,
-        (None, true) => Ink::Sky,
-        _ => Ink::Indigo,
+        (Some(colour), true) if colour.is_cool() => ORANGE,
+        (None, true) => SKY,
+        _ => INDIGO,
     }
 }
 
-fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
+fn outlined(photo: &RgbImage, plot: &Plot, ink: RGBColor, room: usize) -> RgbImage {
     let own = Size::new(photo.height() as usize, photo.width() as usize);
     let pixels @ Size { rows, cols } = fitted(own, room);
     let mut image = if pixels == own {
@@ -252,7 +223,7 @@ fn outlined(photo: &RgbImage, plot: &Plot, ink: Tint, room: usize) -> RgbImage {
             if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
         )
     };
-    let (cells, line, grey) = (sampled(plot, pixels), ink.rgb(), OUTSIDE.rgb());
+    let (cells, line, grey) = (sampled(plot, pixels), channels(ink), channels(OUTSIDE));
     for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {
         let ends_here = || {
             let beside = [
@@ -285,7 +256,7 @@ fn changed(title: String, before: &Plot, after: &Plot, room: usize) -> Tile {
         (Cell::Live, Cell::Live) => STAYED,
         (Cell::Empty, Cell::Live) => GAINED,
         (Cell::Live, Cell::Empty) => LOST,
-        (Cell::Empty, Cell::Empty) => Tint::WHITE,
+        (Cell::Empty, Cell::Empty) => WHITE,
     });
     let [gained, lost] =
         [change.gained(), change.lost()].map(|cells| percent(cells as f64 / change.cells.max(1) as f64));

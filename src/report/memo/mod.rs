@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use template::Text;
 
-use super::figure::Figure;
+use crate::chart::Figure;
 
 pub const MARKDOWN: &str = "MEMO.md";
 pub const PAGE: &str = "memo.html";

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use pulldown_cmark::HeadingLevel::{H2, H3};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
-use crate::report::figure::Figure;
+use crate::chart::Figure;
 
 /// Stands after the figure that the slider changes.
 pub const SLIDER_MARK: &str = "<!-- slider -->";
@@ -14,6 +14,12 @@ const PLACEHOLDER: &str = "<!-- picture -->";
 
 fn data_uri(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", STANDARD.encode(png))
+}
+
+/// The page prints a picture at the size that Word gives it, at which its labels can be read.
+fn inches_wide(png: &[u8]) -> Option<f64> {
+    let reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;
+    Some(f64::from(reader.info().width) / f64::from(reader.info().pixel_dims?.xppu) / 0.0254)
 }
 
 fn slider(slides: &[(u64, Vec<u8>)]) -> String {
@@ -50,8 +56,12 @@ pub fn render(markdown: &str, figures: &[&Figure], slides: &[(u64, Vec<u8>)]) ->
             }
             [Event::Start(Tag::Image { dest_url, .. }), ..] => {
                 let figure = figures.iter().find(|(name, _)| dest_url.rsplit('/').next() == Some(name));
-                pictures.push(figure.map(|(_, png)| data_uri(png)).unwrap_or_default());
-                events.push(raw(&format!("<img src=\"{PLACEHOLDER}\" alt=\"")));
+                let png = figure.map_or(&[][..], |(_, png)| png);
+                pictures.push(data_uri(png));
+                let inches = inches_wide(png).unwrap_or_default();
+                events.push(raw(&format!(
+                    "<img src=\"{PLACEHOLDER}\" style=\"--width: {inches:.3}in\" alt=\""
+                )));
             }
             [Event::End(TagEnd::Image), ..] => events.push(raw("\">")),
             [Event::Html(comment), ..] if comment.trim() == SLIDER_MARK => {

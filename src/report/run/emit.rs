@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
+use crate::chart::stem_of;
 use crate::error::{Error, Result};
 use crate::grid::Size;
 use crate::model::spelling::unknown_word;
-use crate::report::figure::stem_of;
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::study::survey::MapCopy;
 
@@ -17,9 +17,9 @@ pub const START: &str = "start.rle";
 pub const UNPADDED: &str = "unpadded.rle";
 
 pub const PHOTO: &str = "photo.png";
-const CHARTS: [&str; 11] = [
-    "example", "closeup", "history", "clumping", "typical", "settled", "methods", "density", "collapse",
-    "recovery", "warming",
+const CHARTS: [&str; 12] = [
+    "example", "earlier", "closeup", "history", "clumping", "typical", "settled", "methods", "density",
+    "collapse", "recovery", "warming",
 ];
 
 pub fn is_own_name(name: &str) -> bool {

@@ -1,18 +1,18 @@
 //! Draws the frames of a run as they stream past, and keeps the few that the memo and the GIF show.
 
 use super::emit::{self, Emit};
+use super::pictures;
+use crate::chart::{Backdrop, Body, Draw, Figure, Panel, Sheet, Zoom};
 use crate::error::Result;
 use crate::grid::{Grid, Rect};
-use crate::report::figure::{Backdrop, Figure, Spy};
+use crate::spy::Spy;
 use crate::study::Schedule;
 use crate::study::findings::Row;
 use crate::study::single::{Plan, Single};
-use crate::words::count;
+use crate::words::{capitalised, count, thousands};
 
 const MOST_ANIMATED: u64 = 100;
 const MOST_IN_MEMO: u64 = 4;
-/// Two plots fit side by side on a page.
-const PLOT_INCHES: f64 = 2.9;
 
 /// The frames that are drawn, by what they are for.
 pub struct Wants {
@@ -43,33 +43,42 @@ impl Wants {
 /// Pictures of a run: of one frame, or of all so far. None of it grows with the number of iterations.
 #[derive(Default)]
 pub struct Album {
-    /// The part of the plane that they show.
-    pub window: Option<Rect>,
     pub gif: Vec<gif::Frame<'static>>,
-    /// Iterations and their PNGs, for the page's slider and for the memo's text.
+    /// Iterations and their PNGs, for the page's slider.
     pub slides: Vec<(u64, Vec<u8>)>,
-    pub in_memo: Vec<(u64, Figure)>,
+    /// What the memo shows: a few boards on the way, by their iterations, and the last plot.
+    pub earlier: Vec<(u64, Panel)>,
+    pub last: Option<Figure>,
 }
 
 impl Album {
     pub fn append(&mut self, later: Self) {
-        self.window = self.window.or(later.window);
         self.gif.extend(later.gif);
         self.slides.extend(later.slides);
-        self.in_memo.extend(later.in_memo);
+        self.earlier.extend(later.earlier);
+        self.last = later.last.or(self.last.take());
     }
 }
 
 pub struct Plotter<'a> {
     single: &'a Single,
     wants: Wants,
-    spy: Spy,
+    pub spy: Spy,
+    small: Zoom,
+    backdrop: Backdrop,
 }
 
 impl<'a> Plotter<'a> {
     pub fn new(single: &'a Single, wants: Wants, window: Rect) -> Self {
         let (edges, backdrop) = (single.experiment.model.edges(), Backdrop(single.experiment.site.clone()));
-        Self { single, wants, spy: Spy::of_site(window, edges, backdrop, single.survey.scale) }
+        let small = pictures::zoom_of_earlier(window, wants.memo.map_or(0, |memo| memo.count() as u32 - 1));
+        Self {
+            single,
+            wants,
+            spy: Spy::new(window, edges, backdrop.clone(), single.survey.scale),
+            small,
+            backdrop,
+        }
     }
 
     /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
@@ -80,19 +89,31 @@ impl<'a> Plotter<'a> {
             return Ok(Album::default());
         };
         let on = |schedule: &Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
-        let canvas = self.spy.draw(board, &format!("Biomat Iteration# {iteration}"), &self.subtitle(row));
-        let raster = canvas.raster();
-        let plot = (emit::plot_name(iteration, last), raster.png_of_width(PLOT_INCHES)?);
-        if on(plots) || emit.memo && on(memo) {
-            file(&plot)?;
+        let mut album = Album::default();
+        if on(memo) && iteration < last {
+            let title = format!("{} {}", capitalised(self.single.survey.step()), thousands(iteration));
+            let map = Body::Map(self.small.map(board, self.single.experiment.model.edges(), &self.backdrop));
+            album.earlier.push((
+                iteration,
+                Panel::titled(title, format!("{} alive", thousands(row.stats.population)), map),
+            ));
         }
-        canvas.files(&plot.0, false, emit.svg && iteration == last)?.iter().try_for_each(file)?;
-        Ok(Album {
-            window: Some(self.spy.window()),
-            gif: Vec::from_iter(on(gif).then(|| raster.gif_frame())),
-            slides: Vec::from_iter(on(slides).then(|| (iteration, plot.1.clone()))),
-            in_memo: Vec::from_iter(on(memo).then_some((iteration, plot))),
-        })
+        let plot = self.spy.plot(board, format!("Biomat Iteration# {iteration}"), self.subtitle(row));
+        let (name, bitmap) = (emit::plot_name(iteration, last), plot.bitmap()?);
+        plot.files(&name, false, emit.svg && iteration == last)?.iter().try_for_each(&file)?;
+        let png = (name, bitmap.png()?);
+        if on(plots) || emit.memo && on(memo) {
+            file(&png)?;
+        }
+        album.gif.extend(on(gif).then(|| bitmap.gif_frame()));
+        album.slides.extend(on(slides).then(|| (iteration, png.1.clone())));
+        album.last = (on(memo) && iteration == last).then_some(png);
+        Ok(album)
+    }
+
+    /// The memo's figure of the boards before the last.
+    pub fn earlier(&self, panels: Vec<Panel>) -> Sheet {
+        pictures::earlier(panels, self.small, self.single.experiment.model.edges(), &self.backdrop)
     }
 
     fn subtitle(&self, row: &Row) -> String {

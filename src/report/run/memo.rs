@@ -7,30 +7,30 @@ use minijinja::value::Serde;
 use rayon::prelude::*;
 
 use super::emit::{self, Emit};
-use super::frames::Album;
+use super::frames::{Album, Plotter};
 use super::program::{self, Program};
 use super::record::Record;
 use super::{charts, outlook, pictures};
+use crate::chart::{Backdrop, Draw, Figure, Sheet};
 use crate::error::Result;
 use crate::model::{Edges, Rule};
-use crate::report::figure::{Backdrop, Canvas, Figure, Spy};
 use crate::report::memo::{Memo, Places, Text};
+use crate::rule;
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
 use crate::study::verdicts::Subject;
-
-const REFERENCE_SOURCE: &str = include_str!("../../engine/reference.rs");
 
 /// The memo and its figures, each as far as it is emitted.
 pub fn write(
     single: &Single,
     plan: &Plan,
     record: &Record,
-    album: &Album,
+    (plotter, album): (&Plotter, Album),
     emit: Emit,
     places: &Places,
 ) -> Result<(Option<Memo>, Vec<Figure>)> {
-    let Some(window) = album.window.filter(|_| single.explain) else { return Ok((None, Vec::new())) };
+    let Some(last_plot) = album.last.filter(|_| single.explain) else { return Ok((None, Vec::new())) };
+    let (earlier, panels): (Vec<u64>, Vec<_>) = album.earlier.into_iter().unzip();
     let (model, rule) = (record.settings.model, record.settings.model.rule());
     let facts = context! {
         rule => context! {
@@ -44,21 +44,27 @@ pub fn write(
             stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
             chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
         },
-        program => Serde(Program::new(single, plan, window, &places.out)),
+        program => Serde(Program::new(single, plan, plotter.spy.window(), &places.out)),
         site => Serde(&single.survey),
         has_luck => single.experiment.is_random(),
         given_cover => single.given_cover()?,
         draws_for_habitat => single.experiment.site.as_ref().is_some_and(|site| site.is_random()),
-        is_shaded => Spy::new(window, model.edges()).is_shaded(),
-        plots => Serde(Vec::from_iter(album.in_memo.iter().map(|(iteration, (name, _))| (iteration, name)))),
+        is_shaded => plotter.spy.is_shaded(),
+        last_plot => &last_plot.0,
+        earlier,
         file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
-        reference_source => REFERENCE_SOURCE.find("/// One iteration").map(|start| REFERENCE_SOURCE[start..].trim_end()),
+        rule_source => rule::source(model, single.experiment.site.is_some()),
+        is_plain => single.is_plain(plan),
         ..Serde(record)
     };
     let text = Text::of("run/memo.md", facts, places)?;
-    let files = text.figures.par_iter().map(|name| files_of(name, single, record.findings, emit));
+    let earlier = plotter.earlier(panels);
+    let files = text.figures.par_iter().map(|name| match name.as_str() {
+        "earlier.png" => earlier.files(name, emit.memo, emit.svg),
+        _ => files_of(name, single, record.findings, emit),
+    });
     let figures = files.collect::<Result<Vec<_>>>()?.concat();
-    let shown: Vec<&Figure> = album.in_memo.iter().map(|(_, plot)| plot).chain(&figures).collect();
+    let shown: Vec<&Figure> = figures.iter().chain([&last_plot]).collect();
     Ok((emit.memo.then(|| Memo::new(&text, &shown, &album.slides)), figures))
 }
 
@@ -68,13 +74,13 @@ fn files_of(name: &str, single: &Single, findings: &Findings, emit: Emit) -> Res
     let photo = source.and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
     let warmed = findings.evidence.as_ref().and_then(|evidence| evidence.warming.as_ref());
     match (name, photo, warmed) {
-        (emit::PHOTO, Some((photo, extent)), _) if emit.memo => Ok(vec![(
-            name.into(),
-            pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)?,
-        )]),
+        (emit::PHOTO, Some((photo, extent)), _) => {
+            pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)
+                .files(name, emit.memo, false)
+        }
         ("warming.png", _, Some(warmed)) => outlook::warming(warmed, &area)?.files(name, emit.memo, emit.svg),
         _ => draw(name, single, findings, &area)
-            .map_or(Ok(Vec::new()), |canvas| canvas.files(name, emit.memo, emit.svg)),
+            .map_or(Ok(Vec::new()), |sheet| sheet.files(name, emit.memo, emit.svg)),
     }
 }
 
@@ -84,7 +90,7 @@ fn draw(
     single: &Single,
     Findings { results, evidence, verdicts }: &Findings,
     area: &Backdrop,
-) -> Option<Canvas> {
+) -> Option<Sheet> {
     let (experiment, evidence, subject) =
         (&single.experiment, evidence.as_ref()?, verdicts.as_ref()?.subject);
     let (edges, settling, step) = (experiment.model.edges(), &evidence.settling, single.survey.step());

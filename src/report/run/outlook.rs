@@ -1,85 +1,79 @@
 //! The figures of a mat's outlook: collapse, recovery and warming.
 
 use super::charts::ALONE;
+use crate::chart::colour::{BLACK, BLUE, GREY, VERMILION, tint};
+use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
 use crate::error::Result;
 use crate::model::Edges;
-use crate::report::figure::{Axis, Backdrop, Canvas, Chart, Ink, Scale, Shape, View, draw_key, panels};
 use crate::study::evidence::{Persistence, Warmed};
 use crate::study::recovery::Recovery;
 use crate::words::{capitalised, count, plural};
 
 /// Cover in the long run against the death rate, as far as a little past collapse.
-pub fn collapse(persistence: &Persistence, step: &str) -> Canvas {
+pub fn collapse(persistence: &Persistence, step: &str) -> Sheet {
     let reach = persistence.collapse.map_or(f64::MAX, |[_, died]| 1.5 * died.max(1.0));
     let points = persistence.harsher.iter().filter(|harsher| harsher.factor <= reach);
     let points = Vec::from_iter(points.map(|harsher| (harsher.factor, harsher.cover)));
     let chart = Chart {
         x: Axis::from_zero(
             "Deaths, as a multiple of this mat's",
-            Scale::Number,
+            Ticks::Number,
             points.iter().map(|point| point.0),
         ),
-        y: Axis::from_zero("Final cover", Scale::Percent, points.iter().map(|point| point.1)),
-        marks: vec![
-            Shape::Line(points)
-                .inked(Ink::Blue)
+        y: Axis::from_zero("Final cover", Ticks::Percent, points.iter().map(|point| point.1)),
+        series: vec![
+            Mark::Line(points)
+                .coloured(BLUE)
                 .labelled(format!("after {}", count(persistence.iterations, step))),
-            Shape::Flag(1.0, "this mat".into()).inked(Ink::Vermilion),
+            Mark::Flag(1.0, "this mat".into()).coloured(VERMILION),
         ],
     };
-    panels(&[chart], 1, ALONE)
+    Sheet::of_charts([chart], ALONE)
 }
 
-pub fn recovery(Recovery { counts, recovered_after, .. }: &Recovery, step: &str) -> Canvas {
+pub fn recovery(Recovery { counts, recovered_after, .. }: &Recovery, step: &str) -> Sheet {
     let damaged = Vec::from_iter(counts.iter().map(|count| (count.after as f64, count.damaged as f64)));
     let spared = Vec::from_iter(counts.iter().map(|count| (count.after as f64, count.spared as f64)));
     let steps = capitalised(&plural(step));
     let x = Axis::from_zero(
         &format!("{steps} since the damage"),
-        Scale::Whole,
+        Ticks::Whole,
         spared.iter().map(|point| point.0),
     );
     let y = Axis::from_zero(
         "Live cells there",
-        Scale::Whole,
+        Ticks::Whole,
         spared.iter().chain(&damaged).map(|point| 1.2 * point.1),
     );
-    let mut marks = vec![
-        Shape::Line(spared).grey().labelled("left alone"),
-        Shape::Line(damaged).inked(Ink::Blue).labelled("damaged"),
+    let mut series = vec![
+        Mark::Line(spared).coloured(GREY).labelled("left alone"),
+        Mark::Line(damaged).coloured(BLUE).labelled("damaged"),
     ];
-    marks.extend(
-        recovered_after
-            .map(|after| Shape::Flag(after as f64, format!("healed: {after}")).inked(Ink::Vermilion)),
+    series.extend(
+        recovered_after.map(|after| Mark::Flag(after as f64, format!("healed: {after}")).coloured(VERMILION)),
     );
-    panels(&[Chart { x, y, marks }], 1, ALONE)
+    Sheet::of_charts([Chart { x, y, series }], ALONE)
 }
 
 /// Where the mat lives with and without warming: on the ground, and by the ground's temperature today.
-pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: &Backdrop) -> Result<Canvas> {
-    const WIDTH: i32 = 1060;
-    let (before_ink, after_ink, kept) = (Ink::Blue, Ink::Vermilion, Ink::Black.tint(0.8));
+pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: &Backdrop) -> Result<Sheet> {
+    let (before_colour, after_colour, kept) = (BLUE, VERMILION, tint(BLACK, 0.8));
     // A long channel stands above the chart, and any other map beside it.
     let is_long = today.board.size().cols >= 2 * today.board.size().rows;
-    let room = if is_long { (WIDTH - 40, 300) } else { (400, 400) };
-    let (later, view) = (format!("{degrees:+} °C"), View::fitting(today.board.frame(), room.0, room.1));
-    let (xs, ys) =
-        if is_long { (0..WIDTH, view.height() + 60..view.height() + 400) } else { (450..WIDTH, 0..460) };
-    let mut canvas = Canvas::new(WIDTH, ys.end);
-    let (left, top) =
-        (20 + (room.0 - view.width()) / 2, 48 + if is_long { 0 } else { (room.1 - view.height()) / 2 });
+    let (room, chart_size) = if is_long { ((1000, 260), (1020, 320)) } else { ((380, 380), (600, 400)) };
+    let zoom = Zoom::fitting(today.board.frame(), Sheet::FINENESS * room.0, Sheet::FINENESS * room.1);
     let both = today.board.combined(&warmed.board, |today, warmed| today & warmed)?;
-    view.draw(&backdrop.without_ground()?, &mut canvas, (left, top), &both, Edges::Dead);
-    for (cells, tint) in [(&today.board, before_ink.full()), (&warmed.board, after_ink.full()), (&both, kept)]
-    {
-        view.mark(&mut canvas, left, top, cells, |_| tint);
+    let mut map = zoom.map(&both, Edges::Dead, &backdrop.without_ground()?);
+    for (cells, colour) in [(&today.board, before_colour), (&warmed.board, after_colour), (&both, kept)] {
+        zoom.mark(&mut map, cells, |_| colour);
     }
-    draw_key(
-        &mut canvas,
-        &[(before_ink.full(), "today"), (after_ink.full(), &later), (kept, "both")],
-        20..WIDTH,
-        4,
-    );
+    let later = format!("{degrees:+} °C");
+    let mut key = vec![
+        Entry::square(before_colour, "today"),
+        Entry::square(after_colour, &later),
+        Entry::square(kept, "both"),
+    ];
+    key.extend(backdrop.outside());
 
     let lived_in =
         || bands.iter().filter(|(_, band)| band.today + band.warmed > 0).map(|(&degrees, _)| degrees);
@@ -96,19 +90,18 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
     let chart = Chart {
         x: Axis::around(
             "The ground's temperature today (°C)",
-            Scale::Number,
+            Ticks::Number,
             before.iter().map(|point| point.0),
         ),
         y: Axis::from_zero(
-            "Live cells per degree",
-            Scale::Whole,
+            "Cells per degree",
+            Ticks::Whole,
             before.iter().chain(&after).map(|point| point.1),
         ),
-        marks: vec![
-            Shape::Line(before).inked(before_ink).labelled("today"),
-            Shape::Line(after).inked(after_ink).labelled(&later),
+        series: vec![
+            Mark::Line(before).coloured(before_colour).labelled("today"),
+            Mark::Line(after).coloured(after_colour).labelled(&later),
         ],
     };
-    chart.draw(&mut canvas, xs, ys);
-    Ok(canvas)
+    Ok(Sheet::row(vec![Panel::of(Body::Map(map)), Panel::of(Body::Chart(chart, chart_size))], key))
 }

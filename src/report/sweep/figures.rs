@@ -3,20 +3,19 @@
 use std::collections::HashMap;
 
 use crate::analysis::Measure;
+use crate::chart::colour::{BLACK, BLUE, DISTINCT, GREY, ORANGE, RGBColor, WHITE, tint};
+use crate::chart::{Axis, Body, Chart, Entry, Mark, Panel, Series, Sheet, Ticks, histogram, stem_of};
 use crate::model::Parameter;
-use crate::report::figure::{
-    Axis, Canvas, Chart, Ink, Mark, Pen, Scale, Shape, TEXT_SIZE, Tint, draw_key, histogram, panels, stem_of,
-};
 use crate::study::sweep::{Condition, Design, Effect, Quantity, Results, Tally};
 use crate::words::{capitalised, count, percent, plural};
+use plotters::style::colors::colormaps::ViridisRGB;
 
 const STEMS: [&str; 4] = ["covers", "effects", "heatmap", "curves"];
 
-const SERIES_INKS: &[Ink] = Ink::ALL.split_at(1).1;
 const MEASURES: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 const MOST_PANELS: usize = 12;
-const DIED: Tint = Ink::Orange.tint(0.45);
-const PANEL: (i32, i32) = (540, 340);
+const DIED: RGBColor = tint(ORANGE, 0.45);
+const PANEL: (u32, u32) = (540, 340);
 
 type Group<'a> = (String, Vec<(&'a Condition, &'a Tally)>);
 
@@ -35,8 +34,7 @@ impl Arrangement {
         let along = by_panel.pop()?;
         let combinations =
             |some: &[&Parameter]| some.iter().map(|one| design.values(one).len()).product::<usize>();
-        let lined =
-            (0..=by_panel.len()).rfind(|&some| combinations(&by_panel[..some]) <= SERIES_INKS.len())?;
+        let lined = (0..=by_panel.len()).rfind(|&some| combinations(&by_panel[..some]) <= DISTINCT.len())?;
         let by_line = by_panel.drain(..lined).collect();
         (combinations(&by_panel) <= MOST_PANELS).then_some(Self { along, by_line, by_panel })
     }
@@ -46,7 +44,7 @@ pub fn is_own_name(name: &str) -> bool {
     stem_of(name).is_some_and(|stem| STEMS.contains(&stem))
 }
 
-pub fn draw(name: &str, results: &Results, effects: &[Effect]) -> Option<Canvas> {
+pub fn draw(name: &str, results: &Results, effects: &[Effect]) -> Option<Sheet> {
     match name {
         "covers.png" => covers(results),
         "effects.png" => Some(main_effects(results.design, effects)),
@@ -55,11 +53,14 @@ pub fn draw(name: &str, results: &Results, effects: &[Effect]) -> Option<Canvas>
     }
 }
 
-fn covers(results: &Results) -> Option<Canvas> {
+fn covers(results: &Results) -> Option<Sheet> {
     let mean = results.iter().next()?.1.measure(Measure::Cover).mean()?;
     let (flag, runs) =
         ((mean, format!("mean: {}", percent(mean))), count(results.covers.len() as u64, "run"));
-    Some(panels(&[histogram(&results.covers, flag, Scale::Percent, ["Cover", "Runs", &runs])], 1, (860, 380)))
+    Some(Sheet::of_charts(
+        [histogram(&results.covers, flag, Ticks::Percent, ["Cover", "Runs", &runs])],
+        (860, 380),
+    ))
 }
 
 fn title_of(parameter: &Parameter) -> String {
@@ -76,27 +77,27 @@ fn axis_of(design: &Design, parameter: &Parameter) -> (Axis, Option<Vec<f64>>) {
     let listed = (parameter.listed)(&design.settings.lists);
     let numbers: Option<Vec<f64>> = listed.iter().map(|one| (parameter.value)(one)?.number()).collect();
     match &numbers {
-        Some(places) => (Axis::around(&title_of(parameter), Scale::Number, places.iter().copied()), numbers),
+        Some(places) => (Axis::around(&title_of(parameter), Ticks::Number, places.iter().copied()), numbers),
         None => (Axis::named(&title_of(parameter), design.values(parameter)), None),
     }
 }
 
-fn main_effects(design: &Design, effects: &[Effect]) -> Canvas {
+fn main_effects(design: &Design, effects: &[Effect]) -> Sheet {
     let y =
-        Axis::from_zero("Mean cover", Scale::Percent, effects.iter().flat_map(|effect| effect.means.clone()));
+        Axis::from_zero("Mean cover", Ticks::Percent, effects.iter().flat_map(|effect| effect.means.clone()));
     let chart = |Effect { parameter, means, range, .. }: &Effect| {
         let (x, numbers) = axis_of(design, parameter);
         let place = |index: usize| numbers.as_ref().map_or(index as f64, |numbers| numbers[index]);
         let mut points = Vec::from_iter(means.iter().enumerate().map(|(index, &mean)| (place(index), mean)));
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let shape = if numbers.is_some() { Shape::Line(points) } else { Shape::Dots(points) };
+        let shape = if numbers.is_some() { Mark::Line(points) } else { Mark::Dots(points) };
         Chart {
             x,
             y: y.clone(),
-            marks: vec![shape.inked(Ink::Blue).labelled(format!("effect: {:.1} points", 100.0 * range))],
+            series: vec![shape.coloured(BLUE).labelled(format!("effect: {:.1} points", 100.0 * range))],
         }
     };
-    panels(&Vec::from_iter(effects.iter().map(chart)), 2, PANEL)
+    Sheet::of_charts(Vec::from_iter(effects.iter().map(chart)), PANEL)
 }
 
 fn grouped<'a>(
@@ -115,7 +116,7 @@ fn grouped<'a>(
 }
 
 /// A panel for each measure, or if lines cannot tell all the conditions apart, a panel of cover for each group.
-fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangement) -> Canvas {
+fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangement) -> Sheet {
     let (x, numbers) = axis_of(results.design, along);
     let groups = grouped(results.iter(), by_panel);
     let site = &results.design.settings.site;
@@ -125,7 +126,8 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
     measures.retain(|&measure| site.outside == 0 || measure != Quantity::Last(Measure::Spanning));
     measures.push(Quantity::Last(Measure::LargestPatch));
     measures.truncate(if groups.len() == 1 { MEASURES.len() } else { 1 });
-    let mut charts = Vec::new();
+    let names = grouped(results.iter(), by_line);
+    let (colours, mut panels) = (colours(&names, by_line), Vec::new());
     for ((title, members), &measure) in
         groups.iter().flat_map(|group| measures.iter().map(move |measure| (group, measure)))
     {
@@ -134,42 +136,67 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
             .filter_map(|(_, tally)| estimate(tally, measure))
             .flat_map(|[_, low, high]| [low, high]);
         let (label, scale) = match measure {
-            Quantity::Last(Measure::MoransI) => ("Clumping score".into(), Scale::Number),
+            Quantity::Last(Measure::MoransI) => ("Clumping score".into(), Ticks::Number),
             Quantity::Last(measure) => (measure.label().into(), measure.kind().into()),
-            _ => (format!("{} to heal", capitalised(&plural(site.step()))), Scale::Number),
+            _ => (format!("{} to heal", capitalised(&plural(site.step()))), Ticks::Number),
         };
-        let marks = lines(&grouped(members.iter().copied(), by_line), measure, numbers.as_deref());
-        charts.push((title, Chart { x: x.clone(), y: Axis::from_zero(&label, scale, heights), marks }));
+        let series = lines(&grouped(members.iter().copied(), by_line), &colours, measure, numbers.as_deref());
+        let chart = Chart { x: x.clone(), y: Axis::from_zero(&label, scale, heights), series };
+        panels.push(Panel::titled(title, "", Body::Chart(chart, PANEL)));
     }
 
-    let names = grouped(results.iter(), by_line);
-    let mut key = Vec::from_iter(
-        names
-            .iter()
-            .zip(SERIES_INKS)
-            .map(|((name, _), ink)| (ink.full(), if name.is_empty() { "mean" } else { name })),
-    );
-    key.push(match numbers {
-        _ if results.design.settings.replicates == 1 => (Tint::WHITE, "one run each"),
-        Some(_) => (Ink::Blue.tint(0.2), "pale bands: 95% intervals"),
-        None => (Tint::WHITE, "vertical lines: 95% intervals"),
+    let sample = |points| if numbers.is_some() { Mark::Line(points) } else { Mark::Dots(points) };
+    let means = names.iter().zip(&colours).map(|((name, _), &colour)| {
+        sample(vec![(0.0, 0.0); names[0].1.len() / groups.len()])
+            .coloured(colour)
+            .labelled(if name.is_empty() { "mean" } else { name })
     });
-    let (width, title_height) = (2 * PANEL.0, if groups.len() == 1 { 0 } else { 34 });
-    let top = 12 + draw_key(&mut Canvas::new(0, 0), &key, 90..width, 8);
-    let mut canvas = Canvas::new(width, top + (PANEL.1 + title_height) * charts.len().div_ceil(2) as i32);
-    draw_key(&mut canvas, &key, 90..width, 8);
-    for ((title, chart), index) in charts.iter().zip(0..) {
-        let (left, top) =
-            (PANEL.0 * (index % 2), top + (PANEL.1 + title_height) * (index / 2) + title_height);
-        canvas.text(
-            title,
-            left + PANEL.0 / 2 + 40,
-            top - 8,
-            Pen::centred(TEXT_SIZE, Tint::TEXT).fitting(title, PANEL.0 - 90),
+    let mut key = Vec::from_iter(means.filter_map(|series| series.entry()));
+    let interval = if numbers.is_some() { Mark::Band(Vec::new()) } else { Mark::Interval(0.0, 0.0..0.0) };
+    if results.design.settings.replicates == 1 {
+        key.push(Entry::remark("one run each"));
+    } else {
+        key.extend(
+            interval
+                .coloured(if let [only] = colours[..] { only } else { GREY })
+                .labelled("95% interval")
+                .entry(),
         );
-        chart.draw(&mut canvas, left..left + PANEL.0, top..top + PANEL.1);
     }
-    canvas
+    Sheet { panels, across: 2, key, caveat: None }
+}
+
+/// A colour for each line. The values of a numeric setting get colours in their order: from dark to
+/// light if that setting alone tells the lines apart, and otherwise from pale to strong within a hue.
+fn colours(lines: &[Group], by: &[&Parameter]) -> Vec<RGBColor> {
+    let conditions = Vec::from_iter(lines.iter().map(|(_, members)| members[0].0));
+    let numbers = |parameter: &Parameter| -> Option<Vec<f64>> {
+        conditions.iter().map(|condition| (parameter.value)(&condition.values)?.number()).collect()
+    };
+    let Some((ordered, numbers)) = by.iter().rev().find_map(|one| Some((one.name, numbers(one)?))) else {
+        return DISTINCT[..lines.len()].into();
+    };
+    let mut distinct = numbers.clone();
+    distinct.sort_by(f64::total_cmp);
+    distinct.dedup();
+    let rank = |number| {
+        distinct.partition_point(|&other| other < number) as f64 / (distinct.len() - 1).max(1) as f64
+    };
+    let (others, mut hues) =
+        (Vec::from_iter(by.iter().copied().filter(|one| one.name != ordered)), Vec::new());
+    let colour = |(condition, number): (&&Condition, f64)| {
+        if others.is_empty() {
+            // The yellow end would not show on white.
+            return ViridisRGB::get_color(0.85 * rank(number));
+        }
+        let label = condition.label(&others);
+        let hue = hues.iter().position(|known| *known == label).unwrap_or_else(|| {
+            hues.push(label);
+            hues.len() - 1
+        });
+        tint(DISTINCT[hue], 0.4 + 0.6 * rank(number))
+    };
+    conditions.iter().zip(numbers).map(colour).collect()
 }
 
 /// A mean and its interval, clipped to what the measure can be.
@@ -192,9 +219,9 @@ fn estimate(tally: &Tally, measure: Quantity) -> Option<[f64; 3]> {
     ])
 }
 
-fn lines(series: &[Group], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Mark> {
+fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Series> {
     let (mut behind, mut in_front) = (Vec::new(), Vec::new());
-    for (index, ((_, members), &ink)) in series.iter().zip(SERIES_INKS).enumerate() {
+    for (index, ((_, members), &colour)) in series.iter().zip(colours).enumerate() {
         let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
         let x = |place: usize| numbers.map_or(place as f64 + beside, |numbers| numbers[place]);
         let points = members
@@ -207,24 +234,27 @@ fn lines(series: &[Group], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Ma
             [0, 1, 2].map(|part| Vec::from_iter(points.iter().map(|&(x, ys)| (x, ys[part]))));
         if numbers.is_some() {
             behind.push(
-                Shape::Band(points.iter().map(|&(x, [_, low, high])| (x, low, high)).collect()).inked(ink),
+                Mark::Band(points.iter().map(|&(x, [_, low, high])| (x, low, high)).collect())
+                    .coloured(colour),
             );
             in_front.extend(
                 [lows, highs]
-                    .map(|edge| Shape::Trace(edge).inked(ink))
+                    .map(|edge| Mark::Trace(edge).coloured(colour))
                     .into_iter()
                     .filter(|_| series.len() > 1),
             );
-            in_front.push(Shape::Line(means).inked(ink));
+            in_front.push(Mark::Line(means).coloured(colour));
         } else {
-            behind.extend(points.iter().map(|&(x, [_, low, high])| Shape::Stroke(x, low..high).inked(ink)));
-            in_front.push(Shape::Dots(means).inked(ink));
+            behind.extend(
+                points.iter().map(|&(x, [_, low, high])| Mark::Interval(x, low..high).coloured(colour)),
+            );
+            in_front.push(Mark::Dots(means).coloured(colour));
         }
     }
     behind.into_iter().chain(in_front).collect()
 }
 
-fn heat_map(results: &Results) -> Option<Canvas> {
+fn heat_map(results: &Results) -> Option<Sheet> {
     let mut both: [&Parameter; 2] = results.design.varied().try_into().ok()?;
     both.sort_by_key(|parameter| results.design.values(parameter).len());
     let [across, along] = both;
@@ -234,45 +264,30 @@ fn heat_map(results: &Results) -> Option<Canvas> {
     let cover = |tally: &Tally| tally.measure(Measure::Cover).mean().unwrap_or_default();
     let most = results.iter().map(|(_, tally)| cover(tally)).fold(1e-9, f64::max);
 
-    let mut canvas = Canvas::new(1080, 150 + (70 * rows.len() as i32).clamp(200, 640));
-    let (wide, high) = (columns.len() as i32, rows.len() as i32);
-    let chart = Chart {
-        x: Axis::named(&title_of(along), columns),
-        y: Axis::named(&title_of(across), rows),
-        marks: Vec::new(),
-    };
-    let (height, mut any_died) = (canvas.height, false);
-    let (xs, ys) = chart.draw(&mut canvas, 0..1080, 44..height);
+    let height = 110 + (70 * rows.len() as u32).clamp(200, 640);
+    let has_room_for_numbers = columns.len() <= 10 && rows.len() <= 20;
+    let (mut squares, mut numbers, mut any_died) = (Vec::new(), Vec::new(), false);
     for (condition, tally) in results.iter() {
-        let (column, row) = (column_of[&condition.shown(along)], row_of[&condition.shown(across)]);
-        let x = |step| xs.start + (xs.end - xs.start) * step / wide;
-        let y = |step| ys.end - (ys.end - ys.start) * step / high;
+        let (x, y) =
+            (f64::from(column_of[&condition.shown(along)]), f64::from(row_of[&condition.shown(across)]));
         let strength = cover(tally) / most;
         let always_died = tally.moments(Quantity::DiedAt).count() == tally.measure(Measure::Cover).count()
             && strength == 0.0;
         any_died |= always_died;
-        canvas.fill(
-            x(column)..x(column + 1),
-            y(row + 1)..y(row),
-            if always_died { DIED } else { Ink::Blue.tint(strength) },
-        );
-        if x(1) - x(0) >= 70 && y(0) - y(1) >= 28 {
-            let pen = Pen::centred(TEXT_SIZE - 3, if strength > 0.6 { Tint::WHITE } else { Tint::TEXT });
-            let (x, y) = ((x(column) + x(column + 1)) / 2, (y(row) + y(row + 1)) / 2);
-            canvas.text(&format!("{:.1}%", 100.0 * cover(tally)), x, y, pen);
+        let square = Mark::Bars(vec![[(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)]]);
+        squares.push(square.coloured(if always_died { DIED } else { tint(BLUE, strength) }));
+        if has_room_for_numbers {
+            let number = Mark::Words((x, y), format!("{:.1}%", 100.0 * cover(tally)));
+            numbers.push(number.coloured(if strength > 0.6 { WHITE } else { BLACK }));
         }
     }
-
-    let (pen, label) = (Pen::left(TEXT_SIZE, Tint::TEXT), "Mean cover:  0%");
-    let bar = xs.start + pen.width(label) + 10;
-    canvas.text(label, xs.start, 26, pen);
-    (0..32).for_each(|step| {
-        canvas.fill(bar + 8 * step..bar + 8 * step + 8, 16..36, Ink::Blue.tint(f64::from(step) / 31.0))
-    });
-    canvas.outline(bar..bar + 256, 16..36, 1, Tint::QUIET);
-    canvas.text(&percent(most), bar + 266, 26, pen);
-    if any_died {
-        draw_key(&mut canvas, &[(DIED, "every mat died out")], bar + 380..1080, 10);
-    }
-    Some(canvas)
+    squares.extend(numbers);
+    let chart = Chart {
+        x: Axis::named(&title_of(along), columns),
+        y: Axis::named(&title_of(across), rows),
+        series: squares,
+    };
+    let mut key = vec![Entry::ramp("Mean cover", ["0%", &percent(most)], |strength| tint(BLUE, strength))];
+    key.extend(any_died.then(|| Entry::square(DIED, "every mat died out")));
+    Some(Sheet { key, ..Sheet::of_charts([chart], (1120, height)) })
 }

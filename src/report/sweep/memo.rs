@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::figures::{self, Arrangement};
 use crate::analysis::Measure;
+use crate::chart::{Draw, Figure};
 use crate::error::Result;
 use crate::model::{PARAMETERS, Parameter, Part};
-use crate::report::figure::Figure;
 use crate::report::memo::{Heading, Memo, Places, Text, numbers};
 use crate::report::tables;
 use crate::study::single::Single;
@@ -167,7 +167,7 @@ pub fn write(
     let drawn =
         text.figures.iter().filter_map(|name| Some((name, figures::draw(name, results, &verdicts.effects)?)));
     let figures =
-        drawn.map(|(name, canvas)| canvas.files(name, true, svg)).collect::<Result<Vec<_>>>()?.concat();
+        drawn.map(|(name, sheet)| sheet.files(name, true, svg)).collect::<Result<Vec<_>>>()?.concat();
     Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
 }
 

@@ -1,6 +1,6 @@
 """What a NumPy user would write instead of biomat. Each job imports only what it needs.
 
-As a program: peers.py stats | sweep RUNS | plots
+As a program: peers.py stats | sweep RUNS | plots COUNT
 """
 
 import sys

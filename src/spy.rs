@@ -142,7 +142,7 @@ impl Draw for SpyPlot<'_> {
     fn size(&self) -> (u32, u32) {
         let Spy { zoom, detail, .. } = self.spy;
         let size = if zoom.width() > 900 { 28 } else { 22 };
-        let margin = self.spy.widest_word(&self.spy.axis(zoom.window.rows()), size) + 24;
+        let margin = self.spy.widest_word(&self.spy.axis(zoom.window.rows()), size) + 25;
         let below = detail.map_or(0, |detail| detail.height() + BOTTOM);
         ((zoom.width() + 2 * margin).max(720), self.spy.bottom() + below)
     }

@@ -15,7 +15,7 @@ use super::{Area, Axis, Entry, Key, Ticks, text};
 /// plotters hardly smooths thick lines, so a chart has this many pixels for each one of its size.
 pub(super) const FINENESS: u32 = 2;
 const SIZE: u32 = FINENESS * TEXT_SIZE;
-const TICK: u32 = 10;
+const TICK: u32 = 12;
 const MOST_TICKS: usize = 12;
 /// A line through more points than this has no dots.
 const MOST_DOTS: usize = 30;
@@ -143,40 +143,38 @@ impl Chart {
         let (width, height) = area.dim_in_pixel();
         let widest = |words: &[String]| words.iter().map(|word| text::width(word, SIZE)).max().unwrap_or(0);
         let y_count = ((height.saturating_sub(4 * SIZE) / (SIZE * 6 / 5)) as usize).max(4);
-        let left = widest(&self.y.words(y_count)).min(width / 4) + 2 * SIZE;
+        let left = widest(&self.y.words(y_count)).min(width / 4) + SIZE * 9 / 4;
 
         let entries = Vec::from_iter(self.series.iter().filter_map(Series::entry));
         let key = Key { entries: &entries, size: SIZE, colour: colour::BLACK };
         let (above, below) = area.split_vertically(key.height(width - SIZE));
         key.draw(&above.margin(0, 0, SIZE, 0))?;
 
-        // Names cannot be guessed from their neighbours as numbers can, so crowded ones take two lines.
-        let room = width - left - SIZE / 2;
-        let fits = |count, lines| {
+        // Names cannot be guessed from their neighbours as numbers can, so crowded ones take more lines.
+        let (room, is_named) = (width - left - SIZE / 2, matches!(self.x.ticks, Ticks::Named(_)));
+        let lines_for = |count| {
             let words = self.x.words(count);
-            (widest(&words).min(room / 5) + SIZE / 2) * words.len() as u32 <= lines * room
+            ((widest(&words) + SIZE * 3 / 4) * words.len() as u32).div_ceil(room).max(1)
         };
-        let is_named = matches!(self.x.ticks, Ticks::Named(_));
-        let names = self.x.words(MOST_TICKS);
-        let lines = if is_named && (widest(&names) + SIZE / 2) * names.len() as u32 > room { 2 } else { 1 };
-        let most = if is_named { MOST_TICKS } else { (room / (widest(&names) + SIZE)) as usize };
-        let x_count = (3..=most.min(MOST_TICKS)).rfind(|&count| fits(count, lines)).unwrap_or(3);
-        let x_words = self.x.words(x_count);
+        let most_lines = if is_named { 3 } else { 1 };
+        let x_count = (3..=MOST_TICKS).rfind(|&count| lines_for(count) <= most_lines).unwrap_or(3);
+        let (x_words, lines) = (self.x.words(x_count), lines_for(x_count).min(most_lines));
+        let slot = room / x_words.len().max(1) as u32;
+        let overhang = widest(&x_words).min(lines * slot).saturating_sub(if is_named { slot } else { 0 }) / 2;
 
         let mut axes = ChartBuilder::on(&below)
             .margin(SIZE / 4)
             .margin_top(SIZE / 2)
-            .margin_right(if is_named { SIZE / 2 } else { (widest(&x_words) / 2).max(SIZE / 2) })
+            .margin_right(overhang.max(SIZE / 2))
             .y_label_area_size(left - SIZE / 4)
-            .x_label_area_size(SIZE * (3 + 2 * lines) / 2)
+            .x_label_area_size(SIZE * (5 + 3 * lines) / 3)
             .build_cartesian_2d(self.x.range.clone(), self.y.range.clone())?;
-        let slot = lines * room / x_words.len().max(1) as u32 - SIZE / 2;
         for line in 0..lines {
             let x_word = |&x: &f64| {
                 let word = self.x.word(x);
                 match x_words.iter().position(|own| *own == word) {
                     Some(place) if place as u32 % lines != line => String::new(),
-                    _ if is_named => text::elided(&word, SIZE, slot),
+                    _ if is_named => text::elided(&word, SIZE, lines * slot),
                     _ => word,
                 }
             };
@@ -198,7 +196,7 @@ impl Chart {
             } else {
                 // plotters sets labels twice a tick's length from the axis.
                 mesh.disable_y_mesh().disable_y_axis().axis_style(TRANSPARENT);
-                mesh.set_all_tick_mark_size(TICK + SIZE / 2).draw()?;
+                mesh.set_all_tick_mark_size(TICK + line * SIZE / 2).draw()?;
             }
         }
         self.series.iter().try_for_each(|series| series.draw(&mut axes))

@@ -232,7 +232,7 @@ fn spanning_has_wilsons_interval() {
 fn figures_come_as_svg_when_asked() {
     let here = Sandbox::new();
     here.run("sweep --density 0.2,0.6 --seed 1 --emit all,svg").succeeds();
-    assert!(here.read("sweep/curves.svg").contains(">Starting density</text>"));
+    assert!(here.read("sweep/curves.svg").contains(">\nStarting density\n</text>"));
     here.run("sweep --merge").succeeds();
     assert!(!here.path("sweep/curves.svg").exists());
 }

@@ -12,7 +12,7 @@ use ndarray::Array2;
 
 pub const STEMS: [&str; 5] = ["data", "likeness", "transitions", "forecast", "outlook"];
 
-const WIDTH: u32 = 1270;
+const WIDTH: u32 = 1280;
 const MOST_VIEWS: usize = 4;
 /// With smaller cells a texture could not be judged, so a larger board is shown by a part.
 const SMALLEST_CELL: u32 = 2;

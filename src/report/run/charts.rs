@@ -74,7 +74,7 @@ pub fn clumping(Clumping { test, .. }: &Clumping) -> Sheet {
             bars(own, 0.02).coloured(BLUE).labelled("this mat"),
         ],
     };
-    Sheet::of_charts([scores, sizes], (440, 360))
+    Sheet::of_charts([scores, sizes], (460, 360))
 }
 
 /// From counts by powers of two to the shares of four wider classes.

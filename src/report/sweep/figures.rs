@@ -15,7 +15,7 @@ const STEMS: [&str; 4] = ["covers", "effects", "heatmap", "curves"];
 const MEASURES: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 const MOST_PANELS: usize = 12;
 const DIED: RGBColor = tint(ORANGE, 0.45);
-const PANEL: (u32, u32) = (540, 340);
+const PANEL: (u32, u32) = (600, 380);
 
 type Group<'a> = (String, Vec<(&'a Condition, &'a Tally)>);
 
@@ -230,18 +230,11 @@ fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Opt
             .filter_map(|(place, (_, tally))| Some((x(place), estimate(tally, measure)?)));
         let mut points: Vec<_> = points.collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let [means, lows, highs] =
-            [0, 1, 2].map(|part| Vec::from_iter(points.iter().map(|&(x, ys)| (x, ys[part]))));
+        let means = Vec::from_iter(points.iter().map(|&(x, [mean, ..])| (x, mean)));
         if numbers.is_some() {
             behind.push(
                 Mark::Band(points.iter().map(|&(x, [_, low, high])| (x, low, high)).collect())
                     .coloured(colour),
-            );
-            in_front.extend(
-                [lows, highs]
-                    .map(|edge| Mark::Trace(edge).coloured(colour))
-                    .into_iter()
-                    .filter(|_| series.len() > 1),
             );
             in_front.push(Mark::Line(means).coloured(colour));
         } else {

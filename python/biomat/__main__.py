@@ -1,5 +1,7 @@
 """The `biomat` command, which `python -m biomat` runs too."""
 
+import glob
+import os
 import signal
 import sys
 
@@ -10,7 +12,11 @@ def main(program: str | None = None) -> int:
     """`program` is what a Slurm job is to run."""
     # The command answers Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.main(program or sys.argv[0], len(sys.argv) - 1)
+    args = sys.argv[1:]
+    if os.name == "nt":
+        # There the shell leaves wildcards to the program.
+        args = [found for arg in args for found in sorted(glob.glob(arg.replace("[", "[[]"))) or [arg]]
+    return _native.main(program or sys.argv[0], args)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 mod inward;
 mod outward;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -80,10 +81,10 @@ fn keywords_of(function: &str) -> PyResult<Vec<Described>> {
     Ok(described.collect())
 }
 
-/// Runs the `biomat` command on the process's last `count` arguments, and returns its exit status.
+/// Runs the `biomat` command on these arguments, and returns its exit status.
 #[pyfunction]
-fn main(py: Python<'_>, program: PathBuf, count: usize) -> u8 {
-    py.detach(|| biomat::cli::main_of_script(&program, count))
+fn main(py: Python<'_>, program: PathBuf, args: Vec<OsString>) -> u8 {
+    py.detach(|| biomat::cli::main_of_script(&program, &args))
 }
 
 #[pymodule]

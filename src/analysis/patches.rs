@@ -12,7 +12,7 @@ use super::Connectivity;
 use super::runs::Batch;
 use crate::error::Result;
 use crate::grid::{Grid, reserve};
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 /// Finished patches are handed over after this many runs, which keeps the forest in the cache.
 const RUNS_BETWEEN_HARVESTS: usize = 1 << 14;
@@ -135,7 +135,7 @@ fn label(
         at_ends.extend(grid.get(row, cols - 1).then(|| (row_end(row, cols - 1), runs.end - 1)));
     };
     let mut runs = 0..top_runs;
-    let gauge = Gauge::new(Task::new("measuring", rows as u64), grid.size().cells());
+    let gauge = Gauge::new("measuring", rows as u64, grid.size().cells());
     for top in (1..=rows).step_by(batch_rows) {
         gauge.at(top as u64)?;
         batch.begin_under(grid.row(top - 1), runs.start);

@@ -70,6 +70,6 @@ pub fn play(PlayArgs { rule, size, seed, live, dead }: PlayArgs, console: &Conso
             "live and dead cells would look the same; give --live and --dead different characters",
         ));
     }
-    console.tidy_up_on_interrupt();
+    console.signals.defer();
     menu::play(rule, size, seed.unwrap_or_else(draw_seed), Look { live, dead }, console)
 }

@@ -1,8 +1,9 @@
 //! The program: its commands, its terminal and its exit status. Only this layer prints.
 
+mod bar;
 mod console;
 mod games;
-mod status;
+mod signals;
 mod work;
 
 use std::ffi::OsString;
@@ -14,7 +15,7 @@ use clap::{Arg, CommandFactory, Parser, Subcommand};
 use crate::commands::{check, fit, measure, run, sweep};
 use crate::error::{Error, IoContext, Result};
 use crate::words::printable;
-use console::{Console, INTERRUPTED};
+use console::Console;
 
 const FAILED: u8 = 1;
 const BAD_FLAGS: u8 = 2;
@@ -146,38 +147,46 @@ fn putting_first(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
 
 /// Runs the `biomat` program on this process's arguments.
 pub fn main() -> ExitCode {
-    ExitCode::from(run_on(&arguments(), None))
-}
-
-/// Runs it inside an interpreter, whose last `count` arguments are for the script `program`. Returns the exit status.
-pub fn main_of_script(program: &Path, count: usize) -> u8 {
-    let mut args = arguments();
-    args.splice(..std::env::args_os().len().saturating_sub(count).min(args.len()), ["biomat".into()]);
-    run_on(&args, Some(program))
-}
-
-fn arguments() -> Vec<OsString> {
     // On Windows the shell leaves wildcards to the program.
-    wild::args_os().collect()
+    ExitCode::from(run_on(&Vec::from_iter(wild::args_os()), None))
+}
+
+/// Runs it inside an interpreter, on the arguments of the script `program`. Returns the exit status.
+pub fn main_of_script(program: &Path, args: &[OsString]) -> u8 {
+    run_on(&[&["biomat".into()], args].concat(), Some(program))
 }
 
 fn run_on(args: &[OsString], program: Option<&Path>) -> u8 {
-    let cli = parsed(args).unwrap_or_else(|error| error.exit());
-    let console = Console::new();
+    let cli = match parsed(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { BAD_FLAGS } else { 0 };
+        }
+    };
+    let console = Console::start();
     let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
-    dispatch(cli, program, &console).unwrap_or_else(|error| match error {
-        Error::Interrupted => {
+    let outcome = dispatch(cli, program, &console);
+    console.end_phase();
+    let status = match outcome {
+        Ok(status) => status,
+        Err(Error::Interrupted) => {
             console.tell(
                 "interrupted",
                 if is_sweep { "run the same command to go on from here" } else { "no output was changed" },
             );
-            INTERRUPTED
+            console.signals.die()
         }
-        error => {
+        Err(error) => {
             console.tell("error", &error);
             if matches!(error, Error::Settings(_)) { BAD_FLAGS } else { FAILED }
         }
-    })
+    };
+    // A signal that came too late to stop the work must still stop a shell's loop.
+    if console.signals.is_caught() {
+        console.signals.die();
+    }
+    status
 }
 
 /// An error quotes the arguments, so it is made from ones that are safe to show.

@@ -1,6 +1,7 @@
 //! The commands that simulate and measure, as a terminal runs them: what is printed, and the exit status.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::console::Console;
 use crate::commands::check::{CheckArgs, Checked};
@@ -10,7 +11,7 @@ use crate::commands::measure::MeasureArgs;
 use crate::commands::run::RunArgs;
 use crate::commands::sweep::SweepArgs;
 use crate::error::{Error, Result};
-use crate::progress::{Progress, Task};
+use crate::progress::{self, Progress};
 use crate::publish::{Printout, sweep};
 use crate::report::check;
 use crate::report::sweep::memo::size_of;
@@ -54,7 +55,7 @@ pub fn sweep(args: &SweepArgs, program: Option<&Path>, console: &Console) -> Res
     console.set_quiet(general.quiet);
     let (outputs, job) = (args.outputs()?, args.job(program)?);
     start_work(general, console)?;
-    console.begin(Task::new("preparing", 0));
+    console.begin("preparing", 0);
     if args.cluster.merge {
         return report(args.merge(&outputs, console)?, general, console);
     }
@@ -115,9 +116,12 @@ pub fn check(args: &CheckArgs, console: &Console) -> Result<u8> {
 }
 
 fn start_work(general: &GeneralArgs, console: &Console) -> Result<()> {
-    console.tidy_up_on_interrupt();
+    console.signals.defer();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(general.threads.unwrap_or(0)).use_current_thread();
-    pool.build_global().map_err(Error::no_threads)
+    let console = console.clone();
+    pool.start_handler(move |_| progress::attach(Arc::new(console.clone())))
+        .build_global()
+        .map_err(Error::no_threads)
 }
 
 fn say(text: String, general: &GeneralArgs, console: &Console) -> Result<()> {

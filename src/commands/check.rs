@@ -10,7 +10,7 @@ use super::experiment::{ExperimentArgs, tell_notes};
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{Input, ReadOptions};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::Experiment;
@@ -76,7 +76,7 @@ impl CheckArgs {
         let checker = Checker::new(experiment, self.iters, progress)?;
         let options = ReadOptions { size: None, ..self.experiment.read_options() };
         for input in &self.files {
-            progress.begin(Task::new("checking", 0));
+            progress.begin("checking", 0);
             let file = match checker.read(input, &options) {
                 Ok(file) => file,
                 Err(error) => {

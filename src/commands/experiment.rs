@@ -14,7 +14,7 @@ use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, Doubt, Input, Mask, Pattern, ReadOptions};
 use crate::model::{Choices, PARAMETERS, Part};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::run::record::GivenFlags;
 use crate::study::Experiment;
 use crate::study::setup::{Request, Setup};
@@ -71,7 +71,7 @@ impl InputArgs {
     ) -> Result<Request> {
         let site = self.site.load(damage_map, progress)?;
         let load = |init: &Input| {
-            progress.begin(Task::new("reading", 0));
+            progress.begin("reading", 0);
             // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
             let mask =
                 site.mask.clone().filter(|_| !init.is_standard_input()).map(|map| Arc::new(Mask::new(map)));
@@ -125,7 +125,7 @@ impl ExperimentArgs {
     /// Reads the files.
     pub fn request(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Request> {
         let files = self.inputs.load(self.parameters.damage_map.as_ref(), options, progress)?;
-        progress.begin(Task::new("preparing", 0));
+        progress.begin("preparing", 0);
         Ok(Request { flags: self.parameters.choices(), seed: self.seed, ..files })
     }
 

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::formats::{self, Input, Map};
 use crate::model::site::Tolerance;
 use crate::model::{Scale, TimeUnit};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::study::survey::{SPRING, SiteChoices, Temperatures};
 
 #[derive(Args, Default)]
@@ -59,7 +59,7 @@ pub struct GroundArgs {
 }
 
 fn load(source: &Input, progress: &dyn Progress) -> Result<Map> {
-    progress.begin(Task::new("reading", 0));
+    progress.begin("reading", 0);
     let map = formats::load_map(source)?;
     map.notes.iter().for_each(|note| progress.note(&format!("{}: {note}", map.name)));
     Ok(map)

@@ -1,7 +1,7 @@
 //! The one decoder that all text goes through.
 
 use super::Parsed;
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 /// A line of a file and its number, from 1.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub fn is_spreadsheet_error(text: &str) -> bool {
 
 /// The lines, less the fences of a block that was copied from a chat or a Markdown page.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let gauge = Gauge::new(Task::new("a pass through its lines", text.len() as u64), text.len() as u64);
+    let gauge = Gauge::new("a pass through its lines", text.len() as u64, text.len() as u64);
     text.lines()
         .inspect(move |line| gauge.show((line.as_ptr().addr() - text.as_ptr().addr()) as u64))
         .enumerate()

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::twister::Twister;
 use super::{Grid, Size, bits};
 use crate::error::Result;
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 /// Cells are drawn a block of rows at a time, so that a board needs no second copy.
 const BLOCK_CELLS: usize = 1 << 16;
@@ -94,8 +94,7 @@ impl Stream {
     }
 
     pub fn at(Bookmark { seed, draws, .. }: Bookmark) -> Result<Self> {
-        let (mut stream, gauge) =
-            (Self::new(seed), Gauge::new(Task::new("catching up with its run", draws), draws));
+        let (mut stream, gauge) = (Self::new(seed), Gauge::new("catching up with its run", draws, draws));
         for done in (0..draws).step_by(BLOCK_CELLS) {
             gauge.at(done)?;
             (done..draws).take(BLOCK_CELLS).for_each(|_| _ = stream.0.next_u32());
@@ -113,7 +112,7 @@ impl Stream {
         let mut grid = Grid::new(size)?;
         let threshold = density.map(|density| (density * (1u64 << 53) as f64).ceil() as u64);
         let block_rows = (BLOCK_CELLS / size.cols).max(1);
-        let gauge = Gauge::new(Task::new("drawing random cells", size.rows as u64), size.cells());
+        let gauge = Gauge::new("drawing random cells", size.rows as u64, size.cells());
         for top in (0..size.rows).step_by(block_rows) {
             gauge.at(top as u64)?;
             let rows = top..size.rows.min(top + block_rows);

@@ -26,7 +26,7 @@ pub struct Remark {
 
 #[derive(Default)]
 pub(super) struct Watch {
-    stop: Arc<AtomicBool>,
+    stop: AtomicBool,
     remarks: Mutex<Vec<Remark>>,
 }
 
@@ -40,9 +40,9 @@ impl Watch {
     ) -> Result<Option<T>> {
         let mut workers = Vec::new();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
-            let stop = self.stop.clone();
+            let watch = self.clone();
             workers.push(thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
-                progress::obey(stop);
+                progress::attach(watch);
                 worker.run();
             })?);
             Ok(())

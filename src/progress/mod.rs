@@ -1,27 +1,29 @@
 //! How long work reports to, and is stopped by, whoever started it.
 
 mod gauge;
-mod meter;
-mod stop;
 
-pub use gauge::Gauge;
-pub use meter::{Meter, Pace, Task};
-pub use stop::{STOP, obey};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+pub use gauge::{Gauge, Steps};
 
 use crate::error::Result;
 
+/// Whoever started a job: the terminal, or a call from Python.
 pub trait Progress: Sync {
-    fn begin(&self, _task: Task) {}
+    /// Starts a phase of so many steps, or 0 if that cannot be known.
+    fn begin(&self, _phase: &'static str, _steps: u64) {}
 
-    /// Counts steps as done. An error tells the work to stop.
+    /// Counts steps of the phase as done. An error tells the work to stop.
     fn advance(&self, _steps: u64) -> Result<()> {
         self.check()
     }
 
     /// An error tells the work to stop.
-    fn check(&self) -> Result<()> {
-        stop::check_own_flag()
-    }
+    fn check(&self) -> Result<()>;
+
+    /// Is offered the count of a long loop inside the phase.
+    fn watch(&self, _steps: &Arc<Steps>) {}
 
     /// Tells the user something that is no error.
     fn note(&self, _text: &str) {}
@@ -32,8 +34,21 @@ pub trait Progress: Sync {
     }
 }
 
-/// Nobody is watching.
-impl Progress for () {}
+thread_local! {
+    static ATTACHED: RefCell<Option<Arc<dyn Progress>>> = const { RefCell::new(None) };
+}
+
+/// Says which job this thread works for, so that code which is handed no [`Progress`] can reach it.
+pub fn attach(progress: Arc<dyn Progress>) {
+    ATTACHED.set(Some(progress));
+}
+
+/// Reports nothing, and stops when the job of this thread does.
+impl Progress for () {
+    fn check(&self) -> Result<()> {
+        ATTACHED.with_borrow(|job| job.as_ref().map_or(Ok(()), |job| job.check()))
+    }
+}
 
 /// Lets inner work be stopped without counting its steps.
 pub struct Uncounted<'a>(pub &'a dyn Progress);

@@ -4,7 +4,7 @@ use super::memo::MemoFile;
 use super::{Outputs, Printout, arrays};
 use crate::error::Result;
 use crate::formats::Input;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::fit::{self, FORECAST, RULE, Record, TRANSITIONS, memo, summary, tables};
 use crate::report::sources;
 use crate::store::{Change, Layout, Turn};
@@ -36,7 +36,7 @@ pub fn write(
 ) -> Result<Printout> {
     let Outputs { places, heading, force } = outputs;
     fitting.check()?;
-    progress.begin(Task::new("preparing", 0));
+    progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
@@ -46,7 +46,7 @@ pub fn write(
         None => &fitting.run(progress)?,
     };
 
-    progress.begin(Task::new("writing", 0));
+    progress.begin("writing", 0);
     let (model, transitions) = (findings.model()?, &findings.fit.transitions);
     folder.stage_with(RULE, |out| tables::write_rule(model, out))?;
     if !transitions.is_empty() {

@@ -10,7 +10,7 @@ use super::{Outputs, Printout, arrays};
 use crate::error::{IoContext, Result};
 use crate::formats::{Input, write_png_with_outside};
 use crate::model::Model;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::measure::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
 use crate::report::measure::pictures::{Album, Painter};
 use crate::report::measure::record::Record;
@@ -68,7 +68,7 @@ pub fn write(
 ) -> Result<(Findings, Printout)> {
     let (Outputs { places, heading, force }, files) = (outputs, &measurement.files);
     files.check()?;
-    progress.begin(Task::new("preparing", 0));
+    progress.begin("preparing", 0);
     let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
@@ -98,7 +98,7 @@ pub fn write(
         patch_lines.write_all(&lines).trying_to("write", &patches_path)
     })?;
 
-    progress.begin(Task::new("writing", 0));
+    progress.begin("writing", 0);
     let rows = &findings.rows;
     patch_lines.rewind().trying_to("write", &patches_path)?;
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;

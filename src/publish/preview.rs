@@ -39,7 +39,7 @@ fn board_if_quick(
     if spent > QUICK {
         return Ok(None);
     }
-    progress.begin(experiment.task("comparing with the saved board", last));
+    progress.begin("comparing with the saved board", last);
     let mut run = experiment.run()?;
     while run.iteration() < last {
         let (size, left) = (run.with_board(|board| Ok(board.size()))?, last - run.iteration());

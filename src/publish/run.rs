@@ -10,7 +10,7 @@ use super::save::Save;
 use super::{Outputs, Printout, shown};
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::figure::{Figure, write_gif};
 use crate::report::run::emit::{self, Emit};
 use crate::report::run::frames::{Album, Plotter, Wants};
@@ -51,7 +51,7 @@ pub fn write(
     progress: &dyn Progress,
 ) -> Result<Printout> {
     let (&Request { emit, save, inputs, given }, Outputs { places, heading, force }) = (request, outputs);
-    progress.begin(Task::new("preparing", 0));
+    progress.begin("preparing", 0);
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     if !single.until_settled {

@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::formats::Stamp;
 use crate::grid::{Bookmark, Grid, Size, Stream, Streams};
 use crate::model::site::{self, Damage, Ground, Habitat};
-use crate::model::{Edges, Model, Site};
-use crate::progress::{Gauge, Pace, Progress, Task};
+use crate::model::{Model, Site};
+use crate::progress::{Gauge, Progress};
 
 #[derive(Clone, Debug)]
 pub enum Start {
@@ -149,16 +149,10 @@ impl Experiment {
         (self.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
     }
 
-    /// Going through so many of its iterations.
-    pub fn task(&self, name: &'static str, iterations: u64) -> Task {
-        let pace = if self.model.edges() == Edges::Infinite { Pace::Slowing } else { Pace::Even };
-        Task { pace, ..Task::new(name, iterations) }
-    }
-
     /// A gauge for so many iterations, if they are worth one.
-    pub(super) fn gauge(&self, iterations: u64, may_end_early: bool) -> Gauge {
+    pub(super) fn gauge(&self, iterations: u64) -> Gauge {
         let work = if iterations > 1 { Cost::of_run(self.costed(), self.size(), iterations) } else { 0 };
-        Gauge::new(Task { may_end_early, ..self.task("one run", iterations) }, work)
+        Gauge::new("one run", iterations, work)
     }
 
     /// A run at iteration 0.

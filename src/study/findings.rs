@@ -12,7 +12,7 @@ use super::{Schedule, Settled};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::progress::{Progress, Task, Uncounted};
+use crate::progress::{Progress, Uncounted};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
@@ -72,7 +72,7 @@ impl Single {
             keep(&row, made)
         })?;
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
-        progress.begin(Task::new("following the damage", 0));
+        progress.begin("following the damage", 0);
         let recovery = Recovery::of(&self.experiment, last.iteration, &Uncounted(progress))?;
         recovery.iter().filter(|found| found.cleared == 0).for_each(|_| progress.warn(CLEARED_NOTHING));
         let mut results = Results {
@@ -84,7 +84,7 @@ impl Single {
             history,
             board,
         };
-        progress.begin(Task::new("finishing", 0));
+        progress.begin("finishing", 0);
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
         if !self.until_settled {
@@ -110,7 +110,7 @@ impl Single {
             work(&row, board).map(|made| (row, made))
         };
         let threads = rayon::current_num_threads();
-        progress.begin(self.experiment.task("running", schedules[0].last));
+        progress.begin("running", schedules[0].last);
         let (mut run, mut batch) = (self.start()?, Vec::new());
         loop {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());

@@ -44,7 +44,7 @@ impl Recovery {
         let mut runs =
             [experiment.run_to(damage.at, progress)?, experiment.undamaged().run_to(damage.at, progress)?];
         let (mut counts, mut spacing, mut recovered_after) = (Vec::new(), 1, None);
-        let gauge = experiment.gauge(last - damage.at, true);
+        let gauge = experiment.gauge(last - damage.at);
         for after in 0..=last - damage.at {
             runs.iter_mut().try_for_each(|run| run.skip_to(damage.at + after, progress))?;
             gauge.show(after);

@@ -148,7 +148,7 @@ impl Run {
 
     /// Goes on to `iteration`, but stops at the first with no live cell, and returns that.
     pub(crate) fn live_until(&mut self, iteration: u64, progress: &dyn Progress) -> Result<Option<u64>> {
-        let gauge = self.experiment.gauge(iteration, true);
+        let gauge = self.experiment.gauge(iteration);
         while !bits::is_empty(self.grid().words()) {
             if self.iteration >= iteration {
                 return Ok(None);
@@ -173,7 +173,7 @@ impl Run {
     /// Goes on to `iteration` without counting anything.
     pub(crate) fn skip_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
         let (first, gauge) =
-            (self.iteration, self.experiment.gauge(iteration.saturating_sub(self.iteration), false));
+            (self.iteration, self.experiment.gauge(iteration.saturating_sub(self.iteration)));
         while self.iteration < iteration {
             self.changes = None;
             let steps = match iteration - self.iteration {

@@ -6,7 +6,7 @@ use super::course::Course;
 use super::run::Run;
 use crate::analysis::cycle::{self, Replay};
 use crate::error::Result;
-use crate::progress::{Gauge, Progress, Task, Uncounted};
+use crate::progress::{Gauge, Progress, Uncounted};
 
 /// The point from which a run only repeats itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,11 +57,8 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<(Option<Settled>, Run)> {
         let gauge = match &course {
-            Some(course) => Gauge::new(
-                Task { may_end_early: true, ..Task::new("following the pattern", course.budget) },
-                course.budget,
-            ),
-            None => self.experiment().gauge(cap, true),
+            Some(course) => Gauge::new("following the pattern", course.budget, course.budget),
+            None => self.experiment().gauge(cap),
         };
         let mut run = self;
         if !run.experiment().is_random() {

@@ -8,7 +8,7 @@ use crate::analysis::{Connectivity, Domain};
 use crate::error::Result;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 /// An open-ended run is thinned to this many plots.
 const PLOTS_UNTIL_SETTLED: u64 = 100;
@@ -60,7 +60,10 @@ impl Single {
         if self.until_settled {
             // An open-ended search is bounded by its work, and not by the cap.
             let cap = if course.is_some() { 0 } else { self.iters };
-            progress.begin(Task { may_end_early: true, ..self.experiment.task("looking for a repeat", cap) });
+            progress.begin(
+                if cap > 0 { "looking for a repeat, up to the cap" } else { "looking for a repeat" },
+                cap,
+            );
             settled = self.start()?.follow(self.iters, course.as_mut(), progress)?.0;
         }
         let stopped = course.and_then(|course| course.stopped);
@@ -110,7 +113,7 @@ impl Single {
         if self.experiment.model.edges() != Edges::Infinite || schedules.is_empty() {
             return Ok(self.experiment.size().at(0, 0));
         }
-        progress.begin(self.experiment.task("finding how far it spreads", schedules[0].last));
+        progress.begin("finding how far it spreads", schedules[0].last);
         let mut run = self.start()?;
         let mut reach = run.grid().frame();
         while let Some(iteration) = Schedule::next_on_any(schedules, run.iteration()) {

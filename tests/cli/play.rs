@@ -1,7 +1,7 @@
 //! `biomat play`, key by key.
 
 use crate::sandbox::{Sandbox, eventually};
-use crate::terminal::Terminal;
+use crate::terminal::{End, Terminal};
 
 fn game(here: &Sandbox, flags: &str, rows: u16) -> Terminal {
     let terminal = Terminal::start(here, &format!("play --seed 1 {flags}"), rows, 80);
@@ -39,7 +39,7 @@ fn every_menu_key_works_in_either_case() {
             terminal.press(&case(keys), shown);
         }
         assert!(terminal.lines()[0].starts_with("   ▀") && terminal.lines()[19].ends_with('▄'));
-        assert_eq!(terminal.finish(&case("q")), 0);
+        assert_eq!(terminal.finish(&case("q")), End::Exit(0));
 
         here.run("--init 7 --size 40x80 --iters 0 --emit matrix").succeeds();
         let cells: Vec<usize> =
@@ -58,7 +58,7 @@ fn playing_animates_without_ever_clearing_the_screen() {
     ));
     let received = String::from_utf8_lossy(&terminal.received.lock().unwrap()).into_owned();
     assert!(!received.contains("\x1b[2J") && received.matches("Q quit").count() == 1);
-    assert_eq!(terminal.finish("q"), 0);
+    assert_eq!(terminal.finish("q"), End::Exit(0));
 }
 
 #[test]
@@ -74,17 +74,17 @@ fn it_survives_a_resize_and_uses_the_chosen_characters_where_there_is_room() {
     terminal.wait_for("Arrows scroll");
     terminal.press("\x1b[B\x1b[C", "from 4,4");
     terminal.wait_for("Q quit");
-    assert_eq!(terminal.finish("q"), 0);
+    assert_eq!(terminal.finish("q"), End::Exit(0));
 }
 
 #[test]
 fn the_terminal_is_restored_however_the_game_ends() {
     let here = Sandbox::new();
-    assert_eq!(game(&here, "", 24).finish("p\x03"), 130);
-    assert_eq!(game(&here, "", 24).finish("shalf a na\x04"), 0);
+    assert_eq!(game(&here, "", 24).finish("p\x03"), End::Signal(2));
+    assert_eq!(game(&here, "", 24).finish("shalf a na\x04"), End::Exit(0));
     let mut terminal = game(&here, "", 24);
     here.launcher("sh").args(["-c", &format!("kill {}", terminal.process_id())]).status().unwrap();
-    assert_eq!(terminal.finish(""), 130);
+    assert_eq!(terminal.finish(""), End::Signal(15));
 }
 
 #[test]

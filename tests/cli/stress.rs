@@ -1,13 +1,16 @@
 //! Kills, full disks, closed pipes, odd paths and too little memory.
 
+use std::io::Read;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::sandbox::{PROGRAM, Ran, Sandbox, eventually};
 use crate::sweep::{SWEEP, tables};
 
+const SIGINT: i32 = 2;
+const SIGTERM: i32 = 15;
 const ENDLESS: &str = "--seed 2 --size 500 --iters 1000000000000 --every 1000000000000";
 
 /// Runs biomat under a shell's `ulimit`.
@@ -17,9 +20,13 @@ fn limited(here: &Sandbox, limit: &str, flags: &str) -> Ran {
     here.launcher("sh").args(["-c", &script, PROGRAM]).output().unwrap().into()
 }
 
-fn interrupt(child: Child) -> Ran {
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    child.wait_with_output().unwrap().into()
+/// Checks that it dies of the signal, without which a shell's loop would go on. Returns its last words.
+#[track_caller]
+fn stop(child: Child, signal: i32) -> String {
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.signal(), Some(signal));
+    Ran::from(output).stderr
 }
 
 #[test]
@@ -64,7 +71,7 @@ fn ctrl_c_and_a_second_run_leave_the_folder_as_it_was() {
     let first = here.spawn(ENDLESS);
     assert!(eventually(|| here.path("output/.biomat-staging").exists()));
     let second = here.run("--seed 3");
-    interrupt(first).fails(130, "interrupted");
+    assert!(stop(first, SIGINT).contains("interrupted"));
     second.fails(1, "another biomat is writing in output");
     assert!(here.files("") == before);
 }
@@ -74,7 +81,35 @@ fn ctrl_c_stops_a_sweep_even_inside_one_long_run() {
     let here = Sandbox::new();
     let sweep = here.spawn("sweep --synchrony 0.5 --iters 1000000000000");
     assert!(eventually(|| here.path("sweep/shares/0-of-1.log").exists()));
-    interrupt(sweep).fails(130, "same command");
+    assert!(stop(sweep, SIGINT).contains("same command"));
+}
+
+#[test]
+fn it_dies_of_either_signal_whether_or_not_it_has_anything_to_tidy() {
+    for signal in [SIGINT, SIGTERM] {
+        let here = Sandbox::new();
+        let run = here.spawn(ENDLESS);
+        assert!(eventually(|| here.path("output/.biomat-staging").exists()));
+        stop(run, signal);
+        assert!(here.names("").is_empty());
+
+        let mut game = here.command("torus").stdin(Stdio::piped()).spawn().unwrap();
+        let _keyboard = game.stdin.take();
+        game.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        stop(game, signal);
+    }
+}
+
+#[test]
+fn ctrl_c_stops_a_shells_loop() {
+    let here = Sandbox::new();
+    let script = format!("for flags in '{ENDLESS}' '--out next'; do \"$0\" $flags; done");
+    let shell = here.launcher("bash").args(["-c", &script, PROGRAM]).process_group(0).spawn().unwrap();
+    assert!(eventually(|| here.path("output/.biomat-staging").exists()));
+    // As a terminal does, this signals the shell and the program alike.
+    Command::new("bash").args(["-c", &format!("kill -INT -- -{}", shell.id())]).status().unwrap();
+    shell.wait_with_output().unwrap();
+    assert!(here.names("").is_empty());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A real pseudo-terminal, and an emulator that shows what a user would see on it.
 
 use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::sync::{Arc, Mutex};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
@@ -14,6 +15,12 @@ pub struct Terminal {
     settings_before: String,
     emulator: Arc<Mutex<vt100::Parser>>,
     pub received: Arc<Mutex<Vec<u8>>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum End {
+    Exit(i32),
+    Signal(i32),
 }
 
 fn side(length: u16) -> std::num::NonZeroU16 {
@@ -82,9 +89,9 @@ impl Terminal {
         self.child.process_id().unwrap()
     }
 
-    /// Types the last keys, checks that the terminal is as it was, and returns the exit status.
+    /// Types the last keys, checks that the terminal is as it was, and returns how the program ended.
     #[track_caller]
-    pub fn finish(&mut self, keys: &str) -> u32 {
+    pub fn finish(&mut self, keys: &str) -> End {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         assert!(eventually(|| self.child.try_wait().unwrap().is_some()));
         assert!(eventually(|| {
@@ -92,7 +99,10 @@ impl Terminal {
             !emulator.screen().alternate_screen() && !emulator.screen().hide_cursor()
         }));
         assert_eq!(format!("{:?}", self.master.get_termios()), self.settings_before);
-        self.child.wait().unwrap().exit_code()
+        // The terminal's crate gives a signal only by its description, which differs between systems.
+        let child: &mut dyn Child = &mut *self.child;
+        let status = child.downcast_mut::<std::process::Child>().unwrap().wait().unwrap();
+        status.code().map_or_else(|| End::Signal(status.signal().unwrap()), End::Exit)
     }
 }
 
@@ -113,18 +123,32 @@ fn each_long_phase_shows_an_estimate_on_a_terminal_and_stops_on_ctrl_c() {
         ("--size 500 --iters 1000000000 --emit none", "/1,000,000,000, "),
         ("sweep --replicates 1000000000", "/1,000,000,000, "),
         ("--size 65536 --emit stats", "drawing random cells"),
-        ("--rule classic --synchrony 0.5 --size 300 --until-settled --iters 1000000000", "at most"),
-        ("--init r-pentomino --iters 10000000 --every 10000000", "days left|years left"),
+        ("--size 65536 --iters 0 --emit stats", "measuring"),
+        ("--rule classic --synchrony 0.5 --size 300 --until-settled --iters 1000000000", "up to the cap"),
+        ("--init r-pentomino --iters 10000000 --every 10000000", "/10,000,000, "),
         ("sweep --synchrony 0.5 --iters 1000000000000", "one run"),
         ("check old.cells --seed 1 --size 500 --iters 1000000000", "/1,000,000,000, "),
         ("--init old.cells", "catching up"),
     ] {
         let mut terminal = Terminal::start(&here, flags, 24, 120);
-        let has_estimate =
-            |line: &String| line.contains(" left") && shown.split('|').any(|words| line.contains(words));
+        let has_estimate = |line: &String| line.contains(" left") && line.contains(shown);
         assert!(eventually(|| terminal.lines().iter().any(has_estimate)), "{flags}: {:?}", terminal.lines());
-        assert_eq!(terminal.finish("\x03"), 130, "{flags}");
+        assert_eq!(terminal.finish("\x03"), End::Signal(2), "{flags}");
         assert!(!here.path("output").exists(), "{flags}");
         let _ = std::fs::remove_dir_all(here.path("sweep"));
     }
+}
+
+#[test]
+fn short_or_quiet_work_shows_no_bar() {
+    let here = Sandbox::new();
+    let mut terminal = Terminal::start(&here, "--seed 1 --emit none", 24, 120);
+    assert_eq!(terminal.finish(""), End::Exit(0));
+    assert!(!terminal.received.lock().unwrap().contains(&0x1b));
+
+    let mut terminal =
+        Terminal::start(&here, "--seed 1 --size 500 --iters 1000000000 --emit none --quiet", 24, 120);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(terminal.finish("\x03"), End::Signal(2));
+    assert!(!terminal.received.lock().unwrap().contains(&0x1b));
 }

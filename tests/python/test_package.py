@@ -44,6 +44,11 @@ def test_the_command_is_the_same_program(program):
     assert "4 runs" in output("sh", job, "merge")
 
 
+def test_the_command_takes_its_arguments_from_sys_argv():
+    code = "import runpy, sys; sys.argv = ['biomat', '--version']; runpy.run_module('biomat', run_name='__main__')"
+    assert output(sys.executable, "-c", code) == command("--version")
+
+
 @pytest.mark.parametrize("function", ["run", "sweep", "measure", "fit", "check"])
 def test_keywords_are_the_flags(function):
     listed = command(f"{function} --help" if function != "run" else "--help")

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from conftest import expected_boards, files
+from conftest import SCRIPT, expected_boards, files
 from numpy.testing import assert_array_equal
 
 import biomat
@@ -65,6 +65,16 @@ def test_an_interrupted_write_leaves_the_old_folder_and_no_threads():
             break
         time.sleep(0.01)
     assert len(os.listdir("/proc/self/task")) <= threads and files("out") == old
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("program", [[SCRIPT], [sys.executable, "-m", "biomat"]], ids=["script", "module"])
+def test_the_command_tidies_up_and_dies_of_the_signal(program, number):
+    with subprocess.Popen([*program, "--size", "500", "--iters", str(10**12), "--every", str(10**12)]) as child:
+        while child.poll() is None and not os.path.exists("output/.biomat-staging"):
+            time.sleep(0.01)
+        child.send_signal(number)
+    assert (child.returncode, os.listdir()) == (-number, [])
 
 
 def work(seed):

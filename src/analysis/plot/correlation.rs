@@ -2,7 +2,7 @@
 
 use super::Plot;
 use crate::error::Result;
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 const LIMIT: f64 = 1.0 / std::f64::consts::E;
 
@@ -14,8 +14,8 @@ impl Plot {
             return Ok(None);
         }
         let longest = self.size().rows.max(self.size().cols) as i64;
-        let task = Task { may_end_early: true, ..Task::new("its correlation length", longest as u64) };
-        let (gauge, mut nearer) = (Gauge::new(task, self.size().cells()), (0.0, 1.0));
+        let gauge = Gauge::new("its correlation length", longest as u64, self.size().cells());
+        let mut nearer = (0.0, 1.0);
         for distance in 1..longest {
             gauge.at(distance as u64)?;
             let Some(here) = self.morans_i_at(distance) else { continue };

@@ -8,7 +8,7 @@ use super::Plot;
 use crate::analysis::Connectivity;
 use crate::error::Result;
 use crate::grid::{Grid, bits, reserve};
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Patch {
@@ -79,7 +79,7 @@ fn joined_runs(grid: &Grid, connectivity: Connectivity) -> Result<(Vec<Run>, Vec
         (0..size.rows).flat_map(|row| changes(grid.row(row))).map(|word| u64::from(word.count_ones())).sum();
     let (mut runs, mut rows): (Vec<Run>, Vec<Range<usize>>) = (reserve(bounds / 2, size)?, Vec::new());
     let reach = u32::from(connectivity == Connectivity::Eight);
-    let gauge = Gauge::new(Task::new("its patches", size.rows as u64), size.cells());
+    let gauge = Gauge::new("its patches", size.rows as u64, size.cells());
     for row in 0..size.rows {
         gauge.at(row as u64)?;
         let (mut above, first, mut open) = (rows.last().cloned().unwrap_or_default(), runs.len(), None);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Overlap, Plot};
 use crate::error::Result;
 use crate::grid::{Grid, Size, bits};
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 /// Shifts of up to one part in this many of a side are found.
 const REACH: usize = 5;
@@ -88,8 +88,7 @@ fn samples(plot: &Plot) -> Result<Option<f64>> {
 /// Of shifts that are equally good, the shortest.
 fn best_near(earlier: &Plot, later: &Plot, around: Shift, reach: Size) -> Result<Shift> {
     let steps = |reach: usize| -(reach as i64)..=reach as i64;
-    let gauge =
-        Gauge::new(Task::new("looking for a shift", 2 * reach.cols as u64 + 1), earlier.size().cells());
+    let gauge = Gauge::new("looking for a shift", 2 * reach.cols as u64 + 1, earlier.size().cells());
     let mut best = ((f64::MIN, 0), Shift::NONE);
     for (right, done) in steps(reach.cols).map(|step| around.right + step).zip(0..) {
         gauge.at(done)?;

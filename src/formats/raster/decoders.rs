@@ -11,7 +11,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use super::{MAX_PIXELS, checked_size, zeros};
 use crate::formats::Parsed;
 use crate::grid::Size;
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 thread_local! {
     static IS_DECODING: Cell<bool> = const { Cell::new(false) };
@@ -53,7 +53,7 @@ pub fn ask_for(bytes: u64, size: Size) -> Parsed<()> {
 
 /// Packed bytes are far more work than their number says.
 pub fn gauge(steps: u64, bytes: &[u8]) -> Gauge {
-    Gauge::new(Task::new("unpacking", steps), 64 * bytes.len() as u64)
+    Gauge::new("unpacking", steps, 64 * bytes.len() as u64)
 }
 
 /// A PNG or BMP, the right way up.

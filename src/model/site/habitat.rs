@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Ground;
 use crate::error::Result;
 use crate::grid::{Grid, Size, bits};
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 const DIGITS: usize = 8;
 
@@ -32,7 +32,7 @@ impl Habitat {
         let (mut sure, mut possible) = (Grid::new(size)?, Grid::new(size)?);
         let mut digits = (0..DIGITS).map(|_| Grid::new(size)).collect::<Result<Vec<_>>>()?;
         let mut range = [f64::INFINITY, f64::NEG_INFINITY];
-        let gauge = Gauge::new(Task::new("mapping the habitat", size.rows as u64), 4 * size.cells());
+        let gauge = Gauge::new("mapping the habitat", size.rows as u64, 4 * size.cells());
         for row in 0..size.rows {
             gauge.at(row as u64)?;
             let level = |col| {

@@ -13,7 +13,7 @@ pub use shares::{MAX_SHARES, Share};
 use super::memo::MemoFile;
 use super::{Outputs, Printout, shown};
 use crate::error::{Error, IoContext, Result};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::report::sweep::{figures, memo};
 use crate::report::tables;
@@ -199,7 +199,7 @@ fn finish(
     let (Outputs { places, heading, .. }, out) = (outputs, outputs.out());
     let index = Index::of_whole_sweep(out, design, shares, progress)?;
     let mut results = Results::new(design);
-    progress.begin(Task::new("assembling", design.runs()));
+    progress.begin("assembling", design.runs());
     folder.stage(RUNS, |file| {
         let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", out.join(RUNS));
         write(tables::runs_header(&design.settings).as_bytes())?;
@@ -211,7 +211,7 @@ fn finish(
             progress.advance(chunk.count.into())
         })
     })?;
-    progress.begin(Task::new("finishing", 0));
+    progress.begin("finishing", 0);
     folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
     let (memo, figures) = memo::write(&results, heading, svg, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;

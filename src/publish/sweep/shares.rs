@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, IoContext, Result};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::tables;
 use crate::store::{Change, checksum, is_taken, lock};
 use crate::study::sweep::{Chunk, Design, Quantity, Tally};
@@ -170,7 +170,7 @@ impl Index {
         let shares = Vec::from_iter(logged(out).filter(|&share| wanted(share)));
         let bytes =
             shares.iter().filter_map(|share| share.path(out).metadata().ok()).map(|log| log.len()).sum();
-        progress.begin(Task::new("reading the finished work", bytes));
+        progress.begin("reading the finished work", bytes);
         for share in shares {
             let path = share.path(out);
             let mut log = BufReader::new(File::open(&path).trying_to("read", &path)?);
@@ -300,7 +300,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
             thousands(all)
         ));
     }
-    progress.begin(design.task(lacking()));
+    progress.begin("sweeping", left);
     // After a failed write nothing more may be appended, since it would follow a damaged record.
     let log = Mutex::new(Some(log));
     lacking().par_bridge().try_for_each(|chunk| {

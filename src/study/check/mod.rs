@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::formats::{self, Anchor, Doubt, Format, Input, Pattern, ReadOptions};
 use crate::grid::{Grid, Rect, Size};
 use crate::model::Edges;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 #[derive(Debug, PartialEq)]
 pub enum Difference {
@@ -91,7 +91,7 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(experiment: Experiment, iters: u64, progress: &'a dyn Progress) -> Result<Self> {
-        progress.begin(experiment.task("running", iters));
+        progress.begin("running", iters);
         let expected = experiment.run_to(iters, progress)?.into_board()?;
         Ok(Self {
             progress,
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
 
     fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {
         let (mut boards, readings) = (Vec::new(), 1 + u64::from(self.skip_last_reading().is_some()));
-        self.progress.begin(Task::new("trying the usual slips", readings * Slip::ALL.len() as u64));
+        self.progress.begin("trying the usual slips", readings * Slip::ALL.len() as u64);
         for (reading, in_skip_last_loop) in
             [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
         {

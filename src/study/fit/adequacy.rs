@@ -10,7 +10,7 @@ use crate::analysis::plot::Plot;
 use crate::analysis::{Moments, quantile};
 use crate::error::Result;
 use crate::grid::Stream;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 const MATS: usize = 200;
 const FEWEST_RUNS: usize = 40;
@@ -51,7 +51,7 @@ impl Adequacy {
         let (data, traits) = (&data.simulated_part()?, Trait::for_checking(data));
         let simulator = Simulator::new(data, &traits)?;
         let runs = MATS.div_ceil(simulator.copies()).max(FEWEST_RUNS);
-        progress.begin(Task::new("checking the fit", runs as u64));
+        progress.begin("checking the fit", runs as u64);
         // Only the best values are run. A poor fit is also a vague one, and its vagueness would excuse it.
         let seeds = Vec::from_iter((0..runs).map(|_| luck.next_seed()));
         let runs = seeds.par_iter().map(|&seed| simulator.run(fit.best, seed, progress));

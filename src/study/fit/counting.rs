@@ -6,7 +6,7 @@ use super::Data;
 use super::traits::Before;
 use crate::error::Result;
 use crate::model::Spread;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 /// The plot is cut into this many blocks each way, to see how much its parts disagree.
 const BLOCKS: usize = 8;
@@ -75,7 +75,7 @@ impl Counts {
         let (size, pairs) = (data.size, || data.pairs().filter(|&(.., gap)| gap == 1));
         let (mut all, mut blocks, mut by_pair) =
             (Tally::new(), vec![Tally::new(); BLOCKS * BLOCKS], Vec::new());
-        progress.begin(Task::new("counting", 10 * pairs().count() as u64));
+        progress.begin("counting", 10 * pairs().count() as u64);
         for (before, after, _) in pairs() {
             let mut pair = Tally::new();
             for (class, cells) in Before::of(before)?.classes.iter().flatten().enumerate() {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::Cut;
 use crate::grid::{Grid, Rect, Size};
 use crate::model::site::Ground;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::study::survey::{Footing, SiteChoices, Survey};
 use crate::study::views::{Files, Source};
 use crate::words::count;
@@ -58,7 +58,7 @@ impl Data {
     ) -> Result<(Self, Survey, Vec<Source>)> {
         let iterations = iterations_of(files)?;
         let (mut reader, mut views) = (files.reader()?, Vec::new());
-        progress.begin(Task::new("reading", files.inputs.len() as u64));
+        progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             if let Some(file) = batch.unreadable.first() {
                 return Err(Error::input("nothing was fitted", &file.error));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Data;
 use crate::error::Result;
 use crate::model::{Edges, Model, Neighbourhood, Rule, Site, Update};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::study::Experiment;
 use crate::study::evidence::View;
 
@@ -38,7 +38,7 @@ impl ExactRule {
 
     /// Of several, that with the fewest neighbours, and then that which updates all cells at once.
     pub fn find(data: &Data, progress: &dyn Progress) -> Result<Option<Self>> {
-        progress.begin(Task::new("looking for an exact rule", 0));
+        progress.begin("looking for an exact rule", 0);
         for neighbourhood in [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal, Neighbourhood::Moore] {
             for update in [Update::Synchronous, Update::InPlace] {
                 let probe = Model::new(Rule::LIFE.on(neighbourhood), update, Edges::Torus)?;

@@ -13,7 +13,7 @@ use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::{Grid, Stream, reserve};
 use crate::model::{Model, Site};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::study::{Experiment, Schedule, Start};
 
 const MOST_MATS: u64 = 1000;
@@ -121,7 +121,7 @@ impl Forecast {
                 let plans = Vec::from_iter(
                     fit.draws.iter().cycle().take(runs).map(|&spread| (spread, luck.next_seed())),
                 );
-                progress.begin(Task::new("forecasting", (runs as u64).saturating_mul(iterations)));
+                progress.begin("forecasting", (runs as u64).saturating_mul(iterations));
                 for batch in plans.chunks(BATCH) {
                     let futures = batch.par_iter().map(|&(spread, seed)| {
                         follow(
@@ -149,7 +149,7 @@ fn exact_future(
     progress: &dyn Progress,
 ) -> Result<Vec<Future>> {
     let site = data.study_area()?.damaged(what_if.and_then(|site| site.damage.clone()));
-    progress.begin(Task::new("forecasting", schedule.last));
+    progress.begin("forecasting", schedule.last);
     if explains_rim {
         let experiment = Experiment::given(model, data.last().cells().try_clone()?, 0).on(Some(site))?;
         return follow(

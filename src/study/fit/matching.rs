@@ -19,7 +19,7 @@ use crate::analysis::regression::{
 };
 use crate::error::Result;
 use crate::grid::Stream;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 /// The simulations of each round, and the fewest mats that they must give. A balance is dear, but has few parameters.
 const ROUNDS_OF_BALANCE: &[(usize, usize)] = &[(150, 300), (110, 300), (110, 400), (200, 800)];
@@ -92,7 +92,7 @@ pub fn solve(data: &Data, held: Held, luck: &mut Stream, progress: &dyn Progress
     let observed = simulator.steadied(&ratios);
     let emphasis = Vec::from_iter(traits.iter().zip(ratios).map(|(own, ratio)| own.emphasis(ratio)));
     let runs_of = |&(runs, mats): &(usize, usize)| runs.max(mats.div_ceil(simulator.copies()));
-    progress.begin(Task::new("fitting", rounds.iter().chain(polish).map(runs_of).sum::<usize>() as u64));
+    progress.begin("fitting", rounds.iter().chain(polish).map(runs_of).sum::<usize>() as u64);
 
     // Gives its draws, and how widely to look around them next.
     let mut round = |region: &Region, size| -> Result<(Vec<Vec<f64>>, f64)> {

@@ -15,7 +15,7 @@ use crate::analysis::Connectivity;
 use crate::analysis::plot::{Overlap, Patch, Plot, Shift};
 use crate::error::{Error, Result};
 use crate::model::TimeUnit;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 
 pub struct Measurement {
     pub files: Files,
@@ -53,7 +53,7 @@ impl Measurement {
     ) -> Result<Findings> {
         let mut reader = self.files.reader()?;
         let (mut rows, mut unreadable, mut ends) = (Vec::new(), Vec::new(), None::<[Arc<Plot>; 2]>);
-        progress.begin(Task::new("measuring", self.files.inputs.len() as u64));
+        progress.begin("measuring", self.files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             let measured = batch.views.par_iter().with_max_len(1).map(|view| {
                 progress.check()?;

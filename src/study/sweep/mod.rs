@@ -20,7 +20,7 @@ use crate::progress::Progress;
 
 /// A whole sweep in memory: every run in the order of `runs.csv`, and what they show.
 pub fn run<'a>(design: &'a Design, progress: &dyn Progress) -> Result<(Vec<Replicate>, Results<'a>)> {
-    progress.begin(design.task(design.chunks(1).map(|(chunk, _)| chunk)));
+    progress.begin("sweeping", design.runs());
     let chunks: Vec<Chunk> = design.chunks(1).map(|(chunk, _)| chunk).collect();
     let runs: Vec<_> =
         chunks.par_iter().map(|&chunk| design.compute(chunk, progress)).collect::<Result<_>>()?;

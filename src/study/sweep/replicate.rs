@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Chunk, Condition, Design, Settings};
+use super::{Chunk, Design, Settings};
 use crate::analysis::Stats;
-use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::Streams;
-use crate::progress::{Pace, Progress, Task, Uncounted};
+use crate::progress::{Progress, Uncounted};
 use crate::study::recovery::Recovery;
 use crate::study::{Run, Settled};
 
@@ -31,15 +30,6 @@ pub struct Replicate {
 }
 
 impl Design {
-    /// Computing these chunks in order. Runs of a later condition may take far longer.
-    pub fn task(&self, chunks: impl Iterator<Item = Chunk>) -> Task {
-        let cost = |one: &Condition| Cost::of_run(one.model, one.size, self.settings.iters);
-        let mut stretches = Vec::from_iter(self.conditions.iter().map(|condition| (0, cost(condition))));
-        chunks.for_each(|chunk| stretches[chunk.condition as usize].0 += u64::from(chunk.count));
-        let runs = stretches.iter().map(|&(runs, _)| runs).sum();
-        Task { pace: Pace::Uneven(stretches), ..Task::new("sweeping", runs) }
-    }
-
     pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
         let first = condition.experiment(settings)?;

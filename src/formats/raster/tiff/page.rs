@@ -8,7 +8,7 @@ use crate::formats::Parsed;
 use crate::formats::raster::decoders::{cut_short, damaged};
 use crate::formats::raster::{MAX_PIXELS, checked_size, zeros};
 use crate::grid::Size;
-use crate::progress::{Gauge, Task};
+use crate::progress::Gauge;
 
 /// The most samples that are unpacked, with those of tiles' padding and of unused bands.
 const MOST_SAMPLES: u64 = 8 * MAX_PIXELS;
@@ -148,8 +148,7 @@ impl<'a> Page<'a> {
         let row_length = (chunk.cols * chunk_bands * self.bits).div_ceil(8);
         let mut bytes = zeros(chunk.rows as u64 * row_length as u64, size)?;
         let mut row = zeros((chunk.cols.min(size.cols) * chunk_bands) as u64, size)?;
-        let gauge =
-            Gauge::new(Task::new("unpacking", (planes.len() * down * across * chunk.rows) as u64), work);
+        let gauge = Gauge::new("unpacking", (planes.len() * down * across * chunk.rows) as u64, work);
         let turn = self.orientation();
         for (done, (plane, index)) in chunks().enumerate() {
             let (top, left) = (index / across * chunk.rows, index % across * chunk.cols);

@@ -35,3 +35,34 @@ fn a_refused_merge_names_the_queued_array_and_a_command_that_merges_it() {
     here.run(&command).succeeds();
     assert!(here.read("sweep/MEMO.md").contains("Ann"));
 }
+
+#[test]
+fn options_that_would_hide_the_job_number_are_refused_before_anything_is_queued() {
+    let here = Sandbox::new();
+    for option in [
+        "--quiet",
+        "--qui",
+        "-Q",
+        "-vQ",
+        "-QH",
+        "--test-only",
+        "--test",
+        "--help",
+        "-h",
+        "--usage",
+        "--version",
+        "-V",
+        "--",
+        ":",
+    ] {
+        submit(&here, "true", &format!("--sbatch={option}")).fails(2, "biomat's own options");
+        assert_eq!(here.names(""), ["bin/sbatch"], "{option}");
+    }
+    submit(&here, "echo 77", "--sbatch=--qos=Quick --sbatch=-qQuick --sbatch=-vH --sbatch=--verbose")
+        .succeeds();
+}
+
+#[test]
+fn a_job_with_no_number_is_not_called_refused() {
+    submit(&Sandbox::new(), "true", "").fails(1, "may have queued");
+}

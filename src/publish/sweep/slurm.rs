@@ -13,12 +13,18 @@ use crate::words::shell_word;
 const SCRIPT: &str = "job.sh";
 
 /// The options of `sbatch` that would undo biomat's own: long name, letter, and what to do instead.
-const RESERVED: [(&str, Option<char>, &str); 4] = [
+const RESERVED: [(&str, Option<char>, &str); 9] = [
     ("array", Some('a'), "use --tasks for its size, and --throttle to limit how many run at once"),
     ("dependency", Some('d'), "to start later, use --sbatch=--hold or --sbatch=--begin=TIME"),
     ("output", Some('o'), "each job's log goes beside the script"),
     ("wrap", None, "the jobs run biomat's own script"),
+    ("quiet", Some('Q'), "it hides the job's number, which the merge must wait for"),
+    ("test-only", None, "to submit nothing, use --dry-run"),
+    ("help", Some('h'), SUBMITS_NOTHING),
+    ("usage", None, SUBMITS_NOTHING),
+    ("version", Some('V'), SUBMITS_NOTHING),
 ];
+const SUBMITS_NOTHING: &str = "it submits nothing, so give it to sbatch yourself";
 
 pub struct Job {
     pub program: PathBuf,
@@ -48,10 +54,12 @@ pub struct Submitted {
 
 /// An option for `sbatch`, unless it clashes with biomat's own.
 pub fn checked_option(option: &str) -> Result<String> {
+    if ["--", ":"].contains(&option) {
+        return Err(Error::settings(format!("{option} would cut biomat's own options off; leave it out")));
+    }
     // sbatch takes the start of a long name, and letters with no value may come before another.
     let long = option.strip_prefix("--").and_then(|rest| rest.split(['=', ' ']).next());
-    let letters =
-        option.strip_prefix('-').map(|rest| rest.trim_start_matches(['H', 'O', 'Q', 's', 'v', 'W']));
+    let letters = option.strip_prefix('-').map(|rest| rest.trim_start_matches(['H', 'O', 's', 'v', 'W']));
     let clash = RESERVED.iter().find(|(name, letter, _)| match long {
         Some(start) => start.len() > 1 && name.starts_with(start),
         None => letters.zip(*letter).is_some_and(|(letters, letter)| letters.starts_with(letter)),
@@ -168,6 +176,9 @@ impl Script {
         let complaint = String::from_utf8_lossy(&output.stderr).trim().lines().collect::<Vec<_>>().join("; ");
         match printed.lines().last().and_then(|line| line.split(';').next()) {
             Some(id) if output.status.success() => Ok(id.trim().into()),
+            None if output.status.success() => Err(Error::Shares(
+                "sbatch gave no job number, though it may have queued the job; look with squeue".into(),
+            )),
             _ if complaint.contains("job array") => Err(Error::Shares(format!(
                 "{complaint}; use fewer --tasks: a cluster's MaxArraySize is usually 1001"
             ))),

@@ -33,8 +33,8 @@ pub fn run(args: &RunArgs, console: &Console) -> Result<()> {
 /// Returns the exit status.
 pub fn measure(mut args: MeasureArgs, console: &Console) -> Result<u8> {
     console.set_quiet(args.general.quiet);
-    let outputs = args.outputs()?;
     args.leave_out_own_outputs(console)?;
+    let outputs = args.outputs()?;
     let measurement = args.measurement(console)?;
     start_work(&args.general, console)?;
     let (findings, printout) = args.write(&measurement, &outputs, console)?;

@@ -7,6 +7,7 @@ use clap::ValueHint::AnyPath;
 
 use super::common::USUAL_ITERATIONS;
 use super::experiment::{ExperimentArgs, tell_notes};
+use super::inputs::paths;
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{Input, ReadOptions};
@@ -89,7 +90,8 @@ impl CheckArgs {
             let draw = || report::picture(name, checker.compared(&file, &judgement.verdict)?);
             let picture = (with_pictures || self.diff.is_some()).then(draw).transpose()?;
             if let Some((diff, png)) = self.diff.as_ref().zip(picture.as_ref()) {
-                publish::write_picture(diff, png, input.path(), progress)?;
+                let inputs = [paths([input]), self.experiment.files()].concat();
+                publish::write_picture(diff, png, &inputs, progress)?;
             }
             each(input, Ok(Checked { remarks: report::remarks(&judgement, model), judgement, picture }))?;
         }

@@ -1,12 +1,12 @@
 //! The flags that choose a model, a start and a site.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use clap::ValueHint::AnyPath;
 
-use super::inputs::shell_input;
+use super::inputs::{paths, shell_input};
 use super::parameters::{OfRun, ParameterArgs};
 use super::reading::ReadArgs;
 use super::site::SiteArgs;
@@ -53,6 +53,12 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// Every file that these flags and the parameters name.
+    pub fn files<P>(&self, parameters: &ParameterArgs<P>) -> Vec<PathBuf> {
+        let maps = self.site.files(parameters.damage_map.as_ref());
+        paths(self.init.iter().chain(maps).chain(&parameters.tables))
+    }
+
     pub fn refuse_unused_read_options(&self) -> Result<()> {
         match self.reading.flags().first().filter(|_| self.init.is_none()) {
             Some(flag) => {
@@ -98,9 +104,8 @@ impl ExperimentArgs {
         self.inputs.reading.options(self.parameters.choices().size)
     }
 
-    pub fn files(&self) -> Vec<&Path> {
-        let maps = self.inputs.site.files(self.parameters.damage_map.as_ref());
-        self.inputs.init.as_ref().into_iter().chain(maps).filter_map(Input::path).collect()
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.inputs.files(&self.parameters)
     }
 
     pub fn given_flags(&self, out: &Path) -> GivenFlags {

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::ValueHint::AnyPath;
 
 use super::common::{GeneralArgs, HeadingArgs, wants_svg};
-use super::inputs::shell_input;
+use super::inputs::{paths, shell_input};
 use super::parameters::{OfFit, ParameterArgs};
 use super::site::GroundArgs;
 use super::values;
@@ -67,7 +67,19 @@ pub struct FitArgs {
 
 impl FitArgs {
     pub fn outputs(&self) -> Result<Outputs> {
-        Outputs::new(self.out.clone(), self.out.join(MARKDOWN), self.heading.heading()?, self.general.force)
+        let inputs = paths(self.inputs());
+        Outputs::new(
+            self.out.clone(),
+            self.out.join(MARKDOWN),
+            self.heading.heading()?,
+            self.general.force,
+            inputs,
+        )
+    }
+
+    fn inputs(&self) -> Vec<&Input> {
+        let maps = self.ground.files(self.parameters.damage_map.as_ref()).map(|(_, map)| map);
+        self.files.iter().chain(maps).chain(&self.plot.mask).collect()
     }
 
     /// Reads the maps.
@@ -110,8 +122,7 @@ impl FitArgs {
         outputs: &Outputs,
         progress: &dyn Progress,
     ) -> Result<Printout> {
-        let maps = self.ground.files(self.parameters.damage_map.as_ref()).map(|(_, map)| map);
-        let inputs = &Vec::from_iter(self.files.iter().chain(maps).chain(&self.plot.mask));
+        let inputs = &self.inputs();
         let request = Request { svg: wants_svg(&self.emit), inputs, command: &self.command(), known };
         publish::fit::write(fitting, &request, outputs, progress)
     }

@@ -43,6 +43,11 @@ impl ValueParserFactory for Input {
     }
 }
 
+/// Where those that are files lie.
+pub(super) fn paths<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Vec<PathBuf> {
+    inputs.into_iter().filter_map(Input::path).map(PathBuf::from).collect()
+}
+
 /// How a command names it, ready for a shell. An array is named by its copy in `out`.
 pub(super) fn shell_input(input: &Input, out: &Path) -> String {
     shell_path(&arrays::copy_name(input).map_or_else(|| input.given().into(), |name| out.join(name)))

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::ValueHint::AnyPath;
 
 use super::common::{GeneralArgs, HeadingArgs, wants_svg};
-use super::inputs::shell_input;
+use super::inputs::{paths, shell_input};
 use super::views::{PlotArgs, SeriesArgs};
 use crate::analysis::Connectivity;
 use crate::error::Result;
@@ -54,7 +54,14 @@ pub struct MeasureArgs {
 
 impl MeasureArgs {
     pub fn outputs(&self) -> Result<Outputs> {
-        Outputs::new(self.out.clone(), self.out.join(MARKDOWN), self.heading.heading()?, self.general.force)
+        let inputs = paths(self.files.iter().chain(&self.plot.mask));
+        Outputs::new(
+            self.out.clone(),
+            self.out.join(MARKDOWN),
+            self.heading.heading()?,
+            self.general.force,
+            inputs,
+        )
     }
 
     pub fn leave_out_own_outputs(&mut self, progress: &dyn Progress) -> Result<()> {

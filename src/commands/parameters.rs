@@ -59,17 +59,20 @@ pub struct ParameterArgs<P> {
     purpose: PhantomData<P>,
     chosen: Vec<Choices>,
     pub damage_map: Option<Input>,
+    /// The files that `--rule` names.
+    pub tables: Vec<Input>,
 }
 
 #[derive(Clone)]
 enum Given {
-    Values(Vec<Choices>),
+    /// And the files that any were read from.
+    Values(Vec<Choices>, Vec<Input>),
     DamageMap(Input),
 }
 
 impl<P> ParameterArgs<P> {
     pub fn of(choices: Choices) -> Self {
-        Self { purpose: PhantomData, chosen: vec![choices], damage_map: None }
+        Self { purpose: PhantomData, chosen: vec![choices], damage_map: None, tables: Vec::new() }
     }
 
     pub fn choices(&self) -> Choices {
@@ -100,7 +103,11 @@ impl<P: Purpose> Args for ParameterArgs<P> {
                     "rule" => Ok(Choices { rule: Some(formats::load_rule(item)?), ..Choices::default() }),
                     _ => read(item),
                 };
-                items.iter().map(read).collect::<Result<_>>().map(Given::Values)
+                let tables = items.iter().filter(|item| *name == "rule" && Path::new(item).is_file());
+                Ok(Given::Values(
+                    items.iter().map(read).collect::<Result<_>>()?,
+                    tables.map(Input::named).collect(),
+                ))
             });
             P::described(flag.allow_hyphen_values(*name == "warming"), about)
         }))
@@ -113,12 +120,15 @@ impl<P: Purpose> Args for ParameterArgs<P> {
 
 impl<P> FromArgMatches for ParameterArgs<P> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut all = Self { purpose: PhantomData, chosen: Vec::new(), damage_map: None };
+        let mut all = Self { purpose: PhantomData, chosen: Vec::new(), damage_map: None, tables: Vec::new() };
         for given in
             PARAMETERS.iter().filter_map(|parameter| matches.try_get_one::<Given>(parameter.name).ok()?)
         {
             match given {
-                Given::Values(values) => all.chosen.extend(values),
+                Given::Values(values, tables) => {
+                    all.chosen.extend(values);
+                    all.tables.extend_from_slice(tables);
+                }
                 Given::DamageMap(map) => all.damage_map = Some(map.clone()),
             }
         }

@@ -65,7 +65,7 @@ impl RunArgs {
     pub fn outputs(&self) -> Result<Outputs> {
         let memo = self.memo.clone().unwrap_or_else(|| self.out.clone().unwrap_or_default().join(MARKDOWN));
         let out = self.out.clone().unwrap_or("output".into());
-        Outputs::new(out, memo, self.heading.heading()?, self.general.force)
+        Outputs::new(out, memo, self.heading.heading()?, self.general.force, self.experiment.files())
     }
 
     pub fn emit(&self) -> Emit {
@@ -91,8 +91,8 @@ impl RunArgs {
     }
 
     pub fn write(&self, single: &Single, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
-        let (inputs, given) = (&self.experiment.files(), &self.experiment.given_flags(outputs.out()));
-        let request = Request { emit: self.emit(), save: self.save.as_deref(), inputs, given };
+        let given = &self.experiment.given_flags(outputs.out());
+        let request = Request { emit: self.emit(), save: self.save.as_deref(), given };
         publish::run::write(single, &request, outputs, progress)
     }
 }

@@ -130,7 +130,8 @@ fn sbatch_option(text: &str) -> Result<String> {
 impl SweepArgs {
     pub fn outputs(&self) -> Result<Outputs> {
         let memo = self.memo.clone().unwrap_or(self.out.join(MARKDOWN));
-        Outputs::new(self.out.clone(), memo, self.heading.heading()?, self.general.force)
+        let inputs = self.inputs.files(&self.settings.parameters);
+        Outputs::new(self.out.clone(), memo, self.heading.heading()?, self.general.force, inputs)
     }
 
     /// Reads the files. `stored_seed` is that of any sweep that this one goes on with.

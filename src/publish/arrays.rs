@@ -4,7 +4,7 @@ use std::path::is_separator;
 
 use crate::error::Result;
 use crate::formats::Input;
-use crate::store::{Change, Folder};
+use crate::store::Folder;
 
 const FOLDER: &str = "arrays/";
 
@@ -20,10 +20,10 @@ pub(super) fn claim(inputs: &[&Input], folder: &mut Folder, force: bool) -> Resu
     folder.claim(inputs.iter().filter_map(|input| copy_name(input)), force)
 }
 
-/// Stages the arrays among `inputs`, and tells `change` of the files.
-pub(super) fn keep(inputs: &[&Input], folder: &Folder, change: &mut Change) -> Result<()> {
+/// Stages the arrays among `inputs`.
+pub(super) fn keep(inputs: &[&Input], folder: &Folder) -> Result<()> {
     inputs.iter().try_for_each(|input| match copy_name(input) {
         Some(name) => folder.stage_bytes(&name, &input.bytes()?),
-        None => input.path().map_or(Ok(()), |path| change.reads(path)),
+        None => Ok(()),
     })
 }

@@ -1,6 +1,6 @@
 //! The picture that `check --diff` writes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -25,10 +25,9 @@ pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> 
     store::protect(path, is_own_picture, force, progress)
 }
 
-/// `input` is the file that was checked.
-pub fn write_picture(path: &Path, png: &[u8], input: Option<&Path>, progress: &dyn Progress) -> Result<()> {
-    let mut change = Change::new(progress);
-    input.map_or(Ok(()), |input| change.reads(input))?;
+/// `inputs` are the files that were read.
+pub fn write_picture(path: &Path, png: &[u8], inputs: &[PathBuf], progress: &dyn Progress) -> Result<()> {
+    let mut change = Change::reading(inputs, progress)?;
     change.write(path, is_own_picture, |out| out.write_all(png))?;
     change.commit()
 }

@@ -7,7 +7,7 @@ use crate::formats::Input;
 use crate::progress::Progress;
 use crate::report::fit::{self, FORECAST, RULE, Record, TRANSITIONS, memo, summary, tables};
 use crate::report::sources;
-use crate::store::{Change, Layout, Turn};
+use crate::store::{Layout, Turn};
 use crate::study::fit::{Findings, Fitting};
 
 pub const LAYOUT: Layout = Layout {
@@ -34,7 +34,7 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let Outputs { places, heading, force } = outputs;
+    let Outputs { places, heading, force, .. } = outputs;
     fitting.check()?;
     progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
@@ -58,8 +58,8 @@ pub fn write(
     let record = Record { heading, command, seed: fitting.seed, findings };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = Change::new(progress);
-    arrays::keep(inputs, &folder, &mut change)?;
+    let mut change = outputs.change(progress)?;
+    arrays::keep(inputs, &folder)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 

@@ -16,7 +16,7 @@ use crate::report::measure::pictures::{Album, Painter};
 use crate::report::measure::record::Record;
 use crate::report::measure::{memo, summary, tables};
 use crate::report::sources;
-use crate::store::{self, Change, Layout, Turn, checksum};
+use crate::store::{self, Layout, Turn, checksum};
 use crate::study::measure::{Findings, Measured, Measurement, Row};
 use crate::words::list;
 
@@ -66,7 +66,7 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<(Findings, Printout)> {
-    let (Outputs { places, heading, force }, files) = (outputs, &measurement.files);
+    let (Outputs { places, heading, force, .. }, files) = (outputs, &measurement.files);
     files.check()?;
     progress.begin("preparing", 0);
     let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
@@ -106,8 +106,8 @@ pub fn write(
     let record = Record::new(measurement, &findings, painter.stems(), heading, command);
     let (memo, figures) = memo::write(measurement, &findings, &record, album, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = Change::new(progress);
-    arrays::keep(inputs, &folder, &mut change)?;
+    let mut change = outputs.change(progress)?;
+    arrays::keep(inputs, &folder)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 

@@ -19,14 +19,16 @@ pub use save::{would_replace, write_board};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::memo::{Heading, Places};
-use crate::store::{Folder, Layout, Turn};
+use crate::store::{Change, Folder, Layout, Turn};
 use crate::words::printable;
 
-/// Where the files of a run or a sweep go.
+/// Where a command's files go.
 pub struct Outputs {
     pub places: Places,
     pub heading: Heading,
     pub force: bool,
+    /// Every file that the command reads, since it may lie among them.
+    inputs: Vec<PathBuf>,
 }
 
 /// What may be printed afterwards.
@@ -40,11 +42,18 @@ fn shown(path: &Path) -> PathBuf {
 }
 
 impl Outputs {
-    pub fn new(out: PathBuf, memo: PathBuf, heading: Heading, force: bool) -> Result<Self> {
+    pub fn new(
+        out: PathBuf,
+        memo: PathBuf,
+        heading: Heading,
+        force: bool,
+        inputs: Vec<PathBuf>,
+    ) -> Result<Self> {
         Ok(Self {
             places: Places { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
             heading,
             force,
+            inputs,
         })
     }
 
@@ -58,9 +67,13 @@ impl Outputs {
         Places { out: shown(out), memo: shown(memo), link_prefix: link_prefix.clone() }
     }
 
+    fn change<'a>(&self, progress: &'a dyn Progress) -> Result<Change<'a>> {
+        Change::reading(&self.inputs, progress)
+    }
+
     /// Opens an output folder, unless it holds another kind of work, whose files share some names.
     fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
-        let (out, force) = (self.out(), self.force);
+        let (out, force, mut others) = (self.out(), self.force, Vec::new());
         for (other, work) in [
             (&run::LAYOUT, "a single run"),
             (&sweep::LAYOUT, "a sweep"),
@@ -74,9 +87,11 @@ impl Outputs {
                         "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
                     )));
                 }
-                Folder::open(out, other, force, turn, progress)?.set_aside()?.commit()?;
+                others.push(other);
             }
         }
-        Folder::open(out, layout, force, turn, progress)
+        let mut folder = Folder::open(out, layout, force, turn, progress)?;
+        others.into_iter().try_for_each(|other| folder.set_aside(other))?;
+        Ok(folder)
     }
 }

@@ -17,7 +17,7 @@ use crate::report::run::frames::{Album, Plotter, Wants};
 use crate::report::run::record::{self, GivenFlags, Record};
 use crate::report::run::{memo, summary};
 use crate::report::tables;
-use crate::store::{Change, Entry, Folder, Layout, Turn};
+use crate::store::{Entry, Folder, Layout, Turn};
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
 use crate::words::thousands;
@@ -38,8 +38,6 @@ struct Stored<'a> {
 pub struct Request<'a> {
     pub emit: Emit,
     pub save: Option<&'a Path>,
-    /// The files that the start and the site were read from.
-    pub inputs: &'a [&'a Path],
     pub given: &'a GivenFlags,
 }
 
@@ -50,7 +48,7 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let (&Request { emit, save, inputs, given }, Outputs { places, heading, force }) = (request, outputs);
+    let (&Request { emit, save, given }, Outputs { places, heading, force, .. }) = (request, outputs);
     progress.begin("preparing", 0);
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
@@ -74,8 +72,9 @@ pub fn write(
     };
     let record = Record::new(single, &findings, heading, emit, command(emit));
     let (memo, figures) = memo::write(single, &plan, &record, &album, emit, places)?;
-    let (mut change, mut other_files) = (Change::new(progress), Vec::new());
-    inputs.iter().try_for_each(|input| change.reads(input))?;
+    let (mut change, mut other_files) = (outputs.change(progress)?, Vec::new());
+    // The folder gets copies of the start and the maps.
+    change.supersedes_inputs();
     if let Some(folder) = &folder {
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
         other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);

@@ -64,11 +64,14 @@ impl<'a> Save<'a> {
 
     fn holds_the_result(&self, command: &str, progress: &dyn Progress) -> Result<bool> {
         let expected = match last_board_if_quick(self.single, progress)? {
-            // Release 1.0 saved no bookmark, and its file is the same result.
-            Some((last, board)) => [self.single.experiment.bookmark(last), None]
-                .iter()
-                .map(|&bookmark| self.checksum_of(&board, bookmark, self.writer, self.path))
-                .collect::<Result<_>>()?,
+            Some((last, board)) => {
+                vec![self.checksum_of(
+                    &board,
+                    self.single.experiment.bookmark(last),
+                    self.writer,
+                    self.path,
+                )?]
+            }
             None => self.saved_earlier(command)?,
         };
         Ok(!expected.is_empty()

@@ -1,15 +1,15 @@
 //! Files that are replaced together: all of them, or after a failure none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::checksum;
 use super::draft::{Draft, SPARE, hidden_name};
 use super::manifest::Entry;
 use super::ownership::IsOwn;
-use super::paths::{clear, folded, is_same_place, is_taken, parent_of, resolved};
+use super::paths::{clear, folded, is_same_place, is_taken, is_within, parent_of, resolved};
+use super::{checksum, sync};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
@@ -17,6 +17,7 @@ pub struct Change<'a> {
     progress: &'a dyn Progress,
     /// By their folded file names.
     inputs: BTreeMap<Option<String>, Vec<PathBuf>>,
+    backs_up_inputs: bool,
     in_the_way: Vec<PathBuf>,
     pub(super) steps: Vec<Step>,
 }
@@ -34,23 +35,41 @@ impl Step {
     }
 }
 
-/// The renames that would undo what has been done, in the order in which it was done.
+/// What would undo each thing that has been done, in the order in which it was done.
 #[derive(Default)]
-struct WayBack(Vec<Rename>);
+struct WayBack(Vec<Undo>);
 
-struct Rename {
-    from: PathBuf,
-    to: PathBuf,
+enum Undo {
+    Rename { from: PathBuf, to: PathBuf },
+    Remove(PathBuf),
 }
 
 impl<'a> Change<'a> {
     pub fn new(progress: &'a dyn Progress) -> Self {
-        Self { progress, inputs: BTreeMap::new(), in_the_way: Vec::new(), steps: Vec::new() }
+        Self {
+            progress,
+            inputs: BTreeMap::new(),
+            backs_up_inputs: true,
+            in_the_way: Vec::new(),
+            steps: Vec::new(),
+        }
     }
 
-    /// Names a file that the command reads, and would read again after a kill.
-    pub fn reads(&mut self, input: &Path) -> Result<()> {
+    /// For a command that reads these files, and would read them again after a kill. None is moved or
+    /// removed, and each is backed up before other contents replace it.
+    pub fn reading(inputs: &[PathBuf], progress: &'a dyn Progress) -> Result<Self> {
+        let mut change = Self::new(progress);
+        inputs.iter().try_for_each(|input| change.reads(input))?;
+        Ok(change)
+    }
+
+    pub(super) fn reads(&mut self, input: &Path) -> Result<()> {
         resolved(input).map(|input| self.inputs.entry(input.file_name().map(folded)).or_default().push(input))
+    }
+
+    /// Spares the inputs a backup, where the new files hold all that was read from them.
+    pub fn supersedes_inputs(&mut self) {
+        self.backs_up_inputs = false;
     }
 
     /// Drafts a file. Whatever has its name is backed up, unless it `is_own` or has the same contents.
@@ -73,6 +92,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn commit(mut self) -> Result<()> {
+        Draft::sync_all(self.steps.iter_mut().map(|(Step::Put(draft) | Step::Remove(draft))| draft))?;
         self.progress.check()?;
         let mut way_back = WayBack::default();
         match self.carry_out(&mut way_back) {
@@ -88,7 +108,11 @@ impl<'a> Change<'a> {
     /// Returns what to tell the user about backups.
     fn carry_out(&mut self, way_back: &mut WayBack) -> Result<Vec<String>> {
         let mut notes = Vec::new();
-        let obstructed = self.steps.iter().map(Step::draft).filter(|draft| draft.is_obstructed());
+        let obstructed = self
+            .steps
+            .iter()
+            .map(Step::draft)
+            .filter(|draft| draft.is_obstructed(self.backs_up_inputs && self.is_input(&draft.target)));
         for path in self.in_the_way.iter().chain(obstructed.map(|draft| &draft.target)) {
             if is_taken(path) {
                 let backup = back_up(path, self.is_input(path), way_back).trying_to("back up", path)?;
@@ -96,6 +120,9 @@ impl<'a> Change<'a> {
             }
         }
         notes.dedup();
+        if !notes.is_empty() {
+            self.sync_folders();
+        }
 
         let mut steps = std::mem::take(&mut self.steps);
         steps.sort_by_cached_key(|step| self.is_input(&step.draft().target));
@@ -110,7 +137,17 @@ impl<'a> Change<'a> {
                 Step::Remove(_) => {}
             }
         }
+        self.sync_folders();
         Ok(notes)
+    }
+
+    fn sync_folders(&self) {
+        let names = self.in_the_way.iter().chain(self.steps.iter().map(|step| &step.draft().target));
+        BTreeSet::from_iter(names.map(|name| parent_of(name))).into_iter().for_each(sync::folder);
+    }
+
+    pub(super) fn has_input_in(&self, folder: &Path) -> bool {
+        self.inputs.values().flatten().any(|input| is_within(input, folder).unwrap_or(true))
     }
 
     pub(super) fn is_input(&self, path: &Path) -> bool {
@@ -125,12 +162,15 @@ impl WayBack {
     }
 
     fn add(&mut self, from: &Path, to: &Path) {
-        self.0.push(Rename { from: from.into(), to: to.into() });
+        self.0.push(Undo::Rename { from: from.into(), to: to.into() });
     }
 
     /// Stops at the first failure, so that the journal outlasts any file that needs it.
     fn follow(&self) -> io::Result<()> {
-        self.0.iter().rev().try_for_each(|Rename { from, to }| fs::rename(from, to))
+        self.0.iter().rev().try_for_each(|undo| match undo {
+            Undo::Rename { from, to } => fs::rename(from, to),
+            Undo::Remove(path) => fs::remove_file(path),
+        })
     }
 }
 
@@ -167,11 +207,15 @@ fn back_up(path: &Path, is_input: bool, way_back: &mut WayBack) -> io::Result<Pa
         return Ok(latest);
     }
     duplicate(path, &copy).and_then(|()| fs::rename(&copy, &backup)).inspect_err(|_| _ = clear(&copy))?;
+    way_back.0.push(Undo::Remove(backup.clone()));
     Ok(backup)
 }
 
 /// Gives a file a second name, or where the disk has no hard links, copies it.
 fn duplicate(original: &Path, copy: &Path) -> io::Result<()> {
-    fs::hard_link(original, copy)
-        .or_else(|_| io::copy(&mut File::open(original)?, &mut File::create_new(copy)?).map(drop))
+    fs::hard_link(original, copy).or_else(|_| {
+        let (mut original, mut copy) = (File::open(original)?, File::create_new(copy)?);
+        io::copy(&mut original, &mut copy)?;
+        sync::file(copy)
+    })
 }

@@ -27,8 +27,9 @@ impl<W: Write> Summing<W> {
         Self { inner, hasher: Sha256::new(), is_text }
     }
 
-    pub fn checksum(self) -> String {
-        self.hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    /// The writer, and the checksum.
+    pub fn finish(self) -> (W, String) {
+        (self.inner, self.hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }
 
@@ -52,7 +53,7 @@ impl<W: Write> Write for Summing<W> {
 pub fn of_output(name: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
     let mut summing = Summing::new(io::sink(), name);
     write(&mut summing)?;
-    Ok(summing.checksum())
+    Ok(summing.finish().1)
 }
 
 pub fn of_text(text: &str) -> String {

@@ -5,10 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::checksum::{self, Summing};
-use super::lock;
 use super::manifest::Entry;
 use super::ownership::{IsOwn, is_in_the_way};
 use super::paths::{NewFolders, clear, parent_of};
+use super::{lock, sync};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
@@ -28,6 +28,8 @@ pub struct Draft {
     /// Once it is, the hidden name may be another process's.
     pub is_renamed: bool,
     is_own: IsOwn,
+    /// The handle that filled it, until it has been forced to disk.
+    unsynced: Option<File>,
     /// Keeps other processes off a hidden name that they would choose too.
     held: Option<File>,
     _folders: NewFolders,
@@ -43,6 +45,7 @@ impl Draft {
             sha256: String::new(),
             is_renamed: false,
             is_own,
+            unsynced: None,
             held: None,
             _folders: NewFolders::default(),
         }
@@ -69,8 +72,15 @@ impl Draft {
         let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, &self.target));
         let result = write(&mut out)?;
         let summing = out.into_inner().map_err(io::IntoInnerError::into_error);
-        self.sha256 = summing.trying_to("write", &self.target)?.checksum();
+        let (Stoppable { file, .. }, sha256) = summing.trying_to("write", &self.target)?.finish();
+        (self.unsynced, self.sha256) = (Some(file), sha256);
         Ok(result)
+    }
+
+    /// Forces those that are not yet on the disk to it.
+    pub fn sync_all<'a>(drafts: impl IntoIterator<Item = &'a mut Self>) -> Result<()> {
+        let unsynced = |draft: &'a mut Self| Some((draft.unsynced.take()?, draft.target.as_path()));
+        sync::files(drafts.into_iter().filter_map(unsynced).collect())
     }
 
     /// How the manifest of a folder above it lists it.
@@ -80,15 +90,17 @@ impl Draft {
         Entry { name, sha256: self.sha256.clone() }
     }
 
-    /// Whether renaming it over its target would lose anything.
-    pub fn is_obstructed(&self) -> bool {
+    /// Whether renaming it over its target would lose anything. A `precious` target is lost even if biomat wrote it.
+    pub fn is_obstructed(&self, precious: bool) -> bool {
         let is_the_same = |path: &Path| checksum::of_file(path).as_ref() == Some(&self.sha256);
-        is_in_the_way(&self.target, |path| (self.is_own)(path) || is_the_same(path))
+        is_in_the_way(&self.target, |path| !precious && (self.is_own)(path) || is_the_same(path))
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
+        // NFS cannot remove a file that is open.
+        self.unsynced = None;
         let _ = clear(&self.spare);
         if !self.is_renamed {
             let _ = clear(&self.hidden);

@@ -119,6 +119,78 @@ fn a_run_and_a_sweep_do_not_share_a_folder() {
     assert!(here.path("sweep/runs.backup-1.csv").exists());
 }
 
+/// Two boards, a run in `run`, a fit with a forecast in `f`, and a sweep from a file in `sweep`.
+fn with_work_of_each_kind() -> Sandbox {
+    let here = Sandbox::new();
+    for (iters, name) in [(1, "a"), (2, "b")] {
+        here.run(&format!("--rule spread --seed 1 --iters {iters} --emit none --save {name}.csv")).succeeds();
+    }
+    here.run("--seed 42 --out run").succeeds();
+    here.run("fit a.csv b.csv --forecast 3 --out f").succeeds();
+    here.run("sweep --init a.csv --seed 1 --replicates 2").succeeds();
+    here
+}
+
+#[test]
+fn other_work_is_not_set_aside_for_a_job_that_fails() {
+    let here = with_work_of_each_kind();
+    let before = here.files("");
+    for flags in [
+        "measure missing.csv --out run",
+        "fit a.csv missing.csv --out sweep",
+        "sweep --merge --out run",
+        "--seed 1 --size 40 --growth 0.5 --until-settled --iters 10001 --every 1 --out f",
+    ] {
+        assert_ne!(here.run(&format!("{flags} --force")).status, Some(0), "{flags}");
+        assert!(here.files("") == before, "{flags}");
+    }
+}
+
+#[test]
+fn an_input_among_the_old_files_stays_where_it_is() {
+    let made = with_work_of_each_kind().files("");
+    for (flags, input) in [
+        ("measure run/final.csv --out run --force", "run/final.csv"),
+        ("fit a.csv run/final.csv --out run --force", "run/final.csv"),
+        ("sweep --init run/final.csv --seed 1 --replicates 2 --out run --force", "run/final.csv"),
+        ("--init run/final.csv --emit stats --out run", "run/final.csv"),
+        ("fit a.csv b.csv --habitat f/forecast.csv --out f", "f/forecast.csv"),
+        ("--rule f/rule.csv --seed 1 --emit stats --out f --force", "f/rule.csv"),
+        ("measure sweep/copies/start.npy --out sweep --force", "sweep/copies/start.npy"),
+        ("sweep --mask sweep/copies/start.npy --replicates 2 --force", "sweep/copies/start.npy"),
+    ] {
+        let here = Sandbox::new();
+        made.iter().for_each(|(name, bytes)| here.write(name, bytes));
+        for flags in [flags, &flags.replace(" --force", "")] {
+            here.run(flags).succeeds();
+            assert!(here.files("").get(input) == Some(&made[input]), "{flags}");
+        }
+    }
+}
+
+#[test]
+fn an_input_that_a_result_replaces_is_kept_as_a_backup() {
+    let here = with_work_of_each_kind();
+    here.run("measure a.csv").succeeds();
+    for (flags, input, backup) in [
+        (
+            "fit a.csv b.csv --habitat f/forecast.csv --forecast 1 --out f",
+            "f/forecast.csv",
+            "f/forecast.backup-1.csv",
+        ),
+        (
+            "measure measure/boards/a.png --mask b.csv",
+            "measure/boards/a.png",
+            "measure/boards/a.backup-1.png",
+        ),
+    ] {
+        let before = here.files("");
+        here.run(flags).succeeds();
+        let after = here.files("");
+        assert!(after[input] != before[input] && after[backup] == before[input], "{flags}");
+    }
+}
+
 #[test]
 fn a_long_run_is_not_done_just_to_refuse_its_save_target() {
     let here = Sandbox::new();

@@ -1,6 +1,7 @@
-"""Disks that ignore case, have no locks or hard links, or will not let go of a file."""
+"""Disks that ignore case, have no locks or hard links, will not let go of a file, or report a full quota late."""
 
 import errno
+import re
 import shlex
 import signal
 import subprocess
@@ -68,8 +69,63 @@ def test_a_file_that_is_open_elsewhere_leaves_the_old_run_whole(disk, monkeypatc
     biomat("--init glider --save b.csv --force")
 
 
-@pytest.mark.parametrize("traits", [{"no_links": True}, *({"flock": error} for error in BROKEN_LOCKS)], ids=str)
-def test_every_command_writes_the_same_without_locks_or_links(disk, monkeypatch, traits):
+@pytest.mark.parametrize("call", ["fsync", "close"])
+@pytest.mark.parametrize(
+    ("flags", "full"),
+    [
+        ("--seed 2", "biomat-draft"),
+        ("--seed 2", "MEMO.md"),
+        ("--seed 2", "run.json"),
+        ("--seed 2 --iters 200 --emit plots", "iteration_001"),
+        ("--seed 2 --emit none --save b.csv --force", "b.csv"),
+        ("check b.csv --seed 2 --diff d.png", "d.png"),
+        ("measure a.csv --out output --force", "measures.csv"),
+        ("fit a.csv b.csv --out output --force", "rule.csv"),
+        ("sweep --seed 1 --out output --force", "sweep.json"),
+    ],
+)
+def test_a_quota_that_is_reported_late_leaves_the_old_files_whole(disk, call, flags, full):
+    biomat("--seed 1 --iters 2 --emit none --save a.csv")
+    biomat("--seed 1 --save b.csv")
+    biomat("check b.csv --seed 1 --diff d.png")
+    before = files()
+    disk(full=full, tells=call)
+    failed = biomat(flags, check=False)
+    assert failed.returncode == 1 and "free some space" in failed.stderr
+    assert files() == before
+
+
+@pytest.mark.parametrize("call", ["fsync", "close"])
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_share_that_did_not_reach_the_disk_is_not_called_done(disk, monkeypatch, call, begun):
+    if begun:
+        biomat(f"{SWEEP.replace('40', '2')} --shard 0/1")
+    disk(full=".log", tells=call)
+    failed = biomat(f"{SWEEP} --shard 0/1", check=False)
+    assert failed.returncode == 1 and "0-of-1.log" in failed.stderr and "done" not in failed.stdout
+    monkeypatch.delenv("DISK_FULL")
+    biomat(SWEEP)
+    biomat(f"{SWEEP} --out roomy")
+    assert Path("sweep/runs.csv").read_bytes() == Path("roomy/runs.csv").read_bytes()
+
+
+def test_every_draft_is_on_the_disk_before_the_first_rename_and_the_folders_after_the_last():
+    command = [PROGRAM, "--seed", "1", "--iters", "150", "--save", "boards/b.csv"]
+    subprocess.run(["strace", "-fy", "-o", "trace", "--trace=fsync,/^rename", *command], check=True)
+    before, *renames, after = re.split(r'rename\w*\([^"]*"([^"]*)"', Path("trace").read_text())
+    drafts = {Path(name).absolute() for name in renames[::2]}
+
+    def synced(trace):
+        return set(map(Path, re.findall(r"fsync\(\d+<(.*?)>", trace)))
+
+    assert len(drafts) > 150 and drafts <= synced(before)
+    assert synced(after) == {Path(name).absolute() for name in [".", "output", "boards"]}
+
+
+@pytest.mark.parametrize(
+    "traits", [{"no_links": True}, {"no_fsync": True}, *({"flock": error} for error in BROKEN_LOCKS)], ids=str
+)
+def test_every_command_writes_the_same_without_locks_links_or_fsync(disk, monkeypatch, traits):
     def write_everything_twice(folder):
         Path(folder).mkdir()
         with monkeypatch.context() as inside:

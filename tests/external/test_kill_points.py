@@ -46,14 +46,14 @@ CASES = {
     "save": Case(["--seed 2 --emit stats,matrix"], LONG),
     "save-alone": Case([], "--seed 1 --emit none --save boards/b.csv"),
     "save-over-input": Case(
-        [], "--init b.rle --emit stats --save b.rle --force", {"b.rle": GLIDER}, replaced_input="b.rle", sets_aside=True
+        [], "--init b.rle --emit stats --save b.rle --force", {"b.rle": GLIDER}, replaced_input="b.rle"
     ),
     "force": Case(
         ["--seed 1 --size 8 --iters 1 --emit plots,stats"],
         "--seed 2 --size 8 --iters 0 --save b.csv --force",
         {"MEMO.md": "my memo", "b.csv": "my board", "output/stats.csv": "my table", "output/start.rle": GLIDER},
     ),
-    "force-over-sweep": Case([f"{SWEEP} --seed 1 --out output"], "--seed 2 --emit stats --force", sets_aside=True),
+    "force-over-sweep": Case([f"{SWEEP} --seed 1 --out output"], "--seed 2 --emit stats --force"),
     "no-links": Case(
         ["--init acorn --emit stats,matrix"], "--init output/start.rle --emit stats", disk={"no_links": True}
     ),
@@ -78,9 +78,11 @@ CASES = {
     "forced-measure": Case(
         [*BOARDS, "measure a.csv"], "measure b.csv --force", {"measure/boards/a.png": "A", "measure/boards/b.png": "B"}
     ),
-    "force-over-measure": Case(
-        [*BOARDS, "measure a.csv --out output"], "--seed 2 --emit stats --force", sets_aside=True
+    "force-over-measure": Case([*BOARDS, "measure a.csv --out output"], "--seed 2 --emit stats --force"),
+    "force-over-input": Case(
+        ["--seed 1 --size 8 --emit stats,matrix"], "measure output/final.csv --out output --force"
     ),
+    "stale-input": Case(["--seed 1 --emit stats,matrix"], "--init output/final.csv --emit stats"),
     "sweep": Case([], f"{SWEEP} --seed 1"),
     "extended-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP}0"),
     "forced-sweep": Case([f"{SWEEP} --seed 1"], f"{SWEEP} --iters 4 --force", sets_aside=True),

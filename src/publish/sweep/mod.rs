@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::report::memo::{MARKDOWN, PAGE};
 use crate::report::sweep::{figures, memo};
 use crate::report::tables;
-use crate::store::{Change, Folder, Layout, Turn, checksum};
+use crate::store::{Folder, Layout, Turn, checksum};
 use crate::study::sweep::{COPIES, Design, Results, Settings};
 use crate::words::{count, shell_path};
 use shares::Index;
@@ -66,23 +66,30 @@ fn adopt<'a>(
     let out = outputs.out();
     shares::check_versions(out)?;
     let mut folder = outputs.open(&LAYOUT, turn, progress)?;
-    let (change, before) = match check_same_sweep(design, out) {
-        Ok(before) => (Change::new(progress), before),
-        Err(_) if outputs.force => (folder.set_aside()?, None),
+    let before = match check_same_sweep(design, out) {
+        Ok(before) => before,
+        Err(_) if outputs.force => folder.set_aside(&LAYOUT).map(|()| None)?,
         Err(refusal) => return Err(refusal),
     };
     let shares = shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1);
     let done = before.filter(|old| old.complete && old.settings.replicates == design.settings.replicates);
     let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
-    folder.record(&Record { settings: design.settings.clone(), shares, complete, verdicts }, change)?;
+    folder.record(
+        &Record { settings: design.settings.clone(), shares, complete, verdicts },
+        outputs.change(progress)?,
+    )?;
     Ok(folder)
 }
 
 /// Keeps the start and the maps in the folder, where Slurm's tasks and the repeat command read them.
-fn keep_copies(Settings { init, site, .. }: &Settings, out: &Path, progress: &dyn Progress) -> Result<()> {
-    let mut change = Change::new(progress);
+fn keep_copies(
+    Settings { init, site, .. }: &Settings,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let mut change = outputs.change(progress)?;
     let mut keep = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-        let path = out.join(COPIES).join(name);
+        let path = outputs.out().join(COPIES).join(name);
         let wanted = checksum::of_output(&path, write).trying_to("write", &path)?;
         if checksum::of_file(&path) == Some(wanted) {
             Ok(())
@@ -116,7 +123,7 @@ fn continues(design: &Design, old: &Settings) -> bool {
 pub fn whole(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
     let folder = adopt(design, None, outputs, Turn::Now, progress)?;
-    keep_copies(&design.settings, outputs.out(), progress)?;
+    keep_copies(&design.settings, outputs, progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
     finish(design, 1, svg, folder, &memo_file, outputs, progress)
 }
@@ -128,7 +135,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
     if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
         adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
     }
-    keep_copies(&design.settings, outputs.out(), progress)?;
+    keep_copies(&design.settings, outputs, progress)?;
     shares::compute(outputs.out(), design, share, progress)?;
     let out = shell_path(&shown(outputs.out()));
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
@@ -163,7 +170,7 @@ pub fn slurm(
         (true, false) => drop(check_same_sweep(design, out)?),
         (true, true) => {}
     }
-    keep_copies(&design.settings, out, progress)?;
+    keep_copies(&design.settings, outputs, progress)?;
     let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
     let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
     let mut lines = vec![memo::size_of(design), format!("Script: {}", script.path.display())];
@@ -215,7 +222,7 @@ fn finish(
     folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
     let (memo, figures) = memo::write(&results, heading, svg, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-    let mut change = Change::new(progress);
+    let mut change = outputs.change(progress)?;
     memo_file.stage(&memo, &folder, &mut change)?;
 
     results.warn(progress);

@@ -8,8 +8,8 @@
 //! ...
 //! ```
 //!
-//! A kill or a full disk can only damage a log's end. A log counts up to its first bad record, and
-//! its next writer cuts it off there.
+//! A kill, a power cut or a full disk damages only recent records. A log counts up to its first bad
+//! record, and its next writer cuts it off there.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -26,7 +26,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 use crate::report::tables;
-use crate::store::{Change, checksum, is_taken, lock};
+use crate::store::{Change, checksum, is_taken, lock, parent_of, sync};
 use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
@@ -269,7 +269,9 @@ impl Log {
         let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);
         file.set_len(sound).trying_to("write", &path)?;
         if sound == 0 {
-            file.write_all(heading(design).as_bytes()).trying_to("write", &path)?;
+            file.write_all(heading(design).as_bytes())
+                .and_then(|()| sync::file(file))
+                .trying_to("write", &path)?;
         }
         // Where no lock works, a second copy of this share then only repeats whole records.
         let file = File::options().append(true).open(&path).trying_to("write", &path)?;
@@ -282,6 +284,13 @@ impl Log {
         record.extend_from_slice(rows);
         let line = format!("{:016x} {}\n", xxh3_64(&record), record.len());
         self.file.write_all(&[line.as_bytes(), &record].concat()).trying_to("write", &self.path)
+    }
+
+    /// Only now is the share known to be on the disk.
+    fn close(self) -> Result<()> {
+        sync::file(self.file).trying_to("write", &self.path)?;
+        sync::folder(parent_of(&self.path));
+        Ok(())
     }
 }
 
@@ -314,6 +323,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
             open.append(chunk, tally, &rows)?;
             *log = Some(open);
         }
-        Ok(())
-    })
+        Ok::<_, Error>(())
+    })?;
+    log.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Log::close)
 }

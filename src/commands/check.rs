@@ -7,10 +7,11 @@ use clap::ValueHint::AnyPath;
 
 use super::common::USUAL_ITERATIONS;
 use super::experiment::{ExperimentArgs, tell_notes};
+use super::inputs::paths;
 use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{Input, ReadOptions};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::publish::check as publish;
 use crate::report::check as report;
 use crate::study::Experiment;
@@ -76,7 +77,7 @@ impl CheckArgs {
         let checker = Checker::new(experiment, self.iters, progress)?;
         let options = ReadOptions { size: None, ..self.experiment.read_options() };
         for input in &self.files {
-            progress.begin(Task::new("checking", 0));
+            progress.begin("checking", 0);
             let file = match checker.read(input, &options) {
                 Ok(file) => file,
                 Err(error) => {
@@ -89,7 +90,8 @@ impl CheckArgs {
             let draw = || report::picture(name, checker.compared(&file, &judgement.verdict)?);
             let picture = (with_pictures || self.diff.is_some()).then(draw).transpose()?;
             if let Some((diff, png)) = self.diff.as_ref().zip(picture.as_ref()) {
-                publish::write_picture(diff, png, input.path(), progress)?;
+                let inputs = [paths([input]), self.experiment.files()].concat();
+                publish::write_picture(diff, png, &inputs, progress)?;
             }
             each(input, Ok(Checked { remarks: report::remarks(&judgement, model), judgement, picture }))?;
         }

@@ -1,12 +1,12 @@
 //! The flags that choose a model, a start and a site.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use clap::ValueHint::AnyPath;
 
-use super::inputs::shell_input;
+use super::inputs::{paths, shell_input};
 use super::parameters::{OfRun, ParameterArgs};
 use super::reading::ReadArgs;
 use super::site::SiteArgs;
@@ -14,7 +14,7 @@ use super::values;
 use crate::error::{Error, Result};
 use crate::formats::{self, Doubt, Input, Mask, Pattern, ReadOptions};
 use crate::model::{Choices, PARAMETERS, Part};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::run::record::GivenFlags;
 use crate::study::Experiment;
 use crate::study::setup::{Request, Setup};
@@ -53,6 +53,12 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// Every file that these flags and the parameters name.
+    pub fn files<P>(&self, parameters: &ParameterArgs<P>) -> Vec<PathBuf> {
+        let maps = self.site.files(parameters.damage_map.as_ref());
+        paths(self.init.iter().chain(maps).chain(&parameters.tables))
+    }
+
     pub fn refuse_unused_read_options(&self) -> Result<()> {
         match self.reading.flags().first().filter(|_| self.init.is_none()) {
             Some(flag) => {
@@ -71,7 +77,7 @@ impl InputArgs {
     ) -> Result<Request> {
         let site = self.site.load(damage_map, progress)?;
         let load = |init: &Input| {
-            progress.begin(Task::new("reading", 0));
+            progress.begin("reading", 0);
             // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
             let mask =
                 site.mask.clone().filter(|_| !init.is_standard_input()).map(|map| Arc::new(Mask::new(map)));
@@ -98,9 +104,8 @@ impl ExperimentArgs {
         self.inputs.reading.options(self.parameters.choices().size)
     }
 
-    pub fn files(&self) -> Vec<&Path> {
-        let maps = self.inputs.site.files(self.parameters.damage_map.as_ref());
-        self.inputs.init.as_ref().into_iter().chain(maps).filter_map(Input::path).collect()
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.inputs.files(&self.parameters)
     }
 
     pub fn given_flags(&self, out: &Path) -> GivenFlags {
@@ -125,7 +130,7 @@ impl ExperimentArgs {
     /// Reads the files.
     pub fn request(&self, options: &ReadOptions, progress: &dyn Progress) -> Result<Request> {
         let files = self.inputs.load(self.parameters.damage_map.as_ref(), options, progress)?;
-        progress.begin(Task::new("preparing", 0));
+        progress.begin("preparing", 0);
         Ok(Request { flags: self.parameters.choices(), seed: self.seed, ..files })
     }
 

@@ -4,10 +4,10 @@ use super::memo::MemoFile;
 use super::{Outputs, Printout, arrays};
 use crate::error::Result;
 use crate::formats::Input;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::fit::{self, FORECAST, RULE, Record, TRANSITIONS, memo, summary, tables};
 use crate::report::sources;
-use crate::store::{Change, Layout, Turn};
+use crate::store::{Layout, Turn};
 use crate::study::fit::{Findings, Fitting};
 
 pub const LAYOUT: Layout = Layout {
@@ -34,9 +34,9 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let Outputs { places, heading, force } = outputs;
+    let Outputs { places, heading, force, .. } = outputs;
     fitting.check()?;
-    progress.begin(Task::new("preparing", 0));
+    progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
@@ -46,7 +46,7 @@ pub fn write(
         None => &fitting.run(progress)?,
     };
 
-    progress.begin(Task::new("writing", 0));
+    progress.begin("writing", 0);
     let (model, transitions) = (findings.model()?, &findings.fit.transitions);
     folder.stage_with(RULE, |out| tables::write_rule(model, out))?;
     if !transitions.is_empty() {
@@ -58,8 +58,8 @@ pub fn write(
     let record = Record { heading, command, seed: fitting.seed, findings };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = Change::new(progress);
-    arrays::keep(inputs, &folder, &mut change)?;
+    let mut change = outputs.change(progress)?;
+    arrays::keep(inputs, &folder)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 

@@ -10,13 +10,13 @@ use super::{Outputs, Printout, arrays};
 use crate::error::{IoContext, Result};
 use crate::formats::{Input, write_png_with_outside};
 use crate::model::Model;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::measure::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
 use crate::report::measure::pictures::{Album, Painter};
 use crate::report::measure::record::Record;
 use crate::report::measure::{memo, summary, tables};
 use crate::report::sources;
-use crate::store::{self, Change, Layout, Turn, checksum};
+use crate::store::{self, Layout, Turn, checksum};
 use crate::study::measure::{Findings, Measured, Measurement, Row};
 use crate::words::list;
 
@@ -66,9 +66,9 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<(Findings, Printout)> {
-    let (Outputs { places, heading, force }, files) = (outputs, &measurement.files);
+    let (Outputs { places, heading, force, .. }, files) = (outputs, &measurement.files);
     files.check()?;
-    progress.begin(Task::new("preparing", 0));
+    progress.begin("preparing", 0);
     let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
@@ -98,7 +98,7 @@ pub fn write(
         patch_lines.write_all(&lines).trying_to("write", &patches_path)
     })?;
 
-    progress.begin(Task::new("writing", 0));
+    progress.begin("writing", 0);
     let rows = &findings.rows;
     patch_lines.rewind().trying_to("write", &patches_path)?;
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
@@ -106,8 +106,8 @@ pub fn write(
     let record = Record::new(measurement, &findings, painter.stems(), heading, command);
     let (memo, figures) = memo::write(measurement, &findings, &record, album, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = Change::new(progress);
-    arrays::keep(inputs, &folder, &mut change)?;
+    let mut change = outputs.change(progress)?;
+    arrays::keep(inputs, &folder)?;
     memo_file.stage(&memo, &folder, &mut change)?;
     let json = folder.commit(&record, change)?;
 

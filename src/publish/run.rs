@@ -11,13 +11,13 @@ use super::{Outputs, Printout, shown};
 use crate::chart::{Figure, write_gif};
 use crate::error::{Error, IoContext, Result};
 use crate::formats::Writer;
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::run::emit::{self, Emit};
 use crate::report::run::frames::{Album, Plotter, Wants};
 use crate::report::run::record::{self, GivenFlags, Record};
 use crate::report::run::{memo, summary};
 use crate::report::tables;
-use crate::store::{Change, Entry, Folder, Layout, Turn};
+use crate::store::{Entry, Folder, Layout, Turn};
 use crate::study::Schedule;
 use crate::study::findings::Findings;
 use crate::study::single::{Plan, Single};
@@ -39,8 +39,6 @@ struct Stored<'a> {
 pub struct Request<'a> {
     pub emit: Emit,
     pub save: Option<&'a Path>,
-    /// The files that the start and the site were read from.
-    pub inputs: &'a [&'a Path],
     pub given: &'a GivenFlags,
 }
 
@@ -51,8 +49,8 @@ pub fn write(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let (&Request { emit, save, inputs, given }, Outputs { places, heading, force }) = (request, outputs);
-    progress.begin(Task::new("preparing", 0));
+    let (&Request { emit, save, given }, Outputs { places, heading, force, .. }) = (request, outputs);
+    progress.begin("preparing", 0);
     let saved = save.map(|path| Save::new(path, single, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     if !single.until_settled {
@@ -78,8 +76,9 @@ pub fn write(
     };
     let record = Record::new(single, &findings, heading, emit, command(emit));
     let (memo, figures) = memo::write(single, &plan, &record, (&plotter, album), emit, places)?;
-    let (mut change, mut other_files) = (Change::new(progress), Vec::new());
-    inputs.iter().try_for_each(|input| change.reads(input))?;
+    let (mut change, mut other_files) = (outputs.change(progress)?, Vec::new());
+    // The folder gets copies of the start and the maps.
+    change.supersedes_inputs();
     if let Some(folder) = &folder {
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
         other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);

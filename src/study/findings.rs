@@ -12,7 +12,7 @@ use super::{Schedule, Settled, Start};
 use crate::analysis::{Changes, Stats};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Stream};
-use crate::progress::{Progress, Task, Uncounted};
+use crate::progress::{Progress, Uncounted};
 use crate::{matrix, rule};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
@@ -73,7 +73,7 @@ impl Single {
             let row = Row { iteration, stats };
             work(&row, board).map(|made| (row, made))
         };
-        progress.begin(self.experiment.task("running", plan.measured.last));
+        progress.begin("running", plan.measured.last);
         let evolve = if self.is_plain(plan) { Self::evolve_matrix } else { Self::evolve_packed };
         let board = evolve(self, &schedules, progress, visit, |row: Row, made| {
             iterations.extend(tabulated.contains(row.iteration).then_some(row));
@@ -81,7 +81,7 @@ impl Single {
             keep(&row, made)
         })?;
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
-        progress.begin(Task::new("following the damage", 0));
+        progress.begin("following the damage", 0);
         let recovery = Recovery::of(&self.experiment, last.iteration, &Uncounted(progress))?;
         recovery.iter().filter(|found| found.cleared == 0).for_each(|_| progress.warn(CLEARED_NOTHING));
         let mut results = Results {
@@ -93,7 +93,7 @@ impl Single {
             history,
             board,
         };
-        progress.begin(Task::new("finishing", 0));
+        progress.begin("finishing", 0);
         let evidence = self.explain.then(|| Evidence::gather(self, &results, progress)).transpose()?;
         let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
         if !self.until_settled {

@@ -8,8 +8,8 @@
 //! ...
 //! ```
 //!
-//! A kill or a full disk can only damage a log's end. A log counts up to its first bad record, and
-//! its next writer cuts it off there.
+//! A kill, a power cut or a full disk damages only recent records. A log counts up to its first bad
+//! record, and its next writer cuts it off there.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -24,9 +24,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, IoContext, Result};
-use crate::progress::{Progress, Task};
+use crate::progress::Progress;
 use crate::report::tables;
-use crate::store::{Change, checksum, is_taken, lock};
+use crate::store::{Change, checksum, is_taken, lock, parent_of, sync};
 use crate::study::sweep::{Chunk, Design, Quantity, Tally};
 use crate::words::{list, thousands};
 
@@ -170,7 +170,7 @@ impl Index {
         let shares = Vec::from_iter(logged(out).filter(|&share| wanted(share)));
         let bytes =
             shares.iter().filter_map(|share| share.path(out).metadata().ok()).map(|log| log.len()).sum();
-        progress.begin(Task::new("reading the finished work", bytes));
+        progress.begin("reading the finished work", bytes);
         for share in shares {
             let path = share.path(out);
             let mut log = BufReader::new(File::open(&path).trying_to("read", &path)?);
@@ -269,7 +269,9 @@ impl Log {
         let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);
         file.set_len(sound).trying_to("write", &path)?;
         if sound == 0 {
-            file.write_all(heading(design).as_bytes()).trying_to("write", &path)?;
+            file.write_all(heading(design).as_bytes())
+                .and_then(|()| sync::file(file))
+                .trying_to("write", &path)?;
         }
         // Where no lock works, a second copy of this share then only repeats whole records.
         let file = File::options().append(true).open(&path).trying_to("write", &path)?;
@@ -282,6 +284,13 @@ impl Log {
         record.extend_from_slice(rows);
         let line = format!("{:016x} {}\n", xxh3_64(&record), record.len());
         self.file.write_all(&[line.as_bytes(), &record].concat()).trying_to("write", &self.path)
+    }
+
+    /// Only now is the share known to be on the disk.
+    fn close(self) -> Result<()> {
+        sync::file(self.file).trying_to("write", &self.path)?;
+        sync::folder(parent_of(&self.path));
+        Ok(())
     }
 }
 
@@ -300,7 +309,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
             thousands(all)
         ));
     }
-    progress.begin(design.task(lacking()));
+    progress.begin("sweeping", left);
     // After a failed write nothing more may be appended, since it would follow a damaged record.
     let log = Mutex::new(Some(log));
     lacking().par_bridge().try_for_each(|chunk| {
@@ -314,6 +323,7 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
             open.append(chunk, tally, &rows)?;
             *log = Some(open);
         }
-        Ok(())
-    })
+        Ok::<_, Error>(())
+    })?;
+    log.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Log::close)
 }

@@ -1,6 +1,6 @@
 //! A measurement's folder.
 
-use std::io::{BufReader, Seek, Write};
+use std::io::{self, BufReader, Seek};
 use std::path::Path;
 
 use serde::de::IgnoredAny;
@@ -82,7 +82,7 @@ pub fn write(
     )?;
 
     let (mut album, mut patch_lines, patches_path) =
-        (Album::default(), folder.scratch()?, places.out.join(PATCHES));
+        (Album::default(), folder.scratch(), places.out.join(PATCHES));
     let stage = |file: Measured| {
         let (plot, board) =
             (&file.view.plot, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
@@ -91,11 +91,15 @@ pub fn write(
         })?;
         let (figures, tiles) = painter.draw(&file)?;
         figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-        Ok((tables::patch_lines(&file)?, tiles))
+        let mut lines = folder.scratch();
+        tables::write_patch_lines(&file, &mut lines)
+            .and_then(|()| lines.rewind())
+            .trying_to("write", &patches_path)?;
+        Ok((lines, tiles))
     };
-    let findings = measurement.run(progress, stage, |_, (lines, tiles)| {
+    let findings = measurement.run(progress, stage, |_, (mut lines, tiles)| {
         album.append(tiles);
-        patch_lines.write_all(&lines).trying_to("write", &patches_path)
+        io::copy(&mut lines, &mut patch_lines).map(drop).trying_to("write", &patches_path)
     })?;
 
     progress.begin(Task::new("writing", 0));

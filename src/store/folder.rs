@@ -121,9 +121,9 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
-    /// A file with no name on the folder's disk, for what is too large to keep in memory.
-    pub fn scratch(&self) -> Result<File> {
-        tempfile::tempfile_in(&self.staging).trying_to("write in", &self.path)
+    /// Room for what may be too large to keep in memory. Past a megabyte it is a file with no name on the folder's disk.
+    pub fn scratch(&self) -> tempfile::SpooledTempFile {
+        tempfile::spooled_tempfile_in(1 << 20, &self.staging)
     }
 
     /// The names in subfolders that the manifest and the journal list.

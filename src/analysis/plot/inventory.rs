@@ -23,39 +23,68 @@ pub struct Patch {
 }
 
 struct Run {
+    row: u32,
     start: u32,
     end: u32,
-    /// An earlier run of the same patch, or itself. Once it is counted, its patch.
+    /// While runs are joined, an earlier run of the same patch, or itself. Then the next one, in a ring.
     link: u32,
 }
 
-impl Plot {
+/// A plot's patches. Each is summed up from its runs when it is asked for, since there may be many millions.
+pub struct Patches<'a> {
+    plot: &'a Plot,
+    runs: Vec<Run>,
+    /// The first run of each.
+    firsts: Vec<u32>,
+}
+
+impl Patches<'_> {
     /// In the order of their first cells, which is how SciPy numbers them.
-    pub fn patches(&self, connectivity: Connectivity) -> Result<Vec<Patch>> {
-        let (grid, size) = (self.cells(), self.size());
-        let (mut runs, rows) = joined_runs(grid, connectivity)?;
-        let roots = runs.iter().zip(0..).filter(|(run, index)| run.link == *index).count();
-        let mut patches: Vec<Patch> = reserve(roots as u64, size)?;
-        for (row, in_row) in rows.into_iter().enumerate() {
-            for index in in_row {
-                let (cols, link) =
-                    (runs[index].start as usize..runs[index].end as usize, runs[index].link as usize);
-                runs[index].link = if link == index { patches.len() as u32 } else { runs[link].link };
-                patches.extend((link == index).then(Patch::default));
-                let (patch, length) = (&mut patches[runs[index].link as usize], cols.len() as u64);
-                let under_live =
-                    row.checked_sub(1).map_or(0, |above| bits::count(grid.row(above), cols.clone()));
-                patch.cells += length;
-                patch.perimeter += 2 + 2 * (length - under_live);
-                patch.row += (row as u64 * length) as f64;
-                patch.col += ((cols.start + cols.end - 1) as u64 * length / 2) as f64;
-                patch.touches_edge = patch.touches_edge || self.is_at_the_edge(row, cols);
+    pub fn iter(&self) -> impl Iterator<Item = Patch> {
+        self.firsts.iter().map(|&first| self.patch(first))
+    }
+
+    fn patch(&self, first: u32) -> Patch {
+        let (mut patch, mut index) = (Patch::default(), first);
+        loop {
+            let Run { row, start, end, link } = self.runs[index as usize];
+            let (row, cols, length) = (row as usize, start as usize..end as usize, u64::from(end - start));
+            let under_live =
+                row.checked_sub(1).map_or(0, |above| bits::count(self.plot.cells().row(above), cols.clone()));
+            patch.cells += length;
+            patch.perimeter += 2 + 2 * (length - under_live);
+            patch.row += (row as u64 * length) as f64;
+            patch.col += (u64::from(start + end - 1) * length / 2) as f64;
+            patch.touches_edge = patch.touches_edge || self.plot.is_at_the_edge(row, cols);
+            if link == first {
+                return Patch {
+                    row: patch.row / patch.cells as f64,
+                    col: patch.col / patch.cells as f64,
+                    ..patch
+                };
+            }
+            index = link;
+        }
+    }
+}
+
+impl Plot {
+    pub fn patches(&self, connectivity: Connectivity) -> Result<Patches<'_>> {
+        let mut runs = joined_runs(self.cells(), connectivity)?;
+        let roots = runs.iter().zip(0..).filter(|(run, index)| run.link == *index).map(|(_, index)| index);
+        let mut firsts = reserve(roots.clone().count() as u64, self.size())?;
+        firsts.extend(roots);
+        // Link each run straight to its patch's first, and then, from the last, put it into the ring just after that.
+        for index in 0..runs.len() {
+            runs[index].link = runs[runs[index].link as usize].link;
+        }
+        for index in (0..runs.len()).rev() {
+            let first = runs[index].link as usize;
+            if first < index {
+                runs[index].link = std::mem::replace(&mut runs[first].link, index as u32);
             }
         }
-        for Patch { cells, row, col, .. } in &mut patches {
-            (*row, *col) = (*row / *cells as f64, *col / *cells as f64);
-        }
-        Ok(patches)
+        Ok(Patches { plot: self, runs, firsts })
     }
 
     fn is_at_the_edge(&self, row: usize, cols: Range<usize>) -> bool {
@@ -72,22 +101,24 @@ impl Plot {
     }
 }
 
-/// All runs in reading order, each linked towards the first of its patch, and which of them each row has.
-fn joined_runs(grid: &Grid, connectivity: Connectivity) -> Result<(Vec<Run>, Vec<Range<usize>>)> {
+/// All runs in reading order, each linked towards the first of its patch.
+fn joined_runs(grid: &Grid, connectivity: Connectivity) -> Result<Vec<Run>> {
     let size = grid.size();
     let bounds: u64 =
         (0..size.rows).flat_map(|row| changes(grid.row(row))).map(|word| u64::from(word.count_ones())).sum();
-    let (mut runs, mut rows): (Vec<Run>, Vec<Range<usize>>) = (reserve(bounds / 2, size)?, Vec::new());
+    let (mut runs, mut above): (Vec<Run>, _) = (reserve(bounds / 2, size)?, 0..0);
     let reach = u32::from(connectivity == Connectivity::Eight);
     let gauge = Gauge::new(Task::new("its patches", size.rows as u64), size.cells());
     for row in 0..size.rows {
         gauge.at(row as u64)?;
-        let (mut above, first, mut open) = (rows.last().cloned().unwrap_or_default(), runs.len(), None);
+        let (first, mut open) = (runs.len(), None);
         for (index, word) in changes(grid.row(row)).enumerate() {
             for col in bits::ones(word).map(|place| (64 * index + place) as u32) {
                 match open.take() {
                     None => open = Some(col),
-                    Some(start) => runs.push(Run { start, end: col, link: runs.len() as u32 }),
+                    Some(start) => {
+                        runs.push(Run { row: row as u32, start, end: col, link: runs.len() as u32 })
+                    }
                 }
             }
         }
@@ -101,9 +132,9 @@ fn joined_runs(grid: &Grid, connectivity: Connectivity) -> Result<(Vec<Run>, Vec
             }
             if ends_first { above.start += 1 } else { own.start += 1 }
         }
-        rows.push(first..runs.len());
+        above = first..runs.len();
     }
-    Ok((runs, rows))
+    Ok(runs)
 }
 
 /// Marks each cell that differs from the one before it, up to an empty cell after the row's end.

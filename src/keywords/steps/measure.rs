@@ -3,7 +3,7 @@
 use super::{Computed, Steps, Study, another_study};
 use crate::commands::common::GeneralArgs;
 pub use crate::commands::measure::MeasureArgs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::Input;
 use crate::keywords::Datum;
 use crate::progress::Progress;
@@ -25,7 +25,11 @@ impl Steps for MeasureArgs {
 
     fn compute(&self, outputs: &Outputs, progress: &dyn Progress) -> Result<Computed> {
         let (measurement, mut patches) = (self.measurement(progress)?, Vec::new());
-        let lines = |file: Measured| tables::patch_lines(&file);
+        let lines = |file: Measured| {
+            let mut lines = Vec::new();
+            tables::write_patch_lines(&file, &mut lines).map_err(Error::report)?;
+            Ok(lines)
+        };
         let findings = measurement.run(progress, lines, |_, lines| {
             patches.extend(lines);
             Ok(())

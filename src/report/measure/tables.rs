@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::report::tables::{self, name_field};
 use crate::study::measure::{Measured, Row};
 
@@ -42,12 +42,19 @@ pub fn write_measures(rows: &[Row], is_series: bool, out: &mut dyn Write) -> io:
 }
 
 /// A line of numbers for each of a file's patches, to be given to [`write_patches`].
-pub fn patch_lines(&Measured { row, patches, .. }: &Measured) -> Result<Vec<u8>> {
+pub fn write_patch_lines(&Measured { row, patches, .. }: &Measured, out: impl Write) -> io::Result<()> {
     let cell_area = row.in_units.map(|units| units.cell_size * units.cell_size);
-    tables::rows(patches.iter().zip(1u64..).map(|(patch, number)| {
-        let area = Vec::from_iter(cell_area.map(|area| patch.cells as f64 * area));
-        (number, patch.cells, patch.perimeter, patch.row, patch.col, u8::from(patch.touches_edge), area)
-    }))
+    let mut lines = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    for (patch, number) in patches.iter().zip(1u64..) {
+        let area = cell_area.map(|area| patch.cells as f64 * area);
+        let fields =
+            (number, patch.cells, patch.perimeter, patch.row, patch.col, u8::from(patch.touches_edge));
+        lines.serialize((fields, area.as_slice())).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })?;
+    }
+    lines.flush()
 }
 
 /// `lines` are those of all the rows in turn. Only now is it known whether any file has a scale of its own.

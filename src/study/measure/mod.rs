@@ -12,7 +12,7 @@ use verdicts::Verdicts;
 
 use super::views::{Files, Unreadable, View};
 use crate::analysis::Connectivity;
-use crate::analysis::plot::{Overlap, Patch, Plot, Shift};
+use crate::analysis::plot::{Overlap, Patches, Plot, Shift};
 use crate::error::{Error, Result};
 use crate::model::TimeUnit;
 use crate::progress::{Progress, Task};
@@ -28,7 +28,7 @@ pub struct Measurement {
 pub struct Measured<'a> {
     pub view: &'a View,
     pub row: &'a Row,
-    pub patches: &'a [Patch],
+    pub patches: &'a Patches<'a>,
 }
 
 pub struct Findings {
@@ -105,7 +105,7 @@ mod tests {
             patches.push(count);
             Ok(())
         };
-        let findings = measurement.run(&(), |file| Ok(file.patches.len()), keep).unwrap();
+        let findings = measurement.run(&(), |file| Ok(file.patches.iter().count()), keep).unwrap();
         let changes = findings.rows.iter().map(|row| (row.source.time, row.gained, row.lost));
         assert_eq!(
             Vec::from_iter(changes),

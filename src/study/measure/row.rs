@@ -1,9 +1,11 @@
 //! What is measured of one file.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::verdicts::{Arrangement, Form};
-use crate::analysis::plot::{Blocks, Clumping, Overlap, Patch, Shift};
+use crate::analysis::plot::{Blocks, Clumping, Overlap, Patches, Shift};
 use crate::analysis::{Connectivity, Stats};
 use crate::error::Result;
 use crate::grid::Size;
@@ -62,15 +64,18 @@ impl Row {
         rows.iter().map(|row| &row.source).collect()
     }
 
-    pub(super) fn of(view: &View, patches: &[Patch], connectivity: Connectivity) -> Result<Self> {
+    pub(super) fn of(view: &View, patches: &Patches, connectivity: Connectivity) -> Result<Self> {
         let View { plot, previous, source, .. } = view;
         let (Size { rows, cols }, inside) = (plot.size(), plot.domain().count());
         let Stats { population, cover, largest_patch, edge_density, morans_i, spanning, .. } =
             Stats::of(plot.cells(), plot.domain(), connectivity, None)?;
         let (clumping, blocks, edges) = (plot.clumping()?, Blocks::of(plot), plot.edges()?);
         let change = previous.as_ref().map(|previous| Overlap::of(previous, plot, Shift::NONE));
-        let mut sizes = Vec::from_iter(patches.iter().map(|patch| patch.cells));
-        sizes.sort_unstable();
+        let (mut sizes, mut patches_at_the_edge) = (Sizes::new(), 0);
+        for patch in patches.iter() {
+            *sizes.entry(patch.cells).or_default() += 1;
+            patches_at_the_edge += u64::from(patch.touches_edge);
+        }
         Ok(Self {
             file: source.origin.name.clone(),
             rows,
@@ -79,7 +84,7 @@ impl Row {
             threshold: source.origin.image.as_ref().map(|photo| photo.threshold),
             population,
             cover,
-            patches: patches.len() as u64,
+            patches: sizes.values().sum(),
             largest_patch,
             edge_density,
             morans_i,
@@ -100,7 +105,7 @@ impl Row {
             compared: change.map(|change| change.cells),
             clumping,
             typical_patch: typical(&sizes, population),
-            patches_at_the_edge: patches.iter().filter(|patch| patch.touches_edge).count() as u64,
+            patches_at_the_edge,
             at_least: at_least(&sizes),
             form: Form::of(inside, population, largest_patch),
             arrangement: Arrangement::of(population.min(inside - population), morans_i.zip(clumping)),
@@ -114,38 +119,49 @@ impl Row {
     }
 }
 
-fn typical(sorted: &[u64], population: u64) -> u64 {
+/// How many patches there are of each size.
+type Sizes = BTreeMap<u64, u64>;
+
+fn typical(sizes: &Sizes, population: u64) -> u64 {
     let mut held = 0;
-    let holds_half = |&size: &u64| {
-        held += size;
-        2 * held >= population
-    };
-    sorted.iter().rev().copied().find(holds_half).unwrap_or(0)
+    for (&size, count) in sizes.iter().rev() {
+        held += size * count;
+        if 2 * held >= population {
+            return size;
+        }
+    }
+    0
 }
 
 /// Sizes are kept about a tenth apart, which is as fine as a chart can show.
-fn at_least(sorted: &[u64]) -> Vec<(u64, u64)> {
-    let next = |&at: &usize| {
-        let beyond = sorted.partition_point(|&size| size <= sorted[at] + sorted[at] / 10);
-        let first_of_its_size =
-            sorted.partition_point(|size| Some(size) < sorted.get(beyond).or(sorted.last()));
-        (first_of_its_size > at).then_some(first_of_its_size)
-    };
-    let places = std::iter::successors((!sorted.is_empty()).then_some(0), next);
-    places.map(|at| (sorted[at], (sorted.len() - at) as u64)).collect()
+fn at_least(sizes: &Sizes) -> Vec<(u64, u64)> {
+    let (mut kept, mut left): (Vec<(u64, u64)>, u64) = (Vec::new(), sizes.values().sum());
+    for (&size, &count) in sizes {
+        let is_largest = count == left;
+        if is_largest || kept.last().is_none_or(|&(last, _)| size > last + last / 10) {
+            kept.push((size, left));
+        }
+        left -= count;
+    }
+    kept
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn sizes(sorted: &[u64]) -> Sizes {
+        sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u64)).collect()
+    }
+
     #[test]
     fn sizes_are_summed_up_from_the_smallest_to_the_largest() {
         assert_eq!(
-            at_least(&[1, 1, 2, 100, 105, 120, 125, 125]),
+            at_least(&sizes(&[1, 1, 2, 100, 105, 120, 125, 125])),
             [(1, 8), (2, 6), (100, 5), (120, 3), (125, 2)]
         );
-        assert_eq!((at_least(&[]), at_least(&[7, 7])), (vec![], vec![(7, 2)]));
-        assert_eq!([typical(&[1, 1, 3, 5], 10), typical(&[1, 2, 3, 5], 11), typical(&[], 0)], [5, 3, 0]);
+        assert_eq!((at_least(&sizes(&[])), at_least(&sizes(&[7, 7]))), (vec![], vec![(7, 2)]));
+        let typical = |sorted: &[u64]| typical(&sizes(sorted), sorted.iter().sum());
+        assert_eq!([typical(&[1, 1, 3, 5]), typical(&[1, 2, 3, 5]), typical(&[])], [5, 3, 0]);
     }
 }

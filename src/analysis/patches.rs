@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use super::Connectivity;
 use super::runs::Batch;
 use crate::error::Result;
-use crate::grid::{Grid, reserve};
+use crate::grid::Grid;
 use crate::progress::{Gauge, Task};
 
 /// Finished patches are handed over after this many runs, which keeps the forest in the cache.
@@ -111,11 +111,6 @@ fn label(
     let expected_runs = (grid.size().cells() / 2).min(2 * RUNS_BETWEEN_HARVESTS as u64) as usize;
     let mut forest =
         Forest { parents: Vec::with_capacity(expected_runs), sizes: Vec::with_capacity(expected_runs) };
-    // The forest aborts if memory runs out as it grows, so ask first for what a few rows may need.
-    let most_nodes = 6 * cols as u64 + if wrap { 2 * rows as u64 } else { 0 };
-    if most_nodes > RUNS_BETWEEN_HARVESTS as u64 {
-        std::hint::black_box(reserve::<[u64; 3]>(most_nodes, grid.size())?);
-    }
     let batch_rows = (BATCH_CELLS / cols).clamp(1, rows);
     let mut batch = Batch::new(batch_rows, cols, connectivity);
 

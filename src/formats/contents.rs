@@ -46,9 +46,8 @@ impl<'a> Contents<'a> {
             return Ok(Self { format: Some(Format::Cells), bytes, text, note: Some(note) });
         }
         if matches!(format, None | Some(Format::Matrix))
-            && let Some((text, note)) = table::marks::respelled(&text)
+            && let Some((text, note)) = table::marks::respelled(&text)?
         {
-            text::check_memory(text.as_bytes())?;
             return Ok(Self { format: Some(Format::Matrix), bytes, text, note: Some(note) });
         }
         let by_look = || {
@@ -120,7 +119,13 @@ fn is_titled_table(bytes: &[u8]) -> bool {
     const LONGEST: usize = 1 << 22;
     let is_table =
         || text::decode(bytes).and_then(|text| table::read(&text, &ReadOptions::default())).is_ok();
-    netpbm::looks_like(bytes) && bytes.len() < LONGEST && netpbm::read(bytes).is_err() && is_table()
+    // What is left of a raw image's pixels would pass for a footnote.
+    let may_be_text = || bytes[1] < b'4' || str::from_utf8(bytes).is_ok();
+    netpbm::looks_like(bytes)
+        && bytes.len() < LONGEST
+        && may_be_text()
+        && netpbm::read(bytes).is_err()
+        && is_table()
 }
 
 /// A text without the fences of a block that was copied from a chat or a Markdown page.
@@ -136,10 +141,8 @@ pub fn refuse_other_binaries(bytes: &[u8]) -> Parsed<()> {
             "this is an xlsx workbook or another zip archive; save the sheet as CSV, or unzip it and name one file"
         }
         [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel or Word file; save it as CSV",
-        [b'G', b'I', b'F', b'8', ..]
-        | [b'R', b'I', b'F', b'F', ..]
-        | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
-            "this is a GIF, WebP or HEIC image; save it as PNG, JPEG or TIFF"
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+            "this is a HEIC or AVIF image, or a video; save the picture as PNG, JPEG or TIFF"
         }
         [b'%', b'P', b'D', b'F', ..] => "this is a PDF; save the board as CSV or PNG",
         _ => return Ok(()),

@@ -82,7 +82,7 @@ fn text_reads_the_same_in_every_encoding_and_line_end() {
             format!("\u{feff}{text}\n\n").into_bytes(),
             format!("```\n{text}\n```\n").into_bytes(),
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         ] {
             assert_eq!(
                 read(&variant).unwrap().cells,
@@ -91,6 +91,46 @@ fn text_reads_the_same_in_every_encoding_and_line_end() {
                 String::from_utf8_lossy(&variant)
             );
         }
+    }
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+#[test]
+fn a_latin_1_title_or_comment_does_no_harm() {
+    for title in ["Été 2019", "Año 3", "Größe der Matte, Süd", "Source à 70 °C; 5 µm"] {
+        for text in [
+            format!("{title}\n1,1,0,1\n1,0,0,0\n0,1,1,0"),
+            format!("{title};;;\n1;1;0;1\n1;0;0;0\n0;1;1;0\nRelevé;;;"),
+            format!("# {title}\n1 1 0 1\n1 0 0 0\n0 1 1 0"),
+            format!("{title}\né,à,ç,ü\n1,1,0,1\n1,0,0,0\n0,1,1,0"),
+            format!("# {title}\n0 0\n0 1\n0 3\n1 0\n2 1\n2 2"),
+            format!("!{title}\nOO.O\nO...\n.OO."),
+            format!("#N {title}\nx = 4, y = 3\n2obo$o$b2o!"),
+            format!("P1\n# {title}\n4 3\n1101 1000 0110"),
+        ] {
+            let pattern = read(latin_1(&text)).unwrap_or_else(|error| panic!("{error}\n{text}"));
+            assert_eq!(pattern.cells.moved_to(0, 0), Grid::drawn(HOOK), "{text}");
+        }
+    }
+    for text in ["Été à Dax\nOO.O\nO...\n.OO.", "Prés,,,\nX,X,,X\nX,,,\n,X,X,"] {
+        assert_eq!(read(latin_1(text)).unwrap().cells, Grid::drawn(HOOK), "{text}");
+    }
+}
+
+#[test]
+fn cells_that_are_not_utf_8_are_refused_as_such() {
+    for text in [
+        "××·×\n×···\n·××·",
+        "OO·O\nO···\n·OO·",
+        "×,×,·,×\n×,·,·,·\n·,×,×,·",
+        "1\u{a0}1\u{a0}0\n1\u{a0}0\u{a0}0",
+        "1,\u{a0}1,\u{a0}0\n1,\u{a0}0,\u{a0}0",
+        "1\0,\u{0}0\0\n\0",
+    ] {
+        assert!(refusal(latin_1(text)).contains("UTF-8"), "{text}: {}", refusal(latin_1(text)));
     }
 }
 
@@ -267,7 +307,7 @@ fn photograph() -> GrayImage {
 #[test]
 fn photographs_are_averaged_down_and_thresholded() {
     let shrunk = ReadOptions { size: Some(Size::new(4, 4)), ..ReadOptions::default() };
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::WebP] {
         let bytes = encoded(photograph(), format);
         let pattern = read_bytes("photo", &bytes, &shrunk).unwrap();
         assert_eq!(pattern.placed(Edges::Skip, shrunk.size, None).unwrap(), Grid::drawn(HOOK), "{format:?}");

@@ -3,6 +3,9 @@
 use super::Parsed;
 use crate::progress::{Gauge, Task};
 
+/// What [`decode`] makes of bytes that are not UTF-8. It may stand for several characters, so it is never a cell.
+pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
+
 /// A line of a file and its number, from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -21,8 +24,20 @@ impl Line<'_> {
     }
 
     pub fn fault(&self, cause: impl std::fmt::Display) -> String {
-        format!("line {}: {cause}", self.number)
+        let advice = if self.text.contains(UNREADABLE) {
+            "; the line is not UTF-8, so save the file as that"
+        } else {
+            ""
+        };
+        format!("line {}: {cause}{advice}", self.number)
     }
+}
+
+/// The letters of a line. Among words, but not among cells, what is unreadable was most likely an accented one.
+pub fn letters(text: &str) -> impl Iterator<Item = char> {
+    let has_words = || text.contains(|c: char| c.is_ascii_alphabetic() && !"oOxX".contains(c));
+    let has_accents = text.contains(UNREADABLE) && has_words();
+    text.chars().filter(move |&c| c.is_alphabetic() || has_accents && c == UNREADABLE)
 }
 
 /// Whether the text starts with what a spreadsheet leaves in place of a value.
@@ -47,24 +62,18 @@ pub fn watched<'a, 'b>(task: &'static str, lines: &'b [Line<'a>]) -> impl Iterat
     Gauge::over(task, lines.iter().map(|line| line.text.len() as u64).sum(), lines.iter())
 }
 
-/// UTF-8, UTF-16 or Latin-1 as a string with plain spaces and `\n` line ends.
+/// UTF-8, or UTF-16 under its byte-order mark, as a string with plain spaces and `\n` line ends.
 pub fn decode(bytes: &[u8]) -> Parsed<String> {
-    check_memory(bytes)?;
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => {
-                bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).iter().copied().map(char::from).collect()
-            }
-        },
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        return Err("this is a binary file of an unknown kind; save it as CSV, RLE, .npy or PNG".into());
+        return Err(
+            "this is neither UTF-8 text nor a binary file of a known kind; save it as CSV or RLE in UTF-8, \
+            or as .npy or PNG"
+                .into(),
+        );
     }
     if text.is_ascii() && !text.contains(['\r', '\x1a']) {
-        return Ok(text);
+        return Ok(text.into_owned());
     }
     // Python's csv module on Windows, without newline="", ends its lines with CR CR LF.
     let unix = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
@@ -78,25 +87,4 @@ pub fn decode(bytes: &[u8]) -> Parsed<String> {
             other => Some(other),
         })
         .collect())
-}
-
-/// Parsing makes many small allocations, any of which would abort. So ask first for all it may need:
-/// copies of the text, a few records for each line, and a record for each field of the longest.
-pub fn check_memory(bytes: &[u8]) -> Parsed<()> {
-    let lengths = bytes.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::len);
-    let (lines, longest) =
-        lengths.fold((0usize, 0), |(lines, longest), length| (lines + 1, longest.max(length)));
-    let needed = (bytes.len().saturating_mul(3))
-        .saturating_add(lines.saturating_mul(224))
-        .saturating_add(longest.min(1 << 24) * 64);
-    let advice = "reading it needs more memory than is free; save the board as .npy or .png, or crop it";
-    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(needed).map_err(|_| advice.into())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Parsed<String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| "its UTF-16 text is damaged; save it again".into())
 }

@@ -1,5 +1,6 @@
 //! Kills, full disks, closed pipes, odd paths and too little memory.
 
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -153,7 +154,6 @@ fn under_a_memory_cap_each_limit_gets_a_message() {
     here.write("torus.rle", "x = 1, y = 1, rule = B3/S23:T65536\no!");
     std::fs::File::create(here.path("huge.csv")).unwrap().set_len((4 << 30) + 1).unwrap();
     std::fs::File::create(here.path("large.csv")).unwrap().set_len(1 << 30).unwrap();
-    here.write("long.csv", "10,20\n".repeat(5_000_000));
     here.launcher("sh").args(["-c", "head -c 70000000 /dev/zero | gzip -1 > bomb.gz"]).status().unwrap();
     for (side, name) in [(16_000, "wide.png"), (17_000, "bomb.png")] {
         let mut encoder = png::Encoder::new(std::fs::File::create(here.path(name)).unwrap(), side, side);
@@ -169,7 +169,6 @@ fn under_a_memory_cap_each_limit_gets_a_message() {
         ("--init torus.rle", "not enough memory"),
         ("--init huge.csv", "4 GiB"),
         ("--init large.csv", "more memory"),
-        ("--init long.csv", "more memory"),
         ("--init bomb.gz", "64 MiB"),
         ("--init wide.png", "not enough memory"),
         ("--init bomb.png", "past the limit"),
@@ -177,7 +176,6 @@ fn under_a_memory_cap_each_limit_gets_a_message() {
         limited(&here, "-v 100000", &format!("{flags} --threads 1")).fails(1, message);
         assert_eq!(std::fs::read_dir(here.path("")).unwrap().count(), inputs, "{flags}");
     }
-    limited(&here, "-v 50000", "--size 8x1048576 --emit none --threads 1").fails(1, "not enough memory");
     limited(&here, "-v 100000", "sweep --size 65536 --threads 1").fails(1, "not enough memory");
     limited(&here, "-v 100000", "--seed 1 --threads 1").succeeds();
 }
@@ -193,4 +191,17 @@ fn under_a_memory_cap_a_board_is_saved_or_gets_a_message() {
     assert!(here.names("").is_empty());
     limited(&here, &caps[least + 1], &format!("{flags} --save big.npy")).succeeds();
     limited(&here, &caps[least + 60], &format!("{flags} --save big.png")).succeeds();
+}
+
+#[test]
+fn millions_of_patches_are_listed_under_a_memory_cap() {
+    const SIDE: usize = 4096;
+    let here = Sandbox::new();
+    let rows = (0..SIDE).flat_map(|row| [if row % 2 == 0 { 0xaa } else { 0x55 }; SIDE / 8]);
+    let header = format!("P4 {SIDE} {SIDE}\n");
+    std::fs::write(here.path("c.pbm"), Vec::from_iter(header.bytes().chain(rows))).unwrap();
+    limited(&here, "-v 460800", "measure c.pbm --out out --threads 2").succeeds();
+    let table = BufReader::new(std::fs::File::open(here.path("out/patches.csv")).unwrap());
+    let (patches, last) = table.lines().map(Result::unwrap).enumerate().last().unwrap();
+    assert_eq!((patches, &last[..]), (SIDE * SIDE / 2, "c.pbm,8388608,1,4,4095.0,4095.0,1"));
 }

@@ -15,6 +15,7 @@ import scipy.io
 import scipy.sparse
 import tifffile
 from conftest import PROGRAM, biomat
+from numpy.testing import assert_array_equal
 from PIL import Image, ImageOps
 from rasterio.transform import from_origin
 
@@ -120,6 +121,7 @@ def test_colour_in_any_layout(shape):
     image = Image.fromarray(rgb)
     files += [with_pillow(image.convert(mode), compression="tiff_lzw") for mode in ["RGB", "RGBA", "CMYK"]]
     files += [with_pillow(image, name) for name in ["colour.bmp", "colour.ppm", "colour.png"]]
+    files.append(with_pillow(image, "colour.webp", lossless=True))
     assert_all_hold(cells, files, "--threshold 0.5")
 
 
@@ -130,8 +132,11 @@ def test_black_and_white(shape):
     files = [with_pillow(image, compression=method) for method in ["raw", "packbits", "tiff_lzw", "group4"]]
     files += [with_pillow(image.convert(mode)) for mode in ["L", "LA", "P"]]
     files += [
-        with_pillow(image.convert(mode), f"{mode}.{kind}") for mode in ["1", "L", "RGB"] for kind in ["bmp", "ppm"]
+        with_pillow(image.convert(mode), f"{mode}.{kind}")
+        for mode in ["1", "L", "RGB"]
+        for kind in ["bmp", "ppm", "gif"]
     ]
+    files.append(with_pillow(image, "exact.webp", lossless=True))
     files += [
         with_tifffile(cells),
         with_tifffile(cells, tile=(16, 16)),
@@ -170,7 +175,31 @@ def test_orientation(turn):
     stored = Image.fromarray(~board((5, 9))).convert("L")
     name = with_tifffile(np.array(stored), extratags=[(274, "H", 1, turn)])
     stored.getexif()[274] = turn
-    assert_all_hold(np.array(ImageOps.exif_transpose(stored)) == 0, [name])
+    options = {"exif": stored.getexif(), "lossless": True, "quality": 100}
+    others = [with_pillow(stored, f"turned.{kind}", **options) for kind in ["png", "jpg", "webp"]]
+    assert_all_hold(np.array(ImageOps.exif_transpose(stored)) == 0, [name, *others])
+
+
+def test_lossy_webp_is_a_photograph_and_a_blurred_mask():
+    cells = np.kron(board((5, 7)), np.ones((13, 13), bool))
+    rgb = np.where(cells[..., None], [150, 70, 10], [200, 210, 220]).astype("uint8")
+    assert_all_hold(cells, [with_pillow(Image.fromarray(rgb), "mat.webp", quality=90)], "--threshold 0.55")
+    mask = with_pillow(Image.fromarray(cells), "mask.webp", quality=60)
+    assert ((np.array(Image.open(mask).convert("L")) > 0) != cells).any()
+    np.save("full.npy", np.ones_like(cells))
+    biomat(f"measure full.npy --mask {mask} --out out")
+    assert_array_equal(np.array(Image.open("out/boards/full.png").convert("LA"))[..., 1] > 0, cells)
+
+
+def test_an_animation_is_not_taken_for_its_first_frame():
+    cells = board((21, 37))
+    first, second = (Image.fromarray(frame).convert("L") for frame in [~cells, cells])
+    for kind in ["gif", "webp"]:
+        name = with_pillow(first, f"film.{kind}", save_all=True, append_images=[second], lossless=True)
+        ran = biomat(f"--init {name}", check=False)
+        assert ran.returncode == 1 and "several frames; save each" in ran.stderr
+    name = with_pillow(first, "film.png", save_all=True, append_images=[second])
+    assert "first of its 2 frames" in assert_all_hold(cells, [name])
 
 
 def test_no_data_is_outside():
@@ -270,7 +299,7 @@ def every_pair(record):
 
 def test_what_cannot_be_read_is_refused_in_our_words():
     image = Image.fromarray(np.random.default_rng(1).integers(0, 256, (40, 40, 3), dtype="uint8"))
-    whole = [with_pillow(image, f"whole.{kind}") for kind in ["png", "jpg", "bmp", "ppm", "tif"]]
+    whole = [with_pillow(image, f"whole.{kind}") for kind in ["png", "jpg", "bmp", "ppm", "tif", "gif", "webp"]]
     whole.append(with_rasterio(np.array(image)[..., 0], compress="lzw", **tiles(16)))
     causes = {with_tifffile(np.array(image), compression="lzma"): "LZMA", with_pillow(image.convert("YCbCr")): "as RGB"}
     for name in whole:
@@ -292,11 +321,18 @@ def bombs(side):
     Image.new("RGB", (8, 8)).save("small.jpg")
     jpeg = Path("small.jpg").read_bytes()
     frame = jpeg.index(b"\xff\xc0") + 5
+    Image.new("RGB", (8, 8)).save("small.gif")
+    gif = Path("small.gif").read_bytes()
+    sides, screen = struct.pack("<HH", side, side), struct.pack("<HH", 8, 8)
+    webp = b"\x2f" + struct.pack("<I", min(side, 16383) * 0x4001) + bytes(7)
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 16, 6, 0, 0, 0))
     return {
         "png": b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes(99))),
         "jpg": jpeg[:frame] + struct.pack(">HH", side, side) + jpeg[frame + 4 :],
         "bmp": b"BM" + struct.pack("<IIIIiiHH", 0, 0, 54, 40, side, side, 1, 24) + bytes(64),
+        "gif": gif.replace(screen, sides),
+        "frame.gif": gif[:10] + gif[10:].replace(screen, sides),
+        "webp": b"RIFF" + struct.pack("<I", 24) + b"WEBPVP8L" + struct.pack("<I", 12) + webp,
         "tif": tiff({256: side, 257: side, 258: 32, 259: 8, 273: 8, 279: 9}),
         "sparse.tif": tiff({256: side, 257: side, 258: 32, 273: 0, 279: 0}),
         "tile.tif": tiff({256: 9, 257: side, 258: 64, 259: 5, 322: side * 7, 323: side, 324: 8, 325: 9}),
@@ -329,7 +365,8 @@ def test_no_damage_causes_a_panic():
     sound += [with_rasterio(values / 2, compress="deflate", predictor=3, nodata=0, bigtiff="yes", **UTM)]
     sound += [with_rasterio(values, nbits=4, compress="packbits"), with_pillow(image.convert("P"))]
     sound += [with_pillow(image.convert("1"), compression="group4")]
-    sound += [with_pillow(image, f"sound.{kind}") for kind in ["png", "jpg", "bmp", "pgm"]]
+    sound += [with_pillow(image, f"sound.{kind}") for kind in ["png", "jpg", "bmp", "pgm", "gif", "webp"]]
+    sound += [with_pillow(image, "exact.webp", lossless=True)]
     damaged = []
     for name, number in itertools.product(sound, range(150)):
         content = np.fromfile(name, "uint8")
@@ -338,4 +375,4 @@ def test_no_damage_causes_a_panic():
         damaged.append(f"{number}-{name}")
         content.tofile(damaged[-1])
     ran = biomat(f"check {' '.join(damaged)} --seed 1 --iters 0 --alive 9", check=False)
-    assert f"{len(damaged)} files: " in ran.stdout
+    assert f"{len(damaged)} files: " in ran.stdout and "panicked" not in ran.stderr

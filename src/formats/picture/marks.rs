@@ -1,7 +1,7 @@
 //! Rectangles in two characters of their author's choice, respelled in `O` and `.`.
 
 use super::{DEAD, is_cell, is_prose};
-use crate::formats::text::{Line, lines};
+use crate::formats::text::{Line, UNREADABLE, lines};
 use crate::formats::{Parsed, preamble};
 
 const ALSO_DEAD: [char; 6] = ['·', '□', '░', '⬜', '○', '~'];
@@ -42,6 +42,12 @@ pub fn respelled(text: &str) -> Parsed<Option<(String, String)>> {
     let is_number = |word: &str| word.parse::<f64>().is_ok();
     if !is_rectangle || rows.iter().all(|line| line.text.split_whitespace().all(is_number)) {
         return Ok(None);
+    }
+    if marks.contains(&UNREADABLE) {
+        return Err(
+            "it is drawn in characters that are not UTF-8; save the file as that, or draw it in O and ."
+                .into(),
+        );
     }
     let (dead, live) = match marks[..] {
         [only] => (' ', only),

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::stamp::Stamp;
-use super::text::{Line, lines, watched};
+use super::text::{Line, letters, lines, watched};
 use super::{Anchor, Format, Parsed, Pattern, plot_runs, preamble};
 use crate::grid::{Grid, Size};
 
@@ -36,7 +36,7 @@ pub fn looks_like(text: &str) -> bool {
 
 /// A title, as opposed to a row of cells with a slip in it.
 fn is_prose(line: &Line) -> bool {
-    let foreign_letters = line.text.chars().filter(|&c| c.is_alphabetic() && !is_cell(c)).count();
+    let foreign_letters = letters(line.text).filter(|&c| !is_cell(c)).count();
     foreign_letters > 2 && 3 * foreign_letters > line.text.trim().chars().count()
 }
 

@@ -1,21 +1,15 @@
-//! Other crates' decoders, kept from panicking, aborting or speaking in their own words.
+//! Pictures through the image crate, with biomat's limits and in its words.
 
-use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use bytemuck::Pod;
+use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{MAX_PIXELS, checked_size, zeros};
+use super::{MAX_PIXELS, Raster, Samples, checked_size, image_of, zeros};
 use crate::formats::Parsed;
 use crate::grid::Size;
 use crate::progress::{Gauge, Task};
-
-thread_local! {
-    static IS_DECODING: Cell<bool> = const { Cell::new(false) };
-}
 
 pub fn damaged(format: &str) -> String {
     format!("the {format} is damaged or truncated; copy or save it again")
@@ -29,64 +23,65 @@ pub fn unusual(format: &str) -> String {
     format!("the {format} is damaged, or of a kind that biomat cannot read; save it again as PNG")
 }
 
-/// Runs a decoder. If it panics, nothing is printed and the file is refused.
+pub fn animated(format: &str) -> String {
+    format!("the {format} is an animation of several frames; save each frame that you want as a PNG")
+}
+
+/// Runs another crate's decoder, so that a bug in it costs one file and not the whole batch.
 pub fn guarded<T>(format: &str, decode: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_DECODING.get() {
-                report(panic);
-            }
-        }));
-    });
-    let was_decoding = IS_DECODING.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(decode));
-    IS_DECODING.set(was_decoding);
-    outcome.unwrap_or_else(|_| Err(unusual(format)))
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(unusual(format)))
 }
 
-/// Decoders abort when memory runs out, so what they will need is asked for first.
-pub fn ask_for(bytes: u64, size: Size) -> Parsed<()> {
-    zeros::<u8>(bytes, size).map(|room| drop(std::hint::black_box(room)))
-}
-
-/// Packed bytes are far more work than their number says.
-pub fn gauge(steps: u64, bytes: &[u8]) -> Gauge {
-    Gauge::new(Task::new("unpacking", steps), 64 * bytes.len() as u64)
-}
-
-/// A PNG or BMP, the right way up.
-pub fn picture(bytes: &[u8], format: ImageFormat) -> Parsed<DynamicImage> {
-    let name = if format == ImageFormat::Png { "PNG" } else { "BMP" };
+/// A picture, the right way up. `name` is what messages call its format.
+pub fn read(bytes: &[u8], format: ImageFormat, name: &str) -> Parsed<Raster> {
     let reworded = |error| match error {
         ImageError::Unsupported(_) | ImageError::Limits(_) => unusual(name),
         _ => damaged(name),
     };
-    let watched = Watched { bytes: Cursor::new(bytes), gauge: gauge(bytes.len() as u64, bytes) };
-    let mut reader = ImageReader::with_format(BufReader::new(watched), format);
+    // These two are unpacked only once they have been read, so there is no telling how far that has got.
+    let steps = if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) { 0 } else { bytes.len() };
+    let mut stream = watched(bytes, steps);
+    let mut reader = ImageReader::with_format(&mut stream, format);
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(16 * MAX_PIXELS);
     reader.limits(limits);
-    guarded(name, || {
+    let image = guarded(name, || {
         let mut decoder = reader.into_decoder().map_err(reworded)?;
         let (width, height) = decoder.dimensions();
         let size = checked_size(height.into(), width.into())?;
-        ask_for(decoder.total_bytes() + 64 * u64::from(width) + (1 << 20), size)?;
+        // The decoder fills missing blocks with grey, though each of 8 x 8 pixels takes at least a bit.
+        if format == ImageFormat::Jpeg && size.cells() / (64 * 8) > bytes.len() as u64 {
+            return Err(cut_short(name));
+        }
         let orientation = decoder.orientation().map_err(reworded)?;
-        upright(DynamicImage::from_decoder(decoder).map_err(reworded)?, orientation)
-    })
-}
-
-pub fn upright(mut image: DynamicImage, orientation: Orientation) -> Parsed<DynamicImage> {
-    if orientation != Orientation::NoTransforms {
-        ask_for(image.as_bytes().len() as u64, Size::new(image.height() as usize, image.width() as usize))?;
+        let mut image = if decoder.color_type().bytes_per_pixel() == decoder.color_type().channel_count() {
+            image_of(size, levels::<u8>(decoder, size, reworded)?)?
+        } else {
+            image_of(size, levels::<u16>(decoder, size, reworded)?)?
+        };
         image.apply_orientation(orientation);
-    }
-    Ok(image)
+        Ok(image)
+    })?;
+    Raster::new(Samples::Picture(image))
 }
 
-/// Shows how far a decoder has read.
+/// `DynamicImage::from_decoder` would abort if memory could not hold the pixels.
+pub fn levels<T: Pod>(
+    decoder: impl ImageDecoder,
+    size: Size,
+    reworded: impl Fn(ImageError) -> String,
+) -> Parsed<Vec<T>> {
+    let mut levels: Vec<T> = zeros(decoder.total_bytes() / size_of::<T>() as u64, size)?;
+    decoder.read_image(bytemuck::cast_slice_mut(&mut levels)).map_err(reworded)?;
+    Ok(levels)
+}
+
+/// The bytes, showing how far a decoder has read. Packed ones are far more work than their number says.
+pub fn watched(bytes: &[u8], steps: usize) -> BufReader<impl Read + Seek> {
+    let gauge = Gauge::new(Task::new("unpacking", steps as u64), 64 * bytes.len() as u64);
+    BufReader::new(Watched { bytes: Cursor::new(bytes), gauge })
+}
+
 struct Watched<'a> {
     bytes: Cursor<&'a [u8]>,
     gauge: Gauge,
@@ -112,6 +107,6 @@ mod tests {
     #[test]
     fn a_decoder_that_panics_only_refuses_its_file() {
         let outcome: Parsed<()> = guarded("PNG", || panic!("its own words"));
-        assert!(outcome.unwrap_err().starts_with("the PNG is damaged") && !IS_DECODING.get());
+        assert!(outcome.unwrap_err().starts_with("the PNG is damaged"));
     }
 }

@@ -3,12 +3,14 @@
 mod array;
 pub mod ascii_grid;
 mod decoders;
+mod gif;
 mod jpeg;
 pub mod netpbm;
 pub mod png;
 #[cfg(test)]
 mod tests;
 mod tiff;
+mod webp;
 
 use bytemuck::Zeroable;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
@@ -117,7 +119,11 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(tiff::read),
         // The zeros are the top of the header's length, and tell it from a title such as BMX.
         [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
-            Some(|bytes, _| Raster::new(Samples::Picture(decoders::picture(bytes, ImageFormat::Bmp)?)))
+            Some(|bytes, _| decoders::read(bytes, ImageFormat::Bmp, "BMP"))
+        }
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(|bytes, _| gif::read(bytes)),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+            Some(|bytes, _| webp::read(bytes))
         }
         _ if npy::is_photograph(bytes) => Some(|bytes, _| array::read(bytes)),
         _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
@@ -130,7 +136,9 @@ pub fn is_image(bytes: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
-    reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, BMP, PBM, PGM or PPM image")?(bytes, palette)
+    reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?(
+        bytes, palette,
+    )
 }
 
 /// The size that a header claims, if a raster may have it.
@@ -158,9 +166,13 @@ pub fn zeros<T: Zeroable>(length: u64, size: Size) -> Parsed<Vec<T>> {
 
 /// A picture from grey or colour levels, with or without alpha: as many for each pixel as `levels` holds.
 fn picture<T: Level>(size: Size, levels: Vec<T>) -> Parsed<Samples> {
+    image_of(size, levels).map(Samples::Picture)
+}
+
+fn image_of<T: Level>(size: Size, levels: Vec<T>) -> Parsed<DynamicImage> {
     let channels = levels.len() as u64 / size.cells();
     let image = T::image(size.cols as u32, size.rows as u32, channels, levels);
-    image.map(Samples::Picture).ok_or_else(|| "its colours are of an unknown kind; save it as PNG".into())
+    image.ok_or_else(|| "its colours are of an unknown kind; save it as PNG".into())
 }
 
 /// What a picture's levels may be.

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::formats::Parsed;
 use crate::formats::stamp::Stamp;
 use crate::grid::{Grid, Size, reserve};
+use crate::words::count;
 
 /// The keyword of the PNG text that marks one of biomat's figures.
 pub const FIGURE_KEYWORD: &str = "biomat figure";
@@ -31,12 +32,16 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
     }
     let has_codes =
         palette == Palette::Codes && info.color_type == png::ColorType::Indexed && stamp.is_none();
-    let samples = if has_codes {
-        codes(reader)?
+    let frames = info.animation_control.map_or(1, |animation| animation.num_frames);
+    let mut raster = if has_codes {
+        Raster::new(codes(reader)?)?
     } else {
-        Samples::Picture(decoders::picture(bytes, ImageFormat::Png)?)
+        decoders::read(bytes, ImageFormat::Png, "PNG")?
     };
-    Ok(Raster { stamp, ..Raster::new(samples)? })
+    if frames > 1 {
+        raster.notes.push(format!("only the first of its {} was read", count(frames.into(), "frame")));
+    }
+    Ok(Raster { stamp, ..raster })
 }
 
 /// What kind of figure a PNG is, if biomat drew it.
@@ -86,8 +91,7 @@ pub fn write(grid: &Grid, inside: Option<&Grid>, stamp: &Stamp, out: &mut dyn Wr
         encoder.set_filter(png::Filter::Up);
     }
     let row_length = cols.div_ceil(if inside.is_some() { 4 } else { 8 });
-    let length = (rows * row_length) as u64;
-    let mut pixels = reserve::<u8>(length, grid.size()).map_err(Error::into_io)?;
+    let mut pixels = reserve::<u8>((rows * row_length) as u64, grid.size()).map_err(Error::into_io)?;
     if let Some(inside) = inside {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_depth(png::BitDepth::Two);
@@ -105,8 +109,6 @@ pub fn write(grid: &Grid, inside: Option<&Grid>, stamp: &Stamp, out: &mut dyn Wr
         let row_bytes = |row| grid.row(row).iter().flat_map(|word| (!word.reverse_bits()).to_be_bytes());
         pixels.extend((0..rows).flat_map(|row| row_bytes(row).take(row_length)));
     }
-    // The encoder aborts when memory runs out, so ask first: its output grows by doubling.
-    std::hint::black_box(reserve::<u8>(3 * length + (1 << 20), grid.size()).map_err(Error::into_io)?);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     Ok(writer.finish()?)

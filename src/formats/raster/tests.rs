@@ -57,6 +57,13 @@ fn a_picture_is_a_map_of_its_own_levels() {
         (b"P5 3 1 255\n\0\x01\0", [0.0, 1.0, 0.0], 1.0),
         (b"P3 3 1 255 9 9 9 0 100 0 255 255 255", [9.0, 71.52, 255.0], 255.0),
         (b"P1 # a comment\n3 1 101", [0.0, 255.0, 0.0], 255.0),
+        (b"P2 3 1 255\n# a comment\n0 77# and another\n255\n# the end", [0.0, 77.0, 255.0], 255.0),
+        (b"P4 3 1\n\xa0", [0.0, 255.0, 0.0], 255.0),
+        (b"P5\r\n3 1\r\n255\r\n\x07\x08\x09", [7.0, 8.0, 9.0], 255.0),
+        (b"P5 3 1 255\r\n\x08\x09", [10.0, 8.0, 9.0], 255.0),
+        (b"P2 3 1 1 0 1 0", [0.0, 1.0, 0.0], 1.0),
+        (b"P5 3 1 100\n\0\x14\x64", [0.0, 13107.0, 65535.0], 65535.0),
+        (b"P2 3 1 1000 0 200 1000", [0.0, 13107.0, 65535.0], 65535.0),
     ] {
         let map = map::read(bytes).unwrap();
         assert_eq!((&map.values[..], map.white), (&values[..], Some(white)));
@@ -106,4 +113,6 @@ fn rasters_that_disagree_with_their_headers_are_refused() {
     ] {
         assert!(map::read(text.as_bytes()).unwrap_err().contains(cause), "{text}");
     }
+    let cut = read_bytes("cut", b"P4\n45 33\nUmj\xb5Ukk\xad", &ReadOptions::default());
+    assert!(cut.unwrap_err().to_string().contains("truncated"));
 }

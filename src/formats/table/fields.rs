@@ -1,6 +1,6 @@
 //! Splitting a line into fields, and telling what each is.
 
-use crate::formats::text::{Line, is_spreadsheet_error};
+use crate::formats::text::{Line, is_spreadsheet_error, letters};
 use crate::grid::MAX_SIDE;
 
 /// What a field holds.
@@ -93,8 +93,7 @@ pub enum Delimiter {
 impl Delimiter {
     /// The first of tab, semicolon and comma that most of the data has, else white space.
     pub fn of(lines: &[Line]) -> Self {
-        let is_data =
-            |line: &&Line| line.text.chars().filter(|c| c.is_alphabetic()).count() * 2 <= line.text.len();
+        let is_data = |line: &&Line| letters(line.text).count() * 2 <= line.text.len();
         let mut sample: Vec<&str> =
             lines.iter().rev().filter(is_data).take(25).map(|line| line.text).collect();
         if sample.len() < lines.len().min(50) / 2 || sample.is_empty() {

@@ -3,15 +3,25 @@
 use std::collections::BTreeMap;
 
 use super::fields::{Delimiter, Field};
-use crate::formats::text::{Line, lines};
+use crate::formats::Parsed;
+use crate::formats::text::{Line, UNREADABLE, letters, lines};
 
 const DEAD: [&str; 5] = ["", "0", ".", "-", "_"];
 /// Enough lines to meet a sheet's mark, without a pass through a large table of numbers.
 const SAMPLE_BYTES: usize = 1 << 18;
 
 /// The plain text, and a note of what was done.
-pub fn respelled(text: &str) -> Option<(String, String)> {
-    without_dollars(text).or_else(|| without_quoted_marks(text)).or_else(|| without_marks(text))
+pub fn respelled(text: &str) -> Parsed<Option<(String, String)>> {
+    if let Some(respelled) = without_dollars(text) {
+        return Ok(Some(respelled));
+    }
+    let Some((plain, live)) = without_quoted_marks(text).or_else(|| without_marks(text)) else {
+        return Ok(None);
+    };
+    if live.contains(UNREADABLE) {
+        return Err("its cells' marks are not UTF-8; save the file as that, or mark live cells with X".into());
+    }
+    Ok(Some((plain, format!("cells marked {live} were read as alive"))))
 }
 
 /// Rows of 0 and 1 that end in `$`, as if they were RLE.
@@ -28,7 +38,7 @@ fn without_dollars(text: &str) -> Option<(String, String)> {
     })
 }
 
-/// Lists of two characters as Python prints them, such as `[['.', 'X'], ['X', '.']]`.
+/// Lists of two characters as Python prints them, such as `[['.', 'X'], ['X', '.']]`, and the live one.
 fn without_quoted_marks(text: &str) -> Option<(String, String)> {
     let start = text.trim_start().strip_prefix('[')?.trim_start_matches(['[', ' ', '\n']);
     let quote = start.chars().next().filter(|c| "'\"".contains(*c))?;
@@ -44,7 +54,7 @@ fn without_quoted_marks(text: &str) -> Option<(String, String)> {
             _ if piece == live => "1",
             _ => "0",
         });
-        (plain.collect(), format!("cells marked {live} were read as alive"))
+        (plain.collect(), live.into())
     })
 }
 
@@ -67,17 +77,16 @@ fn likely_mark(text: &str) -> Option<(char, char)> {
         mark(&field).into_iter().for_each(|mark| *counts.entry(mark).or_insert(0) += 1);
     }
     // A letter that comes once is more likely a label.
-    counts.retain(|&mark, count| *count > 1 || mark == 'X' || !mark.is_alphabetic());
+    counts.retain(|&mark, count| *count > 1 || mark == 'X' || !mark.is_alphabetic() && mark != UNREADABLE);
     counts.into_iter().max_by_key(|&(mark, count)| (count, mark == 'X')).map(|(mark, _)| (mark, separator))
 }
 
-/// A sheet with one mark, such as X, in each live cell. It may have titles, a header and an index.
+/// A sheet with one mark, such as X, in each live cell, and that mark. It may have titles, a header and an index.
 fn without_marks(text: &str) -> Option<(String, String)> {
     let (live, separator) = likely_mark(text)?;
     let delimiter = Delimiter::Mark(separator);
     let is_cell = |field: &Field| mark(field) == Some(live) || DEAD.contains(&field.text);
-    let is_prose =
-        |line: &str| line.chars().filter(|c| c.is_alphabetic() && c.to_ascii_uppercase() != live).count() > 3;
+    let is_prose = |line: &str| letters(line).filter(|c| c.to_ascii_uppercase() != live).count() > 3;
     let is_row = |line: &str, fields: &[Field]| {
         let is_title = || is_prose(line) && fields[1..].iter().all(Field::is_empty);
         fields.len() > 1 && fields[1..].iter().all(is_cell) && !is_title()
@@ -119,5 +128,5 @@ fn without_marks(text: &str) -> Option<(String, String)> {
         }
         plain.push('\n');
     }
-    has_marks.then(|| (plain, format!("cells marked {live} were read as alive")))
+    has_marks.then(|| (plain, live.into()))
 }

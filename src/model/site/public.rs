@@ -23,8 +23,9 @@ impl Site {
     /// An empty or oversized shape.
     pub fn spring(shape: (usize, usize)) -> Result<Array2<f64>> {
         let size = Size::new(shape.0, shape.1).checked()?;
-        std::hint::black_box(reserve::<f64>(size.cells(), size)?);
-        Ok(Array2::from_shape_fn(shape, |(row, col)| Field::Spring.at(size, row, col)))
+        let mut degrees = reserve(size.cells(), size)?;
+        degrees.extend(size.places().map(|(row, col)| Field::Spring.at(size, row, col)));
+        Array2::from_shape_vec(shape, degrees).map_err(|error| Error::settings(error.to_string()))
     }
 
     /// Puts the cells that are 0 outside the study area. They stay empty, and count in no statistic.

@@ -3,10 +3,12 @@
 use std::io::Read;
 
 use weezl::{BitOrder, LzwStatus};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
 use crate::formats::Parsed;
+use crate::formats::raster::MAX_PIXELS;
 use crate::formats::raster::decoders::{damaged, guarded};
-use crate::formats::raster::jpeg;
 use crate::grid::Size;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,14 +107,27 @@ fn fax4(packed: &[u8], size: Size, out: &mut [u8]) -> Option<()> {
     Some(())
 }
 
+/// The image crate would turn every JPEG into RGB, but in a TIFF the tags say what its bands are.
 fn jpeg(packed: &[u8], tables: Option<&[u8]>, into_rgb: bool, size: Size, out: &mut [u8]) -> Option<()> {
     // The tables that all tiles share are a JPEG of their own, so their end and the tile's start are dropped.
     let whole = match tables {
         Some(tables) => [tables.split_last_chunk::<2>()?.0, packed.get(2..)?].concat(),
         None => packed.to_vec(),
     };
-    let decoded = jpeg::decode(&whole, into_rgb).ok()?;
-    let has_same_rows =
-        decoded.size.cols == size.cols && decoded.levels.len() / decoded.size.rows == out.len() / size.rows;
-    decoded.levels.get(..out.len()).filter(|_| has_same_rows).map(|levels| out.copy_from_slice(levels))
+    // A last strip may be coded as tall as the others.
+    let most_rows = (MAX_PIXELS as usize / size.cols).max(size.rows);
+    let options =
+        DecoderOptions::default().set_strict_mode(false).set_max_width(size.cols).set_max_height(most_rows);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&whole), options);
+    decoder.decode_headers().ok()?;
+    let ((cols, rows), stored) = decoder.dimensions().zip(decoder.input_colorspace())?;
+    let wanted = if into_rgb && stored != ColorSpace::Luma { ColorSpace::RGB } else { stored };
+    // Every block of 8 x 8 pixels takes at least a bit.
+    let is_whole = rows * cols / (64 * 8) <= whole.len();
+    if !is_whole || cols != size.cols || cols * wanted.num_components() != out.len() / size.rows {
+        return None;
+    }
+    decoder.set_options(options.jpeg_set_out_colorspace(wanted));
+    out.copy_from_slice(decoder.decode().ok()?.get(..out.len())?);
+    Some(())
 }

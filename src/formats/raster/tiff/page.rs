@@ -201,9 +201,7 @@ impl<'a> Page<'a> {
             return self.codec.unpack(packed, size, out);
         }
         let packed = if self.codec == Codec::None { &packed[..out.len().min(packed.len())] } else { packed };
-        let mut reversed: Vec<u8> = zeros(packed.len() as u64, self.size)?;
-        reversed.iter_mut().zip(packed).for_each(|(reversed, byte)| *reversed = byte.reverse_bits());
-        self.codec.unpack(&reversed, size, out)
+        self.codec.unpack(&Vec::from_iter(packed.iter().map(|byte| byte.reverse_bits())), size, out)
     }
 
     /// Splits a row's bytes into its first samples, and undoes the predictor.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Content, Table, counts_up, is_one_or_blank};
 use crate::formats::table::fields::{Delimiter, Field, Value};
-use crate::formats::text::{Line, watched};
+use crate::formats::text::{Line, letters, watched};
 
 impl<'a> Table<'a> {
     /// A title, labels or a footnote. A row of cells with a label, or with one slip in it, is not prose.
@@ -12,7 +12,7 @@ impl<'a> Table<'a> {
         let fields = self.filled(line);
         let words = fields.iter().filter(|field| field.is_word()).count();
         // In a list of cells, only a title that ignores the delimiter can be told from a damaged row.
-        let like_iteration_3 = matches!(fields[..], [word, _] if word.text.chars().filter(|c| c.is_alphabetic()).count() > 2)
+        let like_iteration_3 = matches!(fields[..], [word, _] if letters(word.text).count() > 2)
             && (width > 2 || !matches!(self.delimiter, Delimiter::Mark(_)));
         words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
     }
@@ -40,9 +40,7 @@ impl<'a> Table<'a> {
     /// Only a sentence may follow the data: a short word there is more likely a damaged last row.
     pub(super) fn skip_footnotes(&mut self) {
         let width = self.usual_width();
-        let is_note = |line: &Line<'a>| {
-            self.is_prose(line, width) && line.text.chars().filter(|c| c.is_alphabetic()).count() > 4
-        };
+        let is_note = |line: &Line<'a>| self.is_prose(line, width) && letters(line.text).count() > 4;
         let below =
             self.rows.iter().rev().take_while(|line| self.filled(line).is_empty() || is_note(line)).count();
         if let Some(first) =

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::fields::{Delimiter, Field, Value};
-use crate::formats::text::{Line, watched};
+use crate::formats::text::{Line, UNREADABLE, watched};
 use crate::formats::{Parsed, note_skipped, preamble};
 use crate::grid::Size;
 use crate::words::{count, excerpt};
@@ -72,6 +72,9 @@ impl<'a> Table<'a> {
         table.refuse_wrong_size()?;
         table.skip_index();
         if table.rows.is_empty() || table.columns.is_empty() {
+            if let Some((line, _)) = table.skipped.iter().find(|(line, _)| line.text.contains(UNREADABLE)) {
+                return Err(line.fault("no cells were found here or elsewhere"));
+            }
             return Err("it holds no cells; biomat reads RLE, .cells, .lif, row/column lists, 0/1 tables, .npy, rasters and images".into());
         }
         Ok(table)

@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use biomat::fit::trials::{Trial, trial};
+use biomat::fit::{Estimate, Method};
 use biomat::stats::Moments;
-use biomat::study::fit::trials::{Trial, trial};
-use biomat::study::fit::{Estimate, Method};
 use rayon::prelude::*;
 
 fn percent(flags: impl Iterator<Item = bool>) -> f64 {

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use ndarray::{Array2, ArrayRef2};
 
-use crate::error::{Error, Result};
-use crate::formats::{self, Input, ReadOptions, Writer};
-use crate::grid::{Grid, Size, Stream};
 use crate::matrix;
-use crate::model::{Choices, Model};
-use crate::publish;
-use crate::study::Run;
-use crate::study::single::MOST_PLAIN_CELLS;
+use crate::output::board;
+use formats::{Input, ReadOptions, Writer};
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Size, Stream};
+use sim::model::{Choices, Model};
+use sim::run::Run;
 
 /// NumPy's `randint(0, 2, shape)` after `numpy.random.seed(seed)`, cell for cell.
 ///
@@ -19,7 +18,7 @@ use crate::study::single::MOST_PLAIN_CELLS;
 /// An empty or oversized shape.
 pub fn random_board(shape: (usize, usize), seed: u32) -> Result<Array2<u8>> {
     let size = Size::new(shape.0, shape.1).checked()?;
-    if size.cells() <= MOST_PLAIN_CELLS {
+    if size.cells() <= matrix::MOST_CELLS {
         return Ok(matrix::random(size, None, &mut Stream::new(seed)));
     }
     Run::random(Model::YELLOWSTONE, shape, None, seed)?.board()
@@ -71,5 +70,5 @@ pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
 /// # Errors
 /// Another extension, a board that is not of 0s and 1s, or a failure to write.
 pub fn save_board(path: impl AsRef<Path>, board: &ArrayRef2<u8>, model: Model) -> Result<()> {
-    publish::write_board(path.as_ref(), Writer::for_path(path.as_ref())?, &Grid::from_array(board)?, model)
+    board::write_board(path.as_ref(), Writer::for_path(path.as_ref())?, &Grid::from_array(board)?, model)
 }

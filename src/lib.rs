@@ -15,53 +15,73 @@
 //! - [`load_board`] and [`save_board`] read and write files.
 //! - [`GameOfLife`] is the small torus game.
 
+#![warn(missing_docs)]
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// The simulator: a random matrix, the rule that evolves it, and its plot.
+// Hidden modules serve biomat's own program, bindings and tests, and may change in any release.
+// docs/architecture.md gives the order in which they may import each other.
+
+// The simulator: a random matrix, the rule that evolves it, its plot and its memo.
 mod matrix;
-mod rule;
+#[doc(hidden)]
+pub mod memo;
+#[doc(hidden)]
+pub mod rule;
 mod spy;
+
+// The command line, and a folder for each command.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod fit;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod measure;
+mod play;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod run;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod sweep;
+
+// What commands share.
+mod chart;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod options;
+#[doc(hidden)]
+pub mod output;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod series;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod setup;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod tables;
 
 // The library's plain functions.
 mod boards;
 pub mod stats;
 
-// The layers. docs/architecture.md gives their order, and imports point only down it. The hidden
-// ones serve biomat's own program and bindings, and may change in any release.
-mod analysis;
-mod chart;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod commands;
-mod engine;
-mod formats;
-mod grid;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod keywords;
-mod model;
-mod play;
-#[doc(hidden)]
-pub mod publish;
-mod report;
-mod store;
-#[doc(hidden)]
-pub mod study;
-
-// What every layer may use.
-mod error;
-mod progress;
-mod words;
-
-pub use analysis::Connectivity;
 pub use boards::{evolve, load_board, random_board, save_board};
-pub use error::{Error, Result};
 #[cfg(fuzzing)]
 pub use formats::round_trip::read_anything;
-pub use model::{Chances, Edges, Model, Neighbourhood, Rule, Site, Update};
 /// The version of ndarray that biomat's functions take and return.
 pub use ndarray;
 pub use play::GameOfLife;
-pub use study::{Run, Settled};
+#[doc(inline)]
+pub use sim::{
+    error::{Error, Result},
+    message::Message,
+    model::{Chances, Edges, Model, Neighbourhood, Rule, Site, Update},
+    run::{Run, Settled},
+    stats::Connectivity,
+};

@@ -5,7 +5,10 @@ use ndarray_rand::RandomExt;
 use ndarray_rand::rand::Rng;
 use ndarray_rand::rand_distr::Distribution;
 
-use crate::grid::{Size, Stream};
+use sim::grid::{Size, Stream};
+
+/// A larger board is packed into bits, and left to the packed engine.
+pub const MOST_CELLS: u64 = 64 * 64;
 
 /// NumPy's `randint(0, 2, size)`, or `rand(*size) < density` if there is a density, cell for cell.
 pub fn random(size: Size, density: Option<f64>, stream: &mut Stream) -> Array2<u8> {

@@ -3,7 +3,7 @@
 
 use ndarray::Array2;
 
-use crate::model::{Model, Update};
+use sim::model::{Model, Update};
 
 /// One iteration of a model that leaves nothing to luck, by the plainest loop that states it.
 pub fn evolve(board: &mut Array2<u8>, model: Model) {

@@ -5,13 +5,14 @@ use std::ops::Range;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use crate::chart::colour::{self, LIVE, QUIET, RIM, VERMILION, tint};
+use crate::chart::colour;
+use crate::chart::colour::{LIVE, QUIET, RIM, VERMILION, tint};
 use crate::chart::{
     Area, Axis, Backdrop, Draw, Drawn, Entry, Key, Map, PAGE_INCHES, Ticks, Zoom, shade, text,
 };
-use crate::error::Result;
-use crate::grid::{Grid, Rect, Size};
-use crate::model::{Edges, Scale};
+use sim::error::Result;
+use sim::grid::{Grid, Rect, Size};
+use sim::model::{Edges, Scale};
 
 /// The pixels above the board, those under it, and those of each further line of the key.
 const TOP: u32 = 132;

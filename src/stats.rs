@@ -16,12 +16,13 @@
 
 use ndarray::ArrayRef2;
 
-pub use crate::analysis::{Moments, ShuffleTest, Stats};
+pub use sim::stats::{Moments, ShuffleTest, Stats};
 
-use crate::analysis::{self, Connectivity, Domain, patches};
-use crate::error::Result;
-use crate::grid::Grid;
-use crate::model::Edges;
+use sim::error::Result;
+use sim::grid::Grid;
+use sim::model::Edges;
+use sim::stats;
+use sim::stats::{Connectivity, Domain, patches};
 
 /// Cover, patches, edge density, Moran's I and spanning. One board has no births or deaths.
 pub fn measure(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Stats> {
@@ -43,7 +44,7 @@ pub fn shuffle_test(
     seed: u32,
 ) -> Result<Option<ShuffleTest>> {
     let (grid, domain) = read(board, edges)?;
-    analysis::shuffle_test(&grid, domain, connectivity, shuffles, seed)
+    stats::shuffle_test(&grid, domain, connectivity, shuffles, seed)
 }
 
 fn read(board: &ArrayRef2<u8>, edges: Edges) -> Result<(Grid, Domain<'static>)> {

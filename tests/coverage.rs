@@ -1,7 +1,7 @@
 //! A small, seeded version of `examples/fit_coverage.rs`.
 
-use biomat::study::fit::Method;
-use biomat::study::fit::trials::{Trial, trial};
+use biomat::fit::Method;
+use biomat::fit::trials::{Trial, trial};
 
 /// Of the intervals that hold the truth, of the fits that are adequate, and of the cells given 70% that lived.
 fn shares(method: Method, sets: u32) -> [f64; 3] {

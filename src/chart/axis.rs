@@ -5,8 +5,8 @@ use std::ops::Range;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use crate::analysis::Kind;
-use crate::words::{rounded, thousands};
+use sim::stats::Kind;
+use sim::words::{rounded, thousands};
 
 /// How an axis's ticks are worded.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Entry;
 use super::colour::{GREEN, OUTSIDE, RGBColor, VERMILION, WHITE, tint};
-use crate::error::Result;
-use crate::grid::Size;
-use crate::model::Site;
-use crate::words::rounded;
+use sim::error::Result;
+use sim::grid::Size;
+use sim::model::Site;
+use sim::words::rounded;
 
 const STRONGEST: f64 = 0.5;
 

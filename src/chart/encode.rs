@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::colour::palette;
-use crate::error::{Error, Result};
-use crate::formats::{FIGURE_KEYWORD, figure_kind};
+use formats::{FIGURE_KEYWORD, figure_kind};
+use sim::error::{Error, Result};
 
 pub struct Bitmap {
     pub width: u32,

@@ -7,7 +7,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::Drawn;
-use super::colour::{self, GREY, QUIET, tint};
+use super::colour;
+use super::colour::{GREY, QUIET, tint};
 use super::key::Swatch;
 use super::sheet::TEXT_SIZE;
 use super::{Area, Axis, Entry, Key, Ticks, text};

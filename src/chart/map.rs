@@ -8,8 +8,8 @@ use plotters::prelude::*;
 use super::Drawn;
 use super::colour::{LIVE, OUTSIDE, QUIET, RIM, tint};
 use super::{Area, Backdrop, Entry};
-use crate::grid::{Grid, Rect, Size, bits};
-use crate::model::Edges;
+use sim::grid::{Grid, Rect, Size, bits};
+use sim::model::Edges;
 
 const LARGEST_CELL: usize = 80;
 /// A block with any life in it is at least this dark, so that a lone glider shows.

@@ -21,7 +21,7 @@ pub use key::{Entry, Key};
 pub use map::{Map, Zoom, shade};
 pub use sheet::{Body, Panel, Sheet};
 
-use crate::error::{Error, Result};
+use sim::error::{Error, Result};
 
 /// A file's name, and the finished PNG or SVG.
 pub type Figure = (String, Vec<u8>);

@@ -5,7 +5,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::Drawn;
-use super::colour::{self, QUIET, VERMILION, tint};
+use super::colour;
+use super::colour::{QUIET, VERMILION, tint};
 use super::graph::FINENESS;
 use super::{Area, Chart, Draw, Entry, Key, Map, PAGE_INCHES, text};
 

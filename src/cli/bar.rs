@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use crate::progress::Steps;
+use sim::progress::Steps;
 
 #[derive(Default)]
 pub struct Bar {

@@ -7,9 +7,12 @@ use std::time::Duration;
 
 use super::bar::Bar;
 use super::signals::Signals;
-use crate::error::{Error, IoContext, Result};
-use crate::progress::{self, Progress, Steps};
-use crate::words::printable;
+use sim::error::{Error, IoContext, Result};
+use sim::message::Message;
+use sim::progress;
+use sim::progress::Level;
+use sim::progress::{Progress, Steps};
+use sim::words::printable;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Work that ends within this many ticks shows no progress.
@@ -115,13 +118,11 @@ impl Progress for Console {
         }
     }
 
-    fn warn(&self, text: &str) {
-        self.tell("warning", text);
-    }
-
-    fn note(&self, text: &str) {
-        if !self.quiet.load(Relaxed) {
-            self.tell("note", text);
+    fn remark(&self, level: Level, message: Message) {
+        match level {
+            Level::Warning => self.tell("warning", message),
+            Level::Note if self.quiet.load(Relaxed) => {}
+            Level::Note => self.tell("note", message),
         }
     }
 }

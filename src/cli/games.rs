@@ -5,12 +5,13 @@ use std::io;
 use clap::Args;
 
 use super::console::Console;
-use crate::commands::values;
-use crate::error::{Error, Result};
-use crate::grid::{Size, draw_seed};
-use crate::model::Model;
-use crate::play::menu::{self, Look, MAX_COL, MAX_ROW};
+use crate::options::values;
+use crate::play::menu;
+use crate::play::menu::{Look, MAX_COL, MAX_ROW};
 use crate::play::torus;
+use sim::error::{Error, Result};
+use sim::grid::{Size, draw_seed};
+use sim::model::Model;
 
 #[derive(Args)]
 pub struct TorusArgs {

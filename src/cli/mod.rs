@@ -3,6 +3,7 @@
 mod bar;
 mod console;
 mod games;
+pub mod patterns;
 mod signals;
 mod work;
 
@@ -12,10 +13,14 @@ use std::process::ExitCode;
 
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, fit, measure, run, sweep};
-use crate::error::{Error, IoContext, Result};
-use crate::words::printable;
+use crate::check::options as check;
+use crate::fit::options as fit;
+use crate::measure::options as measure;
+use crate::run::options as run;
+use crate::sweep::options as sweep;
 use console::Console;
+use sim::error::{Error, IoContext, Result};
+use sim::words::printable;
 
 const FAILED: u8 = 1;
 const BAD_FLAGS: u8 = 2;
@@ -212,7 +217,7 @@ fn dispatch(cli: Cli, program: Option<&Path>, console: &Console) -> Result<u8> {
         Some(Command::Fit(args)) => work::fit(&args, console)?,
         Some(Command::Torus(args)) => games::torus(args)?,
         Some(Command::Play(args)) => games::play(args, console)?,
-        Some(Command::Patterns) => console.print(crate::report::patterns::listing()?)?,
+        Some(Command::Patterns) => console.print(crate::cli::patterns::listing()?)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "biomat", &mut script);

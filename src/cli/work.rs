@@ -4,30 +4,32 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::console::Console;
-use crate::commands::check::{CheckArgs, Checked};
-use crate::commands::common::GeneralArgs;
-use crate::commands::fit::FitArgs;
-use crate::commands::measure::MeasureArgs;
-use crate::commands::run::RunArgs;
-use crate::commands::sweep::SweepArgs;
-use crate::error::{Error, Result};
-use crate::progress::{self, Progress};
-use crate::publish::{Printout, sweep};
-use crate::report::check;
-use crate::report::sweep::memo::size_of;
-use crate::words::printable;
+use crate::check::options::{CheckArgs, Checked};
+use crate::check::remarks as check;
+use crate::fit::options::FitArgs;
+use crate::measure::options::MeasureArgs;
+use crate::options::common::GeneralArgs;
+use crate::output::destination::Printout;
+use crate::run::options::RunArgs;
+use crate::sweep::folder as sweep;
+use crate::sweep::memo::size_of;
+use crate::sweep::options::SweepArgs;
+use sim::error::{Error, Result};
+use sim::progress;
+use sim::progress::Progress;
+use sim::words::printable;
 
 const UNREADABLE: u8 = 1;
 const DIFFERS: u8 = 3;
 
 pub fn run(args: &RunArgs, console: &Console) -> Result<()> {
     console.set_quiet(args.general.quiet);
-    let (outputs, single) = (args.outputs()?, args.single(console)?);
-    if let (true, Some(seed)) = (args.general.quiet, args.experiment.drawn_seed(&single.experiment)) {
+    let (outputs, simulation) = (args.outputs()?, args.simulation(console)?);
+    if let (true, Some(seed)) = (args.general.quiet, args.experiment.drawn_seed(&simulation.experiment)) {
         console.tell("note", format_args!("drew the seed {seed}"));
     }
     start_work(&args.general, console)?;
-    report(args.write(&single, &outputs, console)?, &args.general, console)
+    report(args.write(&simulation, &outputs, console)?, &args.general, console)
 }
 
 /// Returns the exit status.

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 
 use ndarray::Array2;
 
-use crate::error::Result;
-use crate::grid::Size;
-use crate::model::{Edges, Model};
 use crate::rule::live_neighbours;
-use crate::study::Run;
+use sim::error::Result;
+use sim::grid::Size;
+use sim::model::{Edges, Model};
+use sim::run::Run;
 
 /// Conway's Life on a board whose opposite borders are glued together.
 ///

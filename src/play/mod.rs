@@ -7,10 +7,10 @@ pub mod torus;
 
 pub use game_of_life::GameOfLife;
 
-use crate::error::Result;
-use crate::formats::{Anchor, Pattern};
-use crate::grid::{Grid, Size, Stream};
-use crate::model::Edges;
+use formats::{Anchor, Pattern};
+use sim::error::Result;
+use sim::grid::{Grid, Size, Stream};
+use sim::model::Edges;
 
 /// A board with the pattern on it whole: at a random place if there is a stream, else in the middle.
 fn board_with(mut pattern: Pattern, size: Size, stream: Option<&mut Stream>) -> Result<Grid> {

@@ -3,11 +3,12 @@
 use std::io::{BufRead, Write};
 
 use super::{GameOfLife, board_with};
-use crate::error::{Error, IoContext, Result};
-use crate::formats::builtin::{self, Builtin};
-use crate::grid::{Size, Stream};
-use crate::model::Model;
-use crate::words::count;
+use formats::builtin;
+use formats::builtin::Builtin;
+use sim::error::{Error, IoContext, Result};
+use sim::grid::{Size, Stream};
+use sim::model::Model;
+use sim::words::count;
 
 const CHOICES: [&str; 3] = ["glider", "pulsar", "lightweight-spaceship"];
 
@@ -81,13 +82,13 @@ fn gallery(builtins: &[&Builtin]) -> Result<String> {
 fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Option<GameOfLife>> {
     dialogue.say(format_args!(
         "The Game of Life on {} board whose opposite borders are glued together.\n\n",
-        crate::words::with_article(&size.to_string())
+        sim::words::with_article(&size.to_string())
     ))?;
     let builtins: Vec<_> = CHOICES.into_iter().filter_map(builtin::named).collect();
     dialogue.say(gallery(&builtins)?)?;
     let choices: Vec<String> =
         builtins.iter().zip(1..).map(|(builtin, number)| format!("{number} ({})", builtin.title())).collect();
-    let question = format!("Which pattern: {}? ", crate::words::list(&choices, "or"));
+    let question = format!("Which pattern: {}? ", sim::words::list(&choices, "or"));
     while let Some(answer) = dialogue.ask(&question)? {
         let by_name = builtin::named(&answer).map(|builtin| builtin.name);
         let chosen = builtins

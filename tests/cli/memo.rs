@@ -247,7 +247,17 @@ fn svg_is_written_only_when_named() {
             here.names("output").iter().filter_map(|name| Some(name.strip_suffix(".svg")?.to_string())),
         )
     };
-    let all = ["clumping", "density", "earlier", "example", "history", "iteration_003", "methods", "settled", "typical"];
+    let all = [
+        "clumping",
+        "density",
+        "earlier",
+        "example",
+        "history",
+        "iteration_003",
+        "methods",
+        "settled",
+        "typical",
+    ];
     assert_eq!(svgs("svg"), all);
     assert_eq!(here.names("").len(), all.len() + 1);
     assert_eq!(svgs("svg,all"), all);

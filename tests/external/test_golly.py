@@ -78,7 +78,7 @@ def test_each_file_of_the_collection_runs_or_is_clearly_refused(path):
         assert ours(f"--init '{path}' --iters 9 --every 9") == golly(path, 9)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("patterns/*.cells")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("crates/formats/patterns/*.cells")), ids=lambda path: path.stem)
 def test_every_built_in_pattern_ends_with_what_golly_finds(path):
     results = json.loads(biomat(f"--init {path.stem} --until-settled --emit none --json").stdout)["results"]
     biomat(f"--init {path.stem} --iters 0 --emit none --save start.rle")

@@ -2,21 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::formats::{self, Format, Input, Pattern, ReadOptions, Writer, builtin};
-use crate::grid::{Grid, Size, Stream};
-use crate::model::{Edges, Model};
+use crate::output::board;
 use crate::play::board_with;
-use crate::publish;
-use crate::study::Experiment;
+use formats::{Format, Input, Pattern, ReadOptions, Writer, builtin};
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Size, Stream};
+use sim::model::{Edges, Model};
+use sim::run::Experiment;
 
 /// Generations a second.
 pub const SPEEDS: [u32; 7] = [1, 2, 5, 10, 20, 30, 60];
 
 const NUMBERED_PATTERNS: [&str; 3] = [
-    include_str!("../../../patterns/pattern1.txt"),
-    include_str!("../../../patterns/pattern2.txt"),
-    include_str!("../../../patterns/pattern3.txt"),
+    include_str!("patterns/pattern1.txt"),
+    include_str!("patterns/pattern2.txt"),
+    include_str!("patterns/pattern3.txt"),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,7 +138,7 @@ pub fn load(game: &mut Game, path: &Path) -> Result<Pattern> {
 }
 
 pub fn save(game: &Game, path: &Path) -> Result<()> {
-    publish::write_board(path, Writer::Coordinates, &game.board, game.model)
+    board::write_board(path, Writer::Coordinates, &game.board, game.model)
 }
 
 /// Brings the cell typed as `row column` to life.

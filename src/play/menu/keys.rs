@@ -5,10 +5,11 @@ use std::path::Path;
 
 use crossterm::event::KeyCode;
 
-use super::game::{self, Game, Mode, Question, SPEEDS};
-use crate::error::Result;
-use crate::publish;
-use crate::words::count;
+use super::game;
+use super::game::{Game, Mode, Question, SPEEDS};
+use crate::output::board;
+use sim::error::Result;
+use sim::words::count;
 
 const SCROLL_STEP: usize = 4;
 
@@ -80,7 +81,7 @@ fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
     let (path, size) = (game::path_of(game, typed), game.board.size());
     game.mode = Mode::Stopped;
     match question {
-        Question::SaveAs if publish::would_replace(&path) => {
+        Question::SaveAs if board::would_replace(&path) => {
             game.mode = Mode::ConfirmingOverwrite(path);
             Ok(String::new())
         }

@@ -16,11 +16,11 @@ use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
 pub use screen::Look;
 
-use crate::error::{Error, IoContext, Result};
-use crate::grid::Size;
-use crate::model::Model;
-use crate::progress::Progress;
 use game::{Mode, SPEEDS};
+use sim::error::{Error, IoContext, Result};
+use sim::grid::Size;
+use sim::model::Model;
+use sim::progress::Progress;
 use terminal::Terminal;
 
 /// The grid's rows and columns unless `--size` is given. Everything else follows from the board.

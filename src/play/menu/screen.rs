@@ -3,8 +3,8 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::game::{Game, Mode, Question, SPEEDS};
-use crate::grid::Size;
-use crate::words::thousands;
+use sim::grid::Size;
+use sim::words::thousands;
 
 /// The characters for a cell, where the terminal has room for one each.
 #[derive(Clone, Copy, PartialEq)]

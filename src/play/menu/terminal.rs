@@ -10,7 +10,7 @@ use crossterm::{cursor, execute, queue};
 use unicode_width::UnicodeWidthStr;
 
 use super::screen::Line;
-use crate::grid::Size;
+use sim::grid::Size;
 
 pub struct Terminal {
     painted: Vec<Line>,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::game::Game;
 use super::*;
-use crate::grid::Grid;
+use sim::grid::Grid;
 
 const LOOK: Look = Look { live: '#', dead: '.' };
 

@@ -1,0 +1,171 @@
+//! Tells what a file holds, and hands it to that format's reader.
+
+use crate::raster;
+use crate::raster::{Palette, Raster, ascii_grid, netpbm};
+use crate::{
+    Format, Parsed, Pattern, ReadOptions, life, market, npy, plaintext as picture, rle, segment as photo,
+    table, text,
+};
+
+/// What a file was found to be.
+pub struct Contents<'a> {
+    /// None for a table, whose own reader tells a matrix from a list.
+    pub format: Option<Format>,
+    bytes: &'a [u8],
+    /// Empty if the file is binary.
+    text: String,
+    /// How the text was respelled.
+    note: Option<String>,
+}
+
+impl<'a> Contents<'a> {
+    pub fn of(bytes: &'a [u8], given: Option<Format>) -> Parsed<Self> {
+        let binary = match given {
+            None | Some(Format::Npy) if npy::is_photograph(bytes) => Some(Format::Image),
+            None if bytes.starts_with(npy::MAGIC) => Some(Format::Npy),
+            None if raster::is_image(bytes) && !is_titled_table(bytes) => Some(Format::Image),
+            _ => given.filter(|format| matches!(format, Format::Npy | Format::Image)),
+        };
+        if binary.is_some() {
+            return Ok(Self { format: binary, bytes, text: String::new(), note: None });
+        }
+        refuse_other_binaries(bytes)?;
+        let text = text::decode(bytes)?;
+        refuse_other_texts(&text)?;
+        let by_header = || {
+            let grid = || ascii_grid::looks_like(&text).then_some(Format::AsciiGrid);
+            let image = || {
+                let bytes = unfenced(&text).as_bytes();
+                (netpbm::looks_like(bytes) && !is_titled_table(bytes)).then_some(Format::Image)
+            };
+            life::version(&text)
+                .or_else(grid)
+                .or_else(image)
+                .or_else(|| market::looks_like(&text).then_some(Format::MatrixMarket))
+        };
+        let format = given.or_else(by_header);
+        if matches!(format, None | Some(Format::Cells))
+            && let Some((text, note)) = picture::marks::respelled(&text)?
+        {
+            return Ok(Self { format: Some(Format::Cells), bytes, text, note: Some(note) });
+        }
+        if matches!(format, None | Some(Format::Matrix))
+            && let Some((text, note)) = table::marks::respelled(&text)?
+        {
+            return Ok(Self { format: Some(Format::Matrix), bytes, text, note: Some(note) });
+        }
+        let by_look = || {
+            rle::looks_like(&text)
+                .then_some(Format::Rle)
+                .or_else(|| picture::looks_like(&text).then_some(Format::Cells))
+        };
+        Ok(Self { format: format.or_else(by_look), bytes, text, note: None })
+    }
+
+    /// The value of each cell, if the file has more to say than which are alive.
+    pub fn values(&self, palette: Palette) -> Parsed<Option<Raster>> {
+        let numbers = match self.format {
+            Some(Format::Image) if self.text.is_empty() => {
+                return raster::read(self.bytes, palette).map(Some);
+            }
+            Some(Format::Image) => return netpbm::read(unfenced(&self.text).as_bytes()).map(Some),
+            Some(Format::AsciiGrid) => return ascii_grid::read(&self.text).map(Some),
+            Some(Format::Npy) => Some(npy::read_numbers(self.bytes)?),
+            Some(Format::MatrixMarket) => Some(market::read(&self.text)?),
+            Some(Format::Matrix) | None => table::read_numbers(&self.text)?,
+            _ => None,
+        };
+        numbers
+            .map(|mut numbers| {
+                numbers.notes.extend(self.note.clone());
+                numbers.into_raster()
+            })
+            .transpose()
+    }
+
+    pub fn pattern(&self, options: &ReadOptions) -> Parsed<Pattern> {
+        let by_values = || {
+            let palette = if options.alive.is_some() { Palette::Codes } else { Palette::Colours };
+            let raster = self.values(palette)?;
+            raster
+                .map(|raster| photo::of_raster(raster, self.format.unwrap_or(Format::Matrix), options))
+                .transpose()
+        };
+        let is_raster = matches!(self.format, Some(Format::Image | Format::AsciiGrid));
+        if (is_raster || options.alive.is_some())
+            && let Some(pattern) = by_values()?
+        {
+            return Ok(pattern);
+        }
+        match self.cells(options) {
+            // Measurements are no board, until a threshold makes one of them.
+            Err(cause) if options.threshold.is_some() => by_values()?.ok_or(cause),
+            read => read,
+        }
+    }
+
+    fn cells(&self, options: &ReadOptions) -> Parsed<Pattern> {
+        let mut pattern = match self.format {
+            Some(Format::Npy) => npy::read(self.bytes),
+            Some(Format::Rle) => rle::read(&self.text),
+            Some(Format::Cells) => picture::read(&self.text),
+            Some(format @ (Format::Life105 | Format::Life106)) => life::read(&self.text, format),
+            Some(format @ Format::MatrixMarket) => market::read(&self.text)?.into_board(format),
+            format => table::read(&self.text, &ReadOptions { format, ..options.clone() }),
+        }?;
+        pattern.origin.notes.extend(self.note.clone());
+        Ok(pattern)
+    }
+}
+
+/// Whether what starts as a PBM or its kin does is not one, but a table under a plot's name such as P1.
+fn is_titled_table(bytes: &[u8]) -> bool {
+    const LONGEST: usize = 1 << 22;
+    let is_table =
+        || text::decode(bytes).and_then(|text| table::read(&text, &ReadOptions::default())).is_ok();
+    // What is left of a raw image's pixels would pass for a footnote.
+    let may_be_text = || bytes[1] < b'4' || str::from_utf8(bytes).is_ok();
+    netpbm::looks_like(bytes)
+        && bytes.len() < LONGEST
+        && may_be_text()
+        && netpbm::read(bytes).is_err()
+        && is_table()
+}
+
+/// A text without the fences of a block that was copied from a chat or a Markdown page.
+fn unfenced(text: &str) -> &str {
+    let inside =
+        text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    inside.unwrap_or(text).trim_start()
+}
+
+pub fn refuse_other_binaries(bytes: &[u8]) -> Parsed<()> {
+    let cause = match bytes {
+        [b'P', b'K', 3, 4, ..] => {
+            "this is an xlsx workbook or another zip archive; save the sheet as CSV, or unzip it and name one file"
+        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel or Word file; save it as CSV",
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+            "this is a HEIC or AVIF image, or a video; save the picture as PNG, JPEG or TIFF"
+        }
+        [b'%', b'P', b'D', b'F', ..] => "this is a PDF; save the board as CSV or PNG",
+        _ => return Ok(()),
+    };
+    Err(cause.into())
+}
+
+fn refuse_other_texts(text: &str) -> Parsed<()> {
+    let start = text.trim_start();
+    let cause = if start.is_empty() && !text.contains('\t') {
+        "the file is empty; save it again"
+    } else if start.starts_with('<') {
+        "this is an HTML page, not a pattern; download the raw file, or paste the pattern into a text file"
+    } else if start.starts_with("{\\rtf") {
+        "this is rich text (RTF); save it as plain text"
+    } else if start.starts_with("[M2]") || start.starts_with("#MCell") {
+        "this is a macrocell or MCell file; open it in Golly and save it as RLE"
+    } else {
+        return Ok(());
+    };
+    Err(cause.into())
+}

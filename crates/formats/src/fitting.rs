@@ -1,0 +1,146 @@
+//! Laying a map over a board: cell for cell, or cropped and reduced as the board's photograph was.
+
+use crate::{Map, Pattern, span};
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Rect, Size, reserve};
+
+/// Which of a file's pixels became which of a board's cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    pub board: Size,
+    /// The cells that came from the file. The rest are padding.
+    pub extent: Rect,
+    pub(super) file: Size,
+    pub(super) used: Rect,
+}
+
+impl Cut {
+    /// For a board that came from no file.
+    pub fn whole(board: Size) -> Self {
+        Self { board, extent: board.at(0, 0), file: board, used: board.at(0, 0) }
+    }
+
+    /// For a board that is just this pattern.
+    pub fn of(pattern: &Pattern) -> Self {
+        pattern.origin.cut.unwrap_or(Self::whole(pattern.cells.size()))
+    }
+
+    /// For a board that was made of the `used` part of a file.
+    pub(super) fn out_of(file: Size, used: Rect, board: Size) -> Self {
+        Self { file, used, ..Self::whole(board) }
+    }
+
+    pub fn placed(self, board: Size, extent: Rect) -> Self {
+        Self { board, extent, ..self }
+    }
+
+    /// How many of the file's pixels make the side of a cell.
+    pub fn pixels_per_cell(self) -> f64 {
+        let longer = |size: Size| size.rows.max(size.cols) as f64;
+        longer(self.used.size) / longer(self.extent.size)
+    }
+}
+
+/// A map as a board sees it.
+pub struct Fitted<'a> {
+    map: &'a Map,
+    pub cut: Cut,
+}
+
+impl Map {
+    pub fn fitted_to(&self, cut: Cut) -> Result<Fitted<'_>> {
+        let cut = match self.size {
+            size if size == cut.board => Cut::whole(size),
+            size if size == cut.file => cut,
+            size if size == cut.extent.size => Cut::whole(size).placed(cut.board, cut.extent),
+            size => {
+                let (own, board) = (cut.file, cut.board);
+                let other = if own == board { String::new() } else { format!(", from a file of {own}") };
+                let fix = format!("give a map of that size, or --size {} if the map is right", size.flag());
+                let cause = format!("this map is {size}, but the board is {board}{other}; {fix}");
+                return Err(Error::input(&self.name, cause));
+            }
+        };
+        Ok(Fitted { map: self, cut })
+    }
+}
+
+impl Fitted<'_> {
+    /// The mean over a cell's pixels. It is NaN where most have no data, and in any padding.
+    fn mean(&self, row: usize, col: usize, of: impl Fn(f64) -> f64) -> f64 {
+        let Cut { extent, used, .. } = self.cut;
+        if !extent.contains(Size::new(1, 1).at(row as i64, col as i64)) {
+            return f64::NAN;
+        }
+        let rows = span(row - extent.top as usize, extent.size.rows, used.size.rows);
+        let cols = span(col - extent.left as usize, extent.size.cols, used.size.cols);
+        let line = |row: usize| {
+            &self.map.values[(used.top as usize + row) * self.map.size.cols + used.left as usize..]
+        };
+        let pixels = rows.clone().flat_map(|row| &line(row)[cols.clone()]);
+        let (sum, known) = pixels
+            .filter(|value| !value.is_nan())
+            .fold((0.0, 0), |(sum, known), &value| (sum + of(value), known + 1));
+        if 2 * known < rows.len() * cols.len() { f64::NAN } else { sum / known as f64 }
+    }
+
+    /// Each cell's value, row by row.
+    pub fn values(&self) -> Result<Vec<f64>> {
+        let board = self.cut.board;
+        let mut values = reserve(board.cells(), board)?;
+        (0..board.rows)
+            .for_each(|row| values.extend((0..board.cols).map(|col| self.mean(row, col, |value| value))));
+        Ok(values)
+    }
+
+    /// The cells that have data.
+    pub fn known(&self) -> Result<Grid> {
+        Grid::from_fn(self.cut.board, |row, col| !self.mean(row, col, |_| 0.0).is_nan())
+    }
+
+    /// The cells that are not 0. Compression and averaging blur that, so then they must be above half.
+    pub fn marked(&self) -> Result<Grid> {
+        let is_blurred = self.map.is_lossy || self.cut.used.size != self.cut.extent.size;
+        let white = self.map.white.filter(|_| is_blurred);
+        let share = |value: f64| white.map_or(f64::from(value != 0.0), |white| value / white);
+        Grid::from_fn(self.cut.board, |row, col| self.mean(row, col, share) > 0.5)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn map(cols: usize, values: &[f64], white: Option<f64>) -> Map {
+        let size = Size::new(values.len() / cols, cols);
+        Map {
+            name: "map".into(),
+            size,
+            values: values.into(),
+            white,
+            is_lossy: false,
+            cell_size: None,
+            notes: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn a_map_is_cropped_reduced_and_padded_with_its_photograph() {
+        const NO: f64 = f64::NAN;
+        let values = [[9.0, 0.0, 10.0, 200.0, 255.0, NO, NO], [9.0, 20.0, 10.0, 255.0, NO, NO, 255.0]];
+        let map = map(7, values.as_flattened(), Some(255.0));
+        let extent = Size::new(1, 3).at(0, 1);
+        let cut = Cut { board: Size::new(1, 4), extent, file: map.size, used: Size::new(2, 6).at(0, 1) };
+        let fitted = map.fitted_to(cut).unwrap();
+        assert_eq!(fitted.values().unwrap()[1..3], [10.0, 710.0 / 3.0]);
+        assert_eq!([fitted.known().unwrap(), fitted.marked().unwrap()], [".##.", "..#."].map(Grid::drawn));
+    }
+
+    #[test]
+    fn any_value_but_0_marks_a_cell_unless_the_file_is_lossy() {
+        let exact = map(4, &[0.0, 3.0, 200.0, f64::NAN], Some(255.0));
+        let marked = |map: &Map| map.fitted_to(Cut::whole(map.size)).unwrap().marked().unwrap();
+        assert_eq!(marked(&exact), Grid::drawn(".##."));
+        assert_eq!(marked(&Map { is_lossy: true, ..exact }), Grid::drawn("..#."));
+    }
+}

@@ -1,0 +1,127 @@
+//! What a flag names to be read: a file, standard input, or an array that stands in for a file.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::MAX_FILE_BYTES;
+use sim::error::{Error, IoContext, Result};
+use sim::words::printable;
+
+const STANDARD_INPUT: &str = "standard input";
+
+/// Bytes that stay wherever their owner has them.
+pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// Something to read, with the name that it goes by.
+#[derive(Clone)]
+pub struct Input {
+    given: PathBuf,
+    home: Home,
+    /// What it holds, if that is in memory already.
+    bytes: Option<Bytes>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Home {
+    File(PathBuf),
+    StandardInput,
+    Array,
+}
+
+impl From<OsString> for Input {
+    fn from(given: OsString) -> Self {
+        Self::named(given)
+    }
+}
+
+impl Input {
+    /// A file, or standard input for `-`.
+    pub fn named(given: impl Into<PathBuf>) -> Self {
+        let given = given.into();
+        let home = if given == *"-" { Home::StandardInput } else { Home::File(given.clone()) };
+        Self { given, home, bytes: None }
+    }
+
+    /// The file that `given` meant when it was given, wherever the working directory is now.
+    pub fn file(given: PathBuf, place: PathBuf, bytes: Option<Bytes>) -> Self {
+        Self { given, home: Home::File(place), bytes }
+    }
+
+    /// `npy` is the array as `numpy.save` would write it.
+    pub fn array(name: &str, npy: Bytes) -> Self {
+        Self { given: name.into(), home: Home::Array, bytes: Some(npy) }
+    }
+
+    /// Standard input and pipes can be read only once, so this reads them now.
+    pub fn rereadable(&self) -> Result<Self> {
+        let is_pipe = |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        if self.bytes.is_some() || !self.path().is_none_or(is_pipe) {
+            return Ok(self.clone());
+        }
+        Ok(Self { bytes: Some(Arc::new(self.bytes()?.into_owned())), ..self.clone() })
+    }
+
+    /// As it was typed.
+    pub fn given(&self) -> &Path {
+        &self.given
+    }
+
+    /// As messages and tables name it.
+    pub fn name(&self) -> String {
+        if self.is_standard_input() { STANDARD_INPUT.into() } else { printable(self.given.display()) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Home::File(place) = &self.home { Some(place) } else { None }
+    }
+
+    pub fn is_standard_input(&self) -> bool {
+        self.home == Home::StandardInput
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.home == Home::Array
+    }
+
+    /// Whether a name that might be built in is taken by a file.
+    pub fn is_file(&self) -> bool {
+        self.bytes.is_some() || self.path().is_some_and(Path::is_file)
+    }
+
+    pub(super) fn is_missing(&self) -> bool {
+        self.bytes.is_none() && self.path().is_some_and(|path| matches!(path.try_exists(), Ok(false)))
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        match (&self.bytes, self.path()) {
+            (Some(bytes), _) => Ok((**bytes).as_ref().into()),
+            (None, Some(path)) => {
+                let file = File::open(path).trying_to("read", &self.given)?;
+                let length = file.metadata().trying_to("read", &self.given)?.len();
+                self.drained(file, length)
+            }
+            (None, None) => self.drained(io::stdin().lock(), 0),
+        }
+    }
+
+    fn drained(&self, stream: impl Read, likely_length: u64) -> Result<Cow<'_, [u8]>> {
+        let (name, mut bytes) = (self.name(), Vec::new());
+        if likely_length <= MAX_FILE_BYTES {
+            bytes
+                .try_reserve_exact(likely_length as usize)
+                .map_err(io::Error::from)
+                .trying_to("read", &name)?;
+            stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).trying_to("read", &name)?;
+        }
+        if likely_length.max(bytes.len() as u64) > MAX_FILE_BYTES {
+            let cause =
+                "it is past the limit of 4 GiB for a file; save the board as .rle or .npy, or crop it";
+            return Err(Error::input(name, cause));
+        }
+        Ok(bytes.into())
+    }
+}

@@ -1,0 +1,232 @@
+//! Between bytes and boards, a file per format.
+//!
+//! A format is told by content, never by name. An ordinary file loads, with a note on anything
+//! skipped. A doubtful one is refused with its line and cause.
+
+pub mod builtin;
+mod contents;
+mod fitting;
+mod input;
+mod life;
+mod map;
+mod market;
+mod mask;
+mod npy;
+mod options;
+mod placement;
+mod plaintext;
+mod preamble;
+mod raster;
+mod reducing;
+mod rle;
+#[cfg(any(test, fuzzing))]
+pub mod round_trip;
+mod save;
+mod segment;
+mod source;
+mod stamp;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+
+use serde::Serialize;
+
+pub use fitting::Cut;
+pub use input::{Bytes, Input};
+pub use map::{Map, load_map};
+pub use mask::Mask;
+pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
+pub use options::{Alive, Crop, ReadOptions};
+pub use raster::png::{FIGURE_KEYWORD, figure_kind};
+pub use reducing::by_majority;
+pub use save::{Writer, write_png_with_outside};
+pub use segment::{COVER_CHANGED, Colour, Doubt, Photo, Reading, span};
+pub use source::{load, load_rule, read, read_bytes};
+pub use stamp::Stamp;
+
+use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
+use sim::model::spelling::spelled;
+use sim::model::{Choices, Rule, RuleChoice, Scale};
+use sim::words::excerpt;
+
+/// The note on a raster whose areas cannot be trusted.
+pub const DISTORTED: &str = "it is in Web Mercator, whose cell size is true only at the equator; see --scale";
+
+const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// A value, or why a file does not hold one.
+type Parsed<T> = Result<T, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Cells,
+    Life105,
+    Life106,
+    Coordinates,
+    Matrix,
+    Npy,
+    Image,
+    AsciiGrid,
+    MatrixMarket,
+}
+
+spelled! {
+    Format, "a format": Rle = "rle", Cells = "cells" | "plaintext", Life105 = "life105", Life106 = "life106",
+    Coordinates = "coords" | "coordinates", Matrix = "matrix" | "csv", Npy = "npy", Image = "image",
+    AsciiGrid = "asc", MatrixMarket = "mtx"
+}
+
+impl Format {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Rle => "RLE",
+            Self::Cells => "a picture in characters",
+            Self::Life105 => "Life 1.05",
+            Self::Life106 => "Life 1.06",
+            Self::Coordinates => "a list of rows and columns",
+            Self::Matrix => "a 0/1 matrix",
+            Self::Npy => "a NumPy array",
+            Self::Image => "an image",
+            Self::AsciiGrid => "an ASCII grid",
+            Self::MatrixMarket => "a Matrix Market matrix",
+        }
+    }
+
+    /// Whether a file of this format means Conway's rule when it names none.
+    pub fn is_life(self) -> bool {
+        matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Life106)
+    }
+}
+
+/// How much a file says about where its cells are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// It is a whole board, with its empty margins.
+    Board,
+    /// It is a whole board, to which `--size` has scaled an image.
+    Scaled,
+    /// It gives the live cells' places, but no board.
+    Coordinates,
+    /// It gives a shape, which may go anywhere. It may be `drawn` in a rectangle from row 0, column 0.
+    Shape { drawn: Option<Size> },
+    /// It gives a shape and its place on the infinite plane.
+    Plane,
+}
+
+/// What a file holds.
+#[derive(Debug)]
+pub struct Pattern {
+    /// The whole board, or else just the live cells' bounding box.
+    pub cells: Grid,
+    /// The study area of a whole board, if some of its cells are outside. Those are empty.
+    pub inside: Option<Grid>,
+    pub anchor: Anchor,
+    pub model: Choices,
+    pub stream_position: Option<StreamPosition>,
+    /// The checksum of the site on which it was saved, whose maps it does not hold.
+    pub site: Option<u64>,
+    pub origin: Origin,
+}
+
+/// Where a pattern came from, and how it was read.
+#[derive(Clone, Debug, Serialize)]
+pub struct Origin {
+    pub name: String,
+    pub built_in: bool,
+    pub format: Format,
+    /// Whether biomat saved it, with its model.
+    pub stamped: bool,
+    pub image: Option<Photo>,
+    /// What told its live cells from the rest, if it holds shades or classes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Reading>,
+    /// The side of one of the file's own cells or pixels, if it says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell_size: Option<Scale>,
+    /// Which of the file's cells became the board, if it was cropped or reduced.
+    #[serde(skip)]
+    pub cut: Option<Cut>,
+    /// What was skipped or assumed.
+    pub notes: Vec<String>,
+}
+
+impl Pattern {
+    fn new(cells: Grid, anchor: Anchor, format: Format) -> Self {
+        let origin = Origin {
+            name: String::new(),
+            built_in: false,
+            format,
+            stamped: false,
+            image: None,
+            reading: None,
+            cell_size: None,
+            cut: None,
+            notes: Vec::new(),
+        };
+        Self {
+            cells,
+            inside: None,
+            anchor,
+            model: Choices::default(),
+            stream_position: None,
+            site: None,
+            origin,
+        }
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.origin.notes.push(note.into());
+    }
+
+    fn note_skipped(&mut self, line: text::Line, kind: &str) {
+        note_skipped(&mut self.origin.notes, line, kind);
+    }
+}
+
+fn note_skipped(notes: &mut Vec<String>, line: text::Line, kind: &str) {
+    const MOST_NOTES: usize = 6;
+    if notes.len() < MOST_NOTES {
+        notes.push(format!(
+            "skipped line {} ({kind}): {}",
+            line.number,
+            excerpt(&line.text.trim().replace('\t', " "))
+        ));
+    } else if notes.len() == MOST_NOTES {
+        notes.push("skipped more lines like those".into());
+    }
+}
+
+fn empty_grid(size: Size) -> Parsed<Grid> {
+    Grid::new(size).map_err(|error| error.to_string())
+}
+
+/// Room for a value for each cell.
+fn room_for<T>(size: Size) -> Parsed<Vec<T>> {
+    size.checked().and_then(|size| reserve(size.cells(), size)).map_err(|error| error.to_string())
+}
+
+/// The bounding box of the runs (row, first column, length) that `walk` plots. `walk` is called
+/// twice, so that a claim of billions of cells is refused before anything is allocated.
+fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) -> Parsed<Grid> {
+    let mut bounds: Option<Rect> = None;
+    walk(&mut |row, col, length| {
+        let run = Size::new(1, length as usize).at(row, col);
+        bounds = Some(bounds.map_or(run, |bounds| bounds.union(run)));
+    })?;
+    let Rect { top, left, size } = bounds.unwrap_or(Size::new(1, 1).at(0, 0));
+    let mut grid = empty_grid(size)?.moved_to(top, left);
+    walk(&mut |row, col, length| {
+        let first = (col - left) as usize;
+        bits::fill(grid.row_mut((row - top) as usize), first..first + length as usize);
+    })?;
+    Ok(grid)
+}
+
+/// Files name rules as flags do, but a preset's name brings only its rule.
+fn rule_named_in_file(text: &str) -> Parsed<RuleChoice> {
+    let rule = text.parse().ok().and_then(RuleChoice::rule).map_or_else(|| text.parse::<Rule>(), Ok);
+    rule.map(RuleChoice::Bare).map_err(|error| error.to_string())
+}

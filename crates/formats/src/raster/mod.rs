@@ -1,0 +1,215 @@
+//! Images and GIS grids, as values. A file per format.
+
+mod array;
+pub mod ascii_grid;
+mod decoders;
+mod gif;
+mod jpeg;
+pub mod netpbm;
+pub mod png;
+#[cfg(test)]
+mod tests;
+mod tiff;
+mod webp;
+
+use bytemuck::Zeroable;
+use image::{DynamicImage, ImageBuffer, ImageFormat};
+
+use crate::stamp::Stamp;
+use crate::{Parsed, empty_grid, npy};
+use sim::grid::{Grid, Size};
+use sim::model::{Scale, Unit};
+use sim::words::thousands;
+
+pub const MAX_PIXELS: u64 = 1 << 28;
+
+/// An image's or a grid's values, before anything says which are alive.
+pub struct Raster {
+    pub samples: Samples,
+    /// The cells that hold data, if some are NoData, NaN or fully transparent.
+    pub inside: Option<Grid>,
+    pub cell_size: Option<Scale>,
+    pub stamp: Option<Stamp>,
+    /// Whether compression has changed the values a little, as JPEG's does.
+    pub is_lossy: bool,
+    pub notes: Vec<String>,
+}
+
+pub enum Samples {
+    /// Grey or colour of 8 or 16 bits, or colour in floats from 0 to 1, with any alpha.
+    Picture(DynamicImage),
+    /// One band of anything else, row by row, with NaN where there is no data.
+    Numbers { size: Size, values: Vec<f64> },
+}
+
+impl Samples {
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Picture(image) => Size::new(image.height() as usize, image.width() as usize),
+            Self::Numbers { size, .. } => *size,
+        }
+    }
+
+    fn inside(&self) -> Parsed<Option<Grid>> {
+        fn opaque<T: Copy + Default + PartialOrd>(size: Size, levels: &[T]) -> Parsed<Option<Grid>> {
+            let channels = levels.len() / size.cells() as usize;
+            cells_with_data(size, levels.chunks_exact(channels), |pixel| pixel[channels - 1] > T::default())
+        }
+        let size = self.size();
+        match self {
+            Self::Numbers { values, .. } => cells_with_data(size, values.iter(), |value| !value.is_nan()),
+            Self::Picture(DynamicImage::ImageLumaA8(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba8(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageLumaA16(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba16(image)) => opaque(size, image),
+            Self::Picture(DynamicImage::ImageRgba32F(image)) => opaque(size, image),
+            Self::Picture(_) => Ok(None),
+        }
+    }
+}
+
+impl Raster {
+    pub fn new(samples: Samples) -> Parsed<Self> {
+        let inside = samples.inside()?;
+        Ok(Self { samples, inside, cell_size: None, stamp: None, is_lossy: false, notes: Vec::new() })
+    }
+}
+
+/// The cells that have data, unless all do.
+fn cells_with_data<T>(
+    size: Size,
+    mut cells: impl Iterator<Item = T> + Clone,
+    has_data: impl Fn(T) -> bool + Copy,
+) -> Parsed<Option<Grid>> {
+    if cells.clone().all(has_data) {
+        return Ok(None);
+    }
+    let mut inside = empty_grid(size)?;
+    for row in inside.watched_rows("its study area") {
+        inside.set_row(
+            row,
+            &Vec::from_iter(cells.by_ref().take(size.cols).map(|cell| u8::from(has_data(cell)))),
+        );
+    }
+    Ok(Some(inside))
+}
+
+pub fn clear_outside(values: &mut [f64], inside: &Grid) {
+    for (row, values) in values.chunks_mut(inside.size().cols).enumerate() {
+        let outside = values.iter_mut().zip(inside.row_cells(row)).filter(|(_, is_inside)| !is_inside);
+        outside.for_each(|(value, _)| *value = f64::NAN);
+    }
+}
+
+/// How to read an image whose pixels are places in a table of colours.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Palette {
+    /// By the colours, unless it is plainly a map of classes.
+    Colours,
+    /// By the places, which are class codes.
+    Codes,
+}
+
+type Reader = fn(&[u8], Palette) -> Parsed<Raster>;
+
+fn reader_of(bytes: &[u8]) -> Option<Reader> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some(png::read),
+        [0xff, 0xd8, 0xff, ..] => Some(|bytes, _| jpeg::read(bytes)),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(tiff::read),
+        // The zeros are the top of the header's length, and tell it from a title such as BMX.
+        [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
+            Some(|bytes, _| decoders::read(bytes, ImageFormat::Bmp, "BMP"))
+        }
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(|bytes, _| gif::read(bytes)),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+            Some(|bytes, _| webp::read(bytes))
+        }
+        _ if npy::is_photograph(bytes) => Some(|bytes, _| array::read(bytes)),
+        _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
+        _ => None,
+    }
+}
+
+pub fn is_image(bytes: &[u8]) -> bool {
+    reader_of(bytes).is_some()
+}
+
+pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
+    reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?(
+        bytes, palette,
+    )
+}
+
+/// The size that a header claims, if a raster may have it.
+pub fn checked_size(rows: u64, cols: u64) -> Parsed<Size> {
+    let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+    let size = Size::new(rows, cols);
+    if size.cells() > MAX_PIXELS {
+        return Err(format!(
+            "its {size} pixels are past the limit of {}; shrink or crop it",
+            thousands(MAX_PIXELS)
+        ));
+    }
+    size.checked().map_err(|error| error.to_string())
+}
+
+/// Zeros for a raster of that size. They take no time or memory until they are written.
+pub fn zeros<T: Zeroable>(length: u64, size: Size) -> Parsed<Vec<T>> {
+    usize::try_from(length).ok().and_then(|length| bytemuck::try_zeroed_vec(length).ok()).ok_or_else(|| {
+        let needed = thousands(length.saturating_mul(size_of::<T>() as u64).div_ceil(1_000_000));
+        format!(
+            "there is not enough memory for its {size} pixels, which need {needed} MB more; shrink or crop it"
+        )
+    })
+}
+
+/// A picture from grey or colour levels, with or without alpha: as many for each pixel as `levels` holds.
+fn picture<T: Level>(size: Size, levels: Vec<T>) -> Parsed<Samples> {
+    image_of(size, levels).map(Samples::Picture)
+}
+
+fn image_of<T: Level>(size: Size, levels: Vec<T>) -> Parsed<DynamicImage> {
+    let channels = levels.len() as u64 / size.cells();
+    let image = T::image(size.cols as u32, size.rows as u32, channels, levels);
+    image.ok_or_else(|| "its colours are of an unknown kind; save it as PNG".into())
+}
+
+/// What a picture's levels may be.
+trait Level: Sized {
+    fn image(width: u32, height: u32, channels: u64, levels: Vec<Self>) -> Option<DynamicImage>;
+}
+
+macro_rules! level {
+    ($level:ty: $($channels:literal => $variant:ident),+) => {
+        impl Level for $level {
+            fn image(width: u32, height: u32, channels: u64, levels: Vec<Self>) -> Option<DynamicImage> {
+                match channels {
+                    $($channels => ImageBuffer::from_raw(width, height, levels).map(DynamicImage::$variant),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+level!(u8: 1 => ImageLuma8, 2 => ImageLumaA8, 3 => ImageRgb8, 4 => ImageRgba8);
+level!(u16: 1 => ImageLuma16, 2 => ImageLumaA16, 3 => ImageRgb16, 4 => ImageRgba16);
+level!(f32: 3 => ImageRgb32F, 4 => ImageRgba32F);
+
+/// The side of cells of that width and height, or why they have none.
+fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {
+    // Sides that were worked out from a raster's corners are off in their last digits.
+    let [width, height] = [width, height].map(|side| rounded(side.abs(), 10));
+    if (1e-9..=1e9).contains(&width) && (width - height).abs() <= 1e-4 * width {
+        return Ok(Scale { side: width, unit });
+    }
+    Err(format!(
+        "its cells of {width} by {height} {} are not square, so they have no one size",
+        unit.symbol()
+    ))
+}
+
+fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}

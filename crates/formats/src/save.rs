@@ -1,0 +1,76 @@
+//! Choosing a writer by a file's extension.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::stamp::Stamp;
+use crate::{MAX_FILE_BYTES, npy, plaintext as picture, raster, rle, table};
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Size, StreamPosition};
+use sim::model::Model;
+
+/// A format that biomat can write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Writer {
+    Csv,
+    Npy,
+    Rle,
+    Cells,
+    Coordinates,
+    Png,
+}
+
+impl Writer {
+    pub fn for_path(path: &Path) -> Result<Self> {
+        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+            Some("csv") => Ok(Self::Csv),
+            Some("npy") => Ok(Self::Npy),
+            Some("rle") => Ok(Self::Rle),
+            Some("cells") => Ok(Self::Cells),
+            Some("txt") => Ok(Self::Coordinates),
+            Some("png") => Ok(Self::Png),
+            _ => Err(Error::settings(format!(
+                "cannot tell a format from the name {}; end it in .csv, .npy, .rle, .cells, .txt or .png",
+                path.display()
+            ))),
+        }
+    }
+
+    /// Refuses a board that might make a file too large to read back.
+    pub fn check_size(self, size: Size) -> Result<()> {
+        let most_cells = match self {
+            Self::Rle => return Ok(()),
+            Self::Png => raster::MAX_PIXELS,
+            Self::Coordinates => MAX_FILE_BYTES / 16,
+            Self::Csv | Self::Npy | Self::Cells => MAX_FILE_BYTES / 2,
+        };
+        if size.cells() > most_cells {
+            return Err(Error::settings(format!(
+                "a board of {size} is too large to read back in that format; save it as .rle"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn write(self, grid: &Grid, stamp: Stamp, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Csv => table::write_matrix(grid, out),
+            Self::Npy => npy::write(grid, out),
+            Self::Rle => rle::write(grid, &stamp, out),
+            Self::Cells => picture::write(grid, &stamp, out),
+            Self::Coordinates => table::write_coordinates(grid, &stamp, out),
+            Self::Png => raster::png::write(grid, None, &stamp, out),
+        }
+    }
+}
+
+/// A PNG as [`Writer::Png`] writes it, but the cells that are not `inside` are transparent, and load as outside.
+pub fn write_png_with_outside(
+    grid: &Grid,
+    inside: Option<&Grid>,
+    model: Model,
+    stream_position: Option<StreamPosition>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    raster::png::write(grid, inside, &Stamp::of(grid, model, stream_position), out)
+}

@@ -1,0 +1,218 @@
+//! Why an automatic threshold may not be trusted.
+
+use serde::Serialize;
+
+use super::light::Light;
+use super::pixels::Pixels;
+use super::split::Split;
+use super::survey::Survey;
+use super::{Colour, HALF, axes, frame};
+use crate::Crop;
+use sim::words::shell_word;
+
+/// Fewer points than this cannot show how shades are spread.
+const FEWEST_POINTS: usize = 64;
+/// Nor can fewer than this tell light from ground.
+const FEWEST_FOR_LIGHT: usize = 1000;
+/// A smaller share of the cells is a speck of dust or a hot pixel, and not a kind of ground.
+const LEAST_GROUP: f64 = 0.0005;
+/// Another way of reading matters if it changes this share of the points.
+const LEAST_CHANGE: f64 = 0.04;
+/// Light is uneven if it is this many times as bright in one place as in another.
+const UNEVEN: f64 = 1.3;
+/// Colour is better if it separates the groups this many times as well.
+const BETTER: f64 = 1.3;
+/// Groups nearer than this in their distance from a colour are one colour.
+const LEAST_COLOUR_GAP: f64 = 0.1;
+/// Noise gives grey a faint trace of every colour, so a faint group must be this well separated.
+const FAINT_SEPARATION: f64 = 2.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Doubt {
+    /// There is nothing to split: the ground is all bare or all mat.
+    OneKind,
+    /// A plain border takes part in the split. `crop` is what lies within it.
+    Frame {
+        crop: Crop,
+    },
+    /// The split only tells a plot from its surroundings. `threshold` splits the plot.
+    Surround {
+        threshold: f64,
+    },
+    UnevenLight,
+    ColourIsBetter {
+        colour: Colour,
+    },
+}
+
+impl Doubt {
+    /// What seems wrong.
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::OneKind => "its shades do not fall into two groups, so it may show only one kind of ground",
+            Self::Frame { .. } => "it has a plain frame or border, which was read as ground",
+            Self::Surround { .. } => "its shades fall into three groups, one of which surrounds the others",
+            Self::UnevenLight => "its light is uneven, so shadow may be taken for dark ground",
+            Self::ColourIsBetter { .. } => "its colours fall into two groups more clearly than its shades do",
+        }
+    }
+
+    /// The flag to try, ready for a shell.
+    pub fn flag(self) -> String {
+        match self {
+            Self::OneKind => "--threshold".into(),
+            Self::Frame { crop } => format!("--crop {crop}"),
+            Self::Surround { threshold } => format!("--threshold {threshold}"),
+            Self::UnevenLight => "--flatten".into(),
+            Self::ColourIsBetter { colour } => format!("--colour {}", shell_word(&colour.to_string())),
+        }
+    }
+
+    /// The cause and the flag to try, to follow a file's name.
+    pub fn warning(self) -> String {
+        let how = match self {
+            Self::OneKind => ", with the value that a photograph of both kinds gets in the same light",
+            Self::ColourIsBetter { .. } => ", or whichever colour is alive",
+            _ => "",
+        };
+        format!("{}; try {}{how}", self.cause(), self.flag())
+    }
+}
+
+/// A photograph, and the split that was found in its cells.
+pub struct Trial<'a> {
+    pub pixels: Pixels<'a>,
+    pub survey: &'a Survey,
+    pub colour: Option<Colour>,
+    /// The light that was evened out.
+    pub light: Option<&'a Light>,
+    pub split: Option<Split>,
+}
+
+/// The survey's points, measured in one way and split in two.
+struct View {
+    shades: Vec<u16>,
+    split: Split,
+}
+
+impl View {
+    fn of(survey: &Survey, shades: Vec<u16>) -> Option<Self> {
+        survey.split(&shades).map(|split| Self { shades, split })
+    }
+
+    fn dark(&self) -> impl Iterator<Item = bool> {
+        self.shades.iter().map(|&shade| self.split.is_dark(shade))
+    }
+
+    /// The share of points that change sides, whichever side is alive.
+    fn change_to(&self, other: &Self) -> f64 {
+        let changed = self.dark().zip(other.dark()).filter(|(own, other)| own != other).count();
+        changed.min(self.shades.len() - changed) as f64 / self.shades.len() as f64
+    }
+}
+
+impl Trial<'_> {
+    pub fn doubt(&self) -> Option<Doubt> {
+        let survey = self.survey;
+        if survey.points.len() < FEWEST_POINTS {
+            return self.split.is_none().then_some(Doubt::OneKind);
+        }
+        let grey = View::of(survey, survey.shades(None));
+        let picture = axes::within(self.pixels).or_else(|| frame::within(self.pixels, &grey.as_ref()?.split));
+        let frame = picture.map(|picture| Doubt::Frame { crop: Crop(picture) });
+        match (self.colour, grey) {
+            (Some(_), _) => (!self.has_two_colours()).then_some(Doubt::OneKind).or(frame),
+            (None, Some(grey)) => frame.or_else(|| self.doubt_of_shades(grey)),
+            (None, None) => (!self.has_two_kinds(None)).then_some(Doubt::OneKind),
+        }
+    }
+
+    /// Averaging can blur two groups into one, or bring them out of the noise, so either scale may show them.
+    fn has_two_kinds(&self, points: Option<&Split>) -> bool {
+        let is_ground = |cells: &Split| cells.fewer() >= LEAST_GROUP * cells.count();
+        self.split
+            .filter(is_ground)
+            .is_some_and(|cells| cells.has_two_groups() || points.is_some_and(Split::has_two_groups))
+    }
+
+    fn has_two_colours(&self) -> bool {
+        let points = self.survey.split(&self.survey.shades(self.colour));
+        let is_wide = |split: &Split| {
+            split.gap() >= LEAST_COLOUR_GAP
+                && (split.dark.mean < HALF || split.separation() >= FAINT_SEPARATION)
+        };
+        self.has_two_kinds(points.as_ref()) && self.split.iter().chain(&points).any(is_wide)
+    }
+
+    fn doubt_of_shades(&self, grey: View) -> Option<Doubt> {
+        let survey = self.survey;
+        let light = self.light.copied().unwrap_or_else(|| Light::of(survey, &grey.shades));
+        let is_judged = self.light.is_some() || survey.points.len() >= FEWEST_FOR_LIGHT;
+        let flat = View::of(survey, survey.flattened(&grey.shades, &light)).filter(|_| is_judged);
+        let used = flat.as_ref().filter(|_| self.light.is_some()).unwrap_or(&grey);
+        if let Some(colour) = self.better_colour(used, flat.as_ref().unwrap_or(&grey)) {
+            return Some(Doubt::ColourIsBetter { colour });
+        }
+        if let Some(threshold) = self.threshold_within_surround(used) {
+            return Some(Doubt::Surround { threshold });
+        }
+        if let Some(flat) = flat.as_ref().filter(|flat| used.change_to(flat) >= LEAST_CHANGE) {
+            // Light alone can spread one kind of ground as widely as two.
+            if !flat.split.has_two_groups() && flat.split.gap() < used.split.gap() / 2.0 {
+                return Some(Doubt::OneKind);
+            }
+            let is_better = flat.split.separation() > used.split.separation();
+            if is_better
+                && flat.split.has_two_groups()
+                && (light.contrast(survey) >= UNEVEN || !used.split.has_two_groups())
+            {
+                return Some(Doubt::UnevenLight);
+            }
+        }
+        (!self.has_two_kinds(Some(&used.split))).then_some(Doubt::OneKind)
+    }
+
+    /// The named colour that parts the points most widely, of those that part them otherwise and better than shade.
+    fn better_colour(&self, used: &View, flat: &View) -> Option<Colour> {
+        let to_beat = BETTER * used.split.separation().max(flat.split.separation());
+        let is_better = |view: &View| {
+            let Split { dark: near, .. } = view.split;
+            view.split.separation() > to_beat
+                && view.split.is_clear()
+                && view.split.gap() >= 3.0 * LEAST_COLOUR_GAP
+                && near.mean < HALF
+                && view.split.fewer() >= LEAST_CHANGE / 2.0 * view.split.count()
+                && used.change_to(view) >= 2.0 * LEAST_CHANGE
+        };
+        let view = |colour| {
+            Some((colour, View::of(self.survey, self.survey.shades(Some(colour))).filter(is_better)?))
+        };
+        let gaps =
+            Vec::from_iter(Colour::named().filter_map(view).map(|(colour, view)| (colour, view.split.gap())));
+        let widest = gaps.iter().map(|&(_, gap)| gap).fold(0.0, f64::max);
+        // Orange and brown overlap, and a near tie goes to the earlier name.
+        gaps.into_iter().find(|&(_, gap)| gap > widest - LEAST_COLOUR_GAP).map(|(colour, _)| colour)
+    }
+
+    /// As for a dish on a bench: one group holds the whole edge, and the other is two clear groups itself.
+    fn threshold_within_surround(&self, used: &View) -> Option<f64> {
+        let Survey { size, points, .. } = self.survey;
+        let is_on_edge =
+            |&(row, col): &(usize, usize)| row.min(col) == 0 || row + 1 == size.rows || col + 1 == size.cols;
+        let edge: Vec<bool> = points
+            .iter()
+            .zip(used.dark())
+            .filter(|(point, _)| is_on_edge(point))
+            .map(|(_, is_dark)| is_dark)
+            .collect();
+        let holds_edge = |side: &bool| 10 * edge.iter().filter(|&own| own == side).count() > 9 * edge.len();
+        let around = [true, false].into_iter().find(holds_edge)?;
+        let plot: Vec<u16> =
+            used.shades.iter().copied().filter(|&shade| used.split.is_dark(shade) != around).collect();
+        let inner =
+            self.survey.split(&plot).filter(|inner| inner.is_clear() && 4 * plot.len() >= points.len())?;
+        (inner.fewer() >= LEAST_CHANGE * inner.count() && inner.gap() >= used.split.gap() / 10.0)
+            .then(|| inner.threshold())
+    }
+}

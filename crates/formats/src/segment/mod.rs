@@ -1,0 +1,250 @@
+//! From the values of an image or a raster to cells.
+//!
+//! Classes are first drawn in black and white, and measurements in grey. From there every file goes
+//! the same way: it is cropped, each pixel gets a shade, those are averaged down to cells, the light
+//! is evened out, and a threshold splits them. Only a distance from a colour is split before it is reduced.
+
+mod axes;
+mod classes;
+mod colour;
+mod doubt;
+mod edges;
+mod frame;
+mod light;
+mod pixels;
+mod shades;
+mod split;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod told;
+
+use std::ops::Range;
+
+use image::RgbImage;
+use serde::Serialize;
+
+pub use colour::Colour;
+pub use doubt::Doubt;
+
+use crate::raster::Raster;
+use crate::reducing::{by_majority, fitted};
+use crate::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions};
+use doubt::Trial;
+use light::Light;
+use pixels::Pixels;
+use shades::Shades;
+use sim::grid::{Grid, Rect, Size};
+use sim::words::{count, thousands};
+use split::Split;
+use survey::Survey;
+use told::Told;
+
+/// The threshold where none is sought: half of white, or half way to a colour.
+const HALF: f64 = 0.5;
+/// Averaging that changes the cover by this much gets a note.
+const LEAST_DRIFT: f64 = 0.03;
+pub const COVER_CHANGED: &str = "that changed its cover";
+
+/// What told the live cells of an image or a raster from the rest.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Reading {
+    /// A threshold, of which [`Photo`] says more.
+    Shades,
+    /// A threshold on measurements, which were laid on a scale of shades between these two values.
+    Measurements {
+        black: f64,
+        white: f64,
+    },
+    BlackAndWhite {
+        black_is_alive: bool,
+    },
+    /// Their values, as in a table.
+    Classes {
+        alive: Alive,
+    },
+    /// It is a board that biomat saved.
+    Saved,
+}
+
+/// How an image became a board.
+#[derive(Clone, Debug, Serialize)]
+pub struct Photo {
+    /// The whole file's.
+    pub pixels: Size,
+    /// The file's pixels that became the board. [`span`] shares them among its cells.
+    pub used: Rect,
+    /// From 0 (black, or exactly the colour) to 1. Given back with the same options, it gives the same board.
+    pub threshold: f64,
+    /// Whether it comes from the split that Otsu's method found.
+    pub chosen_by_otsu: bool,
+    /// Whether what is below the threshold is alive: the dark, or what is near the colour.
+    pub dark_is_alive: bool,
+    pub colour: Option<Colour>,
+    pub flattened: bool,
+    /// Only a threshold that biomat chose is doubted.
+    pub doubt: Option<Doubt>,
+    /// The used part in colour, with at most [`ReadOptions::preview_side`] pixels on a side.
+    #[serde(skip)]
+    pub preview: RgbImage,
+}
+
+/// Of `pixels` in a line that became `cells`, those whose centres lie in `cell`.
+pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
+    let edge = |cell: usize| ((2 * cell as u64 * pixels as u64 + cells as u64) / (2 * cells as u64)) as usize;
+    edge(cell)..edge(cell + 1)
+}
+
+/// The board in a raster's values. A table or an array is never averaged down.
+pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parsed<Pattern> {
+    let Raster { samples, inside, cell_size, stamp, is_lossy, notes } = raster;
+    let whole = samples.size();
+    let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
+    let may_shrink = stamp.is_none() && !matches!(format, Format::Matrix | Format::Npy);
+    let board = options.size.filter(|_| may_shrink);
+    let size = board.map_or(used.size, |board| fitted(used.size, board));
+    let stamp = stamp.filter(|stamp| stamp.frame.size == whole);
+    let mut told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+    let cut = Cut::out_of(whole, used, size);
+    let mask = options.mask.as_ref().filter(|_| told.has_shades());
+    if let Some(mask) = mask {
+        let inside = mask.pixels(cut, told.inside.as_ref());
+        told.inside = Some(inside.map_err(|error| error.to_string())?);
+    }
+
+    let mut pattern = thresholded(&told, used, size, options)?;
+    // A square --size names the longer side, so unless it exceeds the image there is nothing to pad.
+    if board.is_some_and(|board| board.rows == board.cols && board.rows == size.rows.max(size.cols)) {
+        pattern.anchor = Anchor::Scaled;
+    }
+    (pattern.origin.format, pattern.origin.cell_size) = (format, cell_size);
+    pattern.origin.cut = (size != whole).then_some(cut);
+    pattern.origin.notes.splice(0..0, notes);
+    told.note(&mut pattern, options);
+    pattern.inside.take_if(|inside| inside.population() == size.cells());
+    match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
+        _ if mask.is_some() => {}
+        Some(outside) if outside == size.cells() => {
+            return Err("it is all transparent or without data, so it has no study area; check the file, and any --crop".into());
+        }
+        Some(outside) => pattern.note(format!(
+            "the study area leaves out {} of its {} cells, as transparent or without data",
+            thousands(outside),
+            thousands(size.cells())
+        )),
+        None => {}
+    }
+    pattern.origin.reading = Some(told.reading);
+    if let Some(stamp) = stamp.filter(|_| size == whole) {
+        let Rect { top, left, .. } = stamp.frame;
+        pattern.cells = pattern.cells.moved_to(top, left);
+        stamp.restore(&mut pattern)?;
+    }
+    Ok(pattern)
+}
+
+/// The `used` pixels as a board of `size`.
+fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Parsed<Pattern> {
+    let whole = Pixels::new(&told.image, told.inside.as_ref());
+    let (pixels, has_shades) = (whole.cropped(used), told.has_shades());
+    let colour = options.colour.filter(|_| told.reading == Reading::Shades);
+    // The mean distance of a mixed cell overstates its colour, so each pixel is judged, and the most win.
+    let by_pixels = size == used.size || colour.is_some();
+    let mut shades = match by_pixels {
+        true => Shades::of(pixels, told.inside.as_ref(), colour)?,
+        false => Shades::averaged(pixels, size)?,
+    };
+    let survey = has_shades.then(|| Survey::of(pixels));
+    let lit = survey.as_ref().filter(|_| options.flatten && colour.is_none());
+    let light = lit.map(|survey| Light::of(survey, &survey.shades(None)));
+    light.iter().for_each(|light| shades.flatten(light));
+
+    let is_picture = !matches!(told.reading, Reading::Classes { .. });
+    let (given, invert) = (options.threshold.filter(|_| is_picture), options.invert && is_picture);
+    let split = has_shades.then(|| shades.histogram(pixels.step()).split()).flatten();
+    let trial = survey.as_ref().map(|survey| Trial { pixels, survey, colour, light: light.as_ref(), split });
+    let Choice { threshold, is_automatic, doubt } = match trial.filter(|_| given.is_none()) {
+        Some(trial) => Choice::of(&trial)?,
+        None => Choice { threshold: given.unwrap_or(HALF), is_automatic: false, doubt: None },
+    };
+    // A threshold beyond all other shades is meant to pick out the extreme ones.
+    let with_strays =
+        split.filter(|split| split.strays > 0 && (split.extremes[0]..split.extremes[1]).contains(&threshold));
+    with_strays.iter().for_each(|split| shades.mend_strays(split));
+
+    let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
+    pattern.inside = shades.inside;
+    let own = match by_pixels {
+        true => (size != used.size).then(|| cover_of(&pattern)),
+        false => survey.as_ref().and_then(|survey| cover_of_pixels(survey, light.as_ref(), invert)),
+    };
+    if pattern.cells.size() != size {
+        let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
+        let (cells, inside) = reduced.map_err(|error| error.to_string())?;
+        (pattern.cells, pattern.inside) = (cells, Some(inside));
+    }
+    if size != used.size {
+        pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
+        let cover = cover_of(&pattern);
+        if let Some(own) = own.filter(|own| given.is_none() && (own - cover).abs() >= LEAST_DRIFT) {
+            pattern.note(format!(
+                "{COVER_CHANGED} from about {:.0}% to {:.0}%; a larger --size keeps it better",
+                100.0 * own,
+                100.0 * cover
+            ));
+        }
+    }
+    if let Some(split) = with_strays {
+        pattern.note(format!(
+            "{} of extreme shade, such as a hot pixel gives, had no say in the split",
+            count(split.strays, "cell")
+        ));
+    }
+    pattern.origin.image = (has_shades || size != used.size).then(|| Photo {
+        pixels: whole.size(),
+        used,
+        threshold,
+        chosen_by_otsu: is_automatic,
+        dark_is_alive: !invert,
+        colour,
+        flattened: light.is_some(),
+        doubt,
+        preview: pixels.preview(options.preview_side),
+    });
+    Ok(pattern)
+}
+
+fn cover_of(Pattern { cells, inside, .. }: &Pattern) -> f64 {
+    cells.population() as f64 / inside.as_ref().map_or(cells.size().cells(), Grid::population) as f64
+}
+
+/// The share of the pixels that are alive, if they fall into two clear groups.
+fn cover_of_pixels(survey: &Survey, light: Option<&Light>, invert: bool) -> Option<f64> {
+    let shades = survey.shades(None);
+    let flat = light.map(|light| survey.flattened(&shades, light));
+    let split = survey.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
+    Some(if invert { split.light.count } else { split.dark.count } / split.count())
+}
+
+/// A threshold, and what is known of it.
+struct Choice {
+    threshold: f64,
+    is_automatic: bool,
+    doubt: Option<Doubt>,
+}
+
+impl Choice {
+    fn of(trial: &Trial) -> Parsed<Self> {
+        let doubt = trial.doubt();
+        // A distance from a colour means something by itself, so one kind of ground can still be told.
+        if trial.colour.is_some() && doubt == Some(Doubt::OneKind) {
+            return Ok(Self { threshold: HALF, is_automatic: false, doubt });
+        }
+        let split =
+            trial.split.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
+        let at_edges =
+            trial.colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
+        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })
+    }
+}

@@ -1,0 +1,132 @@
+//! One number for each cell, which a threshold then splits.
+
+use fearless_simd::{Level, dispatch};
+
+use super::light::Light;
+use super::pixels::{Pixel, Pixels, WHITE, luminance};
+use super::split::{Histogram, Split};
+use super::{Colour, span};
+use crate::options::cropped;
+use crate::{Parsed, empty_grid, room_for};
+use sim::grid::{Grid, Size, bits};
+use sim::progress::Gauge;
+
+pub struct Shades {
+    size: Size,
+    /// Row by row: the luminance, or the distance from a colour.
+    levels: Vec<u16>,
+    pub inside: Option<Grid>,
+}
+
+/// Each pixel's luminance, or its distance from `colour`.
+pub fn measure(pixels: &[Pixel], colour: Option<Colour>, levels: &mut [u16]) {
+    let pairs = levels.iter_mut().zip(pixels);
+    match colour.map(Colour::range) {
+        Some(range) => dispatch!(Level::new(), _simd => for (level, &pixel) in pairs {
+            *level = range.distance(pixel);
+        }),
+        None => dispatch!(Level::new(), _simd => for (level, &pixel) in pairs {
+            *level = luminance(pixel);
+        }),
+    }
+}
+
+impl Shades {
+    /// A cell for each pixel. `inside` is the whole image's.
+    pub fn of(pixels: Pixels, inside: Option<&Grid>, colour: Option<Colour>) -> Parsed<Self> {
+        let size = pixels.size();
+        let (mut levels, mut line) = (room_for(size)?, vec![Pixel::default(); size.cols]);
+        for row in Gauge::over("its shades", size.cells(), 0..size.rows) {
+            pixels.read(row, 0, &mut line);
+            levels.resize((row + 1) * size.cols, 0);
+            measure(&line, colour, &mut levels[row * size.cols..]);
+        }
+        Ok(Self { size, levels, inside: inside.map(|inside| cropped(inside, pixels.part)).transpose()? })
+    }
+
+    /// A cell is inside if at least half of its pixels are, and is the mean of those.
+    pub fn averaged(pixels: Pixels, size: Size) -> Parsed<Self> {
+        let Size { rows, cols } = pixels.size();
+        let (mut levels, mut inside) = (room_for(size)?, empty_grid(size)?);
+        let (mut line, mut shades) = (vec![Pixel::default(); cols], vec![0; cols]);
+        for cell_row in Gauge::over("its shades", pixels.size().cells(), 0..size.rows) {
+            let rows = span(cell_row, size.rows, rows);
+            let (mut sums, mut counts) = (vec![0u64; cols], vec![rows.len() as u64; cols]);
+            for row in rows.clone() {
+                pixels.read(row, 0, &mut line);
+                measure(&line, None, &mut shades);
+                if pixels.has_outside() {
+                    for col in (0..cols).filter(|&col| !pixels.is_inside(row, col)) {
+                        (shades[col], counts[col]) = (0, counts[col] - 1);
+                    }
+                }
+                sums.iter_mut().zip(&shades).for_each(|(sum, &shade)| *sum += u64::from(shade));
+            }
+            for cell_col in 0..size.cols {
+                let cols = span(cell_col, size.cols, cols);
+                let [sum, count] = [&sums, &counts].map(|columns| columns[cols.clone()].iter().sum::<u64>());
+                levels.push(((sum + count / 2) / count.max(1)) as u16);
+                inside.set(cell_row, cell_col, 2 * count >= (rows.len() * cols.len()) as u64);
+            }
+        }
+        Ok(Self { size, levels, inside: pixels.has_outside().then_some(inside) })
+    }
+
+    pub fn flatten(&mut self, light: &Light) {
+        let Size { rows, cols } = self.size;
+        let places: Vec<f32> = (0..cols).map(|col| Light::place(col, cols)).collect();
+        for (row, levels) in
+            Gauge::over("its light", self.size.cells(), self.levels.chunks_mut(cols).enumerate())
+        {
+            light.even_out(Light::place(row, rows), &places, levels);
+        }
+    }
+
+    /// A lone hot or dead pixel says nothing of its ground, so it gets the median of its neighbours.
+    pub fn mend_strays(&mut self, split: &Split) {
+        let Size { rows, cols } = self.size;
+        let [least, most] = split.extremes.map(|shade| (shade * f64::from(WHITE)).round() as u16);
+        let is_sound = |level: &u16| (least..=most).contains(level);
+        let is_inside =
+            |index: &usize| self.inside.as_ref().is_none_or(|inside| inside.get(index / cols, index % cols));
+        let mended = |index: usize| {
+            let near = |place: usize, places: usize| place.saturating_sub(1)..(place + 2).min(places);
+            let around = near(index / cols, rows)
+                .flat_map(|row| near(index % cols, cols).map(move |col| row * cols + col));
+            let (mut sound, strays): (Vec<u16>, Vec<u16>) =
+                around.filter(is_inside).map(|index| self.levels[index]).partition(is_sound);
+            sound.sort_unstable();
+            sound.get(sound.len() / 2).filter(|_| strays.len() == 1).map(|&median| (index, median))
+        };
+        let strays = (0..self.levels.len()).filter(|&index| !is_sound(&self.levels[index])).filter(is_inside);
+        for (index, level) in Vec::from_iter(strays.filter_map(mended)) {
+            self.levels[index] = level;
+        }
+    }
+
+    /// Of the cells inside. `step` is how far apart the file's own levels are.
+    pub fn histogram(&self, step: u16) -> Histogram {
+        let Some(inside) = &self.inside else { return Histogram::of(self.levels.iter().copied(), step) };
+        let rows = self.levels.chunks(self.size.cols).enumerate();
+        Histogram::of(rows.flat_map(|(row, levels)| bits::live(inside.row(row)).map(|col| levels[col])), step)
+    }
+
+    /// The cells inside that are below `threshold`, or else those that are not.
+    pub fn cells(&self, threshold: f64, invert: bool) -> Parsed<Grid> {
+        let is_below = |level: &u16| f64::from(*level) / f64::from(WHITE) < threshold;
+        let last_below = (0..=WHITE).take_while(is_below).last();
+        let (mut cells, mut line) = (empty_grid(self.size)?, vec![u8::from(invert); self.size.cols]);
+        for (row, levels) in cells.watched_rows("its cells").zip(self.levels.chunks(self.size.cols)) {
+            if let Some(last) = last_below {
+                line.iter_mut()
+                    .zip(levels)
+                    .for_each(|(cell, &level)| *cell = u8::from((level <= last) != invert));
+            }
+            cells.set_row(row, &line);
+            if let Some(inside) = &self.inside {
+                cells.row_mut(row).iter_mut().zip(inside.row(row)).for_each(|(word, inside)| *word &= inside);
+            }
+        }
+        Ok(cells)
+    }
+}

@@ -1,0 +1,203 @@
+//! What kind of values a raster holds, and the notes that say how they were taken.
+
+use image::{DynamicImage, GrayImage};
+
+use super::classes;
+use super::classes::Values;
+use super::pixels::{Pixels, WHITE};
+use super::{Photo, Reading};
+use crate::raster::Samples;
+use crate::{Origin, Parsed, Pattern, ReadOptions, room_for};
+use sim::grid::Grid;
+use sim::words::rounded;
+
+/// A raster as a picture whose dark parts are alive, unless the options say otherwise.
+pub struct Told {
+    pub image: DynamicImage,
+    pub inside: Option<Grid>,
+    pub reading: Reading,
+    /// Whether cells of no data were taken as empty, since all others are alive.
+    marks_presence: bool,
+}
+
+impl Told {
+    pub fn of(
+        samples: Samples,
+        inside: Option<Grid>,
+        is_saved: bool,
+        is_lossy: bool,
+        options: &ReadOptions,
+    ) -> Parsed<Self> {
+        let (image, reading) = match samples {
+            Samples::Numbers { size, values } => {
+                match drawn(Values::Numbers(size, &values), inside.as_ref(), options)? {
+                    Some(classes) => classes,
+                    None => classes::as_shades(size, &values)
+                        .map(|(image, [black, white])| (image, Reading::Measurements { black, white }))?,
+                }
+            }
+            Samples::Picture(image) if is_saved => (image, Reading::Saved),
+            Samples::Picture(image) => {
+                let image =
+                    if image.as_flat_samples_f32().is_some() { image.into_rgba16().into() } else { image };
+                let pixels = Pixels::new(&image, inside.as_ref());
+                let is_black_and_white = pixels.all(|pixel| pixel == [0; 3] || pixel == [WHITE; 3]);
+                let is_exact = || !is_lossy && !is_faded(&image);
+                let may_be_classes = options.alive.is_some()
+                    || !is_black_and_white && options.threshold.is_none() && is_exact();
+                let classes = may_be_classes.then(|| drawn(Values::Levels(pixels), inside.as_ref(), options));
+                match classes.transpose()?.flatten() {
+                    Some(classes) => classes,
+                    None if is_black_and_white => {
+                        (image, Reading::BlackAndWhite { black_is_alive: !options.invert })
+                    }
+                    None => (image, Reading::Shades),
+                }
+            }
+        };
+        let mut told = Self { image, inside, reading, marks_presence: false };
+        if told.inside.as_ref().is_some_and(|inside| inside.bounds().is_some()) && told.has_one_live_value() {
+            told.take_outside_as_empty()?;
+        }
+        Ok(told)
+    }
+
+    /// Whether a threshold has to be found.
+    pub fn has_shades(&self) -> bool {
+        matches!(self.reading, Reading::Shades | Reading::Measurements { .. })
+    }
+
+    fn has_one_live_value(&self) -> bool {
+        let pixels = Pixels::new(&self.image, self.inside.as_ref());
+        match self.reading {
+            Reading::BlackAndWhite { black_is_alive: false } => pixels.all(|pixel| pixel == [WHITE; 3]),
+            Reading::BlackAndWhite { .. } | Reading::Classes { .. } => pixels.all(|pixel| pixel == [0; 3]),
+            Reading::Shades => has_one_ink(&self.image),
+            Reading::Measurements { .. } | Reading::Saved => false,
+        }
+    }
+
+    /// What is transparent looks white, which is right for all but a drawing in white.
+    fn take_outside_as_empty(&mut self) -> Parsed<()> {
+        self.marks_presence = true;
+        if let (Some(inside), Reading::BlackAndWhite { black_is_alive }) = (self.inside.take(), &self.reading)
+        {
+            let size = inside.size();
+            let mut levels = room_for(size)?;
+            let level = |is_inside: bool| if is_inside == *black_is_alive { 0 } else { u8::MAX };
+            (0..size.rows).for_each(|row| levels.extend(inside.row_cells(row).map(level)));
+            self.image =
+                GrayImage::from_raw(size.cols as u32, size.rows as u32, levels).unwrap_or_default().into();
+        }
+        Ok(())
+    }
+
+    /// Says what was taken as alive, and which flags meant nothing.
+    pub fn note(&self, pattern: &mut Pattern, options: &ReadOptions) {
+        let for_shades @ [_, colour, flatten, _] = options.for_shades();
+        let alive = ("--alive", options.alive.is_some());
+        if self.marks_presence {
+            pattern
+                .note("its transparent cells, or those without data, are empty, since all others are alive");
+        }
+        match &self.reading {
+            Reading::Saved => pattern.note_unused(&[colour, flatten, alive], "it is a saved board"),
+            Reading::BlackAndWhite { black_is_alive } => {
+                pattern.note(match black_is_alive {
+                    true => "black is alive and white is empty; give --invert if white is alive",
+                    false => "white is alive and black is empty, as --invert asks",
+                });
+                pattern.note_unused(&[colour, flatten], "it is black and white");
+            }
+            Reading::Classes { alive } => {
+                if options.alive.is_none() {
+                    pattern.note(format!("cells that hold {alive} are alive; see --alive"));
+                }
+                pattern.note_unused(&for_shades, "it was read by its values");
+            }
+            Reading::Measurements { .. } => pattern.note_unused(&[colour], "it holds numbers"),
+            Reading::Shades => {
+                pattern.note_unused(&[alive], "it is in colour; see --colour");
+                pattern.note_unused(&[(flatten.0, flatten.1 && colour.1)], "--colour ignores brightness");
+            }
+        }
+        let photo = pattern.origin.image.as_ref().filter(|_| self.has_shades());
+        let notes = photo
+            .map(|photo| [Some(self.threshold_in_words(photo)), photo.doubt.map(|doubt| doubt.warning())]);
+        pattern.origin.notes.extend(notes.into_iter().flatten().flatten());
+    }
+
+    fn threshold_in_words(&self, photo: &Photo) -> String {
+        let &Photo { threshold, dark_is_alive, .. } = photo;
+        let side = |below, above| if dark_is_alive { below } else { above };
+        let cells = match (&self.reading, photo.colour) {
+            (Reading::Measurements { black, white }, _) => {
+                format!(
+                    "{} {threshold}, on a scale from 0 at {black} to 1 at {white},",
+                    side("below", "of at least")
+                )
+            }
+            (_, Some(colour)) => format!("{} {threshold} from {colour}", side("less than", "at least")),
+            (_, None) => format!("{} {threshold}", side("darker than", "at least as light as")),
+        };
+        let light = if photo.flattened { " once the light is evened out" } else { "" };
+        let source = match (photo.chosen_by_otsu, photo.colour) {
+            (true, None) => " (Otsu's threshold; see --threshold and --invert)",
+            (_, Some(_)) => " (from 0 for that colour to 1 for none of it; see --threshold)",
+            (false, None) => "",
+        };
+        format!("cells {cells} are alive{light}{source}")
+    }
+}
+
+impl Origin {
+    /// A threshold that is given for an index, such as one from -1 to 1, may be meant in the index's own units.
+    pub fn threshold_warning(&self) -> Option<String> {
+        let given = self.image.as_ref().filter(|photo| !photo.chosen_by_otsu)?.threshold;
+        let &Reading::Measurements { black, white } = self.reading.as_ref()? else { return None };
+        let (cut, meant) = (black + given * (white - black), (given - black) / (white - black));
+        (black < 0.0 && given < white).then(|| {
+            format!(
+                "--threshold is a share of the way from {black} to {white}, so {given} cuts its values at {}; \
+                 to cut them at {given}, give --threshold {}",
+                rounded(cut), (meant * 1e6).round() / 1e6
+            )
+        })
+    }
+}
+
+/// The live classes in black, if the values are classes. A threshold says that they are shades.
+fn drawn(
+    values: Values,
+    inside: Option<&Grid>,
+    options: &ReadOptions,
+) -> Parsed<Option<(DynamicImage, Reading)>> {
+    let alive = match options.alive.clone() {
+        Some(alive) => alive,
+        None => match values.codes().map(|codes| classes::usually_alive(&codes, inside).ok_or(codes)) {
+            Some(Ok(alive)) => alive,
+            Some(Err(codes)) if options.threshold.is_none() => return Err(classes::ask_for_alive(&codes)),
+            _ => return Ok(None),
+        },
+    };
+    Ok(values.drawn(&alive)?.map(|image| (image, Reading::Classes { alive })))
+}
+
+/// The bytes of each pixel's colour and of its alpha, if it has one.
+fn inks(image: &DynamicImage) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let bytes = usize::from(image.color().bytes_per_pixel());
+    let ink_bytes = bytes - bytes / usize::from(image.color().channel_count());
+    let pixels = if image.color().has_alpha() { image.as_bytes() } else { &[] };
+    pixels.chunks_exact(bytes).map(move |pixel| pixel.split_at(ink_bytes))
+}
+
+/// Whether some pixels are partly transparent.
+fn is_faded(image: &DynamicImage) -> bool {
+    inks(image).any(|(_, alpha)| ![0, u8::MAX].iter().any(|end| alpha.iter().all(|byte| byte == end)))
+}
+
+/// Whether all that shows is one colour, though its edges may fade, as in a drawing on a clear ground.
+fn has_one_ink(image: &DynamicImage) -> bool {
+    let mut shown = inks(image).filter(|(_, alpha)| alpha.iter().any(|&byte| byte > 0)).map(|(ink, _)| ink);
+    shown.next().is_some_and(|first| shown.all(|ink| ink == first))
+}

@@ -1,0 +1,96 @@
+//! From what a flag names to a pattern or a rule.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::contents::{Contents, refuse_other_binaries};
+use crate::raster::ascii_grid;
+use crate::{Format, Input, Parsed, Pattern, ReadOptions, builtin, table, text};
+use sim::error::{Error, IoContext, Result};
+use sim::model::RuleChoice;
+use sim::words::{nearest, printable};
+
+/// Far more than nine rows and any titles take.
+const MAX_TABLE_BYTES: u64 = 1 << 20;
+const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+
+/// Reads an input, or else the built-in pattern of that name.
+pub fn load(source: &Input, options: &ReadOptions) -> Result<Pattern> {
+    if let Some(builtin) = builtin::named(&source.given().to_string_lossy()).filter(|_| !source.is_file()) {
+        return builtin.pattern();
+    }
+    if source.is_missing() {
+        let stem = source.given().file_stem().unwrap_or_default().to_string_lossy();
+        let guess = nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name));
+        let advice = guess.map_or("check the name, or see `biomat patterns`".into(), |guess| {
+            format!("did you mean {guess}?")
+        });
+        let cause = format!("there is no such file or built-in pattern; {advice}");
+        return Err(Error::missing(source.name(), cause));
+    }
+    read(source, options)
+}
+
+/// What `--rule` names: a rule, or else a file with a table of chances.
+pub fn load_rule(text: &str) -> Result<RuleChoice> {
+    let path = Path::new(text);
+    let is_file =
+        || path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    text.parse().or_else(|error| {
+        if !is_file() {
+            return Err(error);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_TABLE_BYTES).read_to_end(&mut bytes))
+            .trying_to("read", path)?;
+        let chances =
+            refuse_other_binaries(&bytes).and_then(|()| table::chances::read(&text::decode(&bytes)?));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(RuleChoice::table(&name, chances.map_err(|cause| Error::input(text, cause))?))
+    })
+}
+
+pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let bytes = source.bytes()?;
+    let mut pattern = read_bytes(&source.name(), &bytes, options)?;
+    if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
+        pattern.origin.cell_size = ascii_grid::cell_size(path, &bytes, &mut pattern.origin.notes);
+    }
+    Ok(pattern)
+}
+
+pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
+    let parsed = unpacked(bytes).and_then(|bytes| Contents::of(&bytes, options.format)?.pattern(options));
+    let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
+    pattern.origin.name = printable(name);
+    options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;
+    if pattern.cells.bounds().is_none() {
+        pattern.note("it holds no live cells");
+    }
+    if let Some(rule) = pattern.model.rule.and_then(RuleChoice::rule).filter(|rule| rule.fills_empty_space())
+    {
+        pattern.note(format!(
+            "its rule {rule} has B0, which biomat runs literally; Golly runs other rules in its place"
+        ));
+    }
+    Ok(pattern)
+}
+
+/// The bytes without any gzip around them.
+pub fn unpacked(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes.into());
+    }
+    let unpacker = || flate2::read::MultiGzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1);
+    let damaged = |_| "its gzip data is damaged or truncated; download or pack it again";
+    // Measuring first keeps a small file that unpacks without end from taking any memory.
+    if io::copy(&mut unpacker(), &mut io::sink()).map_err(damaged)? > MAX_UNPACKED_BYTES {
+        return Err("it unpacks past the limit of 64 MiB; unpack it yourself, and give the result".into());
+    }
+    let mut unpacked = Vec::new();
+    unpacker().read_to_end(&mut unpacked).map_err(damaged)?;
+    Ok(unpacked.into())
+}

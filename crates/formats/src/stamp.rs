@@ -1,0 +1,177 @@
+//! The comment with which biomat marks a board that it saves, so that loading it continues the run:
+//!
+//! ```text
+//! biomat 1: size=20x20 at=0,0 live=137 rule=B3/S23V update=in-place edges=skip synchrony=1
+//! ```
+//!
+//! Version 2 is for random updates and sites. It may add `spread`'s parameters, `seed=1 iteration=3 draws=2800`
+//! and `site=`, a checksum of the study area and the habitat.
+
+use std::fmt;
+
+use crate::{Anchor, Parsed, Pattern, text};
+use sim::grid::{Grid, Rect, Size, StreamPosition};
+use sim::model::{Choices, Edges, Model, Parameter, Part, RuleChoice};
+use sim::run::Experiment;
+use sim::words::{count, excerpt};
+
+const VERSION: u32 = 2;
+const BOARD_KEYS: [&str; 3] = ["size", "at", "live"];
+const BOOKMARK_KEYS: [&str; 3] = ["seed", "iteration", "draws"];
+const SITE_KEY: &str = "site";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    pub frame: Rect,
+    pub model: Model,
+    live: u64,
+    stream_position: Option<StreamPosition>,
+    site: Option<u64>,
+}
+
+impl Stamp {
+    pub fn of(grid: &Grid, model: Model, stream_position: Option<StreamPosition>) -> Self {
+        Self { frame: grid.frame(), model, live: grid.population(), stream_position, site: None }
+    }
+
+    /// What a saved board says of the experiment that it comes from.
+    pub fn of_experiment(
+        experiment: &Experiment,
+        grid: &Grid,
+        stream_position: Option<StreamPosition>,
+    ) -> Self {
+        Self::of(grid, experiment.model, stream_position).on_a_site(experiment.site_checksum())
+    }
+
+    pub fn on_a_site(self, site: Option<u64>) -> Self {
+        Self { site, ..self }
+    }
+
+    /// The stamp among a text's comments, if there is one.
+    pub fn find(text: &str) -> Parsed<Option<Self>> {
+        for line in text::lines(text).take(50).filter(|line| line.is_comment() || line.text.starts_with('!'))
+        {
+            if let Some(stamp) = Self::parse(line.text).map_err(|cause| line.fault(cause))? {
+                return Ok(Some(stamp));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn parse(comment: &str) -> Parsed<Option<Self>> {
+        let Some((version, fields)) =
+            comment.split_once("biomat ").and_then(|(_, rest)| rest.split_once(':'))
+        else {
+            return Ok(None);
+        };
+        // A spreadsheet may have turned the spaces into separators, and added quotes.
+        let words: Vec<&str> =
+            fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
+        let version = match version.parse::<u32>() {
+            Ok(version) if version > VERSION && fields.contains('=') => {
+                return Err(format!(
+                    "it was saved in format {version} by a newer biomat; upgrade to read it"
+                ));
+            }
+            Ok(version @ 1..) if fields.contains("size=") => version,
+            _ => return Ok(None),
+        };
+        let of_version_2 = Parameter::of(Part::Spread)
+            .map(|parameter| parameter.name)
+            .chain(BOOKMARK_KEYS)
+            .chain([SITE_KEY]);
+        let known = Parameter::of(Part::Model).map(|parameter| parameter.name).chain(BOARD_KEYS);
+        let known = Vec::from_iter(known.chain(of_version_2.filter(|_| version == 2)));
+        if let Some((key, _)) =
+            words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| !known.contains(key))
+        {
+            let key = excerpt(key);
+            return Err(format!(
+                "biomat's comment sets {key}, which only a newer biomat may know; upgrade, or delete that setting"
+            ));
+        }
+        let damaged = "biomat's comment is damaged, or from a newer biomat; mend it, or delete it and give the model in flags";
+        Self::from_words(&words).map(Some).ok_or(damaged.into())
+    }
+
+    fn from_words(words: &[&str]) -> Option<Self> {
+        let value = |key: &str| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
+        let left: i32 =
+            words.get(words.iter().position(|word| word.starts_with("at="))? + 1)?.parse().ok()?;
+        let frame =
+            value("size")?.parse::<Size>().ok()?.at(value("at")?.parse::<i32>().ok()?.into(), left.into());
+        let add = |so_far: Choices, parameter: &Parameter| {
+            Some(so_far.or((parameter.read)(value(parameter.name)?).ok()?))
+        };
+        let mut choices = Parameter::of(Part::Model).try_fold(Choices::default(), add)?;
+        if choices.rule == Some(RuleChoice::Spread) {
+            choices = Parameter::of(Part::Spread).try_fold(choices, add)?;
+        }
+        let (model, has_bookmark) =
+            (choices.model().ok()?, BOOKMARK_KEYS.iter().any(|key| value(key).is_some()));
+        let number = |key| value(key)?.parse::<u64>().ok();
+        let stream_position = || {
+            Some(StreamPosition {
+                seed: number("seed")?.try_into().ok()?,
+                iteration: number("iteration")?,
+                draws: number("draws")?,
+            })
+        };
+        Some(Self {
+            frame,
+            model,
+            live: number("live")?,
+            stream_position: if has_bookmark { Some(stream_position()?) } else { None },
+            site: value(SITE_KEY).map(|sum| u64::from_str_radix(sum, 16)).transpose().ok()?,
+        })
+    }
+
+    /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
+    pub fn restore(&self, pattern: &mut Pattern) -> Parsed<()> {
+        pattern.model = Choices::from(self.model);
+        self.acknowledge(pattern);
+        if self.model.edges() == Edges::Infinite {
+            pattern.anchor = Anchor::Plane;
+            return Ok(());
+        }
+        if let Some(bounds) = pattern.cells.bounds().filter(|&bounds| !self.frame.contains(bounds)) {
+            return Err(format!(
+                "its cells need {}, but its biomat comment says that the board is {}; correct or delete the comment",
+                self.frame.union(bounds).size,
+                self.frame.size
+            ));
+        }
+        pattern.cells = pattern.cells.reframed(self.frame).map_err(|error| error.to_string())?.moved_to(0, 0);
+        pattern.anchor = Anchor::Board;
+        Ok(())
+    }
+
+    /// Marks a pattern as one that biomat saved, with a note if it has changed since.
+    pub fn acknowledge(&self, pattern: &mut Pattern) {
+        (pattern.origin.stamped, pattern.stream_position, pattern.site) =
+            (true, self.stream_position, self.site);
+        let live = pattern.cells.population();
+        if live != self.live {
+            let saved = count(self.live, "live cell");
+            pattern
+                .note(format!("it was saved with {saved} and now has {live}, so it was edited or cut short"));
+        }
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frame: Rect { top, left, size: Size { rows, cols } }, model, live, stream_position, site } =
+            self;
+        let version =
+            if stream_position.is_some() || model.chances().is_some() || site.is_some() { 2 } else { 1 };
+        write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
+        Parameter::of_model().try_for_each(|parameter| {
+            parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
+        })?;
+        stream_position.map_or(Ok(()), |StreamPosition { seed, iteration, draws }| {
+            write!(f, " seed={seed} iteration={iteration} draws={draws}")
+        })?;
+        site.map_or(Ok(()), |sum| write!(f, " {SITE_KEY}={sum:016x}"))
+    }
+}

@@ -1,0 +1,66 @@
+//! A rule's table of chances, as a spreadsheet saves it.
+
+use super::fields::{Delimiter, Field, Value};
+use crate::Parsed;
+use crate::text::{Line, lines};
+use sim::model::Chances;
+use sim::words::excerpt;
+
+const COLUMNS: [&[&str]; 3] = [&["neighbours", "neighbors"], &["birth"], &["survival"]];
+
+pub fn read(text: &str) -> Parsed<Chances> {
+    let delimiters = ['\t', ';', ',', '|'].map(Delimiter::Mark).into_iter().chain([Delimiter::Spaces]);
+    let header = |line: Line| {
+        delimiters.clone().find_map(|delimiter| {
+            let names = delimiter.split(line.text.trim_start_matches(['#', ' ']));
+            Some((line.number, delimiter, names.len(), places(&names)?))
+        })
+    };
+    let missing = "it has no header; a table of chances starts with neighbours,birth,survival";
+    let (first, delimiter, width, places) = lines(text).find_map(header).ok_or(missing)?;
+
+    let mut rows = Vec::new();
+    for line in lines(text)
+        .filter(|line| line.number > first && !line.is_comment() && !delimiter.is_empty_row(line.text))
+    {
+        let fields = delimiter.split(line.text);
+        // A footnote is all words.
+        if fields.iter().all(|field| field.is_word() || field.is_empty()) {
+            continue;
+        }
+        let number = |column: usize| match fields.get(places[column]) {
+            Some(&Field { value: Value::Number(number), .. }) => Ok(number),
+            other => {
+                let found = excerpt(other.map_or("", |field| field.text));
+                Err(line.fault(format!(
+                    "{} is {found}; write a plain number, with chances from 0 to 1",
+                    COLUMNS[column][0]
+                )))
+            }
+        };
+        if fields.iter().skip(width).any(|field| !field.is_empty()) {
+            return Err(line.fault(
+                "it has more fields than the header; with decimal commas, separate fields by semicolons",
+            ));
+        }
+        rows.push([number(0)?, number(1)?, number(2)?]);
+    }
+    rows.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    if let Some(count) = (0..rows.len()).find(|&count| rows[count][0] != count as f64) {
+        let fault = if rows[count][0] > count as f64 {
+            format!("no row for {count} neighbours")
+        } else {
+            format!("a row too many, for {} neighbours", rows[count][0])
+        };
+        return Err(format!("it has {fault}; give one for each count from 0 to 4, 6 or 8"));
+    }
+    let [birth, survival] = [1, 2].map(|column| Vec::from_iter(rows.iter().map(|row| row[column])));
+    Chances::new(&birth, &survival).map_err(|error| error.to_string())
+}
+
+fn places(names: &[Field]) -> Option<[usize; 3]> {
+    let place = |spellings: &[&str]| {
+        names.iter().position(|name| spellings.contains(&name.text.to_lowercase().as_str()))
+    };
+    Some([place(COLUMNS[0])?, place(COLUMNS[1])?, place(COLUMNS[2])?])
+}

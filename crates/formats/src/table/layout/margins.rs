@@ -1,0 +1,104 @@
+//! Titles, footnotes, and the empty rows and columns around a table.
+
+use std::ops::Range;
+
+use super::{Content, Table, counts_up, is_one_or_blank};
+use crate::table::fields::{Delimiter, Field, Value};
+use crate::text::{Line, letters, watched};
+
+impl<'a> Table<'a> {
+    /// A title, labels or a footnote. A row of cells with a label, or with one slip in it, is not prose.
+    fn is_prose(&self, line: &Line<'a>, width: usize) -> bool {
+        let fields = self.filled(line);
+        let words = fields.iter().filter(|field| field.is_word()).count();
+        // In a list of cells, only a title that ignores the delimiter can be told from a damaged row.
+        let like_iteration_3 = matches!(fields[..], [word, _] if letters(word.text).count() > 2)
+            && (width > 2 || !matches!(self.delimiter, Delimiter::Mark(_)));
+        words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
+    }
+
+    pub(super) fn skip_titles(&mut self) {
+        let width = self.usual_width();
+        let above = self
+            .rows
+            .iter()
+            .take_while(|line| self.filled(line).is_empty() || self.is_prose(line, width))
+            .count();
+        let Some(last) = self.rows[..above].iter().rposition(|line| self.is_prose(line, width)) else {
+            return;
+        };
+        // R leaves out the label of the index column.
+        let labels = self.delimiter.split(self.rows[last].text);
+        let is_complete = labels.iter().skip(1).all(|label| !label.is_empty());
+        self.header = (labels.len() > 1 && labels.len() + 1 >= width && is_complete).then_some(labels);
+        // Among numbers an empty row may be a gap in the data, but under a title it is spacing.
+        let is_spaced =
+            self.content == Content::Numbers && self.header.is_none() && !self.is_sheet_of_ones(above);
+        self.skip(0..if is_spaced { above } else { last + 1 }, "title or header");
+    }
+
+    /// Only a sentence may follow the data: a short word there is more likely a damaged last row.
+    pub(super) fn skip_footnotes(&mut self) {
+        let width = self.usual_width();
+        let is_note = |line: &Line<'a>| self.is_prose(line, width) && letters(line.text).count() > 4;
+        let below =
+            self.rows.iter().rev().take_while(|line| self.filled(line).is_empty() || is_note(line)).count();
+        if let Some(first) =
+            (self.rows.len() - below..self.rows.len()).find(|&index| is_note(&self.rows[index]))
+        {
+            let is_spaced = self.content == Content::Numbers && !self.is_sheet_of_ones(0);
+            self.skip(if is_spaced { self.rows.len() - below } else { first }..self.rows.len(), "footnote");
+        }
+    }
+
+    /// Whether no number from that row on, outside the first column, is other than 1.
+    fn is_sheet_of_ones(&self, first: usize) -> bool {
+        let is_other = |field: &Field| matches!(field.value, Value::Number(number) if number != 1.0);
+        !self.rows[first..].iter().any(|line| self.delimiter.split(line.text).iter().skip(1).any(is_other))
+    }
+
+    /// Empty rows and outer columns are only spacing, unless blanks stand for empty cells or for gaps in a map.
+    pub(super) fn skip_padding(&mut self) {
+        let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
+        let (mut only_ones, mut used): (bool, Option<Range<usize>>) = (true, None);
+        let (mut filled_rows, mut filled_fields) = (0, 0);
+        for (index, line) in watched("its margins", &self.rows).enumerate() {
+            let fields = self.delimiter.split(line.text);
+            let is_numbering = numbered && index == 0;
+            only_ones &= is_numbering || fields.iter().all(is_one_or_blank);
+            let ends =
+                fields.iter().position(|f| !f.is_empty()).zip(fields.iter().rposition(|f| !f.is_empty()));
+            if let Some((first, last)) = ends {
+                used =
+                    Some(used.map_or(first..last + 1, |used| used.start.min(first)..used.end.max(last + 1)));
+                filled_rows += 1;
+                filled_fields += fields.iter().filter(|field| !field.is_empty()).count();
+            }
+        }
+        self.has_only_ones = only_ones;
+        let Some(used) = used.filter(|_| !only_ones) else { return };
+        // One blank may be the corner of a header.
+        let has_gaps = filled_fields + 1 < filled_rows * used.len();
+        let labelled =
+            self.header.iter().flat_map(|labels| labels.iter().rposition(|label| !label.is_empty()));
+        let is_labelled = labelled.eq([self.usual_width().saturating_sub(1)]) && used.len() > 2;
+        let (is_map, width) = (self.content == Content::Numbers, self.usual_width());
+        let ends_in_delimiter = used == (0..width.saturating_sub(1));
+        if !(is_map && (is_labelled || has_gaps && !ends_in_delimiter)) {
+            (self.has_empty_margin, self.columns) = (used.len() < width, used);
+        }
+        if is_map && has_gaps && !self.has_labelled_rows() {
+            return;
+        }
+        let (spacing, rows) =
+            self.rows.iter().partition::<Vec<Line>, _>(|line| self.delimiter.is_empty_row(line.text));
+        self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row")));
+        self.rows = rows;
+    }
+
+    /// Whether the rows that are not empty start with labels or numbers that count them, under any header.
+    fn has_labelled_rows(&self) -> bool {
+        let side = Vec::from_iter(self.side(&self.rows).into_iter().filter(|field| !field.is_empty()));
+        side.len() > 2 && (counts_up(&side).is_some() || side.iter().all(Field::is_word))
+    }
+}

@@ -1,0 +1,111 @@
+//! Lists of the live cells' rows and columns, perhaps under the size of their board.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::fields::Field;
+use super::layout::Table;
+use crate::text::{Line, watched};
+use crate::{Parsed, plot_runs, preamble};
+use sim::grid::{Grid, Size};
+use sim::words::excerpt;
+
+/// Alone above a list, such a number is a title.
+const YEARS: Range<usize> = 1950..2048;
+
+/// How a list writes a cell's place.
+#[derive(Clone, Copy)]
+pub struct Places {
+    pub column_first: bool,
+    /// The number of the first row and column.
+    pub first: i64,
+    pub allow_negative: bool,
+}
+
+impl Places {
+    fn read(self, table: &Table, line: Line) -> Parsed<(i64, i64)> {
+        let Self { column_first, first, allow_negative } = self;
+        let index = |field: Field| match field.whole_number().and_then(|number| i32::try_from(number).ok()) {
+            Some(number) if allow_negative || i64::from(number) >= first => Ok(i64::from(number) - first),
+            _ => Err(line.fault(format!(
+                "{} is not a row or column number, which is a whole number from {first}",
+                excerpt(field.text)
+            ))),
+        };
+        let fields = table.fields(line)?;
+        let (a, b) = (index(fields[0])?, index(fields[1])?);
+        Ok(if column_first { (b, a) } else { (a, b) })
+    }
+
+    /// The least board that holds the cells on these lines.
+    fn reach(self, table: &Table, lines: &[Line]) -> Option<Size> {
+        watched("its size", lines).try_fold(Size::new(0, 0), |reach, &line| {
+            let (row, col) = self.read(table, line).ok()?;
+            Some(reach.at_least(Size::new(row as usize + 1, col as usize + 1)))
+        })
+    }
+
+    pub fn cells(self, table: &Table) -> Parsed<Grid> {
+        if table.columns.len() != 2 {
+            let found = table.columns.len();
+            return Err(
+                table.rows[0].fault(format!("a list of cells has two columns, row and column, not {found}"))
+            );
+        }
+        plot_runs(|plot| {
+            watched("its cells", &table.rows)
+                .try_for_each(|&line| self.read(table, line).map(|(row, col)| plot(row, col, 1)))
+        })
+    }
+
+    /// The size on lines above the list that are not pairs, as in `10 x 10` or with a count after it. They are skipped.
+    pub fn take_stated_size(self, table: &mut Table) -> Parsed<Option<Size>> {
+        let mut numbers = table.skipped_numbers();
+        let is_no_pair = |(lines, _): &(usize, _)| {
+            table.rows[..*lines].last().is_some_and(|line| table.filled(line).len() != 2)
+        };
+        let (lines, more) =
+            preamble::candidates(&table.rows).into_iter().find(is_no_pair).unwrap_or_default();
+        numbers.extend(more);
+        let pairs = &table.rows[lines..];
+        let Some(reach) = numbers.first().and_then(|_| self.reach(table, pairs)) else { return Ok(None) };
+        if Size::new(2, 2).holds(reach) && is_matrix(pairs, &numbers) {
+            return Ok(None);
+        }
+        let is_counted = numbers.last() == Some(&pairs.len()) && (numbers.len() != 2 || lines == 2);
+        let square = match numbers[..numbers.len() - usize::from(is_counted)] {
+            [side] if !YEARS.contains(&side) => Some(Size::new(side, side)),
+            _ => None,
+        };
+        let sizes = square.into_iter().chain(preamble::oblongs(&numbers));
+        let mut sizes =
+            sizes.map(|size| if self.column_first { Size::new(size.cols, size.rows) } else { size });
+        let size = sizes.find(|size| size.holds(reach));
+        if lines > 0 && size.is_none() {
+            return Err(table.rows[lines - 1].fault(format!(
+                "it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
+                 correct it, or give --one-based if they count from 1"
+            )));
+        }
+        table.skip(0..lines, "size or count");
+        Ok(size)
+    }
+
+    /// The first pair as a size, if it lies beyond all others on both axes.
+    pub fn size_in_first_pair(self, table: &Table) -> Option<Size> {
+        let (first, others) = table.rows.split_first().filter(|(_, others)| !others.is_empty())?;
+        let size = match preamble::numbers(first)?[..] {
+            [rows, cols] if rows.min(cols) > 1 => Size::new(rows, cols),
+            _ => return None,
+        };
+        // The second pair nearly always settles it.
+        let holds = |lines| self.reach(table, lines).is_some_and(|reach| size.holds(reach));
+        (holds(&others[..1]) && holds(others)).then_some(size)
+    }
+}
+
+/// Whether pairs of 0s and 1s are the rows of a matrix: some repeat, or the numbers above them say so.
+fn is_matrix(pairs: &[Line], above: &[usize]) -> bool {
+    let distinct = pairs.iter().map(|line| line.text.trim()).collect::<HashSet<_>>().len();
+    distinct < pairs.len() || preamble::oblongs(above).any(|size| size == Size::new(pairs.len(), 2))
+}

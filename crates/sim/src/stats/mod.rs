@@ -1,0 +1,25 @@
+//! From boards to numbers.
+
+mod connectivity;
+mod counts;
+pub mod cycle;
+mod domain;
+pub mod located;
+mod measures;
+mod moments;
+pub mod patches;
+pub mod quadrat;
+pub mod regression;
+mod runs;
+mod shuffle;
+mod surroundings;
+mod texture;
+
+pub use connectivity::Connectivity;
+pub use counts::Changes;
+pub use domain::Domain;
+pub use measures::{Kind, Measure, Stats};
+pub use moments::{Moments, quantile};
+pub use shuffle::{ShuffleTest, shuffle_test};
+pub use surroundings::Surroundings;
+pub use texture::Texture;

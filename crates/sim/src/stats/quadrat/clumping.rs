@@ -1,0 +1,127 @@
+//! Is a plot more clumped than chance? By shuffles if it is small, and else by their exact moments.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use super::{Overlap, Quadrat, Shift};
+use crate::error::Result;
+use crate::stats::counts::Census;
+use crate::stats::shuffle::{p_values, shuffled_morans_i};
+
+const SHUFFLES: u32 = 999;
+const SHUFFLE_SEED: u32 = 0;
+/// As many as a run's memo shuffles.
+const MOST_SHUFFLED: u64 = 200 * 200;
+/// Each shuffle is counted over the rectangle that holds the study area, however little of it that fills.
+const MOST_SCANNED: u64 = 2000 * 2000;
+/// No shuffle comes this many standard deviations above the mean, so none need be made. The tail is longest
+/// where chance gives one pair of the rarer cells, and even then 21 pairs have a Poisson chance of 1e-20.
+const OUT_OF_REACH: f64 = 20.0;
+/// With fewer, all orders may have one Moran's I, and the variance be nothing but rounding.
+const FEWEST_PAIRS: u64 = 100;
+
+/// Two one-sided tests of Moran's I, against the same cells in a random order.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Clumping {
+    pub p_clumped: f64,
+    pub p_dispersed: f64,
+    /// Unset if the normal approximation stood in for them.
+    pub shuffles: Option<u32>,
+}
+
+impl Quadrat {
+    /// Gives nothing if Moran's I is undefined.
+    pub fn clumping(&self) -> Result<Option<Clumping>> {
+        let census = Census::of(self.cells(), self.domain())?;
+        let Some(own) = census.morans_i() else { return Ok(None) };
+        let (mean, variance) = self.null_moments(&census)?;
+        let z = (own - mean) / variance.sqrt();
+        let extent = self.inside().and_then(|inside| inside.bounds()).unwrap_or(self.cells().frame());
+        if census.cells > MOST_SHUFFLED || extent.size.cells() > MOST_SCANNED {
+            let normal = Normal::standard();
+            return Ok(Some(Clumping {
+                p_clumped: normal.sf(z),
+                p_dispersed: normal.cdf(z),
+                shuffles: None,
+            }));
+        }
+        let pairs_by_chance = census.pairs as f64 * census.cover().min(1.0 - census.cover()).powi(2);
+        let [p_clumped, p_dispersed] =
+            if z >= OUT_OF_REACH && pairs_by_chance >= 1.0 && census.pairs >= FEWEST_PAIRS {
+                [1.0 / f64::from(SHUFFLES + 1), 1.0]
+            } else {
+                let part = self.reframed(extent)?;
+                p_values(
+                    own,
+                    &shuffled_morans_i(part.cells(), part.domain(), SHUFFLES, SHUFFLE_SEED, |_| Ok(()))?,
+                )
+            };
+        Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: Some(SHUFFLES) }))
+    }
+
+    /// The mean and variance of Moran's I over all orders of the cells: Cliff and Ord's, for binary weights.
+    fn null_moments(&self, census: &Census) -> Result<(f64, f64)> {
+        let (n, pairs, cover) = (census.cells as f64, census.pairs as f64, census.cover());
+        let (s0, s1, s2) = (2.0 * pairs, 4.0 * pairs, 4.0 * self.squared_neighbours()? as f64);
+        let kurtosis = 1.0 / (cover * (1.0 - cover)) - 3.0;
+        let above = n * ((n * n - 3.0 * n + 3.0) * s1 - n * s2 + 3.0 * s0 * s0)
+            - kurtosis * ((n * n - n) * s1 - 2.0 * n * s2 + 6.0 * s0 * s0);
+        let mean = -1.0 / (n - 1.0);
+        Ok((mean, above / ((n - 1.0) * (n - 2.0) * (n - 3.0) * s0 * s0) - mean * mean))
+    }
+
+    /// The sum over the inside cells of the square of their number of inside neighbours.
+    fn squared_neighbours(&self) -> Result<u64> {
+        let (area, frame) = (self.area()?, self.cells().frame());
+        let having_one = |(down, right)| {
+            Self::new(
+                area.combined(&area.reframed(frame.size.at(down, right))?, |own, next| own & next)?,
+                None,
+            )
+        };
+        let sides =
+            [(0, 1), (1, 0), (0, -1), (-1, 0)].map(having_one).into_iter().collect::<Result<Vec<_>>>()?;
+        // The square of a sum of four is the sum of their sixteen products.
+        Ok(sides.iter().flat_map(|a| sides.iter().map(move |b| Overlap::of(a, b, Shift::NONE).both)).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Grid, Size, Stream};
+    use crate::stats::Moments;
+
+    #[test]
+    fn the_moments_are_those_of_every_order_of_the_cells() {
+        let quadrat = Quadrat::drawn("##x. .#.. x.#x #..x");
+        let places = Vec::from_iter(quadrat.inside().unwrap().live_cells());
+        let orders = (0u32..1 << places.len()).filter(|order| order.count_ones() == 5).map(|order| {
+            let mut board = Grid::new(quadrat.size()).unwrap();
+            places.iter().zip(0..).for_each(|(&(row, col), bit)| board.set(row, col, order >> bit & 1 == 1));
+            Census::of(&board, quadrat.domain()).unwrap().morans_i().unwrap()
+        });
+        let all: Moments = orders.collect();
+        let (mean, variance) =
+            quadrat.null_moments(&Census::of(quadrat.cells(), quadrat.domain()).unwrap()).unwrap();
+        assert_eq!(all.count(), 792);
+        assert!((mean - all.mean().unwrap()).abs() < 1e-12);
+        assert!((variance - all.sd().unwrap().powi(2) * 791.0 / 792.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_approximation_takes_over_from_the_shuffles_and_agrees_with_them() {
+        let mut stream = Stream::new(3);
+        let whole = Quadrat::new(stream.grid(Size::new(200, 200), None).unwrap(), None).unwrap();
+        assert_eq!(whole.clumping().unwrap().unwrap().shuffles, Some(999));
+
+        let [cells, inside] = [0.2, 0.7].map(|share| stream.grid(Size::new(240, 240), Some(share)).unwrap());
+        let quadrat = Quadrat::new(cells, Some(inside)).unwrap();
+        let test = quadrat.clumping().unwrap().unwrap();
+        let own = Census::of(quadrat.cells(), quadrat.domain()).unwrap().morans_i().unwrap();
+        let [shuffled, _] =
+            p_values(own, &shuffled_morans_i(quadrat.cells(), quadrat.domain(), 999, 1, |_| Ok(())).unwrap());
+        // Three standard errors of a share among 999.
+        assert!(test.shuffles.is_none() && (test.p_clumped - shuffled).abs() < 0.048, "{test:?} {shuffled}");
+    }
+}

@@ -1,0 +1,34 @@
+//! The picture that `check --diff` writes.
+
+use std::path::{Path, PathBuf};
+
+use crate::chart::is_unedited;
+use crate::output;
+use crate::output::Change;
+use sim::error::{Error, Result};
+use sim::progress::Progress;
+
+/// An earlier picture of differences may be replaced, since the command that made it remakes it.
+fn is_own_picture(path: &Path) -> bool {
+    !path.is_symlink() && std::fs::read(path).is_ok_and(|png| is_unedited(&png))
+}
+
+/// Refuses a picture's name before any work.
+pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> Result<()> {
+    if output::names_a_folder(path)
+        || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    {
+        return Err(Error::settings(format!(
+            "--diff writes a PNG file, so give a name such as diff.png, not {}",
+            path.display()
+        )));
+    }
+    output::protect(path, is_own_picture, force, progress)
+}
+
+/// `inputs` are the files that were read.
+pub fn write_picture(path: &Path, png: &[u8], inputs: &[PathBuf], progress: &dyn Progress) -> Result<()> {
+    let mut change = Change::reading(inputs, progress)?;
+    change.write(path, is_own_picture, |out| out.write_all(png))?;
+    change.commit()
+}

@@ -1,0 +1,107 @@
+//! Do the fitted model's mats look like the data?
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::simulation::{Replica, Simulator};
+use super::traits::Ratio;
+use super::{Data, Fit, Trait};
+use sim::error::Result;
+use sim::grid::Stream;
+use sim::progress::Progress;
+use sim::stats::quadrat::Quadrat;
+use sim::stats::{Moments, quantile};
+
+const MATS: usize = 200;
+const FEWEST_RUNS: usize = 40;
+const SHOWN: usize = 3;
+/// A trait differs if it lies this many standard deviations from the simulated mean, which allows for there being twenty.
+const FARTHEST: f64 = 3.75;
+/// On a large plot the least flaw is beyond luck, so it must also be this large, on the steadied scale.
+const SMALLEST_FLAW: f64 = 0.03;
+
+#[derive(Serialize)]
+pub struct Adequacy {
+    pub adequate: bool,
+    /// There are none for an exact rule.
+    pub checks: Vec<Check>,
+    /// The part of the last view that was compared, and then a few simulated ones.
+    #[serde(skip)]
+    pub shown: Vec<Quadrat>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    #[serde(flatten)]
+    pub of: Trait,
+    pub observed: f64,
+    /// The middle 95% of the simulated mats.
+    pub low: f64,
+    pub high: f64,
+    /// How far the data lie above those, in their standard deviations.
+    pub excess: f64,
+    pub differs: bool,
+}
+
+impl Adequacy {
+    pub fn of(data: &Data, fit: &Fit, stream: &mut Stream, progress: &dyn Progress) -> Result<Self> {
+        if fit.exact_rule.is_some() {
+            return Ok(Self { adequate: true, checks: Vec::new(), shown: Vec::new() });
+        }
+        let (data, traits) = (&data.simulated_part()?, Trait::for_checking(data));
+        let simulator = Simulator::new(data, &traits)?;
+        let runs = MATS.div_ceil(simulator.copies()).max(FEWEST_RUNS);
+        progress.begin("checking the fit", runs as u64);
+        // Only the best values are run. A poor fit is also a vague one, and its vagueness would excuse it.
+        let seeds = Vec::from_iter((0..runs).map(|_| stream.next_seed()));
+        let runs = seeds.par_iter().map(|&seed| simulator.run(fit.best, seed, progress));
+        let mut runs: Vec<Vec<Replica>> = runs.collect::<Result<_>>()?;
+
+        let pictured = runs.iter_mut().take(SHOWN).filter_map(|replicas| replicas[0].quadrat.take());
+        let shown = [data.last().reframed(data.size.at(0, 0))?].into_iter().chain(pictured).collect();
+        let observed = simulator
+            .traits()
+            .iter()
+            .zip(simulator.observed()?)
+            .enumerate()
+            .filter(|(_, (_, own))| own.weight > 0.0);
+        let checks = Vec::from_iter(observed.map(|(place, (&of, own))| {
+            Check::new(of, own, &Vec::from_iter(runs.iter().flatten().map(|replica| replica.ratios[place])))
+        }));
+        Ok(Self { adequate: checks.iter().all(|check| !check.differs), checks, shown })
+    }
+}
+
+impl Check {
+    fn new(of: Trait, own: Ratio, simulated: &[Ratio]) -> Self {
+        let steadied = Moments::from_iter(simulated.iter().map(|&ratio| of.steadied(ratio)));
+        let gap = of.steadied(own) - steadied.mean().unwrap_or_default();
+        // A share of a few cells varies this much, even if it happened to be the same in every simulation.
+        let least_sd = if of.is_share() { 0.5 / own.weight.sqrt() } else { 1e-3 };
+        let excess = gap / steadied.sd().unwrap_or_default().max(least_sd);
+        let mut sorted = Vec::from_iter(simulated.iter().map(|ratio| ratio.value()));
+        sorted.sort_by(f64::total_cmp);
+        let [low, high] = [0.025, 0.975].map(|share| quantile(&sorted, share).unwrap_or_default());
+        Self {
+            of,
+            observed: own.value(),
+            low,
+            high,
+            excess,
+            differs: differs(gap, excess) && !(low..=high).contains(&own.value()),
+        }
+    }
+}
+
+fn differs(gap: f64, excess: f64) -> bool {
+    gap.abs() >= SMALLEST_FLAW && excess.abs() >= FARTHEST
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_flaw_must_be_both_sure_and_sizeable() {
+        let flaws = [(0.03, 3.75), (-0.03, -3.75), (0.029, 50.0), (0.5, 3.7)];
+        assert_eq!(flaws.map(|(gap, excess)| super::differs(gap, excess)), [true, true, false, false]);
+    }
+}

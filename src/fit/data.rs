@@ -1,0 +1,194 @@
+//! What is fitted: views of one plot at known iterations, and its ground.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::series::{Files, Source};
+use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
+use formats::Cut;
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Rect, Size};
+use sim::model::site::Ground;
+use sim::progress::Progress;
+use sim::stats::Domain;
+use sim::stats::quadrat::Quadrat;
+use sim::words::count;
+
+const LONGEST_GAP: f64 = 10_000.0;
+
+#[derive(Clone, Serialize)]
+pub struct Data {
+    #[serde(flatten)]
+    pub size: Size,
+    /// From the first file's.
+    pub iterations: Vec<u64>,
+    /// As they were given.
+    pub times: Vec<f64>,
+    pub covers: Vec<f64>,
+    /// All have the same study area.
+    #[serde(skip)]
+    pub quadrats: Vec<Arc<Quadrat>>,
+    /// The part that every view shows. The rest is more of the same mat, and no barrier as a mask is.
+    #[serde(skip)]
+    pub seen: Rect,
+    #[serde(skip)]
+    pub ground: Option<Ground>,
+}
+
+impl Data {
+    pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Ground>) -> Self {
+        let covers = quadrats
+            .iter()
+            .map(|quadrat| quadrat.domain().cover(quadrat.cells()).unwrap_or_default())
+            .collect();
+        let size = quadrats[0].size();
+        Self {
+            size,
+            times: iterations.iter().map(|&time| time as f64).collect(),
+            iterations,
+            covers,
+            quadrats,
+            seen: size.at(0, 0),
+            ground,
+        }
+    }
+
+    pub fn read(
+        files: &Files,
+        site: &SiteChoices,
+        progress: &dyn Progress,
+    ) -> Result<(Self, SitePlan, Vec<Source>)> {
+        let iterations = iterations_of(files)?;
+        let (mut reader, mut views) = (files.reader()?, Vec::new());
+        progress.begin("reading", files.inputs.len() as u64);
+        while let Some(batch) = reader.next_batch(progress)? {
+            if let Some(file) = batch.unreadable.first() {
+                return Err(Error::input("nothing was fitted", &file.error));
+            }
+            progress.advance(batch.views.len() as u64)?;
+            views.extend(batch.views.into_iter().map(|view| (view.quadrat, view.source)));
+        }
+        let (quadrats, sources): (Vec<_>, Vec<Source>) = views.into_iter().unzip();
+        let (size, mut shared) = (quadrats[0].size(), quadrats[0].area()?);
+        quadrats
+            .iter()
+            .filter_map(|quadrat| quadrat.inside())
+            .for_each(|inside| shared.combine(inside, |all, own| all & own));
+
+        let cut = sources[0].origin.cut.unwrap_or(Cut::whole(size));
+        let site_plan = SitePlan {
+            scale: sources[0].scale,
+            mask: files.options.mask.as_ref().map(|mask| mask.name().into()),
+            ..site.site_plan(BoardPlacement { cut, inside: Some(shared), cell_size: None }, progress)?
+        };
+        let today = site_plan.site(size)?;
+        let inside = || site_plan.maps.inside.as_deref().map(Grid::try_clone).transpose();
+        let quadrats = quadrats
+            .iter()
+            .map(|quadrat| Quadrat::new(quadrat.cells().try_clone()?, inside()?).map(Arc::new));
+        let frames = sources
+            .iter()
+            .filter_map(|source| source.aligned_by)
+            .map(|shift| size.at(-shift.down, -shift.right));
+        let data = Self::new(
+            quadrats.collect::<Result<_>>()?,
+            iterations,
+            today.and_then(|site| site.ground().cloned()),
+        );
+        let data = Self {
+            times: sources.iter().filter_map(|source| source.time).collect(),
+            seen: frames.fold(data.seen, Rect::intersection),
+            ..data
+        };
+        data.lack()?.map_or(Ok((data, site_plan, sources)), |cause| {
+            Err(Error::input("there is nothing to learn from", cause))
+        })
+    }
+
+    /// Why nothing can be learned from it, if so.
+    pub fn lack(&self) -> Result<Option<String>> {
+        let boards = if self.quadrats.len() == 1 { "the board is" } else { "every board is" };
+        let advice = "if that is not what the files show, see how they are read with `biomat measure`";
+        let is_tiny = self.quadrats[0].neighbours()?.0.iter().all(|cells| cells.population() == 0);
+        Ok(match () {
+            () if is_tiny => {
+                Some("no cell has all four of its neighbours inside the plot; give larger boards".into())
+            }
+            () if self.covers.iter().all(|&cover| cover == 0.0) => Some(format!("{boards} empty; {advice}")),
+            () if self.covers.iter().all(|&cover| cover == 1.0) => Some(format!("{boards} full; {advice}")),
+            () if self.quadrats.len() > 1 && self.pairs().all(|(before, after, _)| before == after) => {
+                Some(format!(
+                    "all {} are the same; give files further apart in time, or just one of them",
+                    count(self.quadrats.len() as u64, "board")
+                ))
+            }
+            () => None,
+        })
+    }
+
+    /// Each view, the next, and the iterations between them.
+    pub fn pairs(&self) -> impl Iterator<Item = (&Quadrat, &Quadrat, u64)> {
+        let views = self.quadrats.windows(2).zip(self.iterations.windows(2));
+        views.map(|(quadrats, times)| (&*quadrats[0], &*quadrats[1], times[1] - times[0]))
+    }
+
+    pub fn last(&self) -> &Quadrat {
+        &self.quadrats[self.quadrats.len() - 1]
+    }
+
+    /// Only these of its views.
+    pub fn part(&self, views: std::ops::Range<usize>) -> Self {
+        Self {
+            seen: self.seen,
+            ..Self::new(
+                self.quadrats[views.clone()].into(),
+                self.iterations[views].into(),
+                self.ground.clone(),
+            )
+        }
+    }
+
+    /// At most `side * side` of the cells that were seen, for work that would take too long on all.
+    pub fn sample(&self, side: usize) -> Result<Self> {
+        let size = self.seen.size.shrunk_to(side);
+        let places = |own: usize, whole: usize| [1, 0, 2].map(|half| (half * (whole - own) / 2) as i64);
+        let corners = places(size.rows, self.seen.size.rows)
+            .map(|top| places(size.cols, self.seen.size.cols).map(|left| (top, left)));
+        let window_at = |&(top, left): &(i64, i64)| size.at(self.seen.top + top, self.seen.left + left);
+        // Of nine places, that whose cover is most like the whole's, if it is well within the study area.
+        let misfit = |window: Rect| {
+            let domain = Domain { cells: window, ..self.last().domain() };
+            let gaps =
+                self.quadrats.iter().zip(&self.covers).map(|(quadrat, cover)| {
+                    domain.cover(quadrat.cells()).map_or(1.0, |own| (own - cover).abs())
+                });
+            gaps.sum::<f64>() / self.quadrats.len() as f64 - domain.count() as f64 / size.cells() as f64
+        };
+        let windows = corners.as_flattened().iter().map(window_at);
+        let window = windows.min_by(|a, b| misfit(*a).total_cmp(&misfit(*b))).unwrap_or(self.seen);
+        let quadrats = self
+            .quadrats
+            .iter()
+            .map(|quadrat| quadrat.reframed(window).map(Arc::new))
+            .collect::<Result<_>>()?;
+        let place = |row, col| (window.top as usize + row, window.left as usize + col);
+        Ok(Self::new(
+            quadrats,
+            self.iterations.clone(),
+            self.ground.as_ref().map(|ground| ground.rearranged(self.size, size, place)),
+        ))
+    }
+}
+
+fn iterations_of(files: &Files) -> Result<Vec<u64>> {
+    let Some(times) = files.series.as_ref().and_then(|series| series.times.as_ref()) else {
+        return Ok((0..files.inputs.len() as u64).collect());
+    };
+    if times.windows(2).map(|pair| pair[1] - pair[0]).any(|gap| gap.fract() != 0.0 || gap > LONGEST_GAP) {
+        return Err(Error::settings(
+            "--times counts iterations, so each must be a whole number from 1 to 10,000 after the one before; count in another unit",
+        ));
+    }
+    Ok(times.iter().map(|time| (time - times[0]).round() as u64).collect())
+}

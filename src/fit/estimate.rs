@@ -1,0 +1,107 @@
+//! `spread`'s parameters, by whichever method the data allow.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::counting::{Counts, Transition};
+use super::{Data, ExactRule, likelihood, matching};
+use sim::error::Result;
+use sim::grid::{Size, Stream};
+use sim::model::spelling::named;
+use sim::model::{Choices, Spread};
+use sim::progress::Progress;
+
+/// In the order of `Spread::to_array`.
+pub const NAMES: [&str; 4] = ["growth", "death", "shelter", "arrival"];
+
+named! {
+    /// Views one iteration apart are counted. Those further apart are simulated, and so is one view's balance.
+    Method { Counting, Simulation, Balance }
+}
+
+/// The parameters that were given, and are not estimated.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Held(pub [Option<f64>; 4]);
+
+impl Held {
+    pub fn of(flags: Choices) -> Self {
+        Self([flags.growth, flags.death, flags.shelter, flags.arrival].map(|flag| flag.map(f64::from)))
+    }
+
+    pub fn or_usual(self) -> [f64; 4] {
+        std::array::from_fn(|place| self.0[place].unwrap_or(Spread::USUAL.to_array()[place]))
+    }
+}
+
+/// A value and its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// What a method finds.
+pub struct Solution {
+    /// One that the data cannot inform is `None`.
+    pub estimates: BTreeMap<&'static str, Option<Estimate>>,
+    pub best: Spread,
+    /// Values as likely as the data make them.
+    pub draws: Vec<Spread>,
+    /// How many times as wide as independent cells would make them the intervals are, at most.
+    pub widening: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Fit {
+    pub method: Method,
+    pub estimates: BTreeMap<&'static str, Option<Estimate>>,
+    pub held: BTreeMap<&'static str, f64>,
+    /// What one view cannot tell, and nobody gave.
+    pub assumed: BTreeMap<&'static str, f64>,
+    /// All four parameters, as `rule.csv` has them unless there is an exact rule.
+    #[serde(rename = "spread")]
+    pub best: Spread,
+    pub widening: Option<f64>,
+    /// The part of the plot that is simulated.
+    pub simulated: Size,
+    pub exact_rule: Option<ExactRule>,
+    /// Over the views that are one iteration apart.
+    pub transitions: Vec<Transition>,
+    #[serde(skip)]
+    pub draws: Vec<Spread>,
+}
+
+impl Fit {
+    pub fn of(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progress) -> Result<Self> {
+        let method = match data.pairs().map(|(.., gap)| gap).max() {
+            None => Method::Balance,
+            Some(1) => Method::Counting,
+            Some(_) => Method::Simulation,
+        };
+        let (counts, part) = (Counts::of(data, progress)?, data.simulated_part()?);
+        let Solution { estimates, best, draws, widening } = match method {
+            Method::Counting => likelihood::solve(&counts, held, stream),
+            Method::Simulation | Method::Balance => matching::solve(&part, held, stream, progress)?,
+        };
+        let named = NAMES.into_iter().zip(held.0).zip(best.to_array());
+        let is_assumed = |name| method == Method::Balance && ["death", "arrival"].contains(&name);
+        Ok(Self {
+            method,
+            estimates,
+            held: named.clone().filter_map(|((name, given), _)| Some((name, given?))).collect(),
+            assumed: named
+                .filter_map(|((name, given), value)| {
+                    (given.is_none() && is_assumed(name)).then_some((name, value))
+                })
+                .collect(),
+            best,
+            widening,
+            simulated: part.size,
+            exact_rule: if method == Method::Counting { ExactRule::find(data, progress)? } else { None },
+            transitions: counts.transitions(best),
+            draws,
+        })
+    }
+}

@@ -1,0 +1,171 @@
+//! A fit's figures.
+
+use ndarray::Array2;
+
+use super::{Findings, Forecast, Point};
+use crate::chart::colour::{BLUE, GREY, ORANGE, OUTSIDE, VERMILION, tint};
+use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
+use sim::error::Result;
+use sim::grid::{Rect, Size};
+use sim::model::{Edges, Site};
+use sim::stats::quadrat::Quadrat;
+use sim::words::{capitalised, count, percent};
+
+const WIDTH: u32 = 1280;
+const MOST_VIEWS: usize = 4;
+/// With smaller cells a texture could not be judged, so a larger board is shown by a part.
+const SMALLEST_CELL: u32 = 2;
+const REJECTED: &str = "The fitted rule was rejected: the plot does not follow it";
+
+pub fn draw(name: &str, findings: &Findings) -> Result<Option<Sheet>> {
+    let sheet = match (name, &findings.forecast) {
+        ("data.png", _) => return views(findings).map(Some),
+        ("likeness.png", _) => likeness(findings)?,
+        ("transitions.png", _) => transitions(findings),
+        ("forecast.png", Some(forecast)) => chances(findings, forecast)?,
+        ("outlook.png", Some(forecast)) => outlook(findings, forecast),
+        _ => return Ok(None),
+    };
+    Ok(Some(Sheet { caveat: (!findings.adequacy.adequate).then_some(REJECTED), ..sheet }))
+}
+
+fn backdrop(quadrat: &Quadrat) -> Result<Backdrop> {
+    let inside = quadrat.inside().map(|inside| inside.try_clone().map(Into::into)).transpose()?;
+    Ok(Backdrop(Some(Site::of(quadrat.size(), inside, None)?.into())))
+}
+
+/// The same window of each plot, under its title and its cover.
+fn side_by_side(quadrats: &[(String, &Quadrat)], window: Rect) -> Result<Sheet> {
+    let zoom = Zoom::fitting(window, WIDTH / quadrats.len().max(2) as u32 - 20, 400);
+    let backdrop = backdrop(quadrats[0].1)?;
+    let panel = |(title, quadrat): &(String, &Quadrat)| {
+        let cover = percent(quadrat.domain().cover(quadrat.cells()).unwrap_or_default());
+        Panel::titled(
+            title,
+            format!("cover {cover}"),
+            Body::Map(zoom.map(quadrat.cells(), Edges::Dead, &backdrop)),
+        )
+    };
+    let mut key = vec![zoom.entry("alive")];
+    key.extend(backdrop.outside());
+    if window.size != quadrats[0].1.size() {
+        key.push(Entry::remark(format!("shown: {} cells of each", window.size)));
+    }
+    Ok(Sheet::row(quadrats.iter().map(panel).collect(), key))
+}
+
+fn views(Findings { data, site, .. }: &Findings) -> Result<Sheet> {
+    let (last, shown) = (data.quadrats.len() - 1, data.quadrats.len().min(MOST_VIEWS));
+    let title = |view: usize| {
+        if last == 0 {
+            "The plot".into()
+        } else {
+            format!("{} {}", capitalised(site.step()), data.times[view])
+        }
+    };
+    let picked = (0..shown).map(|place| place * last / (shown - 1).max(1));
+    side_by_side(&Vec::from_iter(picked.map(|view| (title(view), &*data.quadrats[view]))), data.size.at(0, 0))
+}
+
+fn likeness(Findings { adequacy, .. }: &Findings) -> Result<Sheet> {
+    let (whole, side) = (
+        adequacy.shown[0].cells().frame(),
+        ((WIDTH / adequacy.shown.len() as u32 - 20) / SMALLEST_CELL) as usize,
+    );
+    let title = |index| if index == 0 { "The data".into() } else { format!("Simulated mat {index}") };
+    let quadrats =
+        Vec::from_iter(adequacy.shown.iter().enumerate().map(|(index, quadrat)| (title(index), quadrat)));
+    side_by_side(&quadrats, whole.centred(Size::new(side, side)).intersection(whole))
+}
+
+fn transitions(Findings { fit, .. }: &Findings) -> Sheet {
+    let chart = |(state, label): (u8, &str)| {
+        let rows = || fit.transitions.iter().filter(|row| row.state == state && row.cells > 0);
+        let changed = |alive: f64, cells: u64| (f64::from(state) - alive / cells as f64).abs();
+        let counted = Vec::from_iter(
+            rows().map(|row| (row.neighbours as f64, changed(row.alive_next as f64, row.cells))),
+        );
+        let fitted =
+            Vec::from_iter(rows().map(|row| (row.neighbours as f64, changed(row.expected, row.cells))));
+        let by_luck = rows().zip(&fitted).map(|(row, &(count, chance))| {
+            let reach = 1.96 * (chance * (1.0 - chance) / row.cells as f64).sqrt();
+            (count, (chance - reach).max(0.0), (chance + reach).min(1.0))
+        });
+        let by_luck = Vec::from_iter(by_luck);
+        Chart {
+            x: Axis::named("Live neighbours", Vec::from_iter((0..5).map(|count: u8| count.to_string()))),
+            y: Axis::from_zero(
+                label,
+                Ticks::Percent,
+                counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2)),
+            ),
+            series: vec![
+                Mark::Band(by_luck).coloured(ORANGE).labelled("luck"),
+                Mark::Line(fitted).coloured(ORANGE).labelled("fitted"),
+                Mark::Dots(counted).coloured(BLUE).labelled("counted"),
+            ],
+        }
+    };
+    Sheet::of_charts([(0, "Bare cells filled"), (1, "Live cells lost")].map(chart), (500, 360))
+}
+
+fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Result<Sheet> {
+    let (quadrat, size) = (data.last(), data.size);
+    let (zoom, backdrop) = (Zoom::fitting(size.at(0, 0), 520, 520), backdrop(quadrat)?);
+    let blocks = zoom.blocks();
+    let damage = site
+        .site(size)?
+        .and_then(|site| site.damage)
+        .map(|damage| damage.cells.resampled(blocks))
+        .transpose()?;
+    let is_damaged = |row, col| {
+        row < blocks.rows && col < blocks.cols && damage.as_ref().is_some_and(|cells| cells.get(row, col))
+    };
+    let colour_of = |chance| tint(BLUE, chance);
+    let colour = |(row, col): (usize, usize)| {
+        let beside = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
+        if !is_damaged(row, col) && beside.iter().any(|&(row, col)| is_damaged(row, col)) {
+            return VERMILION;
+        }
+        let (row, col) = size.under(blocks, row, col);
+        if quadrat.inside().is_none_or(|inside| inside.get(row, col)) {
+            colour_of(forecast.chances[row * size.cols + col])
+        } else {
+            OUTSIDE
+        }
+    };
+    let mut chances = zoom.frame();
+    chances.layer(Array2::from_shape_fn((blocks.rows, blocks.cols), colour), 0);
+
+    let later = format!("{} later", capitalised(&count(forecast.iterations, site.step())));
+    let panels = vec![
+        Panel::titled("At the last visit", "", Body::Map(zoom.map(quadrat.cells(), Edges::Dead, &backdrop))),
+        Panel::titled(later, "", Body::Map(chances)),
+    ];
+    let mut key = vec![Entry::ramp("chance of being alive", ["0%", "100%"], colour_of)];
+    key.extend(backdrop.outside());
+    key.extend(damage.map(|_| Entry::square(VERMILION, "damage")));
+    Ok(Sheet::row(panels, key))
+}
+
+fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> Sheet {
+    let time = |iteration: u64| data.times.first().unwrap_or(&0.0) + iteration as f64;
+    let seen =
+        Vec::from_iter(data.iterations.iter().map(|&iteration| time(iteration)).zip(data.covers.clone()));
+    let later = |point: &Point| time(data.iterations[data.iterations.len() - 1] + point.iteration);
+    let means = |curve: &[Point]| Mark::Line(curve.iter().map(|point| (later(point), point.mean)).collect());
+    let band = Mark::Band(forecast.curve.iter().map(|point| (later(point), point.low, point.high)).collect());
+    let curves = || forecast.curve.iter().chain(forecast.untouched.iter().flatten());
+    let covers = curves().flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
+    let times = Vec::from_iter(seen.iter().map(|point| point.0).chain(forecast.curve.iter().map(later)));
+    let x = Axis::of_times(&capitalised(site.step()), &times, 0.0);
+    let mut series =
+        Vec::from_iter(fit.exact_rule.is_none().then(|| band.coloured(BLUE).labelled("95% of futures")));
+    series
+        .extend(forecast.untouched.as_ref().map(|curve| means(curve).coloured(GREY).labelled("left alone")));
+    series.extend([
+        means(&forecast.curve).coloured(BLUE).labelled("forecast"),
+        Mark::Dots(seen).coloured(VERMILION).labelled("measured"),
+    ]);
+    Sheet::of_charts([Chart { x, y: Axis::from_zero("Cover", Ticks::Percent, covers), series }], (900, 380))
+}

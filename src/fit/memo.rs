@@ -1,0 +1,55 @@
+//! A fit's memo, and the figures that it places.
+
+use minijinja::context;
+use minijinja::value::Serde;
+use rayon::prelude::*;
+
+use super::Findings;
+use super::figures;
+use super::record::Record;
+use crate::chart::{Draw, Figure};
+use crate::memo::{Memo, Places, Text};
+use crate::memo::{Templates, templates};
+use crate::output::layouts::fit::RULE;
+use crate::series::notes;
+use sim::error::Result;
+use sim::words::shell_path;
+
+const TEMPLATES: Templates = templates!(
+    "memo.md" "check.md" "forecast.md" "rule.md" "summary.md" "terms.md"
+);
+
+pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<Figure>)> {
+    let findings @ Findings { fit, adequacy, sources, data, .. } = record.findings;
+    let (sources, model) = (Vec::from_iter(sources), findings.model()?);
+    let mut flaws = Vec::from_iter(adequacy.checks.iter().filter(|check| check.differs));
+    flaws.sort_by(|a, b| b.excess.abs().total_cmp(&a.excess.abs()));
+    let rule_command = format!(
+        "biomat --rule {} --update {} --edges {} --size {} --iters 100 --seed 1",
+        shell_path(&places.out.join(RULE)),
+        model.update(),
+        model.edges(),
+        data.size.shrunk_to(512).flag()
+    );
+    let facts = context! {
+        readings => notes::readings(&sources),
+        doubts => notes::warnings(&sources),
+        is_astray => sources.iter().any(|source| source.is_astray()),
+        flaws => Serde(flaws),
+        exact => fit.exact_rule.as_ref().map(|exact| context! {
+            birth => exact.rule.counts(false),
+            survival => exact.rule.counts(true),
+            neighbours => exact.rule.neighbourhood().size(),
+            preset => exact.preset(),
+            edges => Serde(exact.explains_rim.then_some(exact.model.edges())),
+        }),
+        rule_command => rule_command,
+        ..Serde(record)
+    };
+    let text = Text::of(TEMPLATES, facts, places)?;
+    let files = text.figures.par_iter().map(|name| {
+        figures::draw(name, findings)?.map_or(Ok(Vec::new()), |sheet| sheet.files(name, true, svg))
+    });
+    let figures = files.collect::<Result<Vec<_>>>()?.concat();
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
+}

@@ -1,0 +1,156 @@
+//! Which rule could have made these boards, how well does it fit, and what comes next?
+
+mod adequacy;
+mod arena;
+mod counting;
+mod data;
+mod estimate;
+mod exact;
+pub mod figures;
+pub mod folder;
+mod forecast;
+mod likelihood;
+mod matching;
+pub mod memo;
+pub mod options;
+pub mod record;
+mod simulation;
+mod space;
+pub mod summary;
+pub mod tables;
+mod traits;
+pub mod trials;
+pub mod verdicts;
+
+use serde::Serialize;
+
+use crate::series::{Files, Source};
+use crate::setup::site;
+use crate::setup::site::{SiteChoices, SitePlan};
+pub use adequacy::{Adequacy, Check};
+pub use counting::Transition;
+pub use data::Data;
+pub use estimate::{Estimate, Fit, Held, Method, NAMES};
+pub use exact::ExactRule;
+pub use forecast::{Forecast, HoldOut, Point};
+use formats::Format;
+use sim::error::{Error, Result};
+use sim::grid::Stream;
+use sim::model::{Choices, Model, Site};
+use sim::progress::Progress;
+pub use traits::Trait;
+use verdicts::Verdicts;
+
+pub struct Fitting {
+    /// A series, whose times count iterations. Any mask is among its options.
+    pub files: Files,
+    pub site: SiteChoices,
+    /// `spread`'s parameters are held at these values. Warming and damage are for the forecast.
+    pub flags: Choices,
+    pub forecast: Option<u64>,
+    pub seed: u32,
+}
+
+#[derive(Serialize)]
+pub struct Findings {
+    #[serde(flatten)]
+    pub fit: Fit,
+    #[serde(flatten)]
+    pub adequacy: Adequacy,
+    pub forecast: Option<Forecast>,
+    pub hold_out: Option<HoldOut>,
+    pub verdicts: Verdicts,
+    #[serde(flatten)]
+    pub data: Data,
+    pub site: SitePlan,
+    pub sources: Vec<Source>,
+    /// What may have been a slip, beside any doubts about how the files were read.
+    pub warnings: Vec<String>,
+}
+
+impl Findings {
+    /// The exact rule if there is one, or else the fitted `spread`.
+    pub fn model(&self) -> Result<Model> {
+        self.fit.exact_rule.as_ref().map_or_else(|| self.fit.best.model(), |exact| Ok(exact.model))
+    }
+}
+
+impl Fitting {
+    /// Refuses what is wrong whatever the files hold.
+    pub fn check(&self) -> Result<()> {
+        self.files.check()?;
+        self.site.check(self.flags)?;
+        let is_single = self.files.inputs.len() == 1;
+        let has_what_if =
+            self.flags.warming.is_some() || self.flags.damage.is_some() || self.site.damage.is_some();
+        let fault = match (self.forecast, self.flags.death.map(f64::from)) {
+            (None, _) if has_what_if => "--damage and --warming apply to a forecast; add --forecast N",
+            (Some(last), _) if self.site.damage_at > Some(last) => {
+                "the damage comes after the forecast ends; lower --damage-at, or raise --forecast"
+            }
+            (Some(_), None) if is_single => {
+                "one file has no time scale, so a forecast needs the chance of death in one iteration; give --death, or a later file"
+            }
+            (_, Some(..simulation::LEAST_DEATH)) if is_single => {
+                "one file is taken to show a balance of growth and death, which takes too long to reach at a --death below 0.005; take a longer iteration"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::settings(fault))
+    }
+
+    pub fn run(&self, progress: &dyn Progress) -> Result<Findings> {
+        self.check()?;
+        let (data, site_plan, sources) = Data::read(&self.files, &self.site, progress)?;
+        let (site, held, stream) =
+            (site_plan.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
+        // The what-if is made first, so that a fault in it is found before any long work.
+        let what_if =
+            (site.has_damage || site.warming.is_some()).then(|| site.site(data.size)).transpose()?.flatten();
+
+        let warnings = warnings(&data, &site_plan, what_if.as_ref(), &sources)?;
+        warnings.iter().for_each(|warning| progress.warn(warning));
+
+        let fit = Fit::of(&data, held, stream, progress)?;
+        let adequacy = Adequacy::of(&data, &fit, stream, progress)?;
+        let hold_out = HoldOut::of(&data, held, stream, progress)?;
+        let forecast = self
+            .forecast
+            .map(|iterations| Forecast::of(&data, &fit, what_if.as_ref(), iterations, stream, progress));
+        let forecast = forecast.transpose()?;
+        let verdicts = Verdicts::of(
+            &data,
+            !sources[0].origin.format.is_life() && sources[0].origin.format != Format::Coordinates,
+            &fit,
+            &adequacy,
+            forecast.as_ref(),
+            hold_out.as_ref(),
+        )?;
+        Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources, warnings })
+    }
+}
+
+fn warnings(
+    data: &Data,
+    site_plan: &SitePlan,
+    what_if: Option<&Site>,
+    sources: &[Source],
+) -> Result<Vec<String>> {
+    let repeated = data
+        .pairs()
+        .zip(&sources[1..])
+        .filter(|((before, after, _), _)| before == after && before.cells().bounds().is_some());
+    let repeated = repeated.take(1).map(|(_, source)| {
+        format!(
+            "{} is the same as the file before it, cell for cell; leave it out if it is a copy",
+            source.origin.name
+        )
+    });
+    let is_wasted = what_if
+        .and_then(|site| site.damage.as_ref())
+        .is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0);
+    let wasted = is_wasted.then(|| {
+        "the damage falls where the last file is bare; put it on the mat with --damage-centre ROW,COL".into()
+    });
+    Ok(repeated.chain(site_plan.site(data.size)?.as_ref().and_then(site::barrenness)).chain(wasted).collect())
+}

@@ -1,0 +1,118 @@
+//! A measurement's folder.
+
+use std::io::{self, BufReader, Seek};
+use std::path::Path;
+
+use serde::de::IgnoredAny;
+
+use super::names;
+use super::names::{BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
+use super::pictures::{Painter, Thumbnails};
+use super::record::Record;
+use super::{Findings, Measured, Measurement, Row};
+use super::{memo, summary, tables};
+use crate::output;
+use crate::output::arrays;
+use crate::output::destination::{Outputs, Printout};
+use crate::output::layouts::measure::{LAYOUT, is_output};
+use crate::output::memo::MemoFile;
+use crate::output::{Turn, checksum};
+use crate::series::notes;
+use formats::{Input, write_png_with_outside};
+use sim::error::{IoContext, Result};
+use sim::model::Model;
+use sim::progress::Progress;
+use sim::words::list;
+
+pub struct Request<'a> {
+    pub svg: bool,
+    /// What the study area was read from.
+    pub mask: Option<&'a Input>,
+    /// What repeats the measurement.
+    pub command: &'a str,
+}
+
+/// Leaves out the tables and figures of an earlier measurement in `out`, which `*.png` there takes in too.
+pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progress) -> Result<Vec<Input>> {
+    let listed =
+        Vec::from_iter(LAYOUT.records::<IgnoredAny>(out)?.into_iter().flat_map(|record| record.files));
+    let is_own = |file: &Input| {
+        let Some(path) = file.path() else { return false };
+        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
+        let is_listed = || {
+            listed
+                .iter()
+                .any(|entry| entry.name == name && checksum::of_file(path).as_ref() == Some(&entry.sha256))
+        };
+        let is_sealed = || name == LAYOUT.manifest && checksum::is_sealed(path);
+        (is_output(name) && is_listed() || is_sealed())
+            && output::is_same_place(path, &out.join(name)).unwrap_or(false)
+    };
+    let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
+    if !own.is_empty() {
+        let own = Vec::from_iter(own.iter().map(Input::name));
+        progress.note(format!("left out {}, which the last measurement wrote", list(&own, "and")));
+    }
+    Ok(others)
+}
+
+/// Nothing on disk changes until every file is ready.
+pub fn write(
+    measurement: &Measurement,
+    &Request { svg, mask, command }: &Request,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<(Findings, Printout)> {
+    let (Outputs { places, heading, force, .. }, files) = (outputs, &measurement.files);
+    files.check()?;
+    progress.begin("preparing", 0);
+    let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
+    let memo_file = MemoFile::new(places, &LAYOUT)?;
+    memo_file.check(*force, progress)?;
+    let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let inputs = &Vec::from_iter(files.inputs.iter().chain(mask));
+    arrays::claim(inputs, &mut folder, *force)?;
+    let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
+    folder.claim(
+        subfolders.flat_map(|name| painter.stems().iter().map(|stem| names::picture(name, stem))),
+        *force,
+    )?;
+
+    let (mut thumbnails, mut patch_lines, patches_path) =
+        (Thumbnails::default(), folder.scratch(), places.out.join(PATCHES));
+    let stage = |file: Measured| {
+        let (quadrat, board) =
+            (&file.view.quadrat, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
+        folder.stage_with(&board, |out| {
+            write_png_with_outside(quadrat.cells(), quadrat.inside(), Model::YELLOWSTONE, None, out)
+        })?;
+        let (figures, tiles) = painter.draw(&file)?;
+        figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
+        let mut lines = folder.scratch();
+        tables::write_patch_lines(&file, &mut lines)
+            .and_then(|()| lines.rewind())
+            .trying_to("write", &patches_path)?;
+        Ok((lines, tiles))
+    };
+    let findings = measurement.run(progress, stage, |_, (mut lines, tiles)| {
+        thumbnails.append(tiles);
+        io::copy(&mut lines, &mut patch_lines).map(drop).trying_to("write", &patches_path)
+    })?;
+
+    progress.begin("writing", 0);
+    let rows = &findings.rows;
+    patch_lines.rewind().trying_to("write", &patches_path)?;
+    folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
+    folder.stage_with(MEASURES, |out| tables::write_measures(rows, files.series.is_some(), out))?;
+    let record = Record::new(measurement, &findings, painter.stems(), heading, command);
+    let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;
+    figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
+    let mut change = outputs.change(progress)?;
+    arrays::keep(inputs, &folder)?;
+    memo_file.stage(&memo, &folder, &mut change)?;
+    let json = folder.commit(&record, change)?;
+
+    notes::tell(&Row::sources(rows), progress);
+    let summary = summary::summary(&findings, &outputs.shown());
+    Ok((findings, Printout { summary, json }))
+}

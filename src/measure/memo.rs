@@ -1,0 +1,98 @@
+//! A measurement's memo, and the figures that it places.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::charts;
+use super::names;
+use super::names::{COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
+use super::pictures::Thumbnails;
+use super::record::Record;
+use super::{Findings, Measurement, Row};
+use crate::chart::{Draw, Figure};
+use crate::memo::{Memo, Places, Text};
+use crate::memo::{Templates, templates};
+use crate::series::notes;
+use formats::Input;
+use formats::{DISTORTED, Doubt};
+use sim::error::Result;
+use sim::model::TimeUnit;
+use sim::words::capitalised;
+
+const TEMPLATES: Templates = templates!(
+    "memo.md" "results.md" "summary.md" "terms.md"
+);
+
+const MOST_ROWS: usize = 60;
+/// Of the files that need a word each.
+const MOST_LISTED: usize = 6;
+
+pub fn write(
+    measurement: &Measurement,
+    findings: &Findings,
+    record: &Record,
+    mut thumbnails: Thumbnails,
+    svg: bool,
+    places: &Places,
+) -> Result<(Memo, Vec<Figure>)> {
+    let (time, rows) = (time_word(measurement), &findings.rows);
+    let short_names = names::short(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
+    let file = |row: &Row| {
+        let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.doubt);
+        context! {
+            number => names::number(row),
+            name => &short_names[row.source.index],
+            time => time.and(row.source.time).map(|time| time.to_string()),
+            cell_size => row.in_units.map(|units| units.cell_size),
+            symbol => row.in_units.map(|units| units.unit.symbol()),
+            scale => Serde(row.source.scale),
+            is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note == DISTORTED),
+            gained_share => row.share_of_compared(row.gained),
+            lost_share => row.share_of_compared(row.lost),
+            doubt => doubt.map(Doubt::cause),
+            doubt_flag => doubt.map(Doubt::flag),
+            shift => notes::shift_in_words(&row.source),
+            ..Serde(row)
+        }
+    };
+    let facts = context! {
+        files => Value::from_iter(rows.iter().map(file)),
+        v => Serde(record.verdicts),
+        settings => Serde(&record.settings),
+        overall => Serde(record.overall),
+        unreadable => Value::from_iter(record.unreadable.iter().map(|file| context! { name => &short_names[file.index] })),
+        command => record.command,
+        readings => Serde(notes::readings(&Row::sources(rows))),
+        time,
+        has_one_unit => charts::shared_unit(rows).is_some(),
+        shown => thumbnails.shown(),
+        has_steps => thumbnails.has_steps(),
+        most_rows => MOST_ROWS,
+        most_listed => MOST_LISTED,
+        ..Serde(record.heading)
+    };
+    let text = Text::of(TEMPLATES, facts, places)?;
+
+    let (is_placed, mut figures) =
+        (|name: &str| text.figures.iter().any(|placed| placed == name), Vec::new());
+    if is_placed(OVERVIEW) {
+        figures.push((OVERVIEW.into(), thumbnails.overview()?));
+    }
+    if is_placed(GAIN_AND_LOSS) {
+        figures.push((GAIN_AND_LOSS.into(), thumbnails.gain_and_loss(findings)?));
+    }
+    if is_placed(COVER) {
+        let label = time.map(capitalised);
+        figures.extend(charts::cover(findings, label.as_deref()).files(COVER, true, svg)?);
+    }
+    if is_placed(SIZES) {
+        figures.extend(charts::sizes(findings).files(SIZES, true, svg)?);
+    }
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
+}
+
+/// What goes before a time, as in "year 1922", if the series has times or a unit for them.
+fn time_word(Measurement { files, time_unit, .. }: &Measurement) -> Option<&str> {
+    let series = files.series.as_ref()?;
+    time_unit.as_ref().map(TimeUnit::word).or(series.times.as_ref().map(|_| "time"))
+}

@@ -1,0 +1,126 @@
+//! Boards and photographs measured as they are, with no simulation and nothing wrapped.
+
+pub mod charts;
+pub mod folder;
+pub mod memo;
+pub mod names;
+pub mod options;
+pub mod pictures;
+pub mod record;
+mod row;
+pub mod summary;
+pub mod tables;
+pub mod verdicts;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::series::{Files, Observation, Unreadable};
+pub use row::{InUnits, Row};
+use sim::error::{Error, Result};
+use sim::model::TimeUnit;
+use sim::progress::Progress;
+use sim::stats::Connectivity;
+use sim::stats::quadrat::{Overlap, Patches, Quadrat, Shift};
+use verdicts::Verdicts;
+
+pub struct Measurement {
+    pub files: Files,
+    pub connectivity: Connectivity,
+    /// What the times of a series count.
+    pub time_unit: Option<TimeUnit>,
+}
+
+/// One file, for as long as its cells and patches are in memory.
+pub struct Measured<'a> {
+    pub view: &'a Observation,
+    pub row: &'a Row,
+    pub patches: &'a Patches<'a>,
+}
+
+pub struct Findings {
+    /// One for each file that could be read, so at least one.
+    pub rows: Vec<Row>,
+    pub unreadable: Vec<Unreadable>,
+    /// The first and last plots of a series of two or more.
+    pub ends: Option<[Arc<Quadrat>; 2]>,
+    /// Those two, over the ground that both show.
+    pub overall: Option<Overlap>,
+    pub verdicts: Verdicts,
+}
+
+impl Measurement {
+    /// Files go to `each` side by side, and what it makes of them to `keep` in their order, so memory
+    /// does not grow with their number. It is an error if no file can be read.
+    pub fn run<T: Send>(
+        &self,
+        progress: &dyn Progress,
+        each: impl Fn(Measured) -> Result<T> + Sync,
+        mut keep: impl FnMut(&Row, T) -> Result<()>,
+    ) -> Result<Findings> {
+        let mut reader = self.files.reader()?;
+        let (mut rows, mut unreadable, mut ends) = (Vec::new(), Vec::new(), None::<[Arc<Quadrat>; 2]>);
+        progress.begin("measuring", self.files.inputs.len() as u64);
+        while let Some(batch) = reader.next_batch(progress)? {
+            let measured = batch.views.par_iter().with_max_len(1).map(|view| {
+                progress.check()?;
+                let patches = view.quadrat.patches(self.connectivity)?;
+                let row = Row::of(view, &patches, self.connectivity)?;
+                let made = each(Measured { view, row: &row, patches: &patches })?;
+                progress.advance(1).map(|()| (row, made))
+            });
+            for (row, made) in measured.collect::<Result<Vec<_>>>()? {
+                keep(&row, made)?;
+                rows.push(row);
+            }
+            for Observation { quadrat, previous, .. } in batch.views {
+                ends = ends.map(|[first, _]| first).or(previous).map(|first| [first, quadrat]);
+            }
+            progress.advance(batch.unreadable.len() as u64)?;
+            unreadable.extend(batch.unreadable);
+        }
+        let overall = ends.as_ref().map(|[first, last]| Overlap::of(first, last, Shift::NONE));
+        let verdicts = Verdicts::of(&rows, overall).ok_or_else(|| nothing_read(&unreadable, progress))?;
+        Ok(Findings { rows, unreadable, ends, overall, verdicts })
+    }
+}
+
+fn nothing_read(unreadable: &[Unreadable], progress: &dyn Progress) -> Error {
+    if let [only] = unreadable {
+        return Error::input("nothing was measured", &only.error);
+    }
+    unreadable.iter().for_each(|file| progress.warn(&file.error));
+    Error::input("nothing was measured", format!("none of the {} files could be read", unreadable.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::verdicts::Trend;
+    use super::*;
+    use crate::series::Series;
+    use formats::Input;
+
+    #[test]
+    fn a_series_needs_no_folder_and_goes_on_past_an_unreadable_file() {
+        let inputs = ["1,0,0\n0,0,0\n0,0,1\n", "", "1,1,0\n1,1,0\n0,0,0\n", "1,1,1\n1,1,1\n0,0,0\n"]
+            .map(|text| Input::file("plot".into(), "plot".into(), Some(Arc::new(text))));
+        let series = Some(Series::default());
+        let files = Files { inputs: inputs.into(), options: Default::default(), scale: None, series };
+        let measurement = Measurement { files, connectivity: Connectivity::Four, time_unit: None };
+        let mut patches = Vec::new();
+        let keep = |_: &Row, count| {
+            patches.push(count);
+            Ok(())
+        };
+        let findings = measurement.run(&(), |file| Ok(file.patches.iter().count()), keep).unwrap();
+        let changes = findings.rows.iter().map(|row| (row.source.time, row.gained, row.lost));
+        assert_eq!(
+            Vec::from_iter(changes),
+            [(Some(0.0), None, None), (Some(2.0), Some(3), Some(1)), (Some(3.0), Some(2), Some(0))]
+        );
+        assert_eq!((patches, findings.unreadable.len()), (vec![2, 1, 1], 1));
+        assert_eq!(findings.overall, Some(Overlap { cells: 9, first: 2, second: 6, both: 1 }));
+        assert_eq!(findings.verdicts.history.unwrap().trend, Trend::Rose);
+    }
+}

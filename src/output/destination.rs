@@ -1,0 +1,81 @@
+//! Where a command's files go.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+
+use super::{Change, Folder, Layout, Turn};
+use super::{layouts, memo};
+use crate::memo::{Heading, Places};
+use sim::error::{Error, Result};
+use sim::progress::Progress;
+use sim::words::printable;
+
+/// Where a command's files go.
+pub struct Outputs {
+    pub places: Places,
+    pub heading: Heading,
+    pub force: bool,
+    /// Every file that the command reads, since it may lie among them.
+    inputs: Vec<PathBuf>,
+}
+
+/// What may be printed afterwards.
+pub struct Printout {
+    pub summary: String,
+    pub json: String,
+}
+
+pub fn shown(path: &Path) -> PathBuf {
+    printable(path.display()).into()
+}
+
+impl Outputs {
+    pub fn new(
+        out: PathBuf,
+        memo: PathBuf,
+        heading: Heading,
+        force: bool,
+        inputs: Vec<PathBuf>,
+    ) -> Result<Self> {
+        Ok(Self {
+            places: Places { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
+            heading,
+            force,
+            inputs,
+        })
+    }
+
+    pub fn out(&self) -> &Path {
+        &self.places.out
+    }
+
+    /// The places as a summary may name them.
+    pub fn shown(&self) -> Places {
+        let Places { out, memo, link_prefix } = &self.places;
+        Places { out: shown(out), memo: shown(memo), link_prefix: link_prefix.clone() }
+    }
+
+    pub fn change<'a>(&self, progress: &'a dyn Progress) -> Result<Change<'a>> {
+        Change::reading(&self.inputs, progress)
+    }
+
+    /// Opens an output folder, unless it holds another kind of work, whose files share some names.
+    pub fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
+        let (out, force, mut others) = (self.out(), self.force, Vec::new());
+        for other in layouts::ALL {
+            if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
+                if !force {
+                    let (out, work) = (out.display(), other.work);
+                    return Err(Error::conflict(format!(
+                        "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
+                    )));
+                }
+                others.push(other);
+            }
+        }
+        let mut folder = Folder::open(out, layout, force, turn, progress)?;
+        others.into_iter().try_for_each(|other| folder.set_aside(other))?;
+        Ok(folder)
+    }
+}

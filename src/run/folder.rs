@@ -1,0 +1,165 @@
+//! One run's folder.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::emit::Emit;
+use super::findings::Findings;
+use super::frames::{FrameSchedules, Plotter, Thumbnails};
+use super::record;
+use super::record::{GivenFlags, Record};
+use super::save::Save;
+use super::simulation::{Plan, Simulation};
+use super::{memo, summary};
+use crate::chart::{Figure, write_gif};
+use crate::output::destination::{Outputs, Printout, shown};
+use crate::output::layouts::run::{GIF, LAYOUT, MATRIX, START, STATS, UNPADDED};
+use crate::output::memo::MemoFile;
+use crate::output::{Entry, Folder, Turn};
+use crate::tables;
+use formats::{Stamp, Writer};
+use sim::error::{Error, IoContext, Result};
+use sim::progress::Progress;
+use sim::run::Schedule;
+use sim::words::thousands;
+
+const MAX_PLOTS: u64 = 10_000;
+
+#[derive(Serialize)]
+struct Stored<'a> {
+    #[serde(flatten)]
+    record: &'a Record<'a>,
+    /// What was written outside the folder.
+    other_files: Vec<Entry>,
+}
+
+/// What a run writes, and what it was started from.
+pub struct Request<'a> {
+    pub emit: Emit,
+    pub save: Option<&'a Path>,
+    pub given: &'a GivenFlags,
+}
+
+/// Nothing on disk changes until every file is ready.
+pub fn write(
+    simulation: &Simulation,
+    request: &Request,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Printout> {
+    let (&Request { emit, save, given }, Outputs { places, heading, force, .. }) = (request, outputs);
+    progress.begin("preparing", 0);
+    let saved = save.map(|path| Save::new(path, simulation, outputs)).transpose()?;
+    let memo_file = MemoFile::new(places, &LAYOUT)?;
+    if !simulation.until_settled {
+        // This plan costs nothing, so its refusal can come before anything is touched.
+        checked_plan(simulation, emit, progress)?;
+    }
+    if emit.memo {
+        memo_file.check(*force, progress)?;
+    }
+    let command = |emit| record::command(simulation, emit, &places.out, given);
+    // A run that leaves the folder alone may still go by the record of its usual form.
+    let recorded = command(if emit == Emit::NONE { Emit::USUAL } else { emit });
+    saved.iter().try_for_each(|save| save.check(&recorded, progress))?;
+    let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, Turn::Now, progress)).transpose()?;
+    let plan = checked_plan(simulation, emit, progress)?;
+
+    let wants = FrameSchedules::new(&plan, emit);
+    let wanted = wants.schedules();
+    let plotter = Plotter::new(simulation, wants, simulation.window(&wanted, progress)?);
+    let (findings, thumbnails) = match &folder {
+        Some(folder) => stage_run(simulation, &plan, emit, (&plotter, wanted), folder, progress)?,
+        None => (simulation.run(&plan, &[], progress, |_, _| Ok(()), |_, ()| Ok(()))?, Thumbnails::default()),
+    };
+    let record = Record::new(simulation, &findings, heading, emit, command(emit));
+    let (memo, figures) = memo::write(simulation, &plan, &record, (&plotter, thumbnails), emit, places)?;
+    let (mut change, mut other_files) = (outputs.change(progress)?, Vec::new());
+    // The folder gets copies of the start and the maps.
+    change.supersedes_inputs();
+    if let Some(folder) = &folder {
+        figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
+        other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut change))?);
+    }
+    other_files.extend(saved.map(|save| save.stage(&findings.results, &mut change)).transpose()?);
+
+    let stored = Stored { record: &record, other_files };
+    let json = match folder {
+        Some(folder) => memo_file.watch(emit.memo, progress, || folder.commit(&stored, change))?,
+        None => change.commit().and_then(|()| LAYOUT.manifest_text(&stored, Default::default()))?,
+    };
+    Ok(Printout { summary: summary::summary(&record, &outputs.shown(), save.map(shown).as_deref()), json })
+}
+
+fn checked_plan(simulation: &Simulation, emit: Emit, progress: &dyn Progress) -> Result<Plan> {
+    let plan = simulation.plan(progress)?;
+    if emit.plots && plan.plotted.count() > MAX_PLOTS {
+        return Err(Error::settings(format!(
+            "that would be {} plots, past the limit of {}; add --every {}, or leave plots out of --emit",
+            thousands(plan.plotted.count()),
+            thousands(MAX_PLOTS),
+            10u64.pow(plan.plotted.last.ilog10() - 2),
+        )));
+    }
+    Ok(plan)
+}
+
+/// Carries out the run, and stages its plots, tables and boards.
+fn stage_run(
+    simulation: &Simulation,
+    plan: &Plan,
+    emit: Emit,
+    (plotter, mut wanted): (&Plotter, Vec<Schedule>),
+    folder: &Folder,
+    progress: &dyn Progress,
+) -> Result<(Findings, Thumbnails)> {
+    let experiment = &simulation.experiment;
+    wanted.extend(emit.stats.then_some(plan.measured));
+
+    let mut thumbnails = Thumbnails::default();
+    let mut run = |table: &mut dyn Write| {
+        let mut write = |bytes: &[u8]| table.write_all(bytes).trying_to("write", folder.path().join(STATS));
+        write(tables::stats_header().as_bytes())?;
+        let stage = |(name, png): &Figure| folder.stage_bytes(name, png);
+        simulation.run(
+            plan,
+            &wanted,
+            progress,
+            |row, board| plotter.draw(row, board, stage),
+            |row, pictures| {
+                thumbnails.append(pictures);
+                write(&tables::rows([(row.iteration, row.stats)])?)
+            },
+        )
+    };
+    let findings = if emit.stats { folder.stage(STATS, run)? } else { run(&mut io::sink())? };
+
+    let last = Some(&findings.results.board).filter(|board| emit.matrix(board.size()));
+    let start = experiment.given_start();
+    let unpadded = start
+        .zip(simulation.padded_data())
+        .map(|(start, data)| start.reframed(data))
+        .transpose()?
+        .map(|data| data.moved_to(0, 0));
+    let boards = [
+        (MATRIX, Writer::Csv, last),
+        (START, Writer::Rle, start),
+        (UNPADDED, Writer::Rle, unpadded.as_ref()),
+    ];
+    for (name, writer, board) in boards {
+        board.map_or(Ok(()), |board| {
+            folder.stage_with(name, |out| {
+                writer.write(board, Stamp::of_experiment(experiment, board, experiment.resumed_from()), out)
+            })
+        })?;
+    }
+    for copy in simulation.site_plan.copies() {
+        folder.stage_with(&copy.name(), |out| simulation.site_plan.write_copy(copy, out))?;
+    }
+    if emit.gif {
+        folder.stage_with(GIF, |out| write_gif(std::mem::take(&mut thumbnails.gif), out))?;
+    }
+    Ok((findings, thumbnails))
+}

@@ -1,0 +1,139 @@
+//! Draws the frames of a run as they stream past, and keeps the few that the memo and the GIF show.
+
+use super::emit;
+use super::emit::Emit;
+use super::findings::Row;
+use super::pictures;
+use super::simulation::{Plan, Simulation};
+use crate::chart::{Backdrop, Body, Draw, Figure, Panel, Sheet, Zoom};
+use crate::spy::Spy;
+use sim::error::Result;
+use sim::grid::{Grid, Rect};
+use sim::run::Schedule;
+use sim::words::{capitalised, count, thousands};
+
+const MOST_ANIMATED: u64 = 100;
+const MOST_IN_MEMO: u64 = 4;
+
+/// The frames that are drawn, by what they are for.
+pub struct FrameSchedules {
+    plots: Option<Schedule>,
+    memo: Option<Schedule>,
+    slides: Option<Schedule>,
+    gif: Option<Schedule>,
+    emit: Emit,
+}
+
+impl FrameSchedules {
+    pub fn new(&Plan { plotted, .. }: &Plan, emit: Emit) -> Self {
+        let few = |emitted: bool, most| emitted.then(|| plotted.thinned(most));
+        Self {
+            plots: emit.plots.then_some(plotted),
+            memo: few(emit.explains(), MOST_IN_MEMO),
+            slides: few(emit.memo, MOST_ANIMATED),
+            gif: few(emit.gif, MOST_ANIMATED),
+            emit,
+        }
+    }
+
+    pub fn schedules(&self) -> Vec<Schedule> {
+        [self.plots, self.memo, self.slides, self.gif].into_iter().flatten().collect()
+    }
+}
+
+/// Pictures of a run: of one frame, or of all so far. None of it grows with the number of iterations.
+#[derive(Default)]
+pub struct Thumbnails {
+    pub gif: Vec<gif::Frame<'static>>,
+    /// Iterations and their PNGs, for the page's slider.
+    pub slides: Vec<(u64, Vec<u8>)>,
+    /// What the memo shows: a few boards on the way, by their iterations, and the last plot.
+    pub earlier: Vec<(u64, Panel)>,
+    pub last: Option<Figure>,
+}
+
+impl Thumbnails {
+    pub fn append(&mut self, later: Self) {
+        self.gif.extend(later.gif);
+        self.slides.extend(later.slides);
+        self.earlier.extend(later.earlier);
+        self.last = later.last.or(self.last.take());
+    }
+}
+
+pub struct Plotter<'a> {
+    simulation: &'a Simulation,
+    wants: FrameSchedules,
+    pub spy: Spy,
+    small: Zoom,
+    backdrop: Backdrop,
+}
+
+impl<'a> Plotter<'a> {
+    pub fn new(simulation: &'a Simulation, wants: FrameSchedules, window: Rect) -> Self {
+        let (edges, backdrop) =
+            (simulation.experiment.model.edges(), Backdrop(simulation.experiment.site.clone()));
+        let small = pictures::zoom_of_earlier(window, wants.memo.map_or(0, |memo| memo.count() as u32 - 1));
+        Self {
+            simulation,
+            wants,
+            spy: Spy::new(window, edges, backdrop.clone(), simulation.site_plan.scale),
+            small,
+            backdrop,
+        }
+    }
+
+    /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
+    pub fn draw(&self, row: &Row, board: &Grid, file: impl Fn(&Figure) -> Result<()>) -> Result<Thumbnails> {
+        let (FrameSchedules { plots, memo, slides, gif, emit }, iteration) = (&self.wants, row.iteration);
+        let Some(last) = self.wants.schedules().iter().find(|on| on.contains(iteration)).map(|on| on.last)
+        else {
+            return Ok(Thumbnails::default());
+        };
+        let on = |schedule: &Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
+        let mut thumbnails = Thumbnails::default();
+        if on(memo) && iteration < last {
+            let title = format!("{} {}", capitalised(self.simulation.site_plan.step()), thousands(iteration));
+            let map =
+                Body::Map(self.small.map(board, self.simulation.experiment.model.edges(), &self.backdrop));
+            thumbnails.earlier.push((
+                iteration,
+                Panel::titled(title, format!("{} alive", thousands(row.stats.population)), map),
+            ));
+        }
+        let plot = self.spy.plot(board, format!("Biomat Iteration# {iteration}"), self.subtitle(row));
+        let (name, bitmap) = (emit::plot_name(iteration, last), plot.bitmap()?);
+        plot.files(&name, false, emit.svg && iteration == last)?.iter().try_for_each(&file)?;
+        let png = (name, bitmap.png()?);
+        if on(plots) || emit.memo && on(memo) {
+            file(&png)?;
+        }
+        thumbnails.gif.extend(on(gif).then(|| bitmap.gif_frame()));
+        thumbnails.slides.extend(on(slides).then(|| (iteration, png.1.clone())));
+        thumbnails.last = (on(memo) && iteration == last).then_some(png);
+        Ok(thumbnails)
+    }
+
+    /// The memo's figure of the boards before the last.
+    pub fn earlier(&self, panels: Vec<Panel>) -> Sheet {
+        pictures::earlier(panels, self.small, self.simulation.experiment.model.edges(), &self.backdrop)
+    }
+
+    fn subtitle(&self, row: &Row) -> String {
+        let Simulation { experiment, site_plan, .. } = self.simulation;
+        let rule =
+            match (experiment.model.preset_name(), experiment.model.chances().and_then(|own| own.spread)) {
+                (Some("yellowstone"), _) => "Yellowstone rule".into(),
+                (Some(_), _) => "Classic rule".into(),
+                (_, Some(spread)) => format!("Growth {}, death {}", spread.growth, spread.death),
+                _ => experiment.model.to_string(),
+            };
+        let parts = [
+            Some(rule),
+            experiment.used_seed().map(|seed| format!("seed {seed}")),
+            site_plan.time_unit.as_ref().map(|unit| format!("{unit} {}", row.iteration)),
+            Some(count(row.stats.population, "live cell")),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join("  ·  ")
+    }
+}

@@ -1,0 +1,136 @@
+//! A run's memo, and the figures that it places.
+
+use std::path::Path;
+
+use minijinja::context;
+use minijinja::value::Serde;
+use rayon::prelude::*;
+
+use super::emit::Emit;
+use super::findings::Findings;
+use super::frames::{Plotter, Thumbnails};
+use super::program;
+use super::program::Program;
+use super::record::Record;
+use super::simulation::{Plan, Simulation};
+use super::verdicts::Subject;
+use super::{charts, outlook, pictures};
+use crate::chart::{Backdrop, Draw, Figure, Sheet};
+use crate::memo::{Memo, Places, Text};
+use crate::memo::{Templates, templates};
+use crate::output::layouts::run::PHOTO;
+use crate::rule;
+use sim::error::Result;
+use sim::model::{Edges, Rule};
+
+const TEMPLATES: Templates = templates!(
+    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md" "spreading/luck.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md" "summary.md"
+);
+
+/// The memo and its figures, each as far as it is emitted.
+pub fn write(
+    simulation: &Simulation,
+    plan: &Plan,
+    record: &Record,
+    (plotter, thumbnails): (&Plotter, Thumbnails),
+    emit: Emit,
+    places: &Places,
+) -> Result<(Option<Memo>, Vec<Figure>)> {
+    let Some(last_plot) = thumbnails.last.filter(|_| simulation.explain) else {
+        return Ok((None, Vec::new()));
+    };
+    let (earlier, panels): (Vec<u64>, Vec<_>) = thumbnails.earlier.into_iter().unzip();
+    let (model, rule) = (record.settings.model, record.settings.model.rule());
+    let facts = context! {
+        rule => context! {
+            birth => rule.counts(false),
+            survival => rule.counts(true),
+            clauses => Serde(program::clauses(rule)),
+            offsets => Serde(rule.neighbourhood().offsets()),
+            neighbours => rule.neighbourhood().size(),
+            preset => model.preset_name(),
+            is_conways => rule == Rule::LIFE,
+            stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
+            chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
+        },
+        program => Serde(Program::new(simulation, plan, plotter.spy.window(), &places.out)),
+        site => Serde(&simulation.site_plan),
+        has_luck => simulation.experiment.is_random(),
+        given_cover => simulation.given_cover()?,
+        draws_for_habitat => simulation.experiment.site.as_ref().is_some_and(|site| site.is_random()),
+        is_shaded => plotter.spy.is_shaded(),
+        last_plot => &last_plot.0,
+        earlier,
+        file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
+        rule_source => rule::source(model, simulation.experiment.site.is_some()),
+        is_plain => simulation.is_plain(plan),
+        ..Serde(record)
+    };
+    let text = Text::of(TEMPLATES, facts, places)?;
+    let earlier = plotter.earlier(panels);
+    let files = text.figures.par_iter().map(|name| match name.as_str() {
+        "earlier.png" => earlier.files(name, emit.memo, emit.svg),
+        _ => files_of(name, simulation, record.findings, emit),
+    });
+    let figures = files.collect::<Result<Vec<_>>>()?.concat();
+    let shown: Vec<&Figure> = figures.iter().chain([&last_plot]).collect();
+    Ok((emit.memo.then(|| Memo::new(&text, &shown, &thumbnails.slides)), figures))
+}
+
+fn files_of(name: &str, simulation: &Simulation, findings: &Findings, emit: Emit) -> Result<Vec<Figure>> {
+    let (experiment, source) = (&simulation.experiment, simulation.source.as_ref());
+    let area = Backdrop(experiment.site.clone()).without_ground()?;
+    let photo = source.and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
+    let warmed = findings.evidence.as_ref().and_then(|evidence| evidence.warming.as_ref());
+    match (name, photo, warmed) {
+        (PHOTO, Some((photo, extent)), _) => {
+            pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)
+                .files(name, emit.memo, false)
+        }
+        ("warming.png", _, Some(warmed)) => outlook::warming(warmed, &area)?.files(name, emit.memo, emit.svg),
+        _ => draw(name, simulation, findings, &area)
+            .map_or(Ok(Vec::new()), |sheet| sheet.files(name, emit.memo, emit.svg)),
+    }
+}
+
+/// Gives nothing for the plots, which were drawn as the run went.
+fn draw(
+    name: &str,
+    simulation: &Simulation,
+    Findings { results, evidence, verdicts }: &Findings,
+    area: &Backdrop,
+) -> Option<Sheet> {
+    let (experiment, evidence, subject) =
+        (&simulation.experiment, evidence.as_ref()?, verdicts.as_ref()?.subject);
+    let (edges, settling, step) = (experiment.model.edges(), &evidence.settling, simulation.site_plan.step());
+    let footprint = || Some(&evidence.persistence.as_ref()?.footprint.as_ref()?.recovery);
+    Some(match name {
+        "example.png" => pictures::example(evidence.example.as_ref()?),
+        "closeup.png" => pictures::closeups(results, experiment.given_start())?,
+        "history.png" => {
+            charts::history(&results.history, subject != Subject::Pattern && edges != Edges::Infinite, step)
+        }
+        "clumping.png" => charts::clumping(evidence.clumping.as_ref()?),
+        "typical.png" => charts::peers(evidence.peers.as_ref()?, experiment.given_start().is_some(), step)?,
+        "settled.png" if edges == Edges::Infinite => {
+            charts::long_run(evidence.character.as_ref()?, results.last.iteration, step)
+        }
+        "settled.png" => pictures::settling(
+            settling,
+            (settling.size == experiment.size()).then_some(results),
+            edges,
+            area,
+            step,
+        ),
+        "collapse.png" => outlook::collapse(evidence.persistence.as_ref()?, step),
+        "recovery.png" => outlook::recovery(
+            results.recovery.as_ref().filter(|own| own.cleared > 0).or_else(footprint)?,
+            step,
+        ),
+        "methods.png" => pictures::methods(&evidence.methods, area),
+        "density.png" => {
+            charts::density(evidence.density.as_ref()?, matches!(edges, Edges::Skip | Edges::SkipLast))
+        }
+        _ => return None,
+    })
+}

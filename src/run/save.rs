@@ -1,0 +1,134 @@
+//! The `--save` file, which belongs to the user: it is never cleaned up, and never silently replaced.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::findings::Results;
+use super::preview::last_board_if_quick;
+use super::simulation::Simulation;
+use crate::output;
+use crate::output::destination::Outputs;
+use crate::output::layouts::run::{LAYOUT, START};
+use crate::output::{Change, Entry, Manifest, checksum};
+use formats::{Stamp, Writer};
+use sim::error::{Error, IoContext, Result};
+use sim::grid::{Grid, StreamPosition};
+use sim::progress::Progress;
+
+pub struct Save<'a> {
+    path: &'a Path,
+    writer: Writer,
+    simulation: &'a Simulation,
+    outputs: &'a Outputs,
+}
+
+/// As much of `run.json` as says which command saved which file. A journal may say nothing of it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Earlier {
+    command: String,
+    other_files: Vec<Entry>,
+}
+
+impl<'a> Save<'a> {
+    pub fn new(path: &'a Path, simulation: &'a Simulation, outputs: &'a Outputs) -> Result<Self> {
+        let writer = Writer::for_path(path)?;
+        writer.check_size(simulation.experiment.size())?;
+        let (out, memo) = (outputs.out(), &outputs.places.memo);
+        let what = if LAYOUT.claim_on(out, path)?.is_some() || output::is_within(path, memo)? {
+            "a name that biomat uses for its own output"
+        } else if output::names_a_folder(path)
+            || output::is_within(out, path)?
+            || output::is_within(memo, path)?
+        {
+            "a folder"
+        } else {
+            return Ok(Self { path, writer, simulation, outputs });
+        };
+        Err(Error::settings(format!("{} is {what}; choose another for --save", path.display())))
+    }
+
+    /// Fails now if writing would fail later, or would replace other contents.
+    pub fn check(&self, command: &str, progress: &dyn Progress) -> Result<()> {
+        output::protect(self.path, |_| true, self.outputs.force, progress)?;
+        if output::is_taken(self.path) && !self.outputs.force && !self.holds_the_result(command, progress)? {
+            return Err(Error::conflict(format!(
+                "{} already exists, and this run would replace it. Nothing was changed. \
+                 Choose another --save name, or add --force to keep it as a numbered backup",
+                self.path.display()
+            )));
+        }
+        Ok(())
+    }
+
+    fn holds_the_result(&self, command: &str, progress: &dyn Progress) -> Result<bool> {
+        let expected = match last_board_if_quick(self.simulation, progress)? {
+            Some((last, board)) => {
+                vec![self.checksum_of(
+                    &board,
+                    self.simulation.experiment.stream_position(last),
+                    self.writer,
+                    self.path,
+                )?]
+            }
+            None => self.saved_earlier(command)?,
+        };
+        Ok(!expected.is_empty()
+            && checksum::of_file(self.path).is_some_and(|found| expected.contains(&found)))
+    }
+
+    /// The checksums of what this same run wrote outside the folder, whether or not it finished.
+    fn saved_earlier(&self, command: &str) -> Result<Vec<String>> {
+        // The command names only the copies of a given start and of maps, so those must be the same too.
+        let start = self.simulation.experiment.given_start();
+        let start = start
+            .map(|board| {
+                self.checksum_of(
+                    board,
+                    self.simulation.experiment.resumed_from(),
+                    Writer::Rle,
+                    START.as_ref(),
+                )
+            })
+            .transpose()?;
+        let site_plan = &self.simulation.site_plan;
+        let maps = site_plan
+            .copies()
+            .map(|copy| checksum::of_output(copy.name().as_ref(), |out| site_plan.write_copy(copy, out)));
+        let maps = maps.collect::<Result<Vec<_>, _>>().trying_to("write", self.outputs.out())?;
+        let is_same_run = |Manifest { body, files, .. }: &Manifest<Earlier>| {
+            body.command == command
+                && start.iter().chain(&maps).all(|sum| files.iter().any(|file| file.sha256 == *sum))
+        };
+        let records = LAYOUT.records(self.outputs.out())?.into_iter().filter(is_same_run);
+        Ok(records.flat_map(|record| record.body.other_files).map(|file| file.sha256).collect())
+    }
+
+    fn checksum_of(
+        &self,
+        board: &Grid,
+        stream_position: Option<StreamPosition>,
+        writer: Writer,
+        name: &Path,
+    ) -> Result<String> {
+        checksum::of_output(name, |out| {
+            writer.write(
+                board,
+                Stamp::of_experiment(&self.simulation.experiment, board, stream_position),
+                out,
+            )
+        })
+        .trying_to("write", name)
+    }
+
+    pub fn stage(&self, Results { board, last, .. }: &Results, change: &mut Change) -> Result<Entry> {
+        let stamp = Stamp::of_experiment(
+            &self.simulation.experiment,
+            board,
+            self.simulation.experiment.stream_position(last.iteration),
+        );
+        self.writer.check_size(board.size())?;
+        change.write(self.path, |_| false, |out| self.writer.write(board, stamp, out))
+    }
+}

@@ -1,0 +1,125 @@
+//! The few lines that a run prints.
+
+use std::path::Path;
+
+use super::evidence::Species;
+use super::findings::Row;
+use super::record::Record;
+use crate::memo::Places;
+use crate::setup::site::SitePlan;
+use crate::tables;
+use sim::model::Edges;
+use sim::run::trajectory::{Reason, Stopped, Trend};
+use sim::words::{count, list, percent, thousands};
+
+fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
+    let or_dash = |text: Option<String>| text.unwrap_or("-".into());
+    vec![
+        iteration.to_string(),
+        stats.population.to_string(),
+        percent(stats.cover).replace("under ", "<").replace("over ", ">"),
+        or_dash(stats.births.map(|births| births.to_string())),
+        or_dash(stats.deaths.map(|deaths| deaths.to_string())),
+        stats.patches.to_string(),
+        stats.largest_patch.to_string(),
+        or_dash(stats.morans_i.map(|index| format!("{index:.3}"))),
+    ]
+}
+
+fn why_stopped(stopped: Stopped, population: u64) -> String {
+    let finding = stopped.trend.map_or("its population shows no trend".into(), |Trend { since, period, gain }| {
+        let (since, every) = (thousands(since), count(period, "iteration"));
+        match stopped.reason {
+            Reason::SteadyPopulation => format!("its population has been steady at {} since iteration {since}", thousands(population)),
+            Reason::PeriodicPopulation => format!("its population has been periodic since iteration {since}, repeating every {every}"),
+            _ => format!("its population has gained {} every {every} since iteration {since}, so by all signs it grows without end", thousands(gain)),
+        }
+    });
+    format!(
+        "Stopped at iteration {}: the pattern keeps spreading, and {finding}. Give --iters to go further.",
+        thousands(stopped.iteration)
+    )
+}
+
+fn site(site_plan: &SitePlan) -> String {
+    let damage =
+        site_plan.damage_map.clone().or(site_plan.damage_radius.map(|radius| format!("of radius {radius}")));
+    let parts = [
+        site_plan
+            .temperature
+            .as_ref()
+            .zip(site_plan.tolerance)
+            .map(|(name, tolerance)| format!("temperature {name}, tolerance {tolerance}")),
+        site_plan.warming.map(|degrees| format!("warming {degrees} C")),
+        site_plan.habitat.as_ref().map(|name| format!("habitat {name}")),
+        (site_plan.outside > 0 || site_plan.mask.is_some())
+            .then(|| format!("{} outside", count(site_plan.outside, "cell"))),
+        damage.map(|damage| format!("damage {damage} at iteration {}", site_plan.damage_at)),
+        site_plan.scale.map(|scale| format!("cells of {}", scale.length(1.0))),
+        site_plan.time_unit.as_ref().map(|unit| format!("one iteration per {unit}")),
+    ];
+    format!("Site:  {}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
+}
+
+pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String {
+    let (settings, results) = (&record.settings, &record.findings.results);
+    let mut model = format!("Model: {}", settings.model);
+    let mut start = format!("Start: {}, ", settings.size);
+    match &settings.init {
+        Some(init) if init.origin.built_in => start += &format!("the built-in pattern {}", init.origin.name),
+        Some(init) => {
+            start += &format!("from {}, read as {}", init.origin.name, init.origin.format.description());
+            if !init.decided.is_empty() {
+                model += &format!("; {} from the file", list(&init.decided, "and"));
+            }
+        }
+        None => start += "random",
+    }
+    start.extend(settings.density.map(|density| format!(", density {density}")));
+    start.extend(settings.seed.map(|seed| format!(", seed {seed}")));
+    start.extend(
+        settings
+            .resumed_from
+            .map(|saved| format!(", going on from iteration {}", thousands(saved.iteration))),
+    );
+
+    let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
+    let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
+    let mut lines = Vec::from_iter(
+        [model, start].into_iter().chain(settings.site.map(site)).chain([String::new(), table]),
+    );
+    lines.extend(results.recovery.as_ref().filter(|found| found.cleared > 0).map(|found| {
+        let (killed, step) =
+            (count(found.cleared, "live cell"), settings.site.map_or("iteration", SitePlan::step));
+        let fate = found
+            .recovered_after
+            .map_or("had not healed by the end".into(), |after| format!("healed in {}", count(after, step)));
+        format!("The damage killed {killed}, and {fate}.")
+    }));
+    let character = record.findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
+    let flies = settings.model.edges() == Edges::Infinite
+        && character.is_some_and(|it| it.species == Species::Spaceship);
+    let reason = if flies {
+        ": it is a spaceship, and travels for ever"
+    } else {
+        ", as far as they show; raise --iters to go on"
+    };
+    let cap = count(settings.iters, "iteration");
+    lines.extend(match results.settled.map(|settled| (thousands(settled.iteration), settled.period)) {
+        Some((first, Some(period))) => {
+            Some(format!("Settled from iteration {first}, with period {}.", thousands(period)))
+        }
+        Some((first, None)) => Some(format!("Settled from iteration {first}: no cell can change.")),
+        None => {
+            results.stopped.map(|stopped| why_stopped(stopped, results.last.stats.population)).or_else(|| {
+                settings.until_settled.then(|| format!("Not settled within the cap of {cap}{reason}."))
+            })
+        }
+    });
+    lines.extend(save.map(|path| format!("Last board: {}", path.display())));
+    match settings.emit[..] {
+        [] => lines.extend(save.is_none().then(|| "No files were written.".into())),
+        _ => lines.push(places.told(settings.emit.contains(&"memo"))),
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,259 @@
+//! What a run's numbers mean. Every verdict of a memo is reached here, and templates only word it.
+
+mod site;
+
+use serde::Serialize;
+
+use super::evidence::{Character, Clumping, Comparison, Evidence, Settling, Species};
+use super::findings::Results;
+use super::simulation::Simulation;
+use sim::error::Result;
+use sim::model::Edges;
+use sim::model::spelling::named;
+use sim::run::{Experiment, Settled};
+use sim::stats::Texture;
+use sim::stats::{Measure, Stats};
+use site::SiteVerdicts;
+
+/// A rule has changed the texture if it moves Moran's I by this much.
+const LEAST_CHANGE: f64 = 0.05;
+/// A smaller group of cells is a speck, and no patch to speak of.
+const SMALLEST_PATCH: u64 = 10;
+const SMALLEST_MEAN_PATCH: u64 = 5;
+/// Densities are tried in steps of 0.01, so a cover cannot be matched more closely than that.
+const COVER_TOLERANCE: f64 = 0.01;
+/// The start matters if it moves the final cover by this much.
+const LEAST_EFFECT: f64 = 0.02;
+
+/// Cover is steady if it changes by no more than this share of itself in the second half of a long run.
+const MOST_DRIFT: f64 = 0.1;
+
+named! {
+    /// What the memo is about.
+    Subject { Mat, SpreadingMat, Pattern, Matrix, Photograph }
+    /// A value beside the middle 95% of others.
+    Standing { Below, Inside, Above }
+    /// A given start beside simulated mats: usual in every measure, within their reach in all, or beyond it in some.
+    Likeness { Alike, Near, Unlike, Unknown }
+    /// What a random start came to.
+    Outcome {
+        AllRim, NotRun, StayedEmpty, DiedOut, EmptyForNow, Filled, NothingRandom,
+        Patches, Sheet, Specks, EvenTexture, NoEvidence, ShapedBySite
+    }
+    /// What the board comes to if it is left to run.
+    Ending { Unsettled, Cycles, NeverChanges, DiesOut, Stops }
+    /// Whether a mat with chances lasted under all seeds, some or none.
+    Outlook { Persists, Precarious, DiesOut }
+    /// Whether the run's last board had got there.
+    Finished { Yes, NotYet, No, Unknown }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Verdicts {
+    pub subject: Subject,
+    /// Whether the start is a photograph whose threshold is in doubt. Its pattern is then not judged.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_doubted: bool,
+    pub outcome: Outcome,
+    pub texture: Option<Texture>,
+    /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
+    pub standing: Option<Standing>,
+    pub likeness: Option<Likeness>,
+    /// The measures that keep it from being alike.
+    pub differences: Vec<(Measure, Standing)>,
+    /// How many of the portrait's largest patches are large.
+    pub large_patches: usize,
+    pub ending: Ending,
+    /// Unset if only a smaller board was followed.
+    pub finished: Option<Finished>,
+    /// Another rule is another game, and does not count.
+    pub method_matters: bool,
+    pub start_matters: Option<bool>,
+    #[serde(flatten)]
+    pub long_run: Option<LongRun>,
+    #[serde(flatten)]
+    pub site: Option<SiteVerdicts>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct LongRun {
+    pub outlook: Outlook,
+    /// Whether its cover had stopped drifting by the time of the footprint.
+    pub is_steady: bool,
+}
+
+impl Verdicts {
+    pub fn of(simulation: &Simulation, results: &Results, evidence: &Evidence) -> Result<Self> {
+        let (experiment, Evidence { clumping, peers, settling, methods, density, portrait, character, .. }) =
+            (&simulation.experiment, evidence);
+        let photo = simulation.source.as_ref().and_then(|source| source.origin.image.as_ref());
+        let is_doubted = photo.is_some_and(|photo| photo.doubt.is_some());
+        let texture = clumping.as_ref().filter(|_| !is_doubted).map(texture_of);
+        let comparisons = peers.as_ref().filter(|_| !is_doubted).map(|peers| &peers.comparisons[..]);
+        let varied =
+            comparisons.and_then(<[_]>::first).filter(|first| first.others_below + first.others_above > 0);
+        let (likeness, differences) =
+            comparisons.filter(|_| simulation.source.is_some()).map(Likeness::of).unzip();
+        let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
+        Ok(Self {
+            subject: Subject::of(simulation, character.as_ref()),
+            is_doubted,
+            outcome: Outcome::of(experiment, results, texture)?,
+            texture,
+            standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),
+            likeness,
+            differences: differences.unwrap_or_default(),
+            large_patches: largest.filter(|placed| placed.patch.cells >= SMALLEST_PATCH).count(),
+            ending: Ending::of(settling),
+            finished: (settling.size == experiment.size())
+                .then(|| Finished::of(settling, results.last.iteration)),
+            long_run: evidence
+                .persistence
+                .as_ref()
+                .map(|found| LongRun::of(found.survivors, found.seeds, [found.half_way, found.cover])),
+            site: SiteVerdicts::of(experiment, results, evidence),
+            method_matters: methods
+                .outcomes
+                .iter()
+                .any(|trial| !trial.same_cells && trial.model.rule() == experiment.model.rule()),
+            start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
+        })
+    }
+}
+
+fn start_matters(lowest: f64, highest: f64) -> bool {
+    highest - lowest >= LEAST_EFFECT
+}
+
+impl LongRun {
+    fn of(survivors: u32, seeds: u32, [half_way, cover]: [f64; 2]) -> Self {
+        let outlook = match survivors {
+            0 => Outlook::DiesOut,
+            _ if survivors == seeds => Outlook::Persists,
+            _ => Outlook::Precarious,
+        };
+        Self {
+            outlook,
+            is_steady: outlook == Outlook::Persists && (cover - half_way).abs() <= MOST_DRIFT * cover,
+        }
+    }
+}
+
+impl Subject {
+    /// biomat saves mats in Life formats too, so one of its own files must show itself to be a pattern.
+    fn of(simulation: &Simulation, character: Option<&Character>) -> Self {
+        if simulation.experiment.model.chances().is_some() {
+            return Self::SpreadingMat;
+        }
+        let Some(origin) = simulation.source.as_ref().map(|source| &source.origin) else { return Self::Mat };
+        let is_named = character.is_some_and(|character| {
+            character.species == Species::Gun
+                || character.population > 0 && character.trend.is_some_and(|trend| trend.since == 0)
+        });
+        let is_free = simulation.experiment.model.edges() == Edges::Infinite;
+        match origin.image {
+            Some(_) => Self::Photograph,
+            None if is_named || origin.format.is_life() && (!origin.stamped || is_free) => Self::Pattern,
+            None => Self::Matrix,
+        }
+    }
+}
+
+fn texture_of(Clumping { rarer_cells, test, .. }: &Clumping) -> Texture {
+    Texture::of(*rarer_cells, test.morans_i, [test.p_clumped, test.p_dispersed])
+}
+
+impl Standing {
+    fn between(own: f64, low: f64, high: f64) -> Self {
+        match own {
+            own if own < low => Self::Below,
+            own if own > high => Self::Above,
+            _ => Self::Inside,
+        }
+    }
+}
+
+impl Likeness {
+    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, Standing)>) {
+        let outside = |range: fn(&Comparison) -> (f64, f64)| -> Vec<_> {
+            let standings = comparisons
+                .iter()
+                .map(|one| (one.measure, Standing::between(one.own, range(one).0, range(one).1)));
+            standings.filter(|&(_, standing)| standing != Standing::Inside).collect()
+        };
+        let beyond_all = outside(|one| {
+            let room = if one.measure == Measure::Cover { COVER_TOLERANCE } else { 0.0 };
+            (one.sorted[0] - room, one.sorted[one.sorted.len() - 1] + room)
+        });
+        match outside(|one| (one.low, one.high)) {
+            _ if !beyond_all.is_empty() => (Self::Unlike, beyond_all),
+            _ if comparisons.iter().all(|one| one.measure != Measure::MoransI) => (Self::Unknown, Vec::new()),
+            unusual => (if unusual.is_empty() { Self::Alike } else { Self::Near }, unusual),
+        }
+    }
+}
+
+impl Outcome {
+    fn of(experiment: &Experiment, results: &Results, texture: Option<Texture>) -> Result<Self> {
+        let (first, last, model) = (results.iterations[0].stats, results.last.stats, experiment.model);
+        let revives = || {
+            let site = experiment.undamaged().site.as_deref().cloned();
+            Experiment::given(model, results.board.try_clone()?, 0).on(site)?.run()?.can_change()
+        };
+        Ok(match last.interior_cover {
+            None => Self::AllRim,
+            _ if results.last.iteration == 0 => Self::NotRun,
+            Some(0.0) if revives()? => Self::EmptyForNow,
+            Some(0.0) if first.interior_cover == Some(0.0) => Self::StayedEmpty,
+            Some(0.0) => Self::DiedOut,
+            Some(1.0) if model.edges() != Edges::Infinite => Self::Filled,
+            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !experiment.is_random() => {
+                Self::NothingRandom
+            }
+            _ if experiment.ground().is_some() || experiment.damage().is_some() => Self::ShapedBySite,
+            _ => Self::of_mixed(last.morans_i.unwrap_or(0.0) - first.morans_i.unwrap_or(0.0), &last, texture),
+        })
+    }
+
+    fn of_mixed(change: f64, last: &Stats, texture: Option<Texture>) -> Self {
+        let &Stats { population, cover, patches, largest_patch, .. } = last;
+        let are_sizeable = population >= SMALLEST_MEAN_PATCH * patches || 4 * largest_patch >= population;
+        match texture {
+            Some(Texture::Clumped) if change >= LEAST_CHANGE => match largest_patch {
+                SMALLEST_PATCH.. if patches == 1 || cover >= 0.5 && 10 * largest_patch >= 9 * population => {
+                    Self::Sheet
+                }
+                SMALLEST_PATCH.. if are_sizeable => Self::Patches,
+                _ => Self::Specks,
+            },
+            Some(Texture::Dispersed) if change <= -LEAST_CHANGE => Self::EvenTexture,
+            _ => Self::NoEvidence,
+        }
+    }
+}
+
+impl Ending {
+    fn of(settling: &Settling) -> Self {
+        match settling.settled {
+            None => Self::Unsettled,
+            Some(Settled { period: Some(2..), .. }) => Self::Cycles,
+            Some(Settled { iteration: 0, .. }) => Self::NeverChanges,
+            Some(_) if settling.population == 0 => Self::DiesOut,
+            Some(_) => Self::Stops,
+        }
+    }
+}
+
+impl Finished {
+    fn of(settling: &Settling, last: u64) -> Self {
+        match settling.settled {
+            Some(settled) if settled.iteration <= last => Self::Yes,
+            Some(_) => Self::NotYet,
+            None if settling.cap >= last => Self::No,
+            None => Self::Unknown,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

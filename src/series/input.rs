@@ -1,0 +1,77 @@
+//! One input, read as a plot.
+
+use std::sync::Arc;
+
+use formats::{Anchor, Cut, Input, Origin, Pattern, ReadOptions, Reading};
+use sim::error::{Error, Result};
+use sim::grid::{Grid, Size};
+use sim::model::Edges;
+use sim::stats::quadrat::Quadrat;
+
+/// One input, before it is set beside any other.
+pub(super) struct Read {
+    pub quadrat: Quadrat,
+    pub origin: Origin,
+    pub pixels_per_cell: f64,
+    /// The study area that was given, which the plot is already within.
+    pub mask: Option<Arc<Grid>>,
+}
+
+pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
+    let mut pattern = formats::read(input, options)?;
+    put_on_a_board(&mut pattern, options.size)?;
+    let cut = Cut::of(&pattern);
+    let mask = options.mask.as_ref().map(|mask| mask.over(cut)).transpose();
+    let mask = mask.map_err(|error| Error::input(input.name(), error.message()))?;
+    let quadrat = Quadrat::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
+    if quadrat.domain().count() == 0 {
+        return Err(Error::input(
+            input.name(),
+            "none of its cells is inside the study area; check it, and any --mask",
+        ));
+    }
+    Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: cut.pixels_per_cell(), mask })
+}
+
+/// Its own pixels or cells, under the threshold that was found when it was read as `origin` says.
+pub(super) fn unreduced(input: &Input, options: &ReadOptions, origin: &Origin) -> Result<Quadrat> {
+    let has_shades = matches!(origin.reading, Some(Reading::Shades | Reading::Measurements { .. }));
+    let found = origin.image.as_ref().filter(|_| has_shades).map(|photo| photo.threshold);
+    let threshold = found.or(options.threshold);
+    Ok(read(input, &ReadOptions { size: None, mask: None, threshold, preview_side: 1, ..options.clone() })?
+        .quadrat)
+}
+
+/// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.
+fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
+    let own = pattern.cells.frame();
+    let (frame, is_guessed) = match (pattern.anchor, size) {
+        (Anchor::Board | Anchor::Scaled, _) => {
+            size.map_or(Ok(()), |size| pattern.reduce_to(size))?;
+            if size.is_some()
+                && pattern.origin.cut.is_none()
+                && size != Some(own.size)
+                && pattern.origin.image.is_none()
+            {
+                pattern.origin.notes.push("--size had no effect, since a whole board is never padded".into());
+            }
+            return Ok(());
+        }
+        (_, Some(_)) => return pattern.placed(Edges::Dead, size, None).map(|cells| pattern.cells = cells),
+        (Anchor::Shape { drawn: Some(drawn) }, None) if drawn.at(0, 0).contains(own) => {
+            (drawn.at(0, 0), false)
+        }
+        (Anchor::Coordinates, None) => (own.union(Size::new(1, 1).at(0, 0)), true),
+        (Anchor::Shape { .. } | Anchor::Plane, None) => (own, true),
+    };
+    if is_guessed {
+        let size = frame.size;
+        pattern
+            .origin
+            .notes
+            .push(format!("it gives no board, so {size} cells were taken, which just hold it; see --size"));
+    }
+    pattern.cells =
+        pattern.cells.reframed(frame).map_err(|error| Error::input(&pattern.origin.name, error.message()))?;
+    Ok(())
+}

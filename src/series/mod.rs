@@ -1,0 +1,133 @@
+//! From files to plots, a few at a time, each on its own or as views of one plot in time order.
+//!
+//! In a series the files' order is checked, a photograph with one kind of ground borrows a threshold,
+//! and each view is compared with the one before to see whether the camera moved.
+
+mod input;
+mod lending;
+mod movement;
+pub mod notes;
+pub mod options;
+mod order;
+mod reader;
+
+use std::sync::Arc;
+
+use image::RgbImage;
+use serde::Serialize;
+
+pub use lending::BorrowedThreshold;
+pub use reader::{Batch, Reader};
+
+use formats::{Input, Origin, ReadOptions};
+use sim::error::{Error, Result};
+use sim::grid::Grid;
+use sim::model::Scale;
+use sim::stats::quadrat::{Match, Quadrat, Shift};
+use sim::words::count;
+
+/// What to read, and how.
+pub struct Files {
+    /// Some are read more than once.
+    pub inputs: Vec<Input>,
+    /// Their `size` is also the board of a list or a pattern.
+    pub options: ReadOptions,
+    /// The side of one of a file's own pixels or cells, in place of what the file says.
+    pub scale: Option<Scale>,
+    pub series: Option<Series>,
+}
+
+/// Says that the files show one plot, in time order.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Series {
+    /// By default 0, 1, 2...
+    pub times: Option<Vec<f64>>,
+    /// Whether a view that has shifted is moved back onto the first.
+    pub align: bool,
+}
+
+/// One file, as it was read.
+pub struct Observation {
+    pub quadrat: Arc<Quadrat>,
+    /// In a series, the last plot before it that could be read.
+    pub previous: Option<Arc<Quadrat>>,
+    /// The photograph, if it is one, as it was before any alignment.
+    pub preview: Option<RgbImage>,
+    pub source: Source,
+    mask: Option<Arc<Grid>>,
+    /// What shifts are looked for in: the plot, or in a series that is both reduced and aligned, its pixels.
+    finest: Arc<Quadrat>,
+    finest_before: Option<Arc<Quadrat>>,
+}
+
+/// All that is known of a view but its cells.
+#[derive(Clone, Debug, Serialize)]
+pub struct Source {
+    /// Its place among the inputs.
+    pub index: usize,
+    pub time: Option<f64>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// The side of one of the plot's cells.
+    #[serde(skip)]
+    pub scale: Option<Scale>,
+    pub borrowed_threshold: Option<BorrowedThreshold>,
+    /// Set if it matches the file before it clearly better when shifted.
+    pub shifted: Option<Match>,
+    /// Whether that shift counts the file's pixels, and not cells.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shifted_in_pixels: bool,
+    /// With alignment, the shift from the first view that has been undone, to the nearest cell.
+    pub aligned_by: Option<Shift>,
+}
+
+impl Source {
+    /// Whether it has shifted, and was left so.
+    pub fn is_astray(&self) -> bool {
+        self.shifted.is_some() && self.aligned_by.is_none()
+    }
+}
+
+/// A file that gave no plot.
+#[derive(Debug, Serialize)]
+pub struct Unreadable {
+    /// Its place among the inputs.
+    pub index: usize,
+    pub name: String,
+    /// It names the file too.
+    pub error: String,
+}
+
+impl Files {
+    /// Refuses what is wrong whatever the files hold.
+    pub fn check(&self) -> Result<()> {
+        match &self.series {
+            _ if self.inputs.is_empty() => {
+                Err(Error::settings("there is no file to read; name at least one"))
+            }
+            None => Ok(()),
+            Some(Series { times: None, .. }) => {
+                order::check(&Vec::from_iter(self.inputs.iter().map(Input::name)))
+            }
+            Some(Series { times: Some(times), .. }) if times.len() != self.inputs.len() => {
+                let (times, files) =
+                    (count(times.len() as u64, "time"), count(self.inputs.len() as u64, "file"));
+                Err(Error::settings(format!("--times gives {times} for {files}; give one for each")))
+            }
+            Some(Series { times: Some(times), .. }) if !times.is_sorted_by(|a, b| a < b) => {
+                Err(Error::settings(
+                    "each of --times must be later than the one before; put the files and their times in that order",
+                ))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    pub fn reader(&self) -> Result<Reader<'_>> {
+        self.check().map(|()| Reader::new(self))
+    }
+
+    fn time_of(&self, index: usize) -> Option<f64> {
+        Some(self.series.as_ref()?.times.as_ref().map_or(index as f64, |times| times[index]))
+    }
+}

@@ -1,0 +1,122 @@
+//! What is said of how files were read, by `measure` and by `fit`.
+
+use super::Source;
+use formats::{Alive, Reading};
+use sim::progress::Progress;
+use sim::stats::quadrat::Shift;
+use sim::words::{count, list};
+
+const MOST_NOTES: usize = 8;
+
+/// What was taken to be alive, once for each way in which a file was read.
+pub fn readings(sources: &[&Source]) -> Vec<String> {
+    let mut readings = Vec::new();
+    for origin in sources.iter().map(|source| &source.origin) {
+        let words = match (&origin.image, &origin.reading) {
+            (Some(photo), Some(Reading::Shades)) => match (photo.colour, photo.dark_is_alive) {
+                (Some(colour), true) => format!("the parts nearest in colour to {colour}"),
+                (Some(colour), false) => format!("the parts furthest in colour from {colour}"),
+                (None, true) => "the darker parts".into(),
+                (None, false) => "the lighter parts".into(),
+            },
+            (_, Some(Reading::BlackAndWhite { black_is_alive: true })) => "the black parts".into(),
+            (_, Some(Reading::BlackAndWhite { black_is_alive: false })) => "the white parts".into(),
+            (_, Some(Reading::Classes { alive: Alive::Nonzero })) => "the cells that are not 0".into(),
+            (_, Some(Reading::Classes { alive })) if *alive != Alive::Values(vec![1.0]) => {
+                format!("the cells of value {alive}")
+            }
+            (Some(photo), Some(Reading::Measurements { .. })) => {
+                format!("the {} values", if photo.dark_is_alive { "lower" } else { "higher" })
+            }
+            _ => "the marked cells".into(),
+        };
+        readings.extend((!readings.contains(&words)).then_some(words));
+    }
+    readings
+}
+
+/// `3 cells down and 1 cell left`.
+pub fn shift_in_words(source: &Source) -> Option<String> {
+    let Shift { down, right } = source.shifted?.shift;
+    let unit = if source.shifted_in_pixels { "pixel" } else { "cell" };
+    let steps =
+        [(down, ["up", "down"]), (right, ["left", "right"])].into_iter().filter(|&(cells, _)| cells != 0);
+    let words = steps.map(|(cells, ways)| {
+        format!("{} {}", count(cells.unsigned_abs(), unit), ways[usize::from(cells > 0)])
+    });
+    Some(list(&Vec::from_iter(words), "and"))
+}
+
+pub fn tell(sources: &[&Source], progress: &dyn Progress) {
+    notes(sources).iter().for_each(|note| progress.note(note));
+    warnings(sources).iter().for_each(|warning| progress.warn(warning));
+}
+
+/// What may make the numbers wrong.
+pub fn warnings(sources: &[&Source]) -> Vec<String> {
+    let doubts =
+        sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.doubt?.warning())));
+    let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
+        let shift = shift_in_words(source)?;
+        Some((source, format!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try --align")))
+    });
+    let guesses = sources.iter().filter_map(|&source| {
+        let loan = source.borrowed_threshold.as_ref().filter(|loan| loan.from.is_none())?;
+        Some((source, format!(
+            "no photograph shows both kinds of ground, so the light was taken to be the same in all, and the threshold \
+             to be {:.3}; see --threshold",
+            loan.threshold
+        )))
+    });
+    let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
+    let scales = given.filter_map(|&source| Some((source, source.origin.threshold_warning()?)));
+    [grouped(doubts), grouped(scales), grouped(shifts), grouped(guesses)].concat()
+}
+
+/// What was skipped, assumed or done.
+pub fn notes(sources: &[&Source]) -> Vec<String> {
+    let own = sources.iter().flat_map(|&source| {
+        let photo = source.origin.image.as_ref();
+        // A doubt is a warning, and of many files each would say its threshold, which the table has.
+        let is_told = move |note: &str| {
+            photo.is_some_and(|photo| {
+                photo.doubt.is_some_and(|doubt| doubt.warning() == note)
+                    || sources.len() > 1
+                        && note.starts_with("cells ")
+                        && note.contains(&photo.threshold.to_string())
+            })
+        };
+        source.origin.notes.iter().filter(move |note| !is_told(note)).map(move |note| (source, note.clone()))
+    });
+    let loans = sources.iter().filter_map(|&source| {
+        let lender = source.borrowed_threshold.as_ref()?.from.as_ref()?;
+        Some((source, format!("it shows one kind of ground, so it was read with the threshold of {lender}")))
+    });
+    let shifts = sources.iter().filter(|source| !source.is_astray()).filter_map(|&source| {
+        Some((
+            source,
+            format!(
+                "its ground was shifted {} from the file before, and was aligned",
+                shift_in_words(source)?
+            ),
+        ))
+    });
+    [grouped(own), grouped(loans), grouped(shifts)].concat()
+}
+
+/// A line for each remark, however many files it is about, up to a few lines.
+fn grouped<'a>(remarks: impl Iterator<Item = (&'a Source, String)>) -> Vec<String> {
+    let (mut groups, mut untold) = (Vec::<(&Source, u64, String)>::new(), 0);
+    for (source, remark) in remarks {
+        match groups.iter().position(|(.., known)| *known == remark) {
+            Some(group) => groups[group].1 += 1,
+            None if groups.len() < MOST_NOTES => groups.push((source, 0, remark)),
+            None => untold += 1,
+        }
+    }
+    let lines = groups.iter().map(|(first, others, remark)| match others {
+        0 => format!("{}: {remark}", first.origin.name),
+        _ => format!("{}, like {}: {remark}", first.origin.name, count(*others, "other file")),
+    });
+    lines.chain((untold > 0).then(|| format!("and {untold} more, which are in measure.json"))).collect()
+}

@@ -1,0 +1,217 @@
+//! From maps as they were read to a survey of one board.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Maps, SitePlan};
+use formats::{Cut, Map};
+use sim::error::{Error, Result};
+use sim::grid::Grid;
+use sim::model::site::{Ground, Tolerance};
+use sim::model::{Choices, Scale, TimeUnit};
+use sim::progress::Progress;
+use sim::words::{count, percent};
+
+pub const SPRING: &str = "spring";
+
+pub enum Temperatures {
+    Spring,
+    Map(Map),
+}
+
+/// What is asked of the site, beside the parameters that a sweep can vary.
+#[derive(Default)]
+pub struct SiteChoices {
+    pub mask: Option<Map>,
+    pub habitat: Option<Map>,
+    pub temperature: Option<Temperatures>,
+    pub tolerance: Option<Tolerance>,
+    pub damage: Option<Map>,
+    pub damage_at: Option<u64>,
+    pub damage_centre: Option<[f64; 2]>,
+    pub scale: Option<Scale>,
+    pub time_unit: Option<TimeUnit>,
+}
+
+/// What a start brings to its site.
+pub struct BoardPlacement {
+    pub cut: Cut,
+    pub inside: Option<Grid>,
+    pub cell_size: Option<Scale>,
+}
+
+impl SiteChoices {
+    fn ground_map(&self) -> Option<&Map> {
+        if let Some(Temperatures::Map(map)) = &self.temperature { Some(map) } else { self.habitat.as_ref() }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        [self.mask.as_ref(), self.ground_map(), self.damage.as_ref()].into_iter().flatten()
+    }
+
+    /// Whether any of it bears on the cells, as units do not.
+    pub fn has_effect(&self, flags: Choices) -> bool {
+        self.maps().next().is_some() || self.temperature.is_some() || flags.damage.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let Self { tolerance, damage_at, damage_centre, scale, time_unit, .. } = self;
+        !self.has_effect(Choices::default())
+            && (tolerance, damage_at, damage_centre, scale, time_unit) == (&None, &None, &None, &None, &None)
+    }
+
+    pub fn check(&self, flags: Choices) -> Result<()> {
+        let (has_heat, has_disc) = (self.temperature.is_some(), flags.damage.is_some());
+        let faults = [
+            (
+                has_heat && self.habitat.is_some(),
+                "--temperature makes a habitat of its own; give it or --habitat, not both",
+            ),
+            (
+                !has_heat && flags.warming.is_some(),
+                "--warming needs temperatures; add --temperature FILE or spring",
+            ),
+            (
+                !has_heat && self.tolerance.is_some(),
+                "--tolerance needs temperatures; add --temperature FILE or spring",
+            ),
+            (
+                !has_disc && self.damage_centre.is_some(),
+                "--damage-centre places a disc; give its radius with --damage",
+            ),
+            (
+                !has_disc && self.damage.is_none() && self.damage_at.is_some(),
+                "--damage-at needs damage; add --damage RADIUS or FILE",
+            ),
+        ];
+        faults
+            .iter()
+            .find(|(is_at_fault, _)| *is_at_fault)
+            .map_or(Ok(()), |(_, fault)| Err(Error::settings(*fault)))
+    }
+
+    pub fn site_plan(
+        &self,
+        BoardPlacement { cut, inside, cell_size }: BoardPlacement,
+        progress: &dyn Progress,
+    ) -> Result<SitePlan> {
+        let masked =
+            self.mask.as_ref().map(|map| marked(map, cut, "inside the study area", progress)).transpose()?;
+        let wanted = masked.as_ref().map_or(cut.board.cells(), Grid::population);
+        let inside = self.study_area(cut, inside, masked, progress)?;
+        let values = self.ground_map().map(|map| self.ground_values(map, cut, progress)).transpose()?;
+        let damaged = self.damage.as_ref().map(|map| marked(map, cut, "cleared", progress)).transpose()?;
+        let sums = [&inside, &damaged].map(|cells| cells.as_ref().map(Grid::fingerprint));
+        let sums = (sums, values.as_ref().map(|values| xxh3_64(bytemuck::cast_slice(values))));
+
+        let of_map = |map: &Map| Some(map.cell_size?.times(map.fitted_to(cut).ok()?.cut.pixels_per_cell()));
+        let of_start = self.scale.or(cell_size).map(|pixel| pixel.times(cut.pixels_per_cell()));
+        let name = |map: &Map| map.name.clone();
+        Ok(SitePlan {
+            mask: self.mask.as_ref().map(name),
+            outside: inside.as_ref().map_or(0, |inside| cut.board.cells() - inside.population()),
+            gaps: inside.as_ref().map_or(0, |inside| wanted - inside.population()),
+            habitat: self.habitat.as_ref().map(name),
+            temperature: self.temperature.as_ref().map(|_| self.ground_map().map_or(SPRING.into(), name)),
+            is_spring: matches!(self.temperature, Some(Temperatures::Spring)),
+            tolerance: self.temperature.as_ref().map(|_| self.tolerance.unwrap_or(Tolerance::USUAL)),
+            damage_map: self.damage.as_ref().map(name),
+            has_damage: self.damage.is_some(),
+            damage_centre: self.damage_centre,
+            damage_at: self.damage_at.unwrap_or(0),
+            scale: of_start.or_else(|| self.maps().find_map(of_map)),
+            time_unit: self.time_unit.clone(),
+            checksum: format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes())),
+            maps: Maps {
+                size: (inside.is_some() || self.maps().next().is_some()).then_some(cut.board),
+                inside: inside.map(Arc::new),
+                values: values.map(Arc::new),
+                damaged: damaged.map(Arc::new),
+            },
+            ..SitePlan::default()
+        })
+    }
+
+    /// The cells that the start, the mask and every map have data for, unless that is all of them.
+    fn study_area(
+        &self,
+        cut: Cut,
+        of_start: Option<Grid>,
+        masked: Option<Grid>,
+        progress: &dyn Progress,
+    ) -> Result<Option<Grid>> {
+        let known =
+            self.ground_map().map(|map| map.fitted_to(cut)?.known().map(|cells| (map, cells))).transpose()?;
+        let mut inside = of_start;
+        for ((map, mut cells), is_mask) in
+            self.mask.as_ref().zip(masked).into_iter().zip([true]).chain(known.zip(Some(false)))
+        {
+            let before = inside.as_ref().map_or(cut.board.cells(), Grid::population);
+            inside.iter().for_each(|so_far| cells.combine(so_far, |own, so_far| own & so_far));
+            match cells.population() {
+                0 => {
+                    let cause = "it has no data for any cell of the study area; check that it maps the same plot";
+                    return Err(Error::input(&map.name, cause));
+                }
+                left if left < before && !is_mask => progress.note(format!(
+                    "{}: it has no data for {}, where nothing can live; fill in any gaps that are part of the plot",
+                    map.name,
+                    count(before - left, "cell")
+                )),
+                _ => {}
+            }
+            inside = Some(cells);
+        }
+        Ok(inside.filter(|inside| inside.population() < cut.board.cells()))
+    }
+
+    fn ground_values(&self, map: &Map, cut: Cut, progress: &dyn Progress) -> Result<Vec<f64>> {
+        let mut values = map.fitted_to(cut)?.values()?;
+        match (map.white, self.habitat.is_some()) {
+            (Some(white), true) => values.iter_mut().for_each(|value| *value /= white),
+            (Some(_), false) => {
+                progress.note(format!("{}: its grey levels were taken as degrees C", map.name))
+            }
+            (None, true) => Ground::check_habitat(&map.values, map.size)
+                .map_err(|fault| Error::input(&map.name, fault.message()))?,
+            (None, false) => {}
+        }
+        Ok(values)
+    }
+}
+
+/// `fate` is what the marked cells are.
+fn marked(map: &Map, cut: Cut, fate: &str, progress: &dyn Progress) -> Result<Grid> {
+    let cells = map.fitted_to(cut)?.marked()?;
+    let (name, share) = (&map.name, percent(cells.population() as f64 / cut.board.cells() as f64));
+    match (cells.population(), map.white) {
+        (0, _) => {
+            return Err(Error::input(
+                name,
+                format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white"),
+            ));
+        }
+        (all, Some(_)) if all == cut.board.cells() => {
+            progress.warn(format!(
+                "{name}: no part of it is black, so every cell is {fate}; draw in white on black"
+            ));
+        }
+        (_, Some(_)) => progress.note(format!(
+            "{name}: its light parts, {share} of the board, are {fate}, and its black parts are not"
+        )),
+        (_, None) => {}
+    }
+    Ok(cells)
+}
+
+impl Temperatures {
+    /// What is colder than absolute zero is a code for no data, as -9999 is.
+    pub fn of(mut map: Map) -> Self {
+        map.values
+            .iter_mut()
+            .filter(|degrees| **degrees < -273.15 || degrees.is_infinite())
+            .for_each(|code| *code = f64::NAN);
+        Self::Map(map)
+    }
+}

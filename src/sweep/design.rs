@@ -1,0 +1,241 @@
+//! What a sweep runs: its conditions, its seeds, and the chunks in which the work is stored.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use sim::error::{Error, Result};
+use sim::grid::Size;
+use sim::model::site;
+use sim::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
+use sim::run::{Experiment, Start};
+use sim::words::thousands;
+
+const MAX_RUNS: u64 = 1_000_000_000;
+/// Each condition's summary is held in memory.
+pub const MAX_CONDITIONS: usize = 100_000;
+
+/// One combination of settings.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    /// The value of each parameter, whether it was listed or implied.
+    pub values: Choices,
+    pub model: Model,
+    pub size: Size,
+    /// Its columns in both tables, each followed by a comma.
+    pub columns: String,
+    /// Its values of the parameters that end the tables.
+    pub last_columns: Vec<Option<f64>>,
+}
+
+impl Condition {
+    fn new(listed: Choices, settings: &Settings) -> Result<Self> {
+        let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
+        let model = settings
+            .init
+            .as_ref()
+            .map_or(listed, |init| listed.over(init.choices()))
+            .model()
+            .map_err(|error| Error::settings(format!("with the rule {}, {error}", rule.words())))?;
+        if settings.site.has_effect() {
+            site::check_edges(model.edges())?;
+        }
+        let size = listed.size.unwrap_or(Size::DEFAULT);
+        let values = Choices { rule: Some(rule), size: Some(size), ..listed }.or(model.into());
+        let column = |parameter: &Parameter| {
+            (parameter.value)(&values).map(|value| value.columns()).unwrap_or_default() + ","
+        };
+        let first = PARAMETERS.iter().filter(|parameter| parameter.about.part.is_in_every_table());
+        let columns = format!("{}{},", first.map(column).collect::<String>(), settings.connectivity);
+        let last_columns =
+            settings.last_parameters().map(|parameter| (parameter.value)(&values)?.number()).collect();
+        Ok(Self { values, model, size, columns, last_columns })
+    }
+
+    /// Its value of a parameter, in words. Only the density can be open, and is then a coin toss.
+    pub fn shown(&self, parameter: &Parameter) -> String {
+        (parameter.value)(&self.values).map_or("0.5".into(), |value| value.words())
+    }
+
+    /// Whether a parameter means anything under its rule, and on its site.
+    fn has(&self, parameter: &Parameter) -> bool {
+        parameter.about.part.is_in_every_table() || (parameter.value)(&self.values).is_some()
+    }
+
+    pub fn label(&self, parameters: &[&Parameter]) -> String {
+        let phrase = |parameter: &&Parameter| parameter.about.phrase.replace("{}", &self.shown(parameter));
+        parameters.iter().filter(|parameter| self.has(parameter)).map(phrase).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Its first replicate, but for any start from a file and any site.
+    pub fn plain_experiment(&self, settings: &Settings) -> Experiment {
+        Experiment::random(self.model, self.size, self.values.density.map(f64::from), settings.seed)
+    }
+
+    pub fn experiment(&self, settings: &Settings) -> Result<Experiment> {
+        let mut experiment = self.plain_experiment(settings);
+        if let Some(board) = settings.init.as_ref().and_then(|init| init.board.clone()) {
+            experiment.start = Start::Given(board);
+        }
+        experiment.on(settings.site.under(self.values).site(self.size)?)
+    }
+}
+
+/// Consecutive replicates of one condition, which are computed and stored together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Chunk {
+    pub condition: u32,
+    pub first: u32,
+    pub count: u32,
+}
+
+/// Settings that have been checked, and the conditions that they make.
+#[derive(Debug)]
+pub struct Design {
+    pub settings: Settings,
+    pub conditions: Vec<Condition>,
+    /// The condition for each combination of the lists. Under another rule, those that differ only
+    /// in `spread`'s parameters are one condition.
+    pub combinations: Vec<usize>,
+}
+
+impl Design {
+    pub fn new(mut settings: Settings) -> Result<Self> {
+        if settings.lists.rule.is_empty()
+            && Parameter::of(Part::Spread).any(|parameter| !(parameter.listed)(&settings.lists).is_empty())
+        {
+            settings.lists.rule.push(RuleChoice::Spread);
+        }
+        settings.site.check_damage_time(settings.iters)?;
+        let (Settings { replicates, seed, .. }, count) =
+            (&settings, settings.combinations_of(PARAMETERS.iter()));
+        let runs = count.saturating_mul(u64::from(*replicates));
+        for (number, what, limit, fewer) in [
+            (runs, "runs", MAX_RUNS, "--replicates or values"),
+            (count, "conditions", MAX_CONDITIONS as u64, "values"),
+        ] {
+            if number > limit {
+                let [number, limit] = [number, limit].map(thousands);
+                return Err(Error::settings(format!(
+                    "{number} {what} are past the limit of {limit}; use fewer {fewer}"
+                )));
+            }
+        }
+        if seed.checked_add(replicates.saturating_sub(1)).is_none() {
+            let cause = format!("{replicates} replicates from seed {seed} would pass the largest seed");
+            return Err(Error::settings(format!("{cause}, {}; use a smaller --seed", u32::MAX)));
+        }
+        let (conditions, combinations) = settings.conditions()?;
+        Ok(Self { settings, conditions, combinations })
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.conditions.len() as u64 * u64::from(self.settings.replicates)
+    }
+
+    /// Whether every combination of the lists is a condition of its own.
+    pub fn is_full(&self) -> bool {
+        self.combinations.len() == self.conditions.len()
+    }
+
+    /// The parameters that were given several values.
+    pub fn varied(&self) -> Vec<&'static Parameter> {
+        PARAMETERS.iter().filter(|parameter| (parameter.listed)(&self.settings.lists).len() > 1).collect()
+    }
+
+    /// The distinct values of a parameter, in order.
+    pub fn values(&self, parameter: &Parameter) -> Vec<String> {
+        let mut seen = HashSet::new();
+        self.conditions
+            .iter()
+            .filter(|condition| condition.has(parameter))
+            .map(|condition| condition.shown(parameter))
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
+    }
+
+    /// Whether varying the synchrony also varies the update order, since a preset is in place only at 1.
+    pub fn mixes_orders(&self) -> bool {
+        let any = |test: fn(&Model) -> bool| self.conditions.iter().any(|condition| test(&condition.model));
+        any(Model::has_synchrony) && any(|model| model.update() == Update::InPlace)
+    }
+
+    /// Equal for two designs exactly when their runs agree, replicate for replicate.
+    pub fn identity(&self) -> String {
+        let Settings { iters, until_settled, seed, .. } = self.settings;
+        let Settings { init, site, .. } = &self.settings;
+        let described = |one: &Condition| match one.values.rule.filter(|_| self.settings.records_deaths()) {
+            Some(rule) => format!("{}{rule}{:?},", one.columns, one.last_columns),
+            None => one.columns.clone(),
+        };
+        let inputs =
+            init.iter().map(|init| init.checksum.clone()).chain(site.has_effect().then(|| site.identity()));
+        format!(
+            "{iters},{until_settled},{seed},{}",
+            self.conditions.iter().map(described).chain(inputs).collect::<String>()
+        )
+    }
+
+    /// Every chunk in the order of `runs.csv`, with the share of `shares` that it belongs to.
+    ///
+    /// Stored shares depend on these formulas. Chunks start small, so that a short sweep still
+    /// divides well, and grow to a fraction of a second's work. Neither their bounds nor their
+    /// shares depend on the number of replicates, so extending a sweep keeps what is done.
+    pub fn chunks(&self, shares: u32) -> impl Iterator<Item = (Chunk, u32)> + Send {
+        let (Settings { iters, replicates, .. }, has_site) =
+            (&self.settings, self.settings.site.has_effect());
+        let (iters, replicates) = (*iters, *replicates);
+        self.conditions.iter().zip(0..).flat_map(move |(Condition { model, size, .. }, condition)| {
+            let passes = if model.is_random() || has_site { iters } else { iters / 256 }.saturating_add(2);
+            let spread = if model.edges() == Edges::Infinite { iters } else { 0 };
+            let cells = (size.rows as u64)
+                .saturating_add(spread)
+                .saturating_mul((size.cols as u64).max(512).saturating_add(spread));
+            let longest = ((1 << 26) / cells.saturating_mul(passes)).clamp(1, 4096) as u32;
+            let length = move |first: u32| (first / 4).clamp(1, longest);
+            let firsts = std::iter::successors(Some(0), move |&first| Some(first + length(first)));
+            firsts.take_while(move |&first| first < replicates).zip(0u64..).map(move |(first, index)| {
+                let share = (u64::from(condition) * 1_000_003 + index) % u64::from(shares);
+                (Chunk { condition, first, count: length(first).min(replicates - first) }, share as u32)
+            })
+        })
+    }
+}
+
+impl Settings {
+    fn conditions(&self) -> Result<(Vec<Condition>, Vec<usize>)> {
+        let mut combinations = vec![Choices::default()];
+        for values in PARAMETERS
+            .iter()
+            .map(|parameter| (parameter.listed)(&self.lists))
+            .filter(|values| !values.is_empty())
+        {
+            combinations =
+                combinations.iter().flat_map(|so_far| values.iter().map(|&value| so_far.or(value))).collect();
+        }
+        let has_spread = self.lists.rule.contains(&RuleChoice::Spread);
+        let [of_spread, later] =
+            [Part::Spread, Part::Site].map(|part| self.combinations_of(Parameter::of(part)) as usize);
+        let (mut conditions, mut places) = (Vec::new(), Vec::<usize>::new());
+        for (index, listed) in combinations.into_iter().enumerate() {
+            let is_indifferent = has_spread && listed.rule != Some(RuleChoice::Spread);
+            if is_indifferent && !(index / later).is_multiple_of(of_spread) {
+                places.push(places[index - later]);
+            } else {
+                places.push(conditions.len());
+                conditions.push(Condition::new(
+                    if is_indifferent { listed.without_spread() } else { listed },
+                    self,
+                )?);
+            }
+        }
+        let key = |one: &Condition| format!("{}{:?}", one.columns, one.last_columns);
+        if conditions.iter().map(key).collect::<HashSet<_>>().len() < conditions.len() {
+            return Err(Error::settings(
+                "a value is listed twice, which would count the same runs twice; list it once",
+            ));
+        }
+        Ok((conditions, places))
+    }
+}

@@ -1,0 +1,221 @@
+//! Carries out a sweep, or a part of one, in its folder.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub use super::shares::{MAX_SHARES, Share};
+
+use super::memo;
+use super::shares;
+use super::shares::Index;
+use super::slurm::Job;
+use super::{Design, Results, Settings};
+use crate::output::destination::{Outputs, Printout, shown};
+use crate::output::layouts::sweep::{COPIES, LAYOUT, RUNS, SUMMARY};
+use crate::output::memo::MemoFile;
+use crate::output::{Folder, Turn, checksum};
+use crate::tables;
+use sim::error::{Error, IoContext, Result};
+use sim::progress::Progress;
+use sim::words::{count, shell_path};
+
+/// What `sweep.json` holds beside its list of files.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub settings: Settings,
+    /// Into how many shares the work was last divided.
+    pub shares: u32,
+    pub complete: bool,
+    /// Those of the memo, once it is complete.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdicts: Option<serde_json::Value>,
+}
+
+/// The sweep that a folder holds, finished or not.
+pub fn stored(out: &Path) -> Result<Option<Record>> {
+    LAYOUT.read(out)
+}
+
+pub fn required(out: &Path) -> Result<Record> {
+    let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
+    stored(out)?.ok_or_else(|| Error::input(out.display(), cause))
+}
+
+/// Makes `design` the folder's sweep. Going on with the same one, or extending it, keeps its work.
+fn adopt<'a>(
+    design: &Design,
+    shares: Option<u32>,
+    outputs: &Outputs,
+    turn: Turn,
+    progress: &'a dyn Progress,
+) -> Result<Folder<'a>> {
+    let out = outputs.out();
+    shares::check_versions(out)?;
+    let mut folder = outputs.open(&LAYOUT, turn, progress)?;
+    let before = match check_same_sweep(design, out) {
+        Ok(before) => before,
+        Err(_) if outputs.force => folder.set_aside(&LAYOUT).map(|()| None)?,
+        Err(refusal) => return Err(refusal),
+    };
+    let shares = shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1);
+    let done = before.filter(|old| old.complete && old.settings.replicates == design.settings.replicates);
+    let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
+    folder.record(
+        &Record { settings: design.settings.clone(), shares, complete, verdicts },
+        outputs.change(progress)?,
+    )?;
+    Ok(folder)
+}
+
+/// Keeps the start and the maps in the folder, where Slurm's tasks and the repeat command read them.
+fn keep_copies(
+    Settings { init, site, .. }: &Settings,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let mut change = outputs.change(progress)?;
+    let mut keep = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+        let path = outputs.out().join(COPIES).join(name);
+        let wanted = checksum::of_output(&path, write).trying_to("write", &path)?;
+        if checksum::of_file(&path) == Some(wanted) {
+            Ok(())
+        } else {
+            change.write(&path, |_| false, write).map(drop)
+        }
+    };
+    init.iter().try_for_each(|init| keep(init.copy_name(), &|out| init.write_copy(out)))?;
+    site.copies().try_for_each(|copy| keep(&copy.name(), &|out| site.write_copy(copy, out)))?;
+    change.commit()
+}
+
+/// Refuses a folder that holds another sweep, and returns what it has stored of this one.
+fn check_same_sweep(design: &Design, out: &Path) -> Result<Option<Record>> {
+    match stored(out)? {
+        Some(old) if !continues(design, &old.settings) => Err(Error::conflict(format!(
+            "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
+            out.display(),
+            old.settings.flags(out).join(" ")
+        ))),
+        same => shares::check_logs(out, design).map(|()| same),
+    }
+}
+
+fn continues(design: &Design, old: &Settings) -> bool {
+    old.replicates <= design.settings.replicates
+        && Design::new(old.clone()).is_ok_and(|old| old.identity() == design.identity())
+}
+
+/// Computes whatever is lacking, then merges.
+pub fn whole(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+    let memo_file = checked_memo(outputs, progress)?;
+    let folder = adopt(design, None, outputs, Turn::Now, progress)?;
+    keep_copies(&design.settings, outputs, progress)?;
+    shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
+    finish(design, 1, svg, folder, &memo_file, outputs, progress)
+}
+
+pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Progress) -> Result<String> {
+    // Once the sweep is recorded, a shard touches nothing but its own log.
+    let is_recorded =
+        |old: Record| old.shares == share.count && old.settings.replicates == design.settings.replicates;
+    if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
+        adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
+    }
+    keep_copies(&design.settings, outputs, progress)?;
+    shares::compute(outputs.out(), design, share, progress)?;
+    let out = shell_path(&shown(outputs.out()));
+    Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
+}
+
+/// Assembles shares. `design` must be the folder's own.
+pub fn merge(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+    let (out, memo_file) = (outputs.out(), checked_memo(outputs, progress)?);
+    let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
+    let Record { settings, shares, .. } = required(out)?;
+    if !continues(design, &settings) || design.settings.replicates != settings.replicates {
+        let (out, flags) = (out.display(), settings.flags(out).join(" "));
+        return Err(Error::settings(format!(
+            "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
+        )));
+    }
+    finish(design, shares, svg, folder, &memo_file, outputs, progress)
+}
+
+/// Writes the job script, and unless `dry_run` submits the unfinished shares and the merge.
+pub fn slurm(
+    design: &Design,
+    job: &Job,
+    dry_run: bool,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<String> {
+    checked_memo(outputs, progress)?;
+    let out = outputs.out();
+    match (dry_run, outputs.force) {
+        (false, _) => drop(adopt(design, Some(job.tasks), outputs, Turn::Wait, progress)?),
+        (true, false) => drop(check_same_sweep(design, out)?),
+        (true, true) => {}
+    }
+    keep_copies(&design.settings, outputs, progress)?;
+    let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
+    let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
+    let mut lines = vec![memo::size_of(design), format!("Script: {}", script.path.display())];
+    if !dry_run {
+        let submitted = script.submit()?;
+        let shares = count(unfinished.len() as u64, "share");
+        lines.push(submitted.array.map_or("Every share is done already".into(), |id| {
+            format!("Submitted {shares} as job array {id}")
+        }));
+        lines.push(format!(
+            "Submitted the merge as job {}; results will appear in {}",
+            submitted.merge,
+            shown(out).join("").display()
+        ));
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
+fn checked_memo<'a>(outputs: &'a Outputs, progress: &dyn Progress) -> Result<MemoFile<'a>> {
+    let memo_file = MemoFile::new(&outputs.places, &LAYOUT)?;
+    memo_file.check(outputs.force, progress).map(|()| memo_file)
+}
+
+fn finish(
+    design: &Design,
+    shares: u32,
+    svg: bool,
+    folder: Folder,
+    memo_file: &MemoFile,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Printout> {
+    let (Outputs { places, heading, .. }, out) = (outputs, outputs.out());
+    let index = Index::of_whole_sweep(out, design, shares, progress)?;
+    let mut results = Results::new(design);
+    progress.begin("assembling", design.runs());
+    folder.stage(RUNS, |file| {
+        let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", out.join(RUNS));
+        write(tables::runs_header(&design.settings).as_bytes())?;
+        design.chunks(1).try_for_each(|(chunk, _)| {
+            let (tally, rows) = index.fetch(chunk)?;
+            results.add(chunk, &tally, tables::covers_in(&rows));
+            tables::whole_rows(&design.conditions[chunk.condition as usize], &rows)
+                .try_for_each(&mut write)?;
+            progress.advance(chunk.count.into())
+        })
+    })?;
+    progress.begin("finishing", 0);
+    folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
+    let (memo, figures) = memo::write(&results, heading, svg, places)?;
+    figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
+    let mut change = outputs.change(progress)?;
+    memo_file.stage(&memo, &folder, &mut change)?;
+
+    results.warn(progress);
+    let verdicts = serde_json::to_value(results.verdicts()).ok();
+    let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
+    let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;
+    Ok(Printout { summary: memo::summary(&results, &outputs.shown()), json })
+}

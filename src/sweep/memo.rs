@@ -1,0 +1,214 @@
+//! What a sweep says: its memo, and the lines that it prints.
+
+use std::path::Path;
+
+use minijinja::context;
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use super::figures;
+use super::figures::Arrangement;
+use super::{Condition, Design, Quantity, Results, Settings, Tally};
+use crate::chart::{Draw, Figure};
+use crate::memo::{Heading, Memo, Places, Text, numbers};
+use crate::memo::{Templates, templates};
+use crate::run::simulation::Simulation;
+use crate::tables;
+use sim::error::Result;
+use sim::model::{PARAMETERS, Parameter, Part};
+use sim::stats::Measure;
+use sim::words::{count, list, percent, shell_word};
+
+const TEMPLATES: Templates = templates!("memo.md");
+
+const MOST_ROWS: usize = 40;
+
+/// A row of the memo's and the terminal's table.
+#[derive(Clone, Serialize)]
+struct Row {
+    label: String,
+    cover: Cover,
+    patches: f64,
+    morans_i: Option<f64>,
+    spanning: f64,
+    /// The share of runs that were seen to repeat. Random updates have none.
+    repeated: Option<f64>,
+    died: f64,
+    /// The mean over the runs that got there.
+    recovered_after: Option<f64>,
+    unhealed: u64,
+    cleared_nothing: u64,
+}
+
+/// The interval is clipped to what a cover can be.
+#[derive(Clone, Serialize)]
+struct Cover {
+    mean: f64,
+    sd: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    /// Enough decimals of a percentage to tell the interval's ends apart.
+    decimals: usize,
+}
+
+fn rows(results: &Results) -> Vec<Row> {
+    let varied = results.design.varied();
+    let row = |(condition, tally): (&Condition, &Tally)| {
+        let (cover, mean) = (tally.measure(Measure::Cover), |name| tally.measure(name).mean());
+        let (low, high) = cover.ci95().map(|(low, high)| (low.max(0.0), high.min(1.0))).unzip();
+        let width = low.zip(high).map(|(low, high)| 100.0 * (high - low)).filter(|&width| width > 0.0);
+        let decimals = width.map_or(1.0, |width| (-width.log10()).ceil()).clamp(1.0, 4.0) as usize;
+        let repeated = tally.moments(Quantity::Period).count() as f64 / cover.count() as f64;
+        Row {
+            label: condition.label(&varied),
+            cover: Cover {
+                mean: mean(Measure::Cover).unwrap_or_default(),
+                sd: cover.sd(),
+                low,
+                high,
+                decimals,
+            },
+            patches: mean(Measure::Patches).unwrap_or_default(),
+            morans_i: mean(Measure::MoransI),
+            spanning: mean(Measure::Spanning).unwrap_or_default(),
+            repeated: (!condition.model.is_random()).then_some(repeated),
+            died: tally.moments(Quantity::DiedAt).count() as f64 / cover.count() as f64,
+            recovered_after: tally.moments(Quantity::RecoveredAfter).mean(),
+            cleared_nothing: tally.moments(Quantity::ClearedNothing).count(),
+            unhealed: tally.moments(Quantity::Unhealed).count(),
+        }
+    };
+    results.iter().map(row).collect()
+}
+
+/// The plain command that gives the first row of `runs.csv`.
+fn first_run(design: &Design, out: &Path) -> String {
+    let (settings, first) = (&design.settings, &design.conditions[0]);
+    let &Settings { iters, until_settled, connectivity, .. } = settings;
+    let (experiment, site_plan) = (first.plain_experiment(settings), settings.site.under(first.values));
+    let simulation = Simulation {
+        experiment,
+        source: None,
+        site_plan,
+        iters,
+        until_settled,
+        iters_given: true,
+        every: None,
+        connectivity,
+        explain: false,
+    };
+    let mut flags = simulation.flags();
+    if settings.init.is_some() {
+        // The start's copy has a say in whatever the flags leave open.
+        let of_model =
+            |flag: &String| Parameter::of_model().any(|own| flag.starts_with(&format!("--{} ", own.name)));
+        flags.retain(|flag| !of_model(flag));
+        let spelled =
+            |own: &Parameter| Some(format!("--{} {}", own.name, shell_word(&own.text(&first.model.into())?)));
+        flags.extend(Parameter::of_model().filter_map(spelled));
+    }
+    format!("biomat {} --emit none", [flags, settings.input_flags(out)].concat().join(" "))
+}
+
+pub fn write(
+    results: &Results,
+    heading: &Heading,
+    svg: bool,
+    places: &Places,
+) -> Result<(Memo, Vec<Figure>)> {
+    let (design, rows) = (results.design, rows(results));
+    let verdicts = results.verdicts();
+    let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
+    let listed = PARAMETERS
+        .iter()
+        .filter(|setting| {
+            !design.values(setting).is_empty()
+                && (setting.name != "density" || design.settings.init.is_none())
+        })
+        .map(|setting| {
+            let values = design.values(setting);
+            let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
+            let text = match &values[..] {
+                [first, .., last] if values.len() > 12 => {
+                    format!("{} values, from {first} to {last}", values.len())
+                }
+                [_, _, ..] if !is_varied => {
+                    format!("{}, following from the other settings", list(&values, "or"))
+                }
+                _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
+                    "a coin toss".into()
+                }
+                _ => values.join(", "),
+            };
+            (setting.about.noun, text)
+        });
+    let facts = context! {
+        settings => Serde(&design.settings),
+        site => Serde(&design.settings.site),
+        healing => Serde(verdicts.recoveries.as_ref().and_then(|found| found.extremes).map(|ends| ends.map(|end| &rows[end]))),
+        reads_copies => design.settings.init.is_some() || design.settings.site.copies().next().is_some(),
+        runs => design.runs(),
+        conditions => rows.len(),
+        varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
+        listed_settings => Serde(listed.collect::<Vec<_>>()),
+        used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
+        is_full => design.is_full(),
+        mixes_orders => design.mixes_orders(),
+        verdicts => Serde(&verdicts),
+        extremes => Serde(ends),
+        tied => Serde(ends.map(|end| rows.iter().filter(|row| row.cover.mean == end.cover.mean).count() - 1)),
+        table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),
+        curves => Arrangement::of(design).map(|arranged| context! {
+            along => arranged.along.about.noun,
+            panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
+        }),
+        charted_runs => results.covers.len(),
+        command => format!("biomat sweep {}", design.settings.flags(&places.out).join(" ")),
+        first_run => first_run(design, &places.out),
+        ..Serde(heading)
+    };
+    let text = Text::of(TEMPLATES, facts, places)?;
+    let drawn =
+        text.figures.iter().filter_map(|name| Some((name, figures::draw(name, results, &verdicts.effects)?)));
+    let figures =
+        drawn.map(|(name, sheet)| sheet.files(name, true, svg)).collect::<Result<Vec<_>>>()?.concat();
+    Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
+}
+
+pub fn size_of(design: &Design) -> String {
+    let conditions = count(design.conditions.len() as u64, "condition");
+    let replicates = count(design.settings.replicates.into(), "replicate");
+    format!("{}: {conditions} x {replicates}", count(design.runs(), "run"))
+}
+
+pub fn summary(results: &Results, places: &Places) -> String {
+    let (design, rows) = (results.design, rows(results));
+    let number =
+        |value: Option<f64>, decimals| value.map_or("-".into(), |value| numbers::decimal(value, decimals));
+    let cells = |Row { label, cover, patches, morans_i, died, recovered_after, .. }: &Row| {
+        let ends = cover.low.zip(cover.high);
+        let interval =
+            ends.map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
+        let label = if label.is_empty() { design.conditions[0].model.to_string() } else { label.clone() };
+        let [mean, sd, morans_i] = [Some(cover.mean), cover.sd, *morans_i].map(|value| number(value, 3));
+        vec![
+            label,
+            mean,
+            sd,
+            interval,
+            number(Some(*patches), 1),
+            morans_i,
+            percent(*died),
+            number(*recovered_after, 1),
+        ]
+    };
+    let mut header = vec!["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
+    header.extend(design.settings.records_deaths().then_some("died out"));
+    header.extend(design.settings.site.has_damage.then_some("healed in"));
+    let mut table = tables::aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
+    if rows.len() > MOST_ROWS {
+        table += &format!("and {} more in summary.csv\n", rows.len() - MOST_ROWS);
+    }
+    let (first, last) = (design.settings.seed, design.settings.seed + (design.settings.replicates - 1));
+    format!("{}, seeds {first} to {last}\n\n{table}\n{}\n", size_of(design), places.told(true))
+}

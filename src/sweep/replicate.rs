@@ -1,0 +1,142 @@
+//! The runs of one chunk.
+
+use serde::Serialize;
+
+use super::{Chunk, Design, Settings};
+use sim::error::Result;
+use sim::grid::Streams;
+use sim::progress::{Progress, Uncounted};
+use sim::run::recovery::Recovery;
+use sim::run::{Run, Settled};
+use sim::stats::Stats;
+
+/// A row of `runs.csv`, after its condition's columns.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Replicate {
+    pub replicate: u32,
+    pub seed: u32,
+    pub settled_at: Option<u64>,
+    pub period: Option<u64>,
+    pub iteration: u64,
+    pub stats: Stats,
+    /// The first iteration with no live cell, if the sweep has chances or a site. These two end the row.
+    #[serde(skip)]
+    pub died_at: Option<u64>,
+    #[serde(skip)]
+    pub recovered_after: Option<u64>,
+    /// The live cells that any damage killed.
+    #[serde(skip)]
+    pub cleared: Option<u64>,
+}
+
+impl Design {
+    pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
+        let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
+        let first = condition.experiment(settings)?;
+        let mut streams = Streams::new();
+        let run = |replicate| {
+            let (seed, progress) = (settings.seed + replicate, &Uncounted(progress));
+            let run = first.with_seed(seed).run_among(Some(&mut streams))?;
+            let (settled, iteration, run, died_at) = match settings.records_deaths() {
+                true => finish_watching(run, settings, progress)?,
+                false => {
+                    finish(run, settings, progress).map(|(settled, last, run)| (settled, last, run, None))?
+                }
+            };
+            let (settled_at, period) =
+                settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
+            let recovery = Recovery::of(run.experiment(), iteration, progress)?;
+            Ok(Replicate {
+                replicate,
+                seed,
+                settled_at,
+                period,
+                iteration,
+                stats: run.stats(settings.connectivity)?,
+                died_at,
+                recovered_after: recovery.as_ref().and_then(|found| found.recovered_after),
+                cleared: recovery.map(|found| found.cleared),
+            })
+        };
+        let runs = (chunk.first..chunk.first + chunk.count).map(run).collect::<Result<_>>()?;
+        progress.advance(chunk.count.into()).map(|()| runs)
+    }
+}
+
+/// Where the run settled, its last iteration, and a run that has that iteration's board and changes.
+fn finish(run: Run, settings: &Settings, progress: &dyn Progress) -> Result<(Option<Settled>, u64, Run)> {
+    let may_stop_early = settings.until_settled || !run.experiment().is_random();
+    let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
+    let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
+    let now = run.iteration();
+    match settled.and_then(|settled| settled.period) {
+        Some(period) => run.advance_to(twin_of(last, period, now), progress)?,
+        None => {
+            if now > last {
+                run = run.experiment().run()?;
+            }
+            run.advance_to(last, progress)?;
+        }
+    }
+    Ok((settled, last, run))
+}
+
+/// The same as [`finish`], and the first iteration with no live cell.
+fn finish_watching(
+    mut run: Run,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
+    if settings.until_settled || !run.experiment().is_random() {
+        let (settled, last, run) = finish(run, settings, progress)?;
+        let died_at = run
+            .experiment()
+            .run()?
+            .live_until(settled.map_or(last, |settled| settled.evident_at().min(last)), progress)?;
+        return Ok((settled, last, run, died_at));
+    }
+    let died_at = run.live_until(settings.iters.saturating_sub(1), progress)?;
+    // One more iteration of a board that cannot change is as good as all the rest.
+    let last = if died_at.is_none() || run.can_change()? {
+        settings.iters
+    } else {
+        settings.iters.min(run.iteration() + 1)
+    };
+    run.advance_to(last, progress)?;
+    let died_at = died_at.or(run.grid().bounds().is_none().then_some(settings.iters));
+    Ok((None, settings.iters, run, died_at))
+}
+
+/// The first iteration after `now` that is at the same point of the cycle as `last`.
+fn twin_of(last: u64, period: u64, now: u64) -> u64 {
+    let next = now + 1;
+    next + (last % period + period - next % period) % period
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sim::grid::Size;
+    use sim::model::Model;
+    use sim::run::Experiment;
+
+    #[test]
+    fn skipping_ahead_gives_what_stepping_gives() {
+        let mut long_periods = 0;
+        for (seed, iters) in (0..400).zip([0, 1, 7, 8, 61, 122, 203].into_iter().cycle()) {
+            let model = if seed % 2 == 0 { Model::YELLOWSTONE } else { Model::CLASSIC };
+            let experiment = Experiment::random(model, Size::new(8, 9), None, seed);
+            let settings = Settings { iters, ..Settings::default() };
+            let (settled, _, skipped) = finish(experiment.run().unwrap(), &settings, &()).unwrap();
+            let mut stepped = experiment.run().unwrap();
+            stepped.advance(iters).unwrap();
+            assert_eq!(
+                (skipped.grid(), skipped.changes()),
+                (stepped.grid(), stepped.changes()),
+                "seed {seed}"
+            );
+            long_periods += u32::from(settled.is_some_and(|settled| settled.period > Some(1)));
+        }
+        assert!(long_periods > 10);
+    }
+}

@@ -1,0 +1,72 @@
+//! What a sweep is asked to do, as `sweep.json` stores it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::inputs::Init;
+use crate::output::layouts::sweep::COPIES;
+use crate::setup::site::SitePlan;
+use sim::model::{Lists, PARAMETERS, Parameter, Part, RuleChoice};
+use sim::stats::Connectivity;
+use sim::words::{shell_path, shell_word};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub lists: Lists,
+    pub iters: u64,
+    pub until_settled: bool,
+    pub connectivity: Connectivity,
+    pub replicates: u32,
+    pub seed: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub init: Option<Init>,
+    #[serde(default, skip_serializing_if = "SitePlan::is_blank")]
+    pub site: SitePlan,
+}
+
+impl Settings {
+    /// Whether the tables say when each mat died out.
+    pub fn records_deaths(&self) -> bool {
+        self.site.has_effect()
+            || self.lists.rule.iter().any(|rule| matches!(rule, RuleChoice::Spread | RuleChoice::Table(..)))
+    }
+
+    /// The parameters whose columns end both tables.
+    pub fn last_parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        let of_spread = Parameter::of(Part::Spread).filter(|_| self.lists.rule.contains(&RuleChoice::Spread));
+        of_spread
+            .chain(Parameter::of(Part::Site).filter(|parameter| !(parameter.listed)(&self.lists).is_empty()))
+    }
+
+    /// How many combinations the lists of these parameters make.
+    pub(super) fn combinations_of(&self, parameters: impl Iterator<Item = &'static Parameter>) -> u64 {
+        parameters
+            .map(|parameter| (parameter.listed)(&self.lists).len().max(1) as u64)
+            .fold(1, u64::saturating_mul)
+    }
+
+    /// The flags that ask for this sweep, once `out` holds its copies.
+    pub fn flags(&self, out: &Path) -> Vec<String> {
+        let lists = PARAMETERS.iter().map(|parameter| {
+            let values: Vec<_> =
+                (parameter.listed)(&self.lists).iter().flat_map(|one| parameter.text(one)).collect();
+            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, shell_word(&values.join(","))))
+        });
+        let others = [
+            Some(format!("--iters {}", self.iters)),
+            self.until_settled.then(|| "--until-settled".into()),
+            self.connectivity.flag(),
+            Some(format!("--replicates {} --seed {}", self.replicates, self.seed)),
+        ];
+        lists.chain(others).flatten().chain(self.input_flags(out)).collect()
+    }
+
+    pub fn input_flags(&self, out: &Path) -> Vec<String> {
+        let copies = out.join(COPIES);
+        let init =
+            self.init.iter().map(|init| format!("--init {}", shell_path(&copies.join(init.copy_name()))));
+        init.chain(self.site.flags(&copies)).collect()
+    }
+}

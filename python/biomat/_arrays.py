@@ -1,6 +1,7 @@
 """NumPy arrays to and from the bytes that the extension takes and gives."""
 
 import io
+import math
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -10,9 +11,46 @@ from numpy.typing import NDArray
 Board: TypeAlias = NDArray[np.uint8]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
+# The program's limits. A sparse, lazy or broadcast array must meet them before it is made dense.
+MAX_SIDE = 1 << 20
+MAX_CELLS = 1 << 32
+MAX_PIXELS = 1 << 28
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    """The shape that an array-like claims, without reading its values. Nested lists are judged by their first items."""
+    sides: list[int] = []
+    # NumPy has at most 64 dimensions, and a list may hold itself.
+    while isinstance(value, list | tuple | range) and len(sides) < 64:
+        sides.append(len(value))
+        value = value[0] if value else None
+    if hasattr(value, "getbands"):  # Pillow
+        bands = len(value.getbands())
+        return (*sides, value.height, value.width, bands) if bands > 1 else (*sides, value.height, value.width)
+    shape = getattr(value, "shape", ())
+    if not isinstance(shape, tuple):
+        return tuple(sides)
+    # Dask gives NaN for a side that it has yet to work out.
+    return (*sides, *(int(side) for side in shape if isinstance(side, int | np.integer)))
+
+
+def check_size(name: str, value: Any) -> None:
+    shape = shape_of(value)
+    is_photograph = len(shape) == 3 and shape[2] in (3, 4)
+    if max(shape, default=0) > MAX_SIDE:
+        limit = f"{MAX_SIDE:,} cells on a side"
+    elif is_photograph and shape[0] * shape[1] > MAX_PIXELS:
+        limit = f"{MAX_PIXELS:,} pixels"
+    elif math.prod(shape) > MAX_CELLS:
+        limit = f"{MAX_CELLS:,} cells"
+    else:
+        return
+    raise ValueError(f"{name} has the shape {shape}, which is past the limit of {limit}; shrink or crop it")
+
 
 def numbers(name: str, value: Any) -> NDArray[Any]:
     """Any array-like as a plain array, with NaN where it is masked or missing."""
+    check_size(name, value)
     try:
         array = value if type(value) is np.ndarray else _unmasked(value)
         if array.ndim > 0 and (array.dtype.kind == "O" or array.dtype.kind == "f" and array.itemsize > 8):

@@ -2,6 +2,7 @@
 
 import datetime
 import difflib
+import math
 import numbers
 import os
 import re
@@ -37,6 +38,8 @@ class Keyword(NamedTuple):
 
 PATH = (str, bytes, os.PathLike)
 STANDARD_INPUT = "-"
+# Far more than a sweep may have conditions, and few enough to spell out.
+MOST_VALUES = 1 << 20
 
 
 @cache
@@ -68,6 +71,8 @@ def keywords(function: str, values: Mapping[str, Any], writing: bool = False) ->
                 given[name] = True
         elif kind == "input" and not (name == "damage" and _is_radius(value)):
             given[name] = one_input(f"{name}=", value, f"{name}_array")
+        elif math.prod(_arrays.shape_of(value)) > MOST_VALUES:
+            raise ValueError(f"{name}= is past the limit of {MOST_VALUES:,} values; give fewer")
         elif name == "size" and function != "sweep" and _is_row(value):
             given[name] = _text(name, tuple(value))
         else:
@@ -104,7 +109,11 @@ def is_several(value: Any) -> bool:
 
 
 def files(value: Any) -> Given:
-    items = list(value) if is_several(value) else [value]
+    items = [value]
+    if is_several(value):
+        if max(_arrays.shape_of(value)[:1], default=0) > MOST_VALUES:
+            raise ValueError(f"files is past the limit of {MOST_VALUES:,} boards; give fewer at a time")
+        items = list(value)
     names = ["array"] if len(items) == 1 else [f"array_{number}" for number in range(1, len(items) + 1)]
     inputs = [one_input("files", item, name) for item, name in zip(items, names, strict=True)]
     for file in inputs:
@@ -117,8 +126,10 @@ def files(value: Any) -> Given:
 def _is_row(value: Any) -> bool:
     if hasattr(value, "ndim"):
         return bool(value.ndim == 1)
+    if isinstance(value, range):
+        return True
     is_number = (numbers.Real, np.bool_, type(None))
-    return isinstance(value, list | tuple | range) and all(isinstance(item, is_number) for item in value)
+    return isinstance(value, list | tuple) and all(isinstance(item, is_number) for item in value)
 
 
 def _is_radius(value: Any) -> bool:

@@ -4,10 +4,14 @@ import logging
 import random
 import re
 import warnings
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
+from PIL import Image
+from scipy import sparse
 
 import biomat
 
@@ -64,6 +68,70 @@ def test_a_missing_file_is_not_found(missing):
         with pytest.raises(FileNotFoundError) as caught:
             call()
         assert caught.value.filename == "no.csv"
+
+
+class Lazy:
+    """As h5py's, Zarr's and Dask's arrays are."""
+
+    ndim, shape = 2, (10**5, 10**5)
+
+    def __array__(self, *_, **__):
+        raise AssertionError("it was read")
+
+
+def unread_image():
+    Path("huge.pgm").write_bytes(b"P5 100000 100000 255\n")
+    with mock.patch.object(Image, "MAX_IMAGE_PIXELS", None):
+        return Image.open("huge.pgm")
+
+
+HUGE = {
+    "sparse": lambda: sparse.csr_array((10**5, 10**5)),
+    "sparse matrix": lambda: sparse.coo_matrix((10**5, 10**5)),
+    "broadcast": lambda: np.broadcast_to(0.0, (10**5, 10**5)),
+    "broadcast photograph": lambda: np.broadcast_to(0.0, (50_000, 20_000, 3)),
+    "long": lambda: np.broadcast_to(0.0, (2, 10**9)),
+    "one row many times": lambda: [[0] * 10**5] * 10**5,
+    "ranges": lambda: [range(10**10)] * 2,
+    "lazy": Lazy,
+    "Pillow": unread_image,
+}
+
+
+@pytest.mark.parametrize("form", HUGE)
+def test_a_huge_array_is_refused_before_it_is_made_dense(form):
+    huge = HUGE[form]()
+    keywords = ["init", "mask", "habitat", "temperature", "damage", "rule", "size", "density"]
+    calls = [partial(function, **{name: huge}) for function in (biomat.run, biomat.sweep) for name in keywords]
+    calls += [partial(function, huge) for function in (biomat.load, biomat.evolve, biomat.measure, biomat.check)]
+    calls += [partial(function, [BOARD, huge]) for function in (biomat.measure, biomat.fit, biomat.check)]
+    calls += [partial(biomat.measure, BOARD, mask=huge), partial(biomat.evolve, BOARD, habitat=huge)]
+    for call in calls:
+        with pytest.raises(ValueError, match="past the limit"):
+            call()
+
+
+def test_a_huge_stack_or_list_of_values_is_refused_at_once():
+    for shape in [(10**10, 8, 8), (5, 10**5, 10**5)]:
+        with pytest.raises(ValueError, match="past the limit"):
+            biomat.measure(np.broadcast_to(0, shape))
+    with pytest.raises(ValueError, match="iters= is past the limit"):
+        biomat.sweep(iters=range(10**10))
+
+
+def test_the_limits_on_arrays_are_those_of_the_program():
+    Path("huge.pgm").write_bytes(b"P5 20000 20000 255\n")
+    for program, array in [
+        (partial(biomat.run, size=(2, 10**9)), HUGE["long"]()),
+        (partial(biomat.run, size=10**5), HUGE["broadcast"]()),
+        (partial(biomat.load, "huge.pgm"), HUGE["broadcast photograph"]()),
+    ]:
+        limits = set()
+        for call in (program, partial(biomat.load, array)):
+            with pytest.raises(ValueError) as caught:
+                call()
+            limits.add(re.findall(r"past the limit of ([\d,]+)", str(caught.value))[0])
+        assert len(limits) == 1
 
 
 def test_a_name_that_looks_like_a_flag_stays_as_it_is():

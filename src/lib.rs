@@ -63,9 +63,6 @@ pub mod series;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod setup;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod tables;
 
 // The library's plain functions.
 mod boards;

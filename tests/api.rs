@@ -120,8 +120,10 @@ fn save_board_writes_what_load_board_reads() -> Result<()> {
 
 #[test]
 fn errors_show_their_messages() {
-    for error in [Error::Settings, Error::Conflict, Error::TooLarge, Error::Report, Error::Shares] {
-        assert!((&error("the cause".into()) as &dyn std::error::Error).to_string().ends_with("the cause"));
+    let errors = [Error::Settings, Error::Conflict, Error::TooLarge, Error::Shares]
+        .map(|error| error("the cause".into()));
+    for error in errors.into_iter().chain([Error::Report("the cause".into())]) {
+        assert!((&error as &dyn std::error::Error).to_string().ends_with("the cause"));
     }
     assert_eq!(Error::Interrupted.to_string(), "interrupted");
 }

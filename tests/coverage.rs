@@ -1,7 +1,11 @@
-//! A small, seeded version of `examples/fit_coverage.rs`.
+//! A small, seeded version of `examples/fit_coverage`.
+
+#[allow(dead_code, reason = "the example reports more")]
+#[path = "../examples/fit_coverage/trials.rs"]
+mod trials;
 
 use biomat::fit::Method;
-use biomat::fit::trials::{Trial, trial};
+use trials::{Trial, trial};
 
 /// Of the intervals that hold the truth, of the fits that are adequate, and of the cells given 70% that lived.
 fn shares(method: Method, sets: u32) -> [f64; 3] {

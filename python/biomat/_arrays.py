@@ -1,12 +1,12 @@
-"""NumPy arrays to and from the bytes that the extension takes and gives."""
+"""Anything like an array, as the extension takes it, and the boards that it gives."""
 
-import io
 import math
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 Board: TypeAlias = NDArray[np.uint8]
 Table: TypeAlias = dict[str, NDArray[Any]]
@@ -73,27 +73,9 @@ def _unmasked(value: Any) -> NDArray[Any]:
     return np.asarray(array)
 
 
-def npy(array: NDArray[Any]) -> bytes:
-    """A copy, as `numpy.save` writes it."""
-    return b"".join((_header(array.dtype, array.shape), np.ascontiguousarray(array).data))
+def copy(name: str, array: NDArray[Any]) -> _native.Array:
+    return _native.Array(name, array.dtype.str, array.shape, array.ravel().view(np.uint8))
 
 
-@lru_cache(64)
-def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
-    header = io.BytesIO()
-    np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": False, "shape": shape})
-    return header.getvalue()
-
-
-def board(rows: int, cols: int, alive: bytes, inside: bytes | None) -> Board:
-    def cells(packed: bytes) -> Board:
-        return np.unpackbits(np.frombuffer(packed, np.uint8).reshape(rows, -1), 1, cols, "little")
-
-    return cells(alive) if inside is None else np.ma.masked_array(cells(alive), cells(inside) == 0, fill_value=0)
-
-
-def table(columns: dict[str, tuple[str, bytearray, list[str] | None]]) -> Table:
-    return {
-        name: np.frombuffer(values, dtype) if texts is None else np.array(texts, object)[np.frombuffer(values, dtype)]
-        for name, (dtype, values, texts) in columns.items()
-    }
+def board(cells: Board, inside: Board | None) -> Board:
+    return cells if inside is None else np.ma.masked_array(cells, inside == 0, fill_value=0)

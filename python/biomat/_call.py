@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias
 from . import _native
 from ._given import File, Given
 
-Step: TypeAlias = Literal["compute", "show", "write", "replay"]
+Step: TypeAlias = Literal["compute", "show", "write"]
 
 # A call keeps this much of the files that it read. The rest must stay where and as they are.
 MOST_KEPT_BYTES = 64 << 20
@@ -55,7 +55,7 @@ class Call:
         self.function = function
         self.given: Given = []
         self.stamps: dict[str, tuple[int, int]] = {}
-        self.kept: _native.Kept | None = None
+        self._kept: _native.Kept | None = None
         self.notes: list[str] = []
         room = MOST_KEPT_BYTES
         for keyword, value in given:
@@ -70,16 +70,21 @@ class Call:
             self.given.append((keyword, value))
 
     def compute(self) -> Any:
-        fields, self.notes = perform(self.function, self.given, told=self.notes)
-        self.kept, self.given = fields["kept"], self._with(list(fields["pinned"].items()))
+        (self._kept, fields), self.notes = perform(self.function, self.given, told=self.notes)
+        self.given = self._with(fields.get("pinned", []))
         return fields
 
-    def later(self, step: Step, more: Given) -> tuple[Any, list[str]]:
-        if self.kept is None or self.function == "measure":
+    def kept(self) -> _native.Kept:
+        if self._kept is None or self.function == "measure":
             self._check_files()
-        if self.kept is None:
+        if self._kept is None:
             self.compute()
-        return perform(self.function, self._with(more), step, self.kept, self.notes)
+        assert self._kept is not None
+        return self._kept
+
+    def later(self, step: Step, more: Given) -> tuple[Any, list[str]]:
+        kept = self.kept()
+        return perform(self.function, self._with(more), step, kept, self.notes)
 
     def _with(self, more: Given) -> Given:
         replaced = dict(more)
@@ -91,7 +96,7 @@ class Call:
                 raise ValueError(f"{place} has changed since this result was made; call {self.function}() again")
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "kept": None}
+        return {**vars(self), "_kept": None}
 
 
 def _stamp(place: str) -> tuple[int, int]:

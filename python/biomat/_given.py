@@ -15,19 +15,14 @@ import numpy as np
 from . import _arrays, _native
 
 
-class Array(NamedTuple):
-    name: str
-    npy: bytes
-
-
 class File(NamedTuple):
     given: str
     place: str
     contents: bytes | None
 
 
-Value: TypeAlias = Literal[True] | str | Array | File
-Given: TypeAlias = list[tuple[str | None, Value]]
+Value: TypeAlias = Literal[True] | str | _native.Array | File
+Given: TypeAlias = list[tuple[str, Value]]
 
 
 class Keyword(NamedTuple):
@@ -46,16 +41,16 @@ MOST_VALUES = 1 << 20
 def catalogue(function: str, writing: bool = False) -> dict[str, Keyword]:
     """The keywords of a function or of its result's `write`, under each of their spellings."""
     return {
-        spelling: Keyword(name, kind, words)
-        for name, aliases, kind, words, for_call, for_writing in _native.keywords_of(function)
-        if (for_writing if writing else for_call)
-        for spelling in (name, *aliases)
+        spelling: Keyword(one["name"], one["kind"], one["help"])
+        for one in _native.keywords_of(function)
+        if one["is_for_writing" if writing else "is_for_call"]
+        for spelling in (one["name"], *one["aliases"])
     }
 
 
 def keywords(function: str, values: Mapping[str, Any], writing: bool = False) -> Given:
     known = catalogue(function, writing)
-    given: dict[str | None, Value] = {}
+    given: dict[str, Value] = {}
     for spelling, value in values.items():
         if spelling not in known:
             raise _unknown(function, spelling, writing)
@@ -92,7 +87,7 @@ def _unknown(function: str, name: str, writing: bool) -> TypeError:
 def one_input(label: str, value: Any, name: str) -> Value:
     """`label` is what an error calls the argument, and `name` what results call an array."""
     if type(value) is np.ndarray or not isinstance(value, PATH):
-        return Array(name, _arrays.npy(_arrays.numbers(label, value)))
+        return _arrays.copy(name, _arrays.numbers(label, value))
     path = _checked(label, os.fsdecode(value))
     return path if path == STANDARD_INPUT else File(path, os.path.join(os.getcwd(), path), None)
 
@@ -120,7 +115,7 @@ def files(value: Any) -> Given:
         if isinstance(file, File):
             # The command goes on without a missing file, which in a script would pass unnoticed.
             os.stat(file.given)
-    return [(None, one) for one in inputs]
+    return [("files", one) for one in inputs]
 
 
 def _is_row(value: Any) -> bool:

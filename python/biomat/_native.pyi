@@ -1,25 +1,35 @@
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, final
 
-__all__ = ["VERSION", "Kept", "Replay", "call", "keywords_of", "main"]
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import Self
 
-_Value: TypeAlias = Literal[True] | str | tuple[str, bytes] | tuple[str, str, bytes | None]
+__all__ = ["VERSION", "Array", "Kept", "Replay", "call", "keywords_of", "main"]
+
+_Value: TypeAlias = Literal[True] | str | Array | tuple[str, str, bytes | None]
 
 VERSION: str
+
+@final
+class Array:
+    def __new__(cls, name: str, dtype: str, shape: Sequence[int], data: NDArray[np.uint8]) -> Self: ...
+    def __getnewargs__(self) -> tuple[str, str, list[int], NDArray[np.uint8]]: ...
 
 @final
 class Kept: ...
 
 @final
 class Replay:
-    def board_at(self, iteration: int) -> tuple[int, int, bytes, bytes | None]: ...
+    def __new__(cls, kept: Kept) -> Self: ...
+    def board_at(self, iteration: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8] | None]: ...
 
 def call(
     function: str,
-    step: Literal["compute", "show", "write", "replay"],
-    given: Sequence[tuple[str | None, _Value]],
+    step: Literal["compute", "show", "write"],
+    given: Sequence[tuple[str, _Value]],
     kept: Kept | None,
     remarks: list[tuple[bool, str]],
 ) -> Any: ...
-def keywords_of(function: str) -> list[tuple[str, list[str], Literal["switch", "input", "text"], str, bool, bool]]: ...
+def keywords_of(function: str) -> list[dict[str, Any]]: ...
 def main(program: str, args: Sequence[str]) -> int: ...

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _given
+from . import _arrays, _given, _native
 from ._arrays import Board, Table
 from ._call import Call
 
@@ -48,7 +48,7 @@ class Folder(_Summarised):
         self.path = path
         self.record: dict[str, Any] = fields["record"]
         self.notes = notes
-        self._summary = fields["summary"]
+        self._summary = fields["summary"].rstrip()
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -63,7 +63,7 @@ class _Result(_Summarised):
     def __init__(self, call: Call, fields: dict[str, Any]) -> None:
         self.notes = list(call.notes)
         self._call = call
-        self._summary = fields["summary"]
+        self._summary = fields["summary"].rstrip()
         self._page: str | None = None
 
     def write(self, out: str | os.PathLike[str] | None = None, **keywords: Unpack[_keywords.Write]) -> Folder:
@@ -107,7 +107,7 @@ class Run(_Result):
     def __init__(self, call: Call, fields: dict[str, Any]) -> None:
         super().__init__(call, fields)
         self.board: Board = _arrays.board(*fields["board"])
-        self.stats: Table = _arrays.table(fields["stats"])
+        self.stats: Table = fields["stats"]
         self.settings: dict[str, Any] = fields["settings"]
         self.results: dict[str, Any] = fields["results"]
         self.seed: int | None = self.settings["seed"]
@@ -115,7 +115,7 @@ class Run(_Result):
 
     def boards(self) -> Iterator[Board]:
         """The start and then every iteration's board, computed again one at a time."""
-        replay, _ = self._call.later("replay", [])
+        replay = _native.Replay(self._call.kept())
         for iteration in range(self._last + 1):
             yield _arrays.board(*replay.board_at(iteration))
 
@@ -132,8 +132,8 @@ class Sweep(_Result):
 
     def __init__(self, call: Call, fields: dict[str, Any]) -> None:
         super().__init__(call, fields)
-        self.runs: Table = _arrays.table(fields["runs"])
-        self.summary: Table = _arrays.table(fields["means"])
+        self.runs: Table = fields["runs"]
+        self.summary: Table = fields["means"]
         self.settings: dict[str, Any] = fields["settings"]
         self.seed: int = self.settings["seed"]
 
@@ -150,8 +150,8 @@ class Measurement(_Result):
 
     def __init__(self, call: Call, fields: dict[str, Any]) -> None:
         super().__init__(call, fields)
-        self.table: Table = _arrays.table(fields["table"])
-        self.patches: Table = _arrays.table(fields["patches"])
+        self.table: Table = fields["table"]
+        self.patches: Table = fields["patches"]
         self.verdicts: dict[str, Any] = fields["verdicts"]
         self.unreadable: list[str] = fields["unreadable"]
 
@@ -180,14 +180,13 @@ class Fit(_Result):
         self.estimates: dict[str, dict[str, float] | None] = self.results["estimates"]
         self.adequate: bool = self.results["adequate"]
         self.exact_rule: dict[str, Any] | None = self.results["exact_rule"]
-        rule = _arrays.table(fields["rule"])
+        rule = fields["rule"]
         self.rule: NDArray[np.float64] = np.array([rule["birth"], rule["survival"]], float)
-        self.transitions: Table = _arrays.table(fields["transitions"])
+        self.transitions: Table = fields["transitions"]
         self.boards: list[Board] = [_arrays.board(*board) for board in fields["boards"]]
         self.forecast: NDArray[np.float64] | None = None
-        if fields["forecast"]:
-            cols, chances = fields["forecast"]
-            self.forecast = np.frombuffer(chances).reshape(-1, cols)
+        if fields["forecast"] is not None:
+            self.forecast = fields["forecast"].reshape(self.boards[-1].shape)
             if np.ma.is_masked(self.boards[-1]):
                 self.forecast = np.ma.masked_array(self.forecast, np.ma.getmask(self.boards[-1]), fill_value=0)
 
@@ -209,7 +208,7 @@ class Check(_Summarised):
         self.differences: int | None = fields.get("differences")
         self.slips: list[str] = fields.get("slips", [])
         self.unreadable = "matches" not in fields
-        self._summary = fields["summary"]
+        self._summary = fields["summary"].rstrip()
         self._png: bytes | None = fields.get("picture")
 
     def __bool__(self) -> bool:

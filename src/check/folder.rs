@@ -6,6 +6,8 @@ use crate::chart::is_unedited;
 use crate::output;
 use crate::output::Change;
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::flag;
 use sim::progress::Progress;
 
 /// An earlier picture of differences may be replaced, since the command that made it remakes it.
@@ -18,8 +20,9 @@ pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> 
     if output::names_a_folder(path)
         || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
     {
-        return Err(Error::settings(format!(
-            "--diff writes a PNG file, so give a name such as diff.png, not {}",
+        return Err(Error::settings(message!(
+            "{} writes a PNG file, so give a name such as diff.png, not {}",
+            flag("diff"),
             path.display()
         )));
     }

@@ -4,16 +4,13 @@ use std::path::Path;
 
 use super::{Cause, Difference, Judgement, Slip, Verdict};
 use crate::spy::Spy;
-use crate::tables::{name_field, quoted};
-use sim::error::{Error, Result};
+use sim::error::Result;
 use sim::grid::Grid;
+use sim::message;
+use sim::message::{Message, flag, switch};
 use sim::model::{Model, Update};
+use sim::table::{Table, file_cell};
 use sim::words::count;
-
-const SKIP_LAST: &str = "the range(n-1) loop, which skips only the last row and column (--edges skip-last)";
-const OF_A_PICTURE: &str =
-    "it is a picture, whose cells may be misread; check the matrix itself, or see --crop and --invert";
-pub const MARKS_HEADER: &str = "file,verdict,differences,population,remarks\n";
 
 fn described(slip: Slip, model: Model) -> &'static str {
     let in_place = model.update() == Update::InPlace;
@@ -76,57 +73,78 @@ fn advice(judgement: &Judgement) -> &'static str {
     }
 }
 
-pub fn remarks(judgement: &Judgement, model: Model) -> Vec<String> {
+pub fn remarks(judgement: &Judgement, model: Model) -> Vec<Message> {
     let live = count(judgement.population, "live cell");
-    let mut lines = match &judgement.verdict {
-        Verdict::Matches => vec![format!("matches ({live})")],
-        Verdict::MatchesSkipLast => vec![format!("matches ({live})"), format!("it follows {SKIP_LAST}")],
-        Verdict::Differs { difference, causes } => {
-            let mut lines = vec![
-                stated(difference),
-                format!("it has {live}, and the right result has {}", judgement.right_population),
-            ];
-            lines.extend(causes.iter().map(|&Cause { slip, in_skip_last_loop }| {
-                let reading = if in_skip_last_loop { format!(", in {SKIP_LAST}") } else { String::new() };
-                format!("reproduced exactly by {}{reading}", described(slip, model))
-            }));
-            lines.extend(
-                causes
-                    .is_empty()
-                    .then(|| format!("none of the usual slips reproduces it; {}", advice(judgement))),
-            );
-            lines.extend(judgement.is_picture.then(|| OF_A_PICTURE.into()));
-            let is_unexplained = causes.is_empty() && judgement.may_count_from_one;
-            lines.extend(
-                is_unexplained.then(|| "if its rows and columns count from 1, add --one-based".into()),
-            );
-            lines
+    let skip_last = message!(
+        "the range(n-1) loop, which skips only the last row and column ({})",
+        flag("edges").is("skip-last")
+    );
+    let mut lines = Vec::new();
+    match &judgement.verdict {
+        Verdict::Matches => lines.push(message!("matches ({live})")),
+        Verdict::MatchesSkipLast => {
+            lines.extend([message!("matches ({live})"), message!("it follows {}", skip_last)])
         }
-    };
+        Verdict::Differs { difference, causes } => {
+            lines.push(stated(difference).into());
+            lines.push(message!("it has {live}, and the right result has {}", judgement.right_population));
+            for &Cause { slip, in_skip_last_loop } in causes {
+                let reading =
+                    if in_skip_last_loop { message!(", in {}", skip_last) } else { Message::default() };
+                lines.push(message!("reproduced exactly by {}{}", described(slip, model), reading));
+            }
+            if causes.is_empty() {
+                lines.push(message!("none of the usual slips reproduces it; {}", advice(judgement)));
+            }
+            if judgement.is_picture {
+                lines.push(message!(
+                    "it is a picture, whose cells may be misread; check the matrix itself, or see {} and {}",
+                    flag("crop"),
+                    switch("invert")
+                ));
+            }
+            if causes.is_empty() && judgement.may_count_from_one {
+                lines.push(message!("if its rows and columns count from 1, add {}", switch("one-based")));
+            }
+        }
+    }
     if judgement.by_shape_only {
         lines.push("it gives no place, so cells were compared from the corner of their bounding box".into());
     }
     lines
 }
 
-pub fn verdict(name: &str, remarks: &[String]) -> String {
-    format!("{name}: {}\n", remarks.join("\n  "))
+pub fn verdict(name: &str, remarks: &[Message]) -> Message {
+    message!("{name}: {}", Message::join(remarks, "\n  "))
 }
 
-/// A file's row of the table of marks.
-pub fn mark(name: &str, judgement: &Judgement, remarks: &[String]) -> String {
-    let verdict = if judgement.verdict.is_right() { "right" } else { "wrong" };
-    let differences = judgement.verdict.differences().map(|count| count.to_string()).unwrap_or_default();
+/// A file's name, and what was found if it could be read.
+type Mark<'a> = (&'a str, Option<&'a Judgement>);
+
+fn marks<'a>() -> Table<'a, Mark<'a>> {
+    let verdict = |(_, found): &Mark| match found {
+        Some(found) if found.verdict.is_right() => "right",
+        Some(_) => "wrong",
+        None => "unreadable",
+    };
+    Table::<Mark>::default()
+        .column("file", |(name, _)| file_cell(name))
+        .column("verdict", move |mark| verdict(mark).to_string())
+        .column("differences", |&(_, found)| found?.verdict.differences())
+        .column("population", |&(_, found)| Some(found?.population))
+}
+
+pub fn marks_header() -> String {
+    Vec::from_iter(marks().names()).join(",") + ",remarks\n"
+}
+
+/// A file's row of the table of marks. Its remarks are always in quotes.
+pub fn mark(name: &str, judgement: Option<&Judgement>, remarks: &[Message]) -> String {
     format!(
-        "{},{verdict},{differences},{},{}\n",
-        name_field(name),
-        judgement.population,
-        quoted(&remarks.join("; "))
+        "{}\"{}\"\n",
+        marks().prefix((name, judgement)),
+        Message::join(remarks, "; ").replace('"', "\"\"")
     )
-}
-
-pub fn mark_of_unreadable(name: &str, error: &Error) -> String {
-    format!("{},unreadable,,,{}\n", name_field(name), quoted(&format!("could not read {error}")))
 }
 
 pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {

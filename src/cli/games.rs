@@ -3,9 +3,10 @@
 use std::io;
 
 use clap::Args;
+use unicode_width::UnicodeWidthChar;
 
 use super::console::Console;
-use crate::options::values;
+use crate::options::values::{Seed, Whole};
 use crate::play::menu;
 use crate::play::menu::{Look, MAX_COL, MAX_ROW};
 use crate::play::torus;
@@ -24,8 +25,8 @@ pub struct TorusArgs {
     size: Size,
 
     /// Put the pattern at a random place, drawn from this seed [default: the middle]
-    #[arg(long, value_name = "N", value_parser = values::seed)]
-    seed: Option<u32>,
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
 }
 
 #[derive(Args)]
@@ -39,16 +40,21 @@ pub struct PlayArgs {
     size: Size,
 
     /// Fixes the random places and boards [default: drawn and shown]
-    #[arg(long, value_name = "N", value_parser = values::seed)]
-    seed: Option<u32>,
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
 
     /// The character for a live cell, where the terminal has a line for each row
-    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.live, value_parser = values::cell_character)]
+    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.live, value_parser = cell_character)]
     live: char,
 
     /// The character for a dead cell
-    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.dead, value_parser = values::cell_character)]
+    #[arg(long, value_name = "CHAR", default_value_t = Look::USUAL.dead, value_parser = cell_character)]
     dead: char,
+}
+
+fn cell_character(text: &str) -> Result<char> {
+    let character = text.parse::<char>().ok().filter(|character| character.width() == Some(1));
+    character.ok_or_else(|| Error::settings("give one character that is one column wide, such as '#'"))
 }
 
 fn without_chances(text: &str) -> Result<Model> {
@@ -59,7 +65,7 @@ fn without_chances(text: &str) -> Result<Model> {
 }
 
 pub fn torus(TorusArgs { rule, size, seed }: TorusArgs) -> Result<()> {
-    match torus::play(rule, size, seed, &mut io::stdin().lock(), &mut io::stdout().lock()) {
+    match torus::play(rule, size, seed.map(Whole::get), &mut io::stdin().lock(), &mut io::stdout().lock()) {
         Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         played => played,
     }
@@ -72,5 +78,5 @@ pub fn play(PlayArgs { rule, size, seed, live, dead }: PlayArgs, console: &Conso
         ));
     }
     console.signals.defer();
-    menu::play(rule, size, seed.unwrap_or_else(draw_seed), Look { live, dead }, console)
+    menu::play(rule, size, seed.map_or_else(draw_seed, Whole::get), Look { live, dead }, console)
 }

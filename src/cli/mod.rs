@@ -1,11 +1,11 @@
 //! The program: its commands, its terminal and its exit status. Only this layer prints.
 
 mod bar;
+mod commands;
 mod console;
 mod games;
-pub mod patterns;
+mod patterns;
 mod signals;
-mod work;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -13,11 +13,10 @@ use std::process::ExitCode;
 
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
-use crate::check::options as check;
-use crate::fit::options as fit;
-use crate::measure::options as measure;
-use crate::run::options as run;
-use crate::sweep::options as sweep;
+use crate::fit::options::FitOptions;
+use crate::measure::options::MeasureOptions;
+use crate::run::options::RunOptions;
+use commands::{CheckArgs, Printed, SweepArgs};
 use console::Console;
 use sim::error::{Error, IoContext, Result};
 use sim::words::printable;
@@ -54,7 +53,7 @@ struct Cli {
     command: Option<Command>,
 
     #[command(flatten)]
-    run: run::RunArgs,
+    run: Printed<RunOptions>,
 }
 
 #[derive(Subcommand)]
@@ -71,7 +70,7 @@ Examples:
   biomat sweep --growth 0.05:0.5:0.05 --death 0.05:0.3:0.05 --size 64 --iters 400 --replicates 10
   biomat sweep --size 1000 --iters 500 --seed 1 --slurm --tasks 20 --time 1:00:00"
     )]
-    Sweep(Box<sweep::SweepArgs>),
+    Sweep(Box<SweepArgs>),
 
     /// Measure photographs, rasters or boards as they are: cover, patches, gain and loss
     #[command(
@@ -82,7 +81,7 @@ Examples:
   biomat measure mat.jpg --colour orange --scale 0.5mm
   biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day"
     )]
-    Measure(Box<measure::MeasureArgs>),
+    Measure(Box<Printed<MeasureOptions>>),
 
     /// Find the rule that could have made photographs of a plot, and forecast it
     #[command(
@@ -95,7 +94,7 @@ Examples:
   biomat fit june.png august.png --times 0,61 --time-unit day
   biomat fit mat.jpg --colour orange --size 128"
     )]
-    Fit(Box<fit::FitArgs>),
+    Fit(Box<Printed<FitOptions>>),
 
     /// Say whether a matrix is the right result, and if not, why
     #[command(
@@ -108,7 +107,7 @@ Examples:
   biomat check my_matrix.csv --seed 42 --diff wrong.png
   biomat check class/*.csv --seed 42 --size 20 --iters 3"
     )]
-    Check(Box<check::CheckArgs>),
+    Check(Box<CheckArgs>),
 
     /// Play Life on a small torus, one generation at a time
     #[command(after_help = "Examples:\n  biomat torus\n  printf '1\\ny\\ny\\nn\\n' | biomat torus")]
@@ -210,14 +209,14 @@ fn parsed(args: &[OsString]) -> Result<Cli, clap::Error> {
 
 fn dispatch(cli: Cli, program: Option<&Path>, console: &Console) -> Result<u8> {
     match cli.command {
-        None => work::run(&cli.run, console)?,
-        Some(Command::Check(args)) => return work::check(&args, console),
-        Some(Command::Measure(args)) => return work::measure(*args, console),
-        Some(Command::Sweep(args)) => work::sweep(&args, program, console)?,
-        Some(Command::Fit(args)) => work::fit(&args, console)?,
+        None => commands::run(&cli.run, console)?,
+        Some(Command::Check(args)) => return commands::check(&args, console),
+        Some(Command::Measure(args)) => return commands::measure(*args, console),
+        Some(Command::Sweep(args)) => commands::sweep(&args, program, console)?,
+        Some(Command::Fit(args)) => commands::fit(&args, console)?,
         Some(Command::Torus(args)) => games::torus(args)?,
         Some(Command::Play(args)) => games::play(args, console)?,
-        Some(Command::Patterns) => console.print(crate::cli::patterns::listing()?)?,
+        Some(Command::Patterns) => console.print(patterns::listing()?)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "biomat", &mut script);

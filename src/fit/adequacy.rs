@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::simulation::{Replica, Simulator};
-use super::traits::Ratio;
-use super::{Data, Fit, Trait};
+use super::summary_statistics::Ratio;
+use super::{Data, Fit, Statistic};
 use sim::error::Result;
 use sim::grid::Stream;
 use sim::progress::Progress;
@@ -33,7 +33,7 @@ pub struct Adequacy {
 #[derive(Debug, Serialize)]
 pub struct Check {
     #[serde(flatten)]
-    pub of: Trait,
+    pub of: Statistic,
     pub observed: f64,
     /// The middle 95% of the simulated mats.
     pub low: f64,
@@ -48,7 +48,7 @@ impl Adequacy {
         if fit.exact_rule.is_some() {
             return Ok(Self { adequate: true, checks: Vec::new(), shown: Vec::new() });
         }
-        let (data, traits) = (&data.simulated_part()?, Trait::for_checking(data));
+        let (data, traits) = (&data.simulated_part()?, Statistic::for_checking(data));
         let simulator = Simulator::new(data, &traits)?;
         let runs = MATS.div_ceil(simulator.copies()).max(FEWEST_RUNS);
         progress.begin("checking the fit", runs as u64);
@@ -73,7 +73,7 @@ impl Adequacy {
 }
 
 impl Check {
-    fn new(of: Trait, own: Ratio, simulated: &[Ratio]) -> Self {
+    fn new(of: Statistic, own: Ratio, simulated: &[Ratio]) -> Self {
         let steadied = Moments::from_iter(simulated.iter().map(|&ratio| of.steadied(ratio)));
         let gap = of.steadied(own) - steadied.mean().unwrap_or_default();
         // A share of a few cells varies this much, even if it happened to be the same in every simulation.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Data;
-use super::traits::Before;
+use super::summary_statistics::Before;
 use sim::error::Result;
 use sim::model::Spread;
 use sim::progress::Progress;

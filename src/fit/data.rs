@@ -1,10 +1,10 @@
-//! What is fitted: views of one plot at known iterations, and its ground.
+//! What is fitted: observations of one plot at known iterations, and its ground.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::series::{Files, Source};
+use crate::series::{Files, Provenance};
 use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
 use formats::Cut;
 use sim::error::{Error, Result};
@@ -29,7 +29,7 @@ pub struct Data {
     /// All have the same study area.
     #[serde(skip)]
     pub quadrats: Vec<Arc<Quadrat>>,
-    /// The part that every view shows. The rest is more of the same mat, and no barrier as a mask is.
+    /// The part that every observation shows. The rest is more of the same mat, and no barrier as a mask is.
     #[serde(skip)]
     pub seen: Rect,
     #[serde(skip)]
@@ -58,18 +58,20 @@ impl Data {
         files: &Files,
         site: &SiteChoices,
         progress: &dyn Progress,
-    ) -> Result<(Self, SitePlan, Vec<Source>)> {
+    ) -> Result<(Self, SitePlan, Vec<Provenance>)> {
         let iterations = iterations_of(files)?;
-        let (mut reader, mut views) = (files.reader()?, Vec::new());
+        let (mut reader, mut observations) = (files.reader(), Vec::new());
         progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             if let Some(file) = batch.unreadable.first() {
                 return Err(Error::input("nothing was fitted", &file.error));
             }
-            progress.advance(batch.views.len() as u64)?;
-            views.extend(batch.views.into_iter().map(|view| (view.quadrat, view.source)));
+            progress.advance(batch.observations.len() as u64)?;
+            observations.extend(
+                batch.observations.into_iter().map(|observation| (observation.quadrat, observation.source)),
+            );
         }
-        let (quadrats, sources): (Vec<_>, Vec<Source>) = views.into_iter().unzip();
+        let (quadrats, sources): (Vec<_>, Vec<Provenance>) = observations.into_iter().unzip();
         let (size, mut shared) = (quadrats[0].size(), quadrats[0].area()?);
         quadrats
             .iter()
@@ -127,23 +129,23 @@ impl Data {
         })
     }
 
-    /// Each view, the next, and the iterations between them.
+    /// Each observation, the next, and the iterations between them.
     pub fn pairs(&self) -> impl Iterator<Item = (&Quadrat, &Quadrat, u64)> {
-        let views = self.quadrats.windows(2).zip(self.iterations.windows(2));
-        views.map(|(quadrats, times)| (&*quadrats[0], &*quadrats[1], times[1] - times[0]))
+        let observations = self.quadrats.windows(2).zip(self.iterations.windows(2));
+        observations.map(|(quadrats, times)| (&*quadrats[0], &*quadrats[1], times[1] - times[0]))
     }
 
     pub fn last(&self) -> &Quadrat {
         &self.quadrats[self.quadrats.len() - 1]
     }
 
-    /// Only these of its views.
-    pub fn part(&self, views: std::ops::Range<usize>) -> Self {
+    /// Only these of its observations.
+    pub fn part(&self, observations: std::ops::Range<usize>) -> Self {
         Self {
             seen: self.seen,
             ..Self::new(
-                self.quadrats[views.clone()].into(),
-                self.iterations[views].into(),
+                self.quadrats[observations.clone()].into(),
+                self.iterations[observations].into(),
                 self.ground.clone(),
             )
         }

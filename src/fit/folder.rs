@@ -1,37 +1,30 @@
 //! A fit's folder.
 
+use super::options::FitOptions;
 use super::record::Record;
 use super::{Findings, Fitting};
 use super::{memo, summary, tables};
+use crate::options::Options;
+use crate::options::values::Extras;
 use crate::output::Turn;
 use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
 use crate::output::layouts::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
 use crate::output::memo::MemoFile;
 use crate::series::notes;
-use formats::Input;
 use sim::error::Result;
 use sim::progress::Progress;
 
-pub struct Request<'a> {
-    pub svg: bool,
-    /// All that is read.
-    pub inputs: &'a [&'a Input],
-    /// What repeats the fit.
-    pub command: &'a str,
-    /// The findings, if the fit has been made already.
-    pub known: Option<&'a Findings>,
-}
-
-/// Nothing on disk changes until every file is ready.
+/// Nothing on disk changes until every file is ready. Findings that are `known` are not found again.
 pub fn write(
+    options: &FitOptions,
     fitting: &Fitting,
-    &Request { svg, inputs, command, known }: &Request,
+    known: Option<&Findings>,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
     let Outputs { places, heading, force, .. } = outputs;
-    fitting.check()?;
+    let (inputs, command, svg) = (&options.inputs(), &options.command(), options.emit == Some(Extras::Svg));
     progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
@@ -44,9 +37,9 @@ pub fn write(
 
     progress.begin("writing", 0);
     let (model, transitions) = (findings.model()?, &findings.fit.transitions);
-    folder.stage_with(RULE, |out| tables::write_rule(model, out))?;
+    folder.stage_with(RULE, |out| tables::rule().write(tables::rule_rows(model), out))?;
     if !transitions.is_empty() {
-        folder.stage_with(TRANSITIONS, |out| tables::write_transitions(transitions, out))?;
+        folder.stage_with(TRANSITIONS, |out| tables::transitions().write(transitions, out))?;
     }
     if let Some(forecast) = &findings.forecast {
         folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, findings.data.size.cols, out))?;
@@ -60,5 +53,5 @@ pub fn write(
     let json = folder.commit(&record, change)?;
 
     notes::tell(&Vec::from_iter(&findings.sources), progress);
-    Ok(Printout { summary: summary::summary(findings, &outputs.shown()), json })
+    Ok(outputs.printout(summary::summary(findings), true, json))
 }

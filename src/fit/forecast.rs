@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::arena::SimulatedArea;
+use super::simulated_area::SimulatedArea;
 use super::{Data, Fit, Held};
 use sim::engine::Cost;
 use sim::error::Result;

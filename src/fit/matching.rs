@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::estimate::{Held, Solution};
 use super::simulation::Simulator;
 use super::space::Space;
-use super::{Data, Trait};
+use super::{Data, Statistic};
 use sim::error::Result;
 use sim::grid::Stream;
 use sim::progress::Progress;
@@ -86,7 +86,7 @@ pub fn solve(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progre
     if space.bounds().count() == 0 {
         return Ok(space.solution(&[Vec::new()], &[Vec::new()]));
     }
-    let traits = Trait::for_fitting(data);
+    let traits = Statistic::for_fitting(data);
     let simulator = Simulator::new(data, &traits)?;
     let ratios = simulator.observed()?;
     let observed = simulator.steadied(&ratios);

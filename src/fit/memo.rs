@@ -33,7 +33,7 @@ pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<F
     );
     let facts = context! {
         readings => notes::readings(&sources),
-        doubts => notes::warnings(&sources),
+        doubts => Serde(notes::warnings(&sources)),
         is_astray => sources.iter().any(|source| source.is_astray()),
         flaws => Serde(flaws),
         exact => fit.exact_rule.as_ref().map(|exact| context! {

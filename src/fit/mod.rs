@@ -1,7 +1,6 @@
 //! Which rule could have made these boards, how well does it fit, and what comes next?
 
 mod adequacy;
-mod arena;
 mod counting;
 mod data;
 mod estimate;
@@ -14,17 +13,17 @@ mod matching;
 pub mod memo;
 pub mod options;
 pub mod record;
+mod simulated_area;
 mod simulation;
 mod space;
 pub mod summary;
+mod summary_statistics;
 pub mod tables;
-mod traits;
-pub mod trials;
 pub mod verdicts;
 
 use serde::Serialize;
 
-use crate::series::{Files, Source};
+use crate::series::{Files, Provenance};
 use crate::setup::site;
 use crate::setup::site::{SiteChoices, SitePlan};
 pub use adequacy::{Adequacy, Check};
@@ -36,9 +35,11 @@ pub use forecast::{Forecast, HoldOut, Point};
 use formats::Format;
 use sim::error::{Error, Result};
 use sim::grid::Stream;
+use sim::message;
+use sim::message::{Message, flag};
 use sim::model::{Choices, Model, Site};
 use sim::progress::Progress;
-pub use traits::Trait;
+pub use summary_statistics::Statistic;
 use verdicts::Verdicts;
 
 pub struct Fitting {
@@ -63,9 +64,9 @@ pub struct Findings {
     #[serde(flatten)]
     pub data: Data,
     pub site: SitePlan,
-    pub sources: Vec<Source>,
+    pub sources: Vec<Provenance>,
     /// What may have been a slip, beside any doubts about how the files were read.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Findings {
@@ -77,22 +78,36 @@ impl Findings {
 
 impl Fitting {
     /// Refuses what is wrong whatever the files hold.
-    pub fn check(&self) -> Result<()> {
-        self.files.check()?;
+    fn check(&self) -> Result<()> {
         self.site.check(self.flags)?;
         let is_single = self.files.inputs.len() == 1;
         let has_what_if =
             self.flags.warming.is_some() || self.flags.damage.is_some() || self.site.damage.is_some();
         let fault = match (self.forecast, self.flags.death.map(f64::from)) {
-            (None, _) if has_what_if => "--damage and --warming apply to a forecast; add --forecast N",
+            (None, _) if has_what_if => message!(
+                "{} and {} apply to a forecast; add {}",
+                flag("damage"),
+                flag("warming"),
+                flag("forecast").is("N")
+            ),
             (Some(last), _) if self.site.damage_at > Some(last) => {
-                "the damage comes after the forecast ends; lower --damage-at, or raise --forecast"
+                message!(
+                    "the damage comes after the forecast ends; lower {}, or raise {}",
+                    flag("damage-at"),
+                    flag("forecast")
+                )
             }
             (Some(_), None) if is_single => {
-                "one file has no time scale, so a forecast needs the chance of death in one iteration; give --death, or a later file"
+                message!(
+                    "one file has no time scale, so a forecast needs the chance of death in one iteration; give {}, or a later file",
+                    flag("death")
+                )
             }
             (_, Some(..simulation::LEAST_DEATH)) if is_single => {
-                "one file is taken to show a balance of growth and death, which takes too long to reach at a --death below 0.005; take a longer iteration"
+                message!(
+                    "one file is taken to show a balance of growth and death, which takes too long to reach at a {} below 0.005; take a longer iteration",
+                    flag("death")
+                )
             }
             _ => return Ok(()),
         };
@@ -100,7 +115,6 @@ impl Fitting {
     }
 
     pub fn run(&self, progress: &dyn Progress) -> Result<Findings> {
-        self.check()?;
         let (data, site_plan, sources) = Data::read(&self.files, &self.site, progress)?;
         let (site, held, stream) =
             (site_plan.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
@@ -134,14 +148,14 @@ fn warnings(
     data: &Data,
     site_plan: &SitePlan,
     what_if: Option<&Site>,
-    sources: &[Source],
-) -> Result<Vec<String>> {
+    sources: &[Provenance],
+) -> Result<Vec<Message>> {
     let repeated = data
         .pairs()
         .zip(&sources[1..])
         .filter(|((before, after, _), _)| before == after && before.cells().bounds().is_some());
     let repeated = repeated.take(1).map(|(_, source)| {
-        format!(
+        message!(
             "{} is the same as the file before it, cell for cell; leave it out if it is a copy",
             source.origin.name
         )
@@ -150,7 +164,10 @@ fn warnings(
         .and_then(|site| site.damage.as_ref())
         .is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0);
     let wasted = is_wasted.then(|| {
-        "the damage falls where the last file is bare; put it on the mat with --damage-centre ROW,COL".into()
+        message!(
+            "the damage falls where the last file is bare; put it on the mat with {}",
+            flag("damage-centre").is("ROW,COL")
+        )
     });
     Ok(repeated.chain(site_plan.site(data.size)?.as_ref().and_then(site::barrenness)).chain(wasted).collect())
 }

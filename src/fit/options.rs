@@ -1,130 +1,98 @@
-//! `biomat fit`.
+//! The options of a fit.
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::ValueHint::AnyPath;
 
-use super::folder;
-use super::folder::Request;
-use super::{Findings, Fitting};
+use super::Fitting;
 use crate::memo::MARKDOWN;
-use crate::options::common::{GeneralArgs, HeadingArgs, wants_svg};
-use crate::options::inputs::{paths, shell_input};
-use crate::options::parameters::{OfFit, ParameterArgs};
-use crate::options::site::GroundArgs;
-use crate::options::values;
-use crate::output::destination::{Outputs, Printout};
-use crate::series::options::{PlotArgs, SeriesArgs};
+use crate::options::common::CommonOptions;
+use crate::options::parameters::{OfFit, Parameters};
+use crate::options::site::GroundOptions;
+use crate::options::values::{Extras, Seed, Whole};
+use crate::options::{Options, command_line, options};
+use crate::output::destination::Outputs;
+use crate::series::options::{QuadratOptions, SeriesOptions};
 use crate::setup::site::SiteChoices;
 use formats::Input;
 use sim::error::Result;
-use sim::model::PARAMETERS;
 use sim::progress::Progress;
-use sim::words::shell_path;
 
 const USUAL_FOLDER: &str = "fit";
 
-#[derive(Args)]
-pub struct FitArgs {
-    /// One plot in time order: photographs, rasters or boards
-    #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
-    files: Vec<Input>,
+options! {
+    pub struct FitOptions {
+        /// One plot in time order: photographs, rasters or boards
+        #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
+        files: Vec<Input>,
 
-    /// Forecast this many iterations beyond the last file
-    #[arg(long, value_name = "N", value_parser = values::whole::<u64, 1, 1_000_000>, help_heading = "The fit")]
-    forecast: Option<u64>,
+        /// Forecast this many iterations beyond the last file
+        #[arg(long, value_name = "N", help_heading = "The fit")]
+        forecast: Option<Whole<u64, 1, 1_000_000>>,
 
-    /// Fixes the luck of the simulations
-    #[arg(long, value_name = "N", value_parser = values::seed, default_value_t = 0, help_heading = "The fit")]
-    seed: u32,
+        /// Fixes the random numbers of the simulations [default: 0]
+        #[arg(long, value_name = "N", help_heading = "The fit")]
+        seed: Option<Seed>,
 
-    #[command(flatten)]
-    series: SeriesArgs,
+        #[command(flatten)]
+        series: SeriesOptions,
 
-    #[command(flatten)]
-    quadrat: PlotArgs,
+        #[command(flatten)]
+        quadrat: QuadratOptions,
 
-    #[command(flatten)]
-    parameters: ParameterArgs<OfFit>,
+        #[command(flatten)]
+        parameters: Parameters<OfFit>,
 
-    #[command(flatten)]
-    ground: GroundArgs,
+        #[command(flatten)]
+        ground: GroundOptions,
 
-    /// The folder for the tables, figures and memo
-    #[arg(long, value_name = "DIR", default_value = USUAL_FOLDER, help_heading = "Output")]
-    out: PathBuf,
+        /// The folder for the tables, figures and memo [default: fit]
+        #[arg(long, value_name = "DIR", help_heading = "Output")]
+        out: Option<PathBuf>,
 
-    /// svg writes the figures as SVG too; all, the default, writes everything else
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["all", "svg"], hide_possible_values = true, help_heading = "Output")]
-    emit: Vec<String>,
+        /// svg writes the figures as SVG too; all, the default, writes everything else
+        #[arg(long, value_name = "LIST", help_heading = "Output")]
+        emit: Option<Extras>,
 
-    #[command(flatten)]
-    heading: HeadingArgs,
-
-    #[command(flatten)]
-    pub general: GeneralArgs,
+        #[command(flatten)]
+        common: CommonOptions,
+    }
 }
 
-impl FitArgs {
+impl FitOptions {
+    fn out(&self) -> PathBuf {
+        self.out.clone().unwrap_or(USUAL_FOLDER.into())
+    }
+
     pub fn outputs(&self) -> Result<Outputs> {
-        let inputs = paths(self.inputs());
-        Outputs::new(
-            self.out.clone(),
-            self.out.join(MARKDOWN),
-            self.heading.heading()?,
-            self.general.force,
-            inputs,
-        )
+        self.common.outputs(self.out(), self.out().join(MARKDOWN), self.paths())
     }
 
-    fn inputs(&self) -> Vec<&Input> {
-        let maps = self.ground.files(self.parameters.damage_map.as_ref()).map(|(_, map)| map);
-        self.files.iter().chain(maps).chain(&self.quadrat.mask).collect()
-    }
-
-    /// Reads the maps.
+    /// Checks the options, and reads the maps.
     pub fn fitting(&self, progress: &dyn Progress) -> Result<Fitting> {
-        let &Self { ref series, ref parameters, forecast, seed, .. } = self;
-        let files = self.quadrat.files(&self.files, Some(series.series().unwrap_or_default()), progress)?;
-        let maps = self.ground.load(parameters.damage_map.as_ref(), progress)?;
-        let site = SiteChoices { time_unit: series.time_unit.clone(), ..maps };
-        Ok(Fitting { files, site, flags: parameters.choices(), forecast, seed })
+        let files =
+            self.quadrat.files(&self.files, Some(self.series.series().unwrap_or_default()), progress)?;
+        let maps = self.ground.load(self.parameters.damage_map.as_ref(), progress)?;
+        let fitting = Fitting {
+            files,
+            site: SiteChoices { time_unit: self.series.time_unit.clone(), ..maps },
+            flags: self.parameters.choices(),
+            forecast: self.forecast.map(Whole::get),
+            seed: self.seed.map_or(0, Whole::get),
+        };
+        fitting.check().map(|()| fitting)
     }
 
-    /// What repeats the fit.
+    /// The command that repeats the fit, without what goes without saying.
     pub fn command(&self) -> String {
-        let Self { files, forecast, seed, series, quadrat, parameters, ground, out, emit, .. } = self;
-        let (flags, damage) = (parameters.choices(), parameters.damage_map.as_ref());
-        let given = PARAMETERS
-            .iter()
-            .map(|parameter| Some(format!("--{} {}", parameter.name, parameter.text(&flags)?)));
-        let own_flags = [
-            forecast.map(|iterations| format!("--forecast {iterations}")),
-            (*seed != 0).then(|| format!("--seed {seed}")),
-            (out != USUAL_FOLDER).then(|| format!("--out {}", shell_path(out))),
-            wants_svg(emit).then(|| "--emit svg".into()),
-        ];
-        let of_series = series.flags().into_iter().filter(|flag| flag != "--series");
-        let words = files
-            .iter()
-            .map(|file| shell_input(file, out))
-            .chain(quadrat.flags(out))
-            .chain(of_series)
-            .chain(ground.flags(damage, out));
-        format!("biomat fit {}", Vec::from_iter(words.chain(given.chain(own_flags).flatten())).join(" "))
-    }
-
-    /// Findings that are `known` are not found again.
-    pub fn write(
-        &self,
-        fitting: &Fitting,
-        known: Option<&Findings>,
-        outputs: &Outputs,
-        progress: &dyn Progress,
-    ) -> Result<Printout> {
-        let inputs = &self.inputs();
-        let request = Request { svg: wants_svg(&self.emit), inputs, command: &self.command(), known };
-        folder::write(fitting, &request, outputs, progress)
+        let repeated = Self {
+            seed: self.seed.filter(|&Whole(seed)| seed != 0),
+            series: SeriesOptions { series: false, ..self.series.clone() },
+            out: self.out.clone().filter(|out| out != USUAL_FOLDER),
+            emit: self.emit.filter(|&extras| extras == Extras::Svg),
+            common: CommonOptions::default(),
+            ..self.clone()
+        };
+        format!("biomat fit {}", command_line(&repeated.flags(&self.out())))
     }
 }

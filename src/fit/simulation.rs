@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Data;
-use super::arena::SimulatedArea;
-use super::traits::{Before, Ratio, Trait};
+use super::simulated_area::SimulatedArea;
+use super::summary_statistics::{Before, Ratio, Statistic};
 use sim::error::Result;
 use sim::grid::Stream;
 use sim::model::Spread;
@@ -21,7 +21,7 @@ const LARGEST_SIDES: [usize; 2] = [256, 384];
 
 pub struct Simulator<'a> {
     arena: SimulatedArea<'a>,
-    traits: &'a [Trait],
+    traits: &'a [Statistic],
     legs: Vec<Leg<'a>>,
 }
 
@@ -48,7 +48,7 @@ impl Data {
 }
 
 impl<'a> Simulator<'a> {
-    pub fn new(data: &'a Data, traits: &'a [Trait]) -> Result<Self> {
+    pub fn new(data: &'a Data, traits: &'a [Statistic]) -> Result<Self> {
         let is_even = data.ground.is_none() && data.last().inside().is_none();
         let longest =
             data.pairs().map(|(.., gap)| gap).max().unwrap_or(if is_even { 0 } else { WIDEST_MARGIN });
@@ -73,7 +73,7 @@ impl<'a> Simulator<'a> {
         self.arena.copies
     }
 
-    pub fn traits(&self) -> &[Trait] {
+    pub fn traits(&self) -> &[Statistic] {
         self.traits
     }
 

@@ -2,13 +2,14 @@
 
 use super::verdicts::{Skill, Trust};
 use super::{Estimate, Findings, Method, NAMES};
-use crate::memo::Places;
+use crate::memo::columns::aligned;
 use crate::series::notes;
-use crate::tables;
+use sim::message;
+use sim::message::{Message, flag, switch};
 use sim::model::Spread;
 use sim::words::{count, list, percent, rounded};
 
-pub fn summary(findings: &Findings, places: &Places) -> String {
+pub fn summary(findings: &Findings) -> Message {
     let Findings { fit, data, verdicts, forecast, sources, site, .. } = findings;
     let method = match fit.method {
         Method::Counting => "fitted by counting",
@@ -16,8 +17,11 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
         Method::Balance => "fitted by simulation, as a mat in balance",
     };
     let alive = list(&notes::readings(&Vec::from_iter(sources)), "or");
-    let mut lines =
-        vec![format!("{} of {}, {method}; alive: {alive}\n", count(sources.len() as u64, "file"), data.size)];
+    let mut lines = vec![message!(
+        "{} of {}, {method}; alive: {alive}\n",
+        count(sources.len() as u64, "file"),
+        data.size
+    )];
     lines.push(match &fit.exact_rule {
         Some(exact) => {
             let untested = if exact.untested.is_empty() {
@@ -25,22 +29,22 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
             } else {
                 count(exact.untested.len() as u64, "case") + " never came up"
             };
-            format!(
+            message!(
                 "An exact rule explains every change inside the rim: {}, {} ({untested}).",
-                exact.rule, exact.update
+                exact.rule,
+                exact.update
             )
         }
-        None => estimates(findings),
+        None => estimates(findings).into(),
     });
     lines.extend(match verdicts.trust {
         Trust::Exact => None,
         Trust::Adequate if !verdicts.neighbours_matter => Some("Adequate, but the data show no effect of neighbours.".into()),
         Trust::Adequate => Some("Adequate: the fitted model's mats look like the data.".into()),
-        Trust::Inadequate => Some(format!(
-            "NOT adequate: the fitted model's mats differ from the data, so do not rely on it. The memo says how{}.",
+        Trust::Inadequate => Some(message!("NOT adequate: the fitted model's mats differ from the data, so do not rely on it. The memo says how{}.",
             match verdicts.coarser_size {
-                _ if sources.iter().any(|source| source.is_astray()) => "; try --align".into(),
-                size => size.map(|side| format!("; try --size {side}")).unwrap_or_default(),
+                _ if sources.iter().any(|source| source.is_astray()) => message!("; try {}", switch("align")),
+                size => size.map(|side| message!("; try {}", flag("size").is(side))).unwrap_or_default(),
             }
         )),
     });
@@ -51,17 +55,16 @@ pub fn summary(findings: &Findings, places: &Places) -> String {
             Skill::Same => ("equalled", ""),
             Skill::Worse => ("did worse than", ""),
         };
-        format!("A forecast of the last file from the others {how} \"nothing changes\"{proviso}.")
+        message!("A forecast of the last file from the others {how} \"nothing changes\"{proviso}.")
     }));
     lines.extend(forecast.as_ref().map(|forecast| {
         let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));
         let [now, mean, low, high] =
             [data.covers[data.covers.len() - 1], end.mean, end.low, end.high].map(percent);
         let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
-        format!("Cover: {now} at the last file, and {mean}{band} {after} later.")
+        message!("Cover: {now} at the last file, and {mean}{band} {after} later.")
     }));
-    lines.push(places.told(true));
-    lines.join("\n") + "\n"
+    Message::join(&lines, "\n")
 }
 
 fn estimates(Findings { fit, .. }: &Findings) -> String {
@@ -79,7 +82,7 @@ fn estimates(Findings { fit, .. }: &Findings) -> String {
         };
         Some(vec![name.replace('_', " "), value, interval])
     };
-    tables::aligned(
+    aligned(
         &["parameter", "value", "95% interval"],
         ["growth_per_death"].into_iter().chain(NAMES).filter_map(row).collect(),
     )

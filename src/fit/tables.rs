@@ -4,20 +4,32 @@ use std::io::{self, Write};
 
 use super::{Forecast, Transition};
 use sim::model::{Chances, Model};
+use sim::table::Table;
 
-pub fn write_transitions(transitions: &[Transition], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "state,neighbours,cells,alive_next")?;
-    transitions.iter().try_for_each(|row| {
-        writeln!(out, "{},{},{},{}", row.state, row.neighbours, row.cells, row.alive_next)
-    })
+pub fn transitions<'a>() -> Table<'a, &'a Transition> {
+    Table::<&Transition>::default()
+        .column("state", |row| row.state)
+        .column("neighbours", |row| row.neighbours)
+        .column("cells", |row| row.cells)
+        .column("alive_next", |row| row.alive_next)
 }
 
+/// Live neighbours, and the chances of birth and of survival among them.
+pub type RuleRow = (usize, (f64, f64));
+
 /// As `--rule` reads it.
-pub fn write_rule(model: Model, out: &mut dyn Write) -> io::Result<()> {
+pub fn rule() -> Table<'static, RuleRow> {
+    Table::<RuleRow>::default()
+        .column("neighbours", |&(count, _)| count)
+        .column("birth", |&(_, (birth, _))| birth)
+        .column("survival", |&(_, (_, survival))| survival)
+        .with_notation(|chance| chance.to_string())
+}
+
+pub fn rule_rows(model: Model) -> Vec<RuleRow> {
     let chances: Chances = model.chances().copied().unwrap_or(model.rule().into());
-    writeln!(out, "neighbours,birth,survival")?;
-    let rows = chances.by_count(false).iter().zip(chances.by_count(true));
-    rows.enumerate().try_for_each(|(count, (birth, survival))| writeln!(out, "{count},{birth},{survival}"))
+    let [birth, survival] = [false, true].map(|alive| chances.by_count(alive).iter().copied());
+    birth.zip(survival).enumerate().collect()
 }
 
 /// Four decimals are more than a thousand futures can tell.

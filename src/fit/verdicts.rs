@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::{Adequacy, Data, Fit, Forecast, HoldOut, Point, Trait};
+use super::{Adequacy, Data, Fit, Forecast, HoldOut, Point, Statistic};
 use sim::error::Result;
 use sim::model::spelling::named;
 
@@ -109,14 +109,14 @@ impl Skill {
 
 impl Suspect {
     /// From the traits that differ: their values, and how far above the model's they lie.
-    fn among(flaws: &[(Trait, f64, f64)]) -> Vec<Self> {
-        let suspect = |&(of, observed, excess): &(Trait, f64, f64)| match of {
-            Trait::Grain => Some(Self::Grain),
-            Trait::Clumping(_) if observed < 0.0 && excess < 0.0 => Some(Self::Spacing),
-            Trait::Clumping(1) if excess > 0.0 => Some(Self::FineCells),
-            Trait::Lone if excess < 0.0 => Some(Self::FineCells),
-            Trait::Clumping(_) if excess > 0.0 => Some(Self::UnevenGround),
-            Trait::ChangeClumping if excess > 0.0 => Some(Self::PatchyChange),
+    fn among(flaws: &[(Statistic, f64, f64)]) -> Vec<Self> {
+        let suspect = |&(of, observed, excess): &(Statistic, f64, f64)| match of {
+            Statistic::Grain => Some(Self::Grain),
+            Statistic::Clumping(_) if observed < 0.0 && excess < 0.0 => Some(Self::Spacing),
+            Statistic::Clumping(1) if excess > 0.0 => Some(Self::FineCells),
+            Statistic::Lone if excess < 0.0 => Some(Self::FineCells),
+            Statistic::Clumping(_) if excess > 0.0 => Some(Self::UnevenGround),
+            Statistic::ChangeClumping if excess > 0.0 => Some(Self::PatchyChange),
             _ => None,
         };
         let mut found = Vec::from_iter(
@@ -153,15 +153,18 @@ mod tests {
 
     #[test]
     fn each_flaw_points_to_its_cause() {
-        let afar = (Trait::Clumping(8), 0.2, 9.0);
-        let (solid, spaced) = ((Trait::Clumping(1), 0.9, 9.0), (Trait::Clumping(1), -0.9, -9.0));
-        assert_eq!(Suspect::among(&[solid, (Trait::Grain, 0.5, -9.0)]), [Suspect::FineCells, Suspect::Grain]);
+        let afar = (Statistic::Clumping(8), 0.2, 9.0);
+        let (solid, spaced) = ((Statistic::Clumping(1), 0.9, 9.0), (Statistic::Clumping(1), -0.9, -9.0));
+        assert_eq!(
+            Suspect::among(&[solid, (Statistic::Grain, 0.5, -9.0)]),
+            [Suspect::FineCells, Suspect::Grain]
+        );
         assert_eq!(Suspect::among(&[afar, spaced]), [Suspect::Spacing]);
         assert_eq!(
             [&[afar][..], &[afar, solid]].map(Suspect::among),
             [[Suspect::UnevenGround], [Suspect::FineCells]]
         );
-        assert_eq!(Suspect::among(&[(Trait::Clumping(1), 0.1, -9.0)]), [Suspect::Other]);
+        assert_eq!(Suspect::among(&[(Statistic::Clumping(1), 0.1, -9.0)]), [Suspect::Other]);
         assert_eq!(Suspect::among(&[]), []);
         assert_eq!(
             [(200, 1.1), (200, 8.0), (200, 9.0)].map(|(side, length)| coarser(side, length)),

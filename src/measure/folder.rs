@@ -7,10 +7,13 @@ use serde::de::IgnoredAny;
 
 use super::names;
 use super::names::{BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
+use super::options::MeasureOptions;
 use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
 use super::{Findings, Measured, Measurement, Row};
 use super::{memo, summary, tables};
+use crate::options::Options;
+use crate::options::values::Extras;
 use crate::output;
 use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
@@ -23,14 +26,6 @@ use sim::error::{IoContext, Result};
 use sim::model::Model;
 use sim::progress::Progress;
 use sim::words::list;
-
-pub struct Request<'a> {
-    pub svg: bool,
-    /// What the study area was read from.
-    pub mask: Option<&'a Input>,
-    /// What repeats the measurement.
-    pub command: &'a str,
-}
 
 /// Leaves out the tables and figures of an earlier measurement in `out`, which `*.png` there takes in too.
 pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progress) -> Result<Vec<Input>> {
@@ -58,19 +53,18 @@ pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progres
 
 /// Nothing on disk changes until every file is ready.
 pub fn write(
+    options: &MeasureOptions,
     measurement: &Measurement,
-    &Request { svg, mask, command }: &Request,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<(Findings, Printout)> {
     let (Outputs { places, heading, force, .. }, files) = (outputs, &measurement.files);
-    files.check()?;
     progress.begin("preparing", 0);
     let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
-    let inputs = &Vec::from_iter(files.inputs.iter().chain(mask));
+    let inputs = &options.inputs();
     arrays::claim(inputs, &mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
     folder.claim(
@@ -82,7 +76,7 @@ pub fn write(
         (Thumbnails::default(), folder.scratch(), places.out.join(PATCHES));
     let stage = |file: Measured| {
         let (quadrat, board) =
-            (&file.view.quadrat, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
+            (&file.observation.quadrat, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
         folder.stage_with(&board, |out| {
             write_png_with_outside(quadrat.cells(), quadrat.inside(), Model::YELLOWSTONE, None, out)
         })?;
@@ -103,8 +97,9 @@ pub fn write(
     let rows = &findings.rows;
     patch_lines.rewind().trying_to("write", &patches_path)?;
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
-    folder.stage_with(MEASURES, |out| tables::write_measures(rows, files.series.is_some(), out))?;
-    let record = Record::new(measurement, &findings, painter.stems(), heading, command);
+    folder.stage_with(MEASURES, |out| tables::measures(rows, files.series.is_some()).write(rows, out))?;
+    let (command, svg) = (options.command(), options.emit == Some(Extras::Svg));
+    let record = Record::new(measurement, &findings, painter.stems(), heading, &command);
     let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut change = outputs.change(progress)?;
@@ -113,6 +108,6 @@ pub fn write(
     let json = folder.commit(&record, change)?;
 
     notes::tell(&Row::sources(rows), progress);
-    let summary = summary::summary(&findings, &outputs.shown());
-    Ok((findings, Printout { summary, json }))
+    let printout = outputs.printout(summary::summary(&findings), true, json);
+    Ok((findings, printout))
 }

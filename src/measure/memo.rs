@@ -6,17 +6,20 @@ use minijinja::{Value, context};
 use super::charts;
 use super::names;
 use super::names::{COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
-use super::pictures::Thumbnails;
+use super::options::MeasureOptions;
+use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
 use super::{Findings, Measurement, Row};
 use crate::chart::{Draw, Figure};
 use crate::memo::{Memo, Places, Text};
 use crate::memo::{Templates, templates};
+use crate::output::destination::Outputs;
 use crate::series::notes;
-use formats::Input;
-use formats::{DISTORTED, Doubt};
+use formats::{Doubt, Input, Topic};
 use sim::error::Result;
+use sim::message::{Spell, Spelling};
 use sim::model::TimeUnit;
+use sim::progress::Progress;
 use sim::words::capitalised;
 
 const TEMPLATES: Templates = templates!(
@@ -26,6 +29,27 @@ const TEMPLATES: Templates = templates!(
 const MOST_ROWS: usize = 60;
 /// Of the files that need a word each.
 const MOST_LISTED: usize = 6;
+
+/// The memo as a web page, with no folder.
+pub fn page(
+    options: &MeasureOptions,
+    measurement: &Measurement,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<String> {
+    let painter = Painter::new(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
+    let (command, mut thumbnails) = (options.command(), Thumbnails::default());
+    let findings = measurement.run(
+        progress,
+        |file| painter.draw(&file).map(|(_, tiles)| tiles),
+        |_, tiles| {
+            thumbnails.append(tiles);
+            Ok(())
+        },
+    )?;
+    let record = Record::new(measurement, &findings, painter.stems(), &outputs.heading, &command);
+    Ok(write(measurement, &findings, &record, thumbnails, false, &outputs.places)?.0.page)
+}
 
 pub fn write(
     measurement: &Measurement,
@@ -46,11 +70,11 @@ pub fn write(
             cell_size => row.in_units.map(|units| units.cell_size),
             symbol => row.in_units.map(|units| units.unit.symbol()),
             scale => Serde(row.source.scale),
-            is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note == DISTORTED),
+            is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion),
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
             doubt => doubt.map(Doubt::cause),
-            doubt_flag => doubt.map(Doubt::flag),
+            doubt_flag => doubt.map(|doubt| doubt.remedy().spell(Spelling::Flags)),
             shift => notes::shift_in_words(&row.source),
             ..Serde(row)
         }

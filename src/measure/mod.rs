@@ -13,6 +13,7 @@ pub mod tables;
 pub mod verdicts;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -23,22 +24,29 @@ use sim::model::TimeUnit;
 use sim::progress::Progress;
 use sim::stats::Connectivity;
 use sim::stats::quadrat::{Overlap, Patches, Quadrat, Shift};
+use tables::PatchRow;
 use verdicts::Verdicts;
+
+const MOST_KEPT_BYTES: usize = 64 << 20;
+const REPLAYED_AT_A_TIME: usize = 16;
 
 pub struct Measurement {
     pub files: Files,
     pub connectivity: Connectivity,
     /// What the times of a series count.
     pub time_unit: Option<TimeUnit>,
+    /// What was read and found, if it has been run before and that was kept.
+    recording: Option<(Vec<Observation>, Findings)>,
 }
 
 /// One file, for as long as its cells and patches are in memory.
 pub struct Measured<'a> {
-    pub view: &'a Observation,
+    pub observation: &'a Observation,
     pub row: &'a Row,
     pub patches: &'a Patches<'a>,
 }
 
+#[derive(Clone)]
 pub struct Findings {
     /// One for each file that could be read, so at least one.
     pub rows: Vec<Row>,
@@ -59,22 +67,27 @@ impl Measurement {
         each: impl Fn(Measured) -> Result<T> + Sync,
         mut keep: impl FnMut(&Row, T) -> Result<()>,
     ) -> Result<Findings> {
-        let mut reader = self.files.reader()?;
+        if let Some((observations, findings)) = &self.recording {
+            return self
+                .replay(observations, &findings.rows, progress, each, keep)
+                .map(|()| findings.clone());
+        }
+        let mut reader = self.files.reader();
         let (mut rows, mut unreadable, mut ends) = (Vec::new(), Vec::new(), None::<[Arc<Quadrat>; 2]>);
         progress.begin("measuring", self.files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
-            let measured = batch.views.par_iter().with_max_len(1).map(|view| {
+            let measured = batch.observations.par_iter().with_max_len(1).map(|observation| {
                 progress.check()?;
-                let patches = view.quadrat.patches(self.connectivity)?;
-                let row = Row::of(view, &patches, self.connectivity)?;
-                let made = each(Measured { view, row: &row, patches: &patches })?;
+                let patches = observation.quadrat.patches(self.connectivity)?;
+                let row = Row::of(observation, &patches, self.connectivity)?;
+                let made = each(Measured { observation, row: &row, patches: &patches })?;
                 progress.advance(1).map(|()| (row, made))
             });
             for (row, made) in measured.collect::<Result<Vec<_>>>()? {
                 keep(&row, made)?;
                 rows.push(row);
             }
-            for Observation { quadrat, previous, .. } in batch.views {
+            for Observation { quadrat, previous, .. } in batch.observations {
                 ends = ends.map(|[first, _]| first).or(previous).map(|first| [first, quadrat]);
             }
             progress.advance(batch.unreadable.len() as u64)?;
@@ -83,6 +96,44 @@ impl Measurement {
         let overall = ends.as_ref().map(|[first, last]| Overlap::of(first, last, Shift::NONE));
         let verdicts = Verdicts::of(&rows, overall).ok_or_else(|| nothing_read(&unreadable, progress))?;
         Ok(Findings { rows, unreadable, ends, overall, verdicts })
+    }
+
+    /// Runs it and returns each file's patches. If the files are few or small it keeps their cells, to be drawn later.
+    pub fn record(&mut self, progress: &dyn Progress) -> Result<(Findings, Vec<Vec<PatchRow>>)> {
+        let (bytes, mut patches, mut observations) = (AtomicUsize::new(0), Vec::new(), Vec::new());
+        let copy = |file: Measured| {
+            let has_room = bytes.fetch_add(file.observation.bytes(), Relaxed) < MOST_KEPT_BYTES;
+            Ok((tables::patch_rows(&file).collect(), has_room.then(|| file.observation.clone())))
+        };
+        let findings = self.run(progress, copy, |_, (rows, observation)| {
+            patches.push(rows);
+            observations.extend(observation);
+            Ok(())
+        })?;
+        if observations.len() == findings.rows.len() {
+            self.recording = Some((observations, findings.clone()));
+        }
+        Ok((findings, patches))
+    }
+
+    fn replay<T: Send>(
+        &self,
+        observations: &[Observation],
+        rows: &[Row],
+        progress: &dyn Progress,
+        each: impl Fn(Measured) -> Result<T> + Sync,
+        mut keep: impl FnMut(&Row, T) -> Result<()>,
+    ) -> Result<()> {
+        for (observations, rows) in
+            observations.chunks(REPLAYED_AT_A_TIME).zip(rows.chunks(REPLAYED_AT_A_TIME))
+        {
+            let made = observations.par_iter().zip(rows).map(|(observation, row)| {
+                progress.check()?;
+                each(Measured { observation, row, patches: &observation.quadrat.patches(self.connectivity)? })
+            });
+            rows.iter().zip(made.collect::<Result<Vec<_>>>()?).try_for_each(|(row, made)| keep(row, made))?;
+        }
+        Ok(())
     }
 }
 
@@ -107,7 +158,8 @@ mod tests {
             .map(|text| Input::file("plot".into(), "plot".into(), Some(Arc::new(text))));
         let series = Some(Series::default());
         let files = Files { inputs: inputs.into(), options: Default::default(), scale: None, series };
-        let measurement = Measurement { files, connectivity: Connectivity::Four, time_unit: None };
+        let measurement =
+            Measurement { files, connectivity: Connectivity::Four, time_unit: None, recording: None };
         let mut patches = Vec::new();
         let keep = |_: &Row, count| {
             patches.push(count);

@@ -1,106 +1,81 @@
-//! `biomat measure`.
+//! The options of a measurement.
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::ValueHint::AnyPath;
 
-use super::folder;
-use super::folder::Request;
+use super::Measurement;
 use super::pictures::FULL_SIDE;
-use super::{Findings, Measurement};
 use crate::memo::MARKDOWN;
-use crate::options::common::{GeneralArgs, HeadingArgs, wants_svg};
-use crate::options::inputs::{paths, shell_input};
-use crate::output::destination::{Outputs, Printout};
-use crate::series::options::{PlotArgs, SeriesArgs};
+use crate::options::common::CommonOptions;
+use crate::options::values::Extras;
+use crate::options::{Options, command_line, options};
+use crate::output::destination::Outputs;
+use crate::series::options::{QuadratOptions, SeriesOptions};
 use formats::Input;
 use sim::error::Result;
 use sim::progress::Progress;
 use sim::stats::Connectivity;
-use sim::words::shell_path;
 
 const USUAL_FOLDER: &str = "measure";
 
-#[derive(Args)]
-pub struct MeasureArgs {
-    /// Photographs, rasters or boards, in any format that --init reads
-    #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
-    files: Vec<Input>,
+options! {
+    pub struct MeasureOptions {
+        /// Photographs, rasters or boards, in any format that --init reads
+        #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
+        files: Vec<Input>,
 
-    /// What joins a patch: 4 (sides) or 8 (corners too)
-    #[arg(long, value_name = "4|8", default_value = "4", help_heading = "The plot")]
-    connectivity: Connectivity,
+        #[command(flatten)]
+        quadrat: QuadratOptions,
 
-    #[command(flatten)]
-    quadrat: PlotArgs,
+        #[command(flatten)]
+        series: SeriesOptions,
 
-    #[command(flatten)]
-    series: SeriesArgs,
+        /// What joins a patch: 4 (sides) or 8 (corners too) [default: 4]
+        #[arg(long, value_name = "4|8", help_heading = "The plot")]
+        connectivity: Option<Connectivity>,
 
-    /// The folder for the tables, pictures and memo
-    #[arg(long, value_name = "DIR", default_value = USUAL_FOLDER, help_heading = "Output")]
-    out: PathBuf,
+        /// The folder for the tables, pictures and memo [default: measure]
+        #[arg(long, value_name = "DIR", help_heading = "Output")]
+        out: Option<PathBuf>,
 
-    /// svg writes the charts as SVG too; all, the default, writes everything else
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["all", "svg"], hide_possible_values = true, help_heading = "Output")]
-    emit: Vec<String>,
+        /// svg writes the charts as SVG too; all, the default, writes everything else
+        #[arg(long, value_name = "LIST", help_heading = "Output")]
+        emit: Option<Extras>,
 
-    #[command(flatten)]
-    heading: HeadingArgs,
-
-    #[command(flatten)]
-    pub general: GeneralArgs,
+        #[command(flatten)]
+        common: CommonOptions,
+    }
 }
 
-impl MeasureArgs {
+impl MeasureOptions {
+    pub fn out(&self) -> PathBuf {
+        self.out.clone().unwrap_or(USUAL_FOLDER.into())
+    }
+
     pub fn outputs(&self) -> Result<Outputs> {
-        let inputs = paths(self.files.iter().chain(&self.quadrat.mask));
-        Outputs::new(
-            self.out.clone(),
-            self.out.join(MARKDOWN),
-            self.heading.heading()?,
-            self.general.force,
-            inputs,
-        )
+        self.common.outputs(self.out(), self.out().join(MARKDOWN), self.paths())
     }
 
-    pub fn leave_out_own_outputs(&mut self, progress: &dyn Progress) -> Result<()> {
-        self.files = folder::without_own_outputs(std::mem::take(&mut self.files), &self.out, progress)?;
-        Ok(())
-    }
-
-    /// Reads the mask.
+    /// Checks the options, and reads the mask.
     pub fn measurement(&self, progress: &dyn Progress) -> Result<Measurement> {
         let mut files = self.quadrat.files(&self.files, self.series.series(), progress)?;
         files.options.preview_side = FULL_SIDE;
-        Ok(Measurement { files, connectivity: self.connectivity, time_unit: self.series.time_unit.clone() })
+        let (connectivity, time_unit) =
+            (self.connectivity.unwrap_or_default(), self.series.time_unit.clone());
+        Ok(Measurement { files, connectivity, time_unit, recording: None })
     }
 
-    /// What repeats the measurement.
+    /// The command that repeats the measurement, without what goes without saying.
     pub fn command(&self) -> String {
-        let Self { files, connectivity, quadrat, series, out, emit, .. } = self;
-        let own_flags = [
-            connectivity.flag(),
-            (out != USUAL_FOLDER).then(|| format!("--out {}", shell_path(out))),
-            wants_svg(emit).then(|| "--emit svg".into()),
-        ];
-        let words =
-            files.iter().map(|file| shell_input(file, out)).chain(quadrat.flags(out)).chain(series.flags());
-        format!("biomat measure {}", Vec::from_iter(words.chain(own_flags.into_iter().flatten())).join(" "))
-    }
-
-    pub fn write(
-        &self,
-        measurement: &Measurement,
-        outputs: &Outputs,
-        progress: &dyn Progress,
-    ) -> Result<(Findings, Printout)> {
-        let request = Request {
-            svg: wants_svg(&self.emit),
-            mask: self.quadrat.mask.as_ref(),
-            command: &self.command(),
+        let repeated = Self {
+            series: SeriesOptions { series: self.series.series().is_some(), ..self.series.clone() },
+            connectivity: self.connectivity.and_then(Connectivity::if_unusual),
+            out: self.out.clone().filter(|out| out != USUAL_FOLDER),
+            emit: self.emit.filter(|&extras| extras == Extras::Svg),
+            common: CommonOptions::default(),
+            ..self.clone()
         };
-        folder::write(measurement, &request, outputs, progress)
+        format!("biomat measure {}", command_line(&repeated.flags(&self.out())))
     }
 }

@@ -45,7 +45,7 @@ pub struct Painter {
 /// The tiles of the memo's two sheets.
 #[derive(Default)]
 pub struct Thumbnails {
-    views: Vec<Tile>,
+    observations: Vec<Tile>,
     changes: Vec<Tile>,
 }
 
@@ -59,25 +59,25 @@ impl Painter {
     }
 
     /// A file's own figures, and its tiles if the memo shows it.
-    pub fn draw(&self, &Measured { view, row, .. }: &Measured) -> Result<(Vec<Figure>, Thumbnails)> {
+    pub fn draw(&self, &Measured { observation, row, .. }: &Measured) -> Result<(Vec<Figure>, Thumbnails)> {
         let (index, files) = (row.source.index, self.stems.len());
         let tile = |room| {
-            let (image, key) = seen(view, room)?;
+            let (image, key) = seen(observation, room)?;
             let subtitle = format!("cover {}, {}", percent(row.cover), count(row.patches, "patch"));
             Ok(Tile { title: self.title(index, room), subtitle, image, key })
         };
         let change = |room| {
-            let previous = view.previous.as_ref()?;
-            Some(changed(self.title(index, room), previous, &view.quadrat, room))
+            let previous = observation.previous.as_ref()?;
+            Some(changed(self.title(index, room), previous, &observation.quadrat, room))
         };
-        let outlined = view.preview.is_some().then(|| tile(FULL_SIDE)).transpose()?;
+        let outlined = observation.preview.is_some().then(|| tile(FULL_SIDE)).transpose()?;
         let own =
             [(OUTLINES, outlined), (CHANGES, change(FULL_SIDE))].into_iter().filter_map(|(folder, tile)| {
                 Some(sheet(vec![tile?]).map(|png| (names::picture(folder, &self.stems[index]), png)))
             });
         let is_shown = (0..MOST_TILES).any(|place| place * (files - 1) / (MOST_TILES - 1) == index);
         let thumbnails = Thumbnails {
-            views: Vec::from_iter(is_shown.then(|| tile(room_for(files))).transpose()?),
+            observations: Vec::from_iter(is_shown.then(|| tile(room_for(files))).transpose()?),
             changes: Vec::from_iter(
                 (3..=MOST_TILES).contains(&files).then(|| change(room_for(files))).flatten(),
             ),
@@ -93,12 +93,12 @@ impl Painter {
 
 impl Thumbnails {
     pub fn append(&mut self, other: Self) {
-        self.views.extend(other.views);
+        self.observations.extend(other.observations);
         self.changes.extend(other.changes);
     }
 
     pub fn shown(&self) -> usize {
-        self.views.len()
+        self.observations.len()
     }
 
     /// Whether the sheet of gain and loss has each step, beside the whole.
@@ -107,7 +107,7 @@ impl Thumbnails {
     }
 
     pub fn overview(&mut self) -> Result<Vec<u8>> {
-        sheet(std::mem::take(&mut self.views))
+        sheet(std::mem::take(&mut self.observations))
     }
 
     pub fn gain_and_loss(self, findings: &Findings) -> Result<Vec<u8>> {

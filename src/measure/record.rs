@@ -44,7 +44,7 @@ pub struct Entry<'a> {
 impl<'a> Record<'a> {
     /// `stems` are those of all the inputs.
     pub fn new(
-        Measurement { files, connectivity, time_unit }: &'a Measurement,
+        Measurement { files, connectivity, time_unit, .. }: &'a Measurement,
         findings: &'a Findings,
         stems: &[String],
         heading: &'a Heading,

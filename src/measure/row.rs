@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::verdicts::{Arrangement, Form};
-use crate::series::{Observation, Source};
+use crate::series::{Observation, Provenance};
 use sim::error::Result;
 use sim::grid::Size;
 use sim::model::{Scale, Unit};
@@ -47,7 +47,7 @@ pub struct Row {
     pub at_least: Vec<(u64, u64)>,
     pub form: Form,
     pub arrangement: Arrangement,
-    pub source: Source,
+    pub source: Provenance,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -60,12 +60,16 @@ pub struct InUnits {
 }
 
 impl Row {
-    pub fn sources(rows: &[Self]) -> Vec<&Source> {
+    pub fn sources(rows: &[Self]) -> Vec<&Provenance> {
         rows.iter().map(|row| &row.source).collect()
     }
 
-    pub(super) fn of(view: &Observation, patches: &Patches, connectivity: Connectivity) -> Result<Self> {
-        let Observation { quadrat, previous, source, .. } = view;
+    pub(super) fn of(
+        observation: &Observation,
+        patches: &Patches,
+        connectivity: Connectivity,
+    ) -> Result<Self> {
+        let Observation { quadrat, previous, source, .. } = observation;
         let (Size { rows, cols }, inside) = (quadrat.size(), quadrat.domain().count());
         let Stats { population, cover, largest_patch, edge_density, morans_i, spanning, .. } =
             Stats::of(quadrat.cells(), quadrat.domain(), connectivity, None)?;

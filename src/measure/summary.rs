@@ -2,14 +2,14 @@
 
 use super::names;
 use super::{Findings, Row};
-use crate::memo::{Places, numbers};
+use crate::memo::columns::aligned;
+use crate::memo::numbers;
 use crate::series::notes;
-use crate::tables;
 use sim::words::{count, list, percent, rounded, thousands};
 
 const MOST_ROWS: usize = 40;
 
-pub fn summary(Findings { rows, unreadable, overall, .. }: &Findings, places: &Places) -> String {
+pub fn summary(Findings { rows, unreadable, overall, .. }: &Findings) -> String {
     let has_scale = rows.iter().any(|row| row.in_units.is_some());
     let or_dash = |text: Option<String>| text.unwrap_or("-".into());
     let cells = |(row, name): (&Row, String)| {
@@ -26,17 +26,12 @@ pub fn summary(Findings { rows, unreadable, overall, .. }: &Findings, places: &P
     header.extend(has_scale.then_some("live area"));
     header.extend(overall.iter().flat_map(|_| ["gained", "lost"]));
     let short_names = names::short(&Vec::from_iter(rows.iter().map(|row| row.file.clone())));
-    let mut table =
-        tables::aligned(&header, rows.iter().zip(short_names).take(MOST_ROWS).map(cells).collect());
+    let mut table = aligned(&header, rows.iter().zip(short_names).take(MOST_ROWS).map(cells).collect());
     if rows.len() > MOST_ROWS {
         table += &format!("and {} more in {}\n", thousands((rows.len() - MOST_ROWS) as u64), names::MEASURES);
     }
     let failed =
         if unreadable.is_empty() { String::new() } else { format!(", {} unreadable", unreadable.len()) };
     let alive = list(&notes::readings(&Row::sources(rows)), "or");
-    format!(
-        "{} measured{failed}; alive: {alive}\n\n{table}\n{}\n",
-        count(rows.len() as u64, "file"),
-        places.told(true)
-    )
+    format!("{} measured{failed}; alive: {alive}\n\n{table}", count(rows.len() as u64, "file"))
 }

@@ -1,69 +1,96 @@
-//! `measures.csv` and `patches.csv`.
+//! The columns of `measures.csv` and `patches.csv`.
 
 use std::io::{self, BufRead, Write};
 
-use super::{Measured, Row};
-use crate::tables;
-use crate::tables::name_field;
-use sim::error::Error;
+use super::{InUnits, Measured, Row};
+use sim::stats::quadrat::Patch;
+use sim::table::{Table, file_cell};
 
-const MEASURES: &str = "file,rows,cols,outside,threshold,population,cover,patches,largest_patch,edge_density,\
-    morans_i,spanning,clumping_p,correlation_length,block_variance,block_skewness";
-const OF_A_SERIES: &str = ",gained,lost";
-const IN_UNITS: &str = ",cell_size,unit,live_area,largest_patch_area,edge_length";
-const PATCHES: &str = "file,patch,cells,perimeter,row,col,touches_edge";
+/// A row of `patches.csv`, after its file's name.
+#[derive(Clone, Copy)]
+pub struct PatchRow {
+    number: u64,
+    patch: Patch,
+    cell_area: Option<f64>,
+}
 
 fn has_scale(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.in_units.is_some())
 }
 
-pub fn write_measures(rows: &[Row], is_series: bool, out: &mut dyn Write) -> io::Result<()> {
-    let (has_scale, only_if) = (has_scale(rows), |wanted, columns| if wanted { columns } else { "" });
-    writeln!(out, "{MEASURES}{}{}", only_if(is_series, OF_A_SERIES), only_if(has_scale, IN_UNITS))?;
-    for row in rows {
-        let units = row.in_units;
-        let in_units = (
-            units.map(|units| units.cell_size),
-            units.map(|units| units.unit),
-            units.map(|units| units.live_area),
-            units.map(|units| units.largest_patch_area),
-            units.map(|units| units.edge_length),
-        );
-        let fields = (
-            (row.rows, row.cols, row.outside, row.threshold, row.population, row.cover, row.patches),
-            (row.largest_patch, row.edge_density, row.morans_i, row.spanning, row.clumping_p),
-            (row.correlation_length, row.block_variance, row.block_skewness),
-            Vec::from_iter(is_series.then_some((row.gained, row.lost))),
-            Vec::from_iter(has_scale.then_some(in_units)),
-        );
-        write!(out, "{},", name_field(&row.file))?;
-        out.write_all(&tables::rows([fields]).map_err(Error::into_io)?)?;
-    }
-    Ok(())
+fn names<'a>() -> Table<'a, &'a Row> {
+    Table::<&Row>::default().column("file", |row| file_cell(&row.file))
 }
 
-/// A line of numbers for each of a file's patches, to be given to [`write_patches`].
-pub fn write_patch_lines(&Measured { row, patches, .. }: &Measured, out: impl Write) -> io::Result<()> {
-    let cell_area = row.in_units.map(|units| units.cell_size * units.cell_size);
-    let mut lines = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    for (patch, number) in patches.iter().zip(1u64..) {
-        let area = cell_area.map(|area| patch.cells as f64 * area);
-        let fields =
-            (number, patch.cells, patch.perimeter, patch.row, patch.col, u8::from(patch.touches_edge));
-        lines.serialize((fields, area.as_slice())).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
+pub fn measures(rows: &[Row], is_series: bool) -> Table<'_, &Row> {
+    let mut table = names()
+        .column("rows", |row| row.rows)
+        .column("cols", |row| row.cols)
+        .column("outside", |row| row.outside)
+        .column("threshold", |row| row.threshold)
+        .column("population", |row| row.population)
+        .column("cover", |row| row.cover)
+        .column("patches", |row| row.patches)
+        .column("largest_patch", |row| row.largest_patch)
+        .column("edge_density", |row| row.edge_density)
+        .column("morans_i", |row| row.morans_i)
+        .column("spanning", |row| row.spanning)
+        .column("clumping_p", |row| row.clumping_p)
+        .column("correlation_length", |row| row.correlation_length)
+        .column("block_variance", |row| row.block_variance)
+        .column("block_skewness", |row| row.block_skewness);
+    if is_series {
+        table = table.column("gained", |row| row.gained).column("lost", |row| row.lost);
     }
-    lines.flush()
+    if has_scale(rows) {
+        let in_units = |value: fn(InUnits) -> f64| move |row: &&Row| row.in_units.map(value);
+        table = table
+            .column("cell_size", in_units(|units| units.cell_size))
+            .column("unit", |row| row.in_units.map(|units| units.unit.to_string()))
+            .column("live_area", in_units(|units| units.live_area))
+            .column("largest_patch_area", in_units(|units| units.largest_patch_area))
+            .column("edge_length", in_units(|units| units.edge_length));
+    }
+    table
+}
+
+fn of_patches(has_scale: bool) -> Table<'static, PatchRow> {
+    let table = Table::<PatchRow>::default()
+        .column("patch", |row| row.number)
+        .column("cells", |row| row.patch.cells)
+        .column("perimeter", |row| row.patch.perimeter)
+        .column("row", |row| row.patch.row)
+        .column("col", |row| row.patch.col)
+        .column("touches_edge", |row| row.patch.touches_edge);
+    if has_scale {
+        table.column("area", |row| row.cell_area.map(|area| row.patch.cells as f64 * area))
+    } else {
+        table
+    }
+}
+
+pub fn patches(rows: &[Row]) -> Table<'_, (&Row, PatchRow)> {
+    Table::<(&Row, PatchRow)>::default()
+        .columns(names(), |(file, _)| file)
+        .columns(of_patches(has_scale(rows)), |(_, patch)| patch)
+}
+
+pub fn patch_rows(&Measured { row, patches, .. }: &Measured) -> impl Iterator<Item = PatchRow> {
+    let cell_area = row.in_units.map(|units| units.cell_size * units.cell_size);
+    patches.iter().zip(1..).map(move |(patch, number)| PatchRow { number, patch, cell_area })
+}
+
+/// A file may have millions of patches, so its lines wait on disk for [`write_patches`].
+pub fn write_patch_lines(file: &Measured, out: &mut dyn Write) -> io::Result<()> {
+    of_patches(file.row.in_units.is_some()).write_rows(patch_rows(file), out)
 }
 
 /// `lines` are those of all the rows in turn. Only now is it known whether any file has a scale of its own.
 pub fn write_patches(rows: &[Row], mut lines: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
     let (has_scale, mut line) = (has_scale(rows), Vec::new());
-    writeln!(out, "{PATCHES}{}", if has_scale { ",area" } else { "" })?;
+    patches(rows).write_header(out)?;
     for row in rows {
-        let name = name_field(&row.file) + ",";
+        let name = names().prefix(row);
         for _ in 0..row.patches {
             line.clear();
             line.extend(name.as_bytes());

@@ -31,7 +31,7 @@ named! {
     Caution { NothingToTellApart, DoubtfulReading, Shifted }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Verdicts {
     pub subject: Subject,
     /// The first rows with the least cover and the most.
@@ -43,7 +43,7 @@ pub struct Verdicts {
     pub history: Option<History>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct History {
     pub trend: Trend,
     pub turnover: Turnover,

@@ -1,5 +1,6 @@
 //! Memos: prose in templates, filled from results, as Markdown and as a web page.
 
+pub mod columns;
 mod markdown;
 pub mod numbers;
 mod page;
@@ -30,15 +31,6 @@ pub struct Places {
     pub memo: PathBuf,
     /// What goes before a figure's name in a link from the memo.
     pub link_prefix: String,
-}
-
-impl Places {
-    /// The closing lines of a summary.
-    pub fn told(&self, has_memo: bool) -> String {
-        let (folder, page) = (self.out.join(""), self.out.join(PAGE));
-        let memo = format!("\nMemo:  {} (or open {} in a browser)", self.memo.display(), page.display());
-        format!("Files: {}{}", folder.display(), if has_memo { &memo } else { "" })
-    }
 }
 
 pub struct Memo {

@@ -35,7 +35,7 @@ pub struct Text {
 
 impl Text {
     pub fn of(templates: Templates, facts: Value, places: &Places) -> Result<Self> {
-        let placed = Placed::default();
+        let placed = PlacedPatch::default();
         let render = || {
             let mut env = environment(templates, &places.link_prefix, &placed)?;
             // A figure may be referred to before it is placed, so a first pass finds their order.
@@ -63,9 +63,9 @@ impl Text {
 }
 
 #[derive(Clone, Default)]
-struct Placed(Arc<Mutex<Vec<String>>>);
+struct PlacedPatch(Arc<Mutex<Vec<String>>>);
 
-impl Placed {
+impl PlacedPatch {
     fn names(&self) -> Vec<String> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -83,7 +83,7 @@ impl Placed {
 fn environment(
     templates: Templates,
     link_prefix: &str,
-    placed: &Placed,
+    placed: &PlacedPatch,
 ) -> Result<Environment<'static>, minijinja::Error> {
     let mut env = Environment::new();
     env.set_syntax(

@@ -1,16 +1,14 @@
-//! The flags that most commands share: the memo's heading, and how to behave.
+//! The options of every command that writes a folder: the memo's heading, and how to behave.
 
-use clap::Args;
+use std::path::PathBuf;
 
-use super::values;
+use super::options;
+use super::values::{Line, Whole};
 use crate::memo::Heading;
+use crate::output::destination::Outputs;
 use sim::error::{Error, Result};
-use sim::words::shell_word;
-
-/// Whether an `--emit` of `all` and `svg` asks for the latter.
-pub fn wants_svg(emit: &[String]) -> bool {
-    emit.iter().any(|output| output == "svg")
-}
+use sim::message;
+use sim::message::flag;
 
 pub const USUAL_ITERATIONS: u64 = 3;
 const USUAL_CAP: u64 = 100_000;
@@ -19,38 +17,46 @@ pub fn usual_iterations(until_settled: bool) -> u64 {
     if until_settled { USUAL_CAP } else { USUAL_ITERATIONS }
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Memo heading")]
-pub struct HeadingArgs {
-    /// Who the memo is from
-    #[arg(long, value_name = "TEXT", value_parser = values::one_line)]
-    author: Option<String>,
+options! {
+    #[command(next_help_heading = "Memo heading")]
+    pub struct CommonOptions {
+        /// Who the memo is from
+        #[arg(long, value_name = "TEXT")]
+        author: Option<Line>,
 
-    /// Who the memo is to [default: Yellowstone National Park managers]
-    #[arg(long, value_name = "TEXT", value_parser = values::one_line)]
-    to: Option<String>,
+        /// Who the memo is to [default: Yellowstone National Park managers]
+        #[arg(long, value_name = "TEXT")]
+        to: Option<Line>,
 
-    /// The memo's date [default: SOURCE_DATE_EPOCH, else today]
-    #[arg(long, value_name = "TEXT", value_parser = values::one_line)]
-    date: Option<String>,
+        /// The memo's date [default: SOURCE_DATE_EPOCH, else today]
+        #[arg(long, value_name = "TEXT")]
+        date: Option<Line>,
+
+        /// Threads to use; results do not depend on it [default: all cores]
+        #[arg(long, value_name = "N", help_heading = "General")]
+        threads: Option<Whole<usize, 1, 1024>>,
+
+        /// Go ahead when files are in the way, keeping them as numbered backups
+        #[arg(long, help_heading = "General")]
+        force: bool,
+    }
 }
 
-impl HeadingArgs {
-    pub fn heading(&self) -> Result<Heading> {
-        Ok(Heading {
-            to: self.to.clone().unwrap_or("Yellowstone National Park managers".into()),
-            author: self.author.clone().unwrap_or("The microbial mat simulation study".into()),
-            date: self.date.clone().map_or_else(today, Ok)?,
-        })
+impl CommonOptions {
+    /// 0 for all cores.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, Whole::get)
     }
 
-    /// The flags that were given, ready for a shell.
-    pub fn flags(&self) -> Vec<String> {
-        let given = [("author", &self.author), ("to", &self.to), ("date", &self.date)];
-        given
-            .into_iter()
-            .filter_map(|(name, value)| Some(format!("--{name}={}", shell_word(value.as_ref()?))))
-            .collect()
+    /// `inputs` are all the files that the command reads.
+    pub fn outputs(&self, out: PathBuf, memo: PathBuf, inputs: Vec<PathBuf>) -> Result<Outputs> {
+        let text = |line: &Option<Line>| line.as_ref().map(Line::to_string);
+        let heading = Heading {
+            to: text(&self.to).unwrap_or("Yellowstone National Park managers".into()),
+            author: text(&self.author).unwrap_or("The microbial mat simulation study".into()),
+            date: text(&self.date).map_or_else(today, Ok)?,
+        };
+        Outputs::new(out, memo, heading, self.force, inputs)
     }
 }
 
@@ -66,28 +72,9 @@ fn today() -> Result<String> {
         .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
     let date = moment.map(|moment| moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string());
     date.ok_or_else(|| {
-        Error::settings(
-            "SOURCE_DATE_EPOCH must be whole seconds since 1970; correct it, unset it or give --date",
-        )
+        Error::settings(message!(
+            "SOURCE_DATE_EPOCH must be whole seconds since 1970; correct it, unset it or give {}",
+            flag("date")
+        ))
     })
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "General")]
-pub struct GeneralArgs {
-    /// Threads to use; results do not depend on it [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::whole::<usize, 1, 1024>)]
-    pub threads: Option<usize>,
-
-    /// Print what the folder's JSON file holds, instead of the summary
-    #[arg(long)]
-    pub json: bool,
-
-    /// Print no summary, notes or progress
-    #[arg(long, short)]
-    pub quiet: bool,
-
-    /// Go ahead when files are in the way, keeping them as numbered backups
-    #[arg(long)]
-    pub force: bool,
 }

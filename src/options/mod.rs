@@ -1,11 +1,98 @@
-//! Each command's flags, with their defaults and checks, and the calls that they lead to.
+//! What commands are asked to do. Each has one struct of options, which clap or Python fills.
 //!
-//! The command line and Python's keywords are both parsed into these, so neither has settings of its own.
+//! A field is a flag and a keyword at once. The command checks the struct once, by turning it into the
+//! value that its work reads, and writes it out again as the command line that repeats the job.
 
 pub mod common;
 pub mod experiment;
-pub mod inputs;
+mod field;
 pub mod parameters;
 pub mod reading;
 pub mod site;
 pub mod values;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub(crate) use field::options;
+pub use field::{Field, Given, Word};
+
+use crate::output::arrays;
+use formats::Input;
+use sim::error::{Error, Result};
+use sim::words::{shell_path, shell_word};
+
+/// The field that holds a command's files, which follow no flag.
+pub const FILES: &str = "files";
+
+pub trait Options: Field + clap::Args + Clone + Default {
+    /// Sets the field of this name. Each call adds one of [`FILES`].
+    fn set(&mut self, name: &str, value: &Given) -> Result<()> {
+        match self.fill("", name, value)? {
+            true => Ok(()),
+            false => Err(Error::settings(format!("there is no setting {name}"))),
+        }
+    }
+
+    /// The fields that are set, in their order.
+    fn given(&self) -> Vec<(&'static str, Given)> {
+        let mut given = Vec::new();
+        self.list("", &mut given);
+        given
+    }
+
+    /// The files and arrays that they name.
+    fn inputs(&self) -> Vec<Input> {
+        let input = |(_, value)| match value {
+            Given::Input(input) | Given::Source(input) => Some(input),
+            _ => None,
+        };
+        self.given().into_iter().filter_map(input).collect()
+    }
+
+    /// Where those that are files lie.
+    fn paths(&self) -> Vec<PathBuf> {
+        self.inputs().iter().filter_map(Input::path).map(PathBuf::from).collect()
+    }
+
+    /// The same as flags. An array is named by its copy in `out`.
+    fn flags(&self, out: &Path) -> Vec<Flag> {
+        let flag = |(name, value)| {
+            let word = match value {
+                Given::On => None,
+                Given::Text(text) => Some(shell_word(&text.to_string_lossy())),
+                Given::Path(path) => Some(shell_path(&path)),
+                Given::Input(input) => Some(shell_path(
+                    &arrays::copy_name(&input).map_or_else(|| input.given().into(), |name| out.join(name)),
+                )),
+                Given::Source(_) => return None,
+            };
+            Some(Flag { name, word })
+        };
+        self.given().into_iter().filter_map(flag).collect()
+    }
+}
+
+/// A part of a command line.
+pub struct Flag {
+    /// Its field's.
+    pub name: &'static str,
+    /// Its value, ready for a shell.
+    pub word: Option<String>,
+}
+
+/// The alternate form joins the value with `=`, so that any text can follow.
+impl fmt::Display for Flag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (flag, gap) = (self.name.replace('_', "-"), if f.alternate() { '=' } else { ' ' });
+        match &self.word {
+            Some(word) if self.name == FILES => f.write_str(word),
+            Some(word) => write!(f, "--{flag}{gap}{word}"),
+            None => write!(f, "--{flag}"),
+        }
+    }
+}
+
+pub fn command_line(flags: &[Flag]) -> String {
+    Vec::from_iter(flags.iter().map(Flag::to_string)).join(" ")
+}

@@ -1,11 +1,11 @@
-//! A flag for each parameter: one value in a run, and a list in a sweep. A fit has only some.
+//! An option for each row of the table of parameters: one value in a run, and a list in a sweep. A fit has only some.
 
 use std::marker::PhantomData;
 use std::path::Path;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::{inputs, values};
+use super::{Field, Given, values};
 use formats::Input;
 use sim::error::Result;
 use sim::model::{About, Choices, Lists, PARAMETERS, Parameter, Part};
@@ -14,15 +14,18 @@ use sim::model::{About, Choices, Lists, PARAMETERS, Parameter, Part};
 pub const DAMAGE: &str = "damage";
 
 /// Which command the flags are for.
-pub trait Purpose: 'static {
+pub trait Purpose: Clone + Default + Send + Sync + 'static {
     const LISTED: bool = false;
 
     /// The parameter's flag with its help, if the command has one.
     fn described(flag: Arg, about: &About) -> Option<Arg>;
 }
 
+#[derive(Clone, Default)]
 pub struct OfRun;
+#[derive(Clone, Default)]
 pub struct OfSweep;
+#[derive(Clone, Default)]
 pub struct OfFit;
 
 impl Purpose for OfRun {
@@ -55,60 +58,77 @@ impl Purpose for OfFit {
     }
 }
 
-pub struct ParameterArgs<P> {
+#[derive(Clone, Default)]
+pub struct Parameters<P> {
     purpose: PhantomData<P>,
-    chosen: Vec<Choices>,
+    pub lists: Lists,
     pub damage_map: Option<Input>,
-    /// The files that `--rule` names.
-    pub tables: Vec<Input>,
+    /// The files that tables of chances were read from.
+    tables: Vec<Input>,
 }
 
-#[derive(Clone)]
-enum Given {
-    /// And the files that any were read from.
-    Values(Vec<Choices>, Vec<Input>),
-    DamageMap(Input),
-}
-
-impl<P> ParameterArgs<P> {
-    pub fn of(choices: Choices) -> Self {
-        Self { purpose: PhantomData, chosen: vec![choices], damage_map: None, tables: Vec::new() }
+impl<P: Purpose> Parameters<P> {
+    pub fn new(lists: impl Into<Lists>, damage_map: Option<Input>) -> Self {
+        Self { lists: lists.into(), damage_map, ..Self::default() }
     }
 
     pub fn choices(&self) -> Choices {
-        self.chosen.iter().copied().fold(Choices::default(), Choices::or)
+        self.lists.first()
+    }
+
+    /// Nothing but what `text` says of one parameter.
+    fn read(Parameter { name, read, .. }: &Parameter, text: &str) -> Result<Self> {
+        if *name == DAMAGE && read(text).is_err() && Path::new(text).is_file() {
+            return Ok(Self::new(Lists::default(), Some(Input::named(text))));
+        }
+        let mut own = Self::default();
+        for item in if P::LISTED { values::list(text)? } else { vec![text.into()] } {
+            if *name == "rule" {
+                own.lists.rule.push(formats::load_rule(&item)?);
+                own.tables.extend(Path::new(&item).is_file().then(|| Input::named(item)));
+            } else {
+                own.lists.push(read(&item)?);
+            }
+        }
+        Ok(own)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.lists = other.lists.or(std::mem::take(&mut self.lists));
+        self.damage_map = other.damage_map.or(self.damage_map.take());
+        self.tables.extend(other.tables);
     }
 }
 
-impl ParameterArgs<OfSweep> {
-    pub fn lists(&self) -> Lists {
-        let mut lists = Lists::default();
-        self.chosen.iter().for_each(|&choices| lists.push(choices));
-        lists
+impl<P: Purpose> Field for Parameters<P> {
+    fn list(&self, _: &'static str, given: &mut Vec<(&'static str, Given)>) {
+        for parameter in PARAMETERS {
+            let listed = (parameter.listed)(&self.lists);
+            let words = Vec::from_iter(listed.iter().flat_map(|one| parameter.text(one)));
+            if !words.is_empty() {
+                given.push((parameter.name, Given::Text(words.join(",").into())));
+            }
+        }
+        self.damage_map.list(DAMAGE, given);
+        given.extend(self.tables.iter().map(|table| ("rule", Given::Source(table.clone()))));
+    }
+
+    fn fill(&mut self, _: &'static str, name: &str, value: &Given) -> Result<bool> {
+        match (PARAMETERS.iter().find(|parameter| parameter.name == name), value) {
+            (None, _) => return Ok(false),
+            (Some(_), Given::Input(map)) if name == DAMAGE => self.damage_map = Some(map.clone()),
+            (Some(parameter), _) => {
+                self.add(value.parsed(parameter.name, |text| Self::read(parameter, text))?)
+            }
+        }
+        Ok(true)
     }
 }
 
-impl<P: Purpose> Args for ParameterArgs<P> {
+impl<P: Purpose> Args for Parameters<P> {
     fn augment_args(command: Command) -> Command {
-        command.args(PARAMETERS.iter().filter_map(|Parameter { name, about, read, .. }| {
-            let flag = Arg::new(name).long(name).value_parser(|text: &str| -> Result<Given> {
-                let file = || (read(text).is_err() && Path::new(text).is_file()).then(|| Input::named(text));
-                if *name == DAMAGE
-                    && let Some(map) = inputs::redeemed(text).or_else(file)
-                {
-                    return Ok(Given::DamageMap(map));
-                }
-                let items = if P::LISTED { values::list(text)? } else { vec![text.into()] };
-                let read = |item: &String| match *name {
-                    "rule" => Ok(Choices { rule: Some(formats::load_rule(item)?), ..Choices::default() }),
-                    _ => read(item),
-                };
-                let tables = items.iter().filter(|item| *name == "rule" && Path::new(item).is_file());
-                Ok(Given::Values(
-                    items.iter().map(read).collect::<Result<_>>()?,
-                    tables.map(Input::named).collect(),
-                ))
-            });
+        command.args(PARAMETERS.iter().filter_map(|parameter @ Parameter { name, about, .. }| {
+            let flag = Arg::new(name).long(name).value_parser(|text: &str| Self::read(parameter, text));
             P::described(flag.allow_hyphen_values(*name == "warming"), about)
         }))
     }
@@ -118,24 +138,16 @@ impl<P: Purpose> Args for ParameterArgs<P> {
     }
 }
 
-impl<P> FromArgMatches for ParameterArgs<P> {
+impl<P: Purpose> FromArgMatches for Parameters<P> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut all = Self { purpose: PhantomData, chosen: Vec::new(), damage_map: None, tables: Vec::new() };
-        for given in
-            PARAMETERS.iter().filter_map(|parameter| matches.try_get_one::<Given>(parameter.name).ok()?)
-        {
-            match given {
-                Given::Values(values, tables) => {
-                    all.chosen.extend(values);
-                    all.tables.extend_from_slice(tables);
-                }
-                Given::DamageMap(map) => all.damage_map = Some(map.clone()),
-            }
-        }
-        Ok(all)
+        let mut all = Self::default();
+        all.update_from_arg_matches(matches).map(|()| all)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|given| *self = given)
+        let given =
+            PARAMETERS.iter().filter_map(|parameter| matches.try_get_one::<Self>(parameter.name).ok()?);
+        given.for_each(|one| self.add(one.clone()));
+        Ok(())
     }
 }

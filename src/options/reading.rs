@@ -1,49 +1,49 @@
-//! The flags that say how a file is read.
+//! The options that say how a file is read.
 
-use clap::Args;
+use super::options;
 
 use formats::{Alive, Colour, Crop, Format, ReadOptions};
 use sim::grid::Size;
 use sim::model::Chance;
-use sim::words::shell_word;
 
-#[derive(Args, Default)]
-#[command(next_help_heading = "Reading files")]
-pub struct ReadArgs {
-    /// matrix, coords, rle, cells, life105, life106, npy, image, asc or mtx [default: told by content]
-    #[arg(long)]
-    format: Option<Format>,
+options! {
+    #[command(next_help_heading = "Reading files")]
+    pub struct ReadingOptions {
+        /// matrix, coords, rle, cells, life105, life106, npy, image, asc or mtx [default: told by content]
+        #[arg(long)]
+        format: Option<Format>,
 
-    /// A list of rows and columns counts from 1, as in R
-    #[arg(long)]
-    one_based: bool,
+        /// A list of rows and columns counts from 1, as in R
+        #[arg(long)]
+        one_based: bool,
 
-    /// In an image, darker than T (0 to 1) is alive [default: Otsu's threshold]
-    #[arg(long, value_name = "T")]
-    threshold: Option<Chance>,
+        /// In an image, darker than T (0 to 1) is alive [default: Otsu's threshold]
+        #[arg(long, value_name = "T")]
+        threshold: Option<Chance>,
 
-    /// In an image, light is alive
-    #[arg(long)]
-    invert: bool,
+        /// In an image, light is alive
+        #[arg(long)]
+        invert: bool,
 
-    /// In a photograph, what is near this colour is alive: orange, green, brown... or '#RRGGBB'
-    #[arg(long, alias = "color", value_name = "NAME")]
-    colour: Option<Colour>,
+        /// In a photograph, what is near this colour is alive: orange, green, brown... or '#RRGGBB'
+        #[arg(long, alias = "color", value_name = "NAME")]
+        colour: Option<Colour>,
 
-    /// Even out a photograph's light before the threshold
-    #[arg(long)]
-    flatten: bool,
+        /// Even out a photograph's light before the threshold
+        #[arg(long)]
+        flatten: bool,
 
-    /// Use only this part, in the file's pixels
-    #[arg(long, value_name = "TOP,LEFT,ROWS,COLS")]
-    crop: Option<Crop>,
+        /// Use only this part, in the file's pixels
+        #[arg(long, value_name = "TOP,LEFT,ROWS,COLS")]
+        crop: Option<Crop>,
 
-    /// In a table or raster of classes, the values that are alive: 1,2 or nonzero
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
-    alive: Option<Alive>,
+        /// In a table or raster of classes, the values that are alive: 1,2 or nonzero
+        #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+        alive: Option<Alive>,
+    }
 }
 
-impl ReadArgs {
+impl ReadingOptions {
     /// `size` is what an image is averaged down to.
     pub fn options(&self, size: Option<Size>) -> ReadOptions {
         let &Self { format, one_based, invert, colour, flatten, crop, .. } = self;
@@ -60,20 +60,5 @@ impl ReadArgs {
             alive,
             ..ReadOptions::default()
         }
-    }
-
-    /// The flags that were given, ready for a shell.
-    pub fn flags(&self) -> Vec<String> {
-        let given = [
-            self.format.map(|format| format!("--format {format}")),
-            self.one_based.then(|| "--one-based".into()),
-            self.threshold.map(|threshold| format!("--threshold {threshold}")),
-            self.invert.then(|| "--invert".into()),
-            self.colour.map(|colour| format!("--colour {}", shell_word(&colour.to_string()))),
-            self.flatten.then(|| "--flatten".into()),
-            self.crop.map(|crop| format!("--crop {crop}")),
-            self.alive.as_ref().map(|alive| format!("--alive {alive}")),
-        ];
-        given.into_iter().flatten().collect()
     }
 }

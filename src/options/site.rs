@@ -1,77 +1,94 @@
-//! The flags that describe a site.
+//! The options that describe a site.
 
 use std::path::Path;
 
-use clap::Args;
 use clap::ValueHint::AnyPath;
 
-use super::inputs::shell_input;
-use super::values;
-use crate::setup::site::{SPRING, SiteChoices, Temperatures};
+use super::options;
+use super::values::{Iterations, Point, Whole};
+use crate::setup::site::{MapCopy, SPRING, SiteChoices, SitePlan, Temperatures};
 use formats::{Input, Map};
 use sim::error::Result;
+use sim::message;
 use sim::model::site::Tolerance;
 use sim::model::{Scale, TimeUnit};
 use sim::progress::Progress;
 
-#[derive(Args, Default)]
-#[command(next_help_heading = "Site")]
-pub struct SiteArgs {
-    #[command(flatten)]
-    ground: GroundArgs,
+options! {
+    #[command(next_help_heading = "Site")]
+    pub struct SiteOptions {
+        #[command(flatten)]
+        ground: GroundOptions,
 
-    /// A map whose cells that are not 0 are the study area
-    #[arg(long, value_name = "FILE", value_hint = AnyPath)]
-    mask: Option<Input>,
+        /// A map whose cells that are not 0 are the study area
+        #[arg(long, value_name = "FILE", value_hint = AnyPath)]
+        mask: Option<Input>,
 
-    /// The side of one pixel or cell of the input, such as 0.5mm [default: a raster's own]
-    #[arg(long, value_name = "LENGTH")]
-    scale: Option<Scale>,
+        /// The side of one pixel or cell of the input, such as 0.5mm [default: a raster's own]
+        #[arg(long, value_name = "LENGTH")]
+        scale: Option<Scale>,
 
-    /// What one iteration is called, such as day
-    #[arg(long, value_name = "WORD")]
-    time_unit: Option<TimeUnit>,
+        /// What one iteration is called, such as day
+        #[arg(long, value_name = "WORD")]
+        time_unit: Option<TimeUnit>,
+    }
 }
 
-/// Those that `fit` shares. It has the others among its flags for plots.
-#[derive(Args, Default)]
-#[command(next_help_heading = "Site")]
-pub struct GroundArgs {
-    /// A map of degrees C, or spring for an example pool
-    #[arg(long, value_name = "FILE|spring", value_hint = AnyPath)]
-    temperature: Option<Input>,
+// Those that `fit` shares. It has the others among its options for plots.
+options! {
+    #[command(next_help_heading = "Site")]
+    pub struct GroundOptions {
+        /// A map of degrees C, or spring for an example pool
+        #[arg(long, value_name = "FILE|spring", value_hint = AnyPath)]
+        temperature: Option<Input>,
 
-    /// Habitat is 0 at LOW, 1 at BEST and 0 at HIGH degrees [default: 40,60,73]
-    #[arg(long, value_name = "LOW,BEST,HIGH", allow_hyphen_values = true)]
-    tolerance: Option<Tolerance>,
+        /// Habitat is 0 at LOW, 1 at BEST and 0 at HIGH degrees [default: 40,60,73]
+        #[arg(long, value_name = "LOW,BEST,HIGH", allow_hyphen_values = true)]
+        tolerance: Option<Tolerance>,
 
-    /// A map of the chance, 0 to 1, that a birth succeeds
-    #[arg(long, value_name = "FILE", value_hint = AnyPath)]
-    habitat: Option<Input>,
+        /// A map of the chance, 0 to 1, that a birth succeeds
+        #[arg(long, value_name = "FILE", value_hint = AnyPath)]
+        habitat: Option<Input>,
 
-    /// The iteration at which the damage is done [default: 0]
-    #[arg(long, value_name = "N", value_parser = values::iterations)]
-    damage_at: Option<u64>,
+        /// The iteration at which the damage is done [default: 0]
+        #[arg(long, value_name = "N")]
+        damage_at: Option<Iterations>,
 
-    /// The centre of the damaged disc [default: the middle]
-    #[arg(long, alias = "damage-center", value_name = "ROW,COL", allow_hyphen_values = true, value_parser = values::point)]
-    damage_centre: Option<[f64; 2]>,
+        /// The centre of the damaged disc [default: the middle]
+        #[arg(long, alias = "damage-center", value_name = "ROW,COL", allow_hyphen_values = true)]
+        damage_centre: Option<Point<f64>>,
+    }
 }
 
-fn load(source: &Input, progress: &dyn Progress) -> Result<Map> {
+pub fn load_map(source: &Input, progress: &dyn Progress) -> Result<Map> {
     progress.begin("reading", 0);
     let map = formats::load_map(source)?;
-    map.notes.iter().for_each(|note| progress.note(format!("{}: {note}", map.name)));
+    map.notes.iter().for_each(|note| progress.note(message!("{}: {}", map.name, note.message)));
     Ok(map)
 }
 
-impl SiteArgs {
-    pub fn files<'a>(&'a self, damage: Option<&'a Input>) -> impl Iterator<Item = &'a Input> {
-        self.ground.files(damage).map(|(_, map)| map).chain(self.mask.as_ref())
+impl SiteOptions {
+    /// Those that ask for a site from its copies in `folder`, but for the parameters'.
+    pub fn of_copies(site: &SitePlan, folder: &Path) -> Self {
+        let ground = GroundOptions {
+            temperature: site
+                .copy_in(folder, MapCopy::Temperature)
+                .or(site.is_spring.then(|| Input::named(SPRING))),
+            tolerance: site.tolerance.filter(|&own| own != Tolerance::USUAL),
+            habitat: site.copy_in(folder, MapCopy::Habitat),
+            damage_at: (site.damage_at > 0).then_some(Whole(site.damage_at)),
+            damage_centre: site.damage_centre.map(|[row, col]| Point(row, col)),
+        };
+        Self {
+            ground,
+            mask: site.copy_in(folder, MapCopy::Mask),
+            scale: site.scale,
+            time_unit: site.time_unit.clone(),
+        }
     }
 
     pub fn load(&self, damage: Option<&Input>, progress: &dyn Progress) -> Result<SiteChoices> {
-        let mask = self.mask.as_ref().map(|map| load(map, progress)).transpose()?;
+        let mask = self.mask.as_ref().map(|map| load_map(map, progress)).transpose()?;
         Ok(SiteChoices {
             mask,
             scale: self.scale,
@@ -79,31 +96,12 @@ impl SiteArgs {
             ..self.ground.load(damage, progress)?
         })
     }
-
-    /// The flags that were given, ready for a shell.
-    pub fn flags(&self, damage: Option<&Input>, out: &Path) -> Vec<String> {
-        let own = [
-            self.mask.as_ref().map(|map| format!("--mask {}", shell_input(map, out))),
-            self.scale.map(|scale| format!("--scale {scale}")),
-            self.time_unit.as_ref().map(|unit| format!("--time-unit {unit}")),
-        ];
-        self.ground.flags(damage, out).into_iter().chain(own.into_iter().flatten()).collect()
-    }
 }
 
-impl GroundArgs {
-    /// Each map's flag and file. That of the damage comes from the parameters' flags.
-    pub fn files<'a>(&'a self, damage: Option<&'a Input>) -> impl Iterator<Item = (&'static str, &'a Input)> {
-        let named = [
-            ("habitat", self.habitat.as_ref()),
-            ("temperature", self.temperature.as_ref()),
-            ("damage", damage),
-        ];
-        named.into_iter().filter_map(|(flag, map)| Some((flag, map?)))
-    }
-
+impl GroundOptions {
+    /// The map of any damage comes from the parameters.
     pub fn load(&self, damage: Option<&Input>, progress: &dyn Progress) -> Result<SiteChoices> {
-        let load = |map| load(map, progress);
+        let load = |map| load_map(map, progress);
         let temperatures =
             |map| match Input::given(map).as_os_str().eq_ignore_ascii_case(SPRING) && !map.is_file() {
                 true => Ok(Temperatures::Spring),
@@ -114,20 +112,9 @@ impl GroundArgs {
             temperature: self.temperature.as_ref().map(temperatures).transpose()?,
             damage: damage.map(load).transpose()?,
             tolerance: self.tolerance,
-            damage_at: self.damage_at,
-            damage_centre: self.damage_centre,
+            damage_at: self.damage_at.map(Whole::get),
+            damage_centre: self.damage_centre.map(|Point(row, col)| [row, col]),
             ..SiteChoices::default()
         })
-    }
-
-    /// The flags that were given, ready for a shell.
-    pub fn flags(&self, damage: Option<&Input>, out: &Path) -> Vec<String> {
-        let others = [
-            self.tolerance.map(|tolerance| format!("--tolerance {tolerance}")),
-            self.damage_centre.map(|[row, col]| format!("--damage-centre {row},{col}")),
-            self.damage_at.map(|iteration| format!("--damage-at {iteration}")),
-        ];
-        let maps = self.files(damage).map(|(flag, map)| format!("--{flag} {}", shell_input(map, out)));
-        maps.chain(others.into_iter().flatten()).collect()
     }
 }

@@ -1,57 +1,123 @@
-//! Parsers for flag values, whose errors say what to type instead.
+//! The types of options' values, whose errors say what to type instead.
 
-use unicode_width::UnicodeWidthChar;
+use std::fmt::{self, Display};
+use std::str::FromStr;
 
-use crate::sweep::MAX_CONDITIONS;
+use super::Word;
 use sim::error::{Error, Result};
+use sim::model::spelling::unknown_word;
 use sim::words::excerpt;
 
-pub fn whole<T: TryFrom<u64>, const LOW: u64, const HIGH: u64>(text: &str) -> Result<T> {
-    let number = text.trim().parse().ok().filter(|number| (LOW..=HIGH).contains(number));
-    number
-        .and_then(|number| T::try_from(number).ok())
-        .ok_or_else(|| Error::settings(format!("give a whole number from {LOW} to {HIGH}")))
-}
-
-pub fn seed(text: &str) -> Result<u32> {
-    whole::<u32, 0, { u32::MAX as u64 }>(text)
-}
-
+/// In one range, and among the conditions of a sweep, whose summaries are all held in memory.
+pub const MOST_VALUES: usize = 100_000;
 /// Far more than can ever be run, and small enough that counting iterations cannot overflow.
 const MAX_ITERATIONS: u64 = 1_000_000_000_000_000_000;
 
-pub fn iterations(text: &str) -> Result<u64> {
-    whole::<u64, 0, MAX_ITERATIONS>(text)
-}
+pub type Seed = Whole<u32, 0, { u32::MAX as u64 }>;
+pub type Iterations = Whole<u64, 0, MAX_ITERATIONS>;
+pub type Interval = Whole<u64, 1, MAX_ITERATIONS>;
 
-pub fn interval(text: &str) -> Result<u64> {
-    whole::<u64, 1, MAX_ITERATIONS>(text)
-}
+/// A whole number from `LOW` to `HIGH`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Whole<T, const LOW: u64, const HIGH: u64>(pub T);
 
-pub fn position(text: &str) -> Result<(i64, i64)> {
-    match text.split_once(',').map(|(row, col)| (row.trim().parse::<i32>(), col.trim().parse::<i32>())) {
-        Some((Ok(row), Ok(col))) => Ok((row.into(), col.into())),
-        _ => Err(Error::settings("write it as ROW,COL, such as 5,12")),
+impl<T, const LOW: u64, const HIGH: u64> Whole<T, LOW, HIGH> {
+    pub fn get(self) -> T {
+        self.0
     }
 }
 
-pub fn point(text: &str) -> Result<[f64; 2]> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9);
-    let point = text.split_once(',').and_then(|(row, col)| Some([number(row)?, number(col)?]));
-    point.ok_or_else(|| Error::settings("write it as ROW,COL, such as 5,12"))
-}
+impl<T: TryFrom<u64>, const LOW: u64, const HIGH: u64> FromStr for Whole<T, LOW, HIGH> {
+    type Err = Error;
 
-pub fn one_line(text: &str) -> Result<String> {
-    if text.trim().is_empty() || text.contains(char::is_control) {
-        return Err(Error::settings("give one line of text"));
+    fn from_str(text: &str) -> Result<Self> {
+        let number = text.trim().parse().ok().filter(|number| (LOW..=HIGH).contains(number));
+        number
+            .and_then(|number| T::try_from(number).ok().map(Self))
+            .ok_or_else(|| Error::settings(format!("give a whole number from {LOW} to {HIGH}")))
     }
-    Ok(text.trim().into())
 }
 
-pub fn cell_character(text: &str) -> Result<char> {
-    let character = text.parse::<char>().ok().filter(|character| character.width() == Some(1));
-    character.ok_or_else(|| Error::settings("give one character that is one column wide, such as '#'"))
+impl<T: Display, const LOW: u64, const HIGH: u64> Display for Whole<T, LOW, HIGH> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
+
+impl<T: TryFrom<u64> + Display, const LOW: u64, const HIGH: u64> Word for Whole<T, LOW, HIGH> {}
+
+/// A row and a column.
+#[derive(Clone, Copy)]
+pub struct Point<T>(pub T, pub T);
+
+impl<T: FromStr + Copy + Into<f64>> FromStr for Point<T> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number =
+            |text: &str| text.trim().parse().ok().filter(|&number: &T| number.into().abs() <= 2f64.powi(31));
+        let point = text.split_once(',').and_then(|(row, col)| Some(Self(number(row)?, number(col)?)));
+        point.ok_or_else(|| Error::settings("write it as ROW,COL, such as 5,12"))
+    }
+}
+
+impl<T: Display> Display for Point<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.0, self.1)
+    }
+}
+
+impl<T: FromStr + Copy + Into<f64> + Display> Word for Point<T> {}
+
+/// One line of text.
+#[derive(Clone)]
+pub struct Line(pub String);
+
+impl FromStr for Line {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().is_empty() || text.contains(char::is_control) {
+            return Err(Error::settings("give one line of text"));
+        }
+        Ok(Self(text.trim().into()))
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Word for Line {}
+
+/// What a sweep, a measurement or a fit writes: all its usual files, and perhaps its figures as SVG too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extras {
+    None,
+    Svg,
+}
+
+impl FromStr for Extras {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.split(',').try_fold(Self::None, |so_far, word| match word.trim() {
+            "all" => Ok(so_far),
+            "svg" => Ok(Self::Svg),
+            _ => Err(unknown_word(word, "an output of this command", &["all", "svg"])),
+        })
+    }
+}
+
+impl Display for Extras {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Svg { "svg" } else { "all" })
+    }
+}
+
+impl Word for Extras {}
 
 /// The items of a list with commas. Numbers may also be a range, `start:stop:step`.
 pub fn list(text: &str) -> Result<Vec<String>> {
@@ -80,8 +146,8 @@ fn range(text: &str) -> Result<Vec<String>> {
     if step <= 0 || stop < start {
         return refuse("is empty or backwards; stop at or above the start, and step by more than 0");
     }
-    if (stop - start) / step >= MAX_CONDITIONS as i128 {
-        return refuse(&format!("has more than {MAX_CONDITIONS} values; use a larger step"));
+    if (stop - start) / step >= MOST_VALUES as i128 {
+        return refuse(&format!("has more than {MOST_VALUES} values; use a larger step"));
     }
     let written = |value: i128| {
         format!("{}{}.{:0PLACES$}", if value < 0 { "-" } else { "" }, value.abs() / ONE, value.abs() % ONE)

@@ -16,14 +16,14 @@ pub fn is_copy(name: &str) -> bool {
     name.strip_prefix(FOLDER).is_some_and(|file| file.ends_with(".npy") && !file.contains(is_separator))
 }
 
-pub fn claim(inputs: &[&Input], folder: &mut Folder, force: bool) -> Result<()> {
-    folder.claim(inputs.iter().filter_map(|input| copy_name(input)), force)
+pub fn claim(inputs: &[Input], folder: &mut Folder, force: bool) -> Result<()> {
+    folder.claim(inputs.iter().filter_map(copy_name), force)
 }
 
 /// Stages the arrays among `inputs`.
-pub fn keep(inputs: &[&Input], folder: &Folder) -> Result<()> {
+pub fn keep(inputs: &[Input], folder: &Folder) -> Result<()> {
     inputs.iter().try_for_each(|input| match copy_name(input) {
-        Some(name) => folder.stage_bytes(&name, &input.bytes()?),
+        Some(name) => folder.stage_with(&name, |out| input.write_copy(out)),
         None => Ok(()),
     })
 }

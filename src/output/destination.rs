@@ -6,8 +6,11 @@ use serde::de::IgnoredAny;
 
 use super::{Change, Folder, Layout, Turn};
 use super::{layouts, memo};
-use crate::memo::{Heading, Places};
+use crate::memo::{Heading, PAGE, Places};
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::Message;
+use sim::message::{flag, switch};
 use sim::progress::Progress;
 use sim::words::printable;
 
@@ -22,7 +25,7 @@ pub struct Outputs {
 
 /// What may be printed afterwards.
 pub struct Printout {
-    pub summary: String,
+    pub summary: Message,
     pub json: String,
 }
 
@@ -50,10 +53,12 @@ impl Outputs {
         &self.places.out
     }
 
-    /// The places as a summary may name them.
-    pub fn shown(&self) -> Places {
-        let Places { out, memo, link_prefix } = &self.places;
-        Places { out: shown(out), memo: shown(memo), link_prefix: link_prefix.clone() }
+    /// A summary, closed by where its files are.
+    pub fn printout(&self, summary: impl Into<Message>, has_memo: bool, json: String) -> Printout {
+        let (summary, out, memo) = (summary.into(), shown(self.out()), shown(&self.places.memo));
+        let memo = format!("Memo:  {} (or open {} in a browser)\n", memo.display(), out.join(PAGE).display());
+        let places = format!("Files: {}\n{}", out.join("").display(), if has_memo { &memo } else { "" });
+        Printout { summary: message!("{}\n{places}", summary), json }
     }
 
     pub fn change<'a>(&self, progress: &'a dyn Progress) -> Result<Change<'a>> {
@@ -67,8 +72,10 @@ impl Outputs {
             if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
                 if !force {
                     let (out, work) = (out.display(), other.work);
-                    return Err(Error::conflict(format!(
-                        "{out} holds {work}; choose another --out, or add --force to keep that as numbered backups"
+                    return Err(Error::conflict(message!(
+                        "{out} holds {work}; choose another {}, or add {} to keep that as numbered backups",
+                        flag("out"),
+                        switch("force")
                     )));
                 }
                 others.push(other);

@@ -17,6 +17,8 @@ use super::ownership::IsOwn;
 use super::paths::{NewFolders, clear, folded, is_same_place, is_taken, parent_of};
 use super::{checksum, lock};
 use sim::error::{Error, IoContext, Result};
+use sim::message;
+use sim::message::flag;
 use sim::progress::Progress;
 
 const LOCK: &str = ".biomat-lock";
@@ -67,9 +69,10 @@ impl<'a> Folder<'a> {
         let _lock = match turn {
             Turn::Wait => lock::hold(&path.join(LOCK), progress)?,
             Turn::Now => lock::try_hold(&path.join(LOCK))?.ok_or_else(|| {
-                Error::conflict(format!(
-                    "another biomat is writing in {}; wait for it, or choose another --out",
-                    path.display()
+                Error::conflict(message!(
+                    "another biomat is writing in {}; wait for it, or choose another {}",
+                    path.display(),
+                    flag("out")
                 ))
             })?,
         };
@@ -122,10 +125,11 @@ impl<'a> Folder<'a> {
 
     fn fill<T>(&self, draft: &mut Draft, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         draft.fill(self.progress, write).map_err(|error| match error {
-            Error::Io { .. } if !is_taken(&self.staging) => Error::conflict(format!(
+            Error::Io { .. } if !is_taken(&self.staging) => Error::conflict(message!(
                 "the drafts in {} are gone: another biomat took the folder over, or they were deleted; \
-                 give each run its own --out",
-                self.path().display()
+                 give each run its own {}",
+                self.path().display(),
+                flag("out")
             )),
             error => error,
         })

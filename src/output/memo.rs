@@ -6,6 +6,8 @@ use super::{Change, Entry, Folder, Layout, checksum, parent_of, resolved};
 use crate::memo::{MARKDOWN, Memo, PAGE, Places};
 use crate::output;
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::flag;
 use sim::progress::Progress;
 
 pub struct MemoFile<'a> {
@@ -19,15 +21,17 @@ impl<'a> MemoFile<'a> {
         let in_folder = claim.as_deref() == Some(MARKDOWN) && output::is_same_place(parent_of(path), out)?;
         // A folder under the usual name is merely in the way.
         if output::names_a_folder(path) && !(in_folder && path.is_dir()) || output::is_within(out, path)? {
-            return Err(Error::settings(format!(
-                "the memo's path, {}, is a folder; give --memo a file name",
-                path.display()
+            return Err(Error::settings(message!(
+                "the memo's path, {}, is a folder; give {} a file name",
+                path.display(),
+                flag("memo")
             )));
         }
         if claim.is_some() && !in_folder {
-            return Err(Error::settings(format!(
-                "{} is a name that biomat uses for another file; choose another for --memo",
-                path.display()
+            return Err(Error::settings(message!(
+                "{} is a name that biomat uses for another file; choose another for {}",
+                path.display(),
+                flag("memo")
             )));
         }
         Ok(Self { path, in_folder })

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::draft::Draft;
 use super::paths::is_taken;
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::switch;
 use sim::progress::Progress;
 use sim::words::count;
 
@@ -37,9 +39,10 @@ pub(super) fn refusal(first: &Path, others: &[PathBuf]) -> Error {
         true => "it is read-only",
         false => "biomat did not write it, or it has been edited or damaged since",
     };
-    Error::conflict(format!(
+    Error::conflict(message!(
         "{} is in the way{others}: {cause}. \
-         Nothing was changed. Move it, send the output elsewhere, or add --force to keep it as a numbered backup",
-        first.display()
+         Nothing was changed. Move it, send the output elsewhere, or add {} to keep it as a numbered backup",
+        first.display(),
+        switch("force")
     ))
 }

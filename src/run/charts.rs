@@ -1,6 +1,6 @@
 //! The charts of a run's memo.
 
-use super::evidence::{Character, Clumping, DensityCurve, DensityPoint, Peers};
+use super::evidence::{Clumping, DensityCurve, DensityPoint, PatternKind, Peers};
 use super::findings::Row;
 use crate::chart::colour::{BLUE, GREY, INDIGO, ORANGE, VERMILION};
 use crate::chart::{Axis, Chart, Mark, Sheet, Ticks, histogram};
@@ -39,7 +39,7 @@ pub fn history(rows: &[Row], by_cover: bool, step: &str) -> Sheet {
 }
 
 /// A pattern's live cells for as long as it was followed.
-pub fn long_run(Character { populations, .. }: &Character, last_plot: u64, step: &str) -> Sheet {
+pub fn long_run(PatternKind { populations, .. }: &PatternKind, last_plot: u64, step: &str) -> Sheet {
     let points = populations.iter().enumerate().step_by(populations.len().div_ceil(MOST_POINTS));
     let points = Vec::from_iter(points.map(|(iteration, &population)| (iteration as f64, population as f64)));
     let chart = Chart {

@@ -1,5 +1,7 @@
 //! Which files a run writes, and their names.
 
+use crate::options::Word;
+use std::fmt;
 use std::str::FromStr;
 
 use sim::error::{Error, Result};
@@ -40,12 +42,24 @@ impl Emit {
         self.matrix.unwrap_or(size.cells() <= 4096 * 4096)
     }
 
-    /// As `--emit` would name it.
-    pub fn names(self, size: Size) -> Vec<&'static str> {
-        let chosen = [self.plots, self.stats, self.matrix(size), self.gif, self.memo, self.svg];
+    /// The same, with nothing left to the board's size.
+    pub fn for_size(self, size: Size) -> Self {
+        Self { matrix: Some(self.matrix(size)), ..self }
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let chosen = [self.plots, self.stats, self.matrix.unwrap_or(true), self.gif, self.memo, self.svg];
         WORDS.into_iter().zip(chosen).filter_map(|(name, chosen)| chosen.then_some(name)).collect()
     }
 }
+
+impl fmt::Display for Emit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&if *self == Self::NONE { "none".into() } else { self.names().join(",") })
+    }
+}
+
+impl Word for Emit {}
 
 impl FromStr for Emit {
     type Err = Error;

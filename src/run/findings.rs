@@ -1,23 +1,26 @@
 //! Carries out one run. Its frames stream past whoever wants them, and its findings come back as data.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::evidence::Evidence;
-use super::simulation::{Plan, Simulation};
+use super::simulation::{Plan, Recording, Simulation};
 use super::verdicts::Verdicts;
-use crate::{matrix, rule};
 use sim::error::{Error, Result};
-use sim::grid::{Grid, Stream};
+use sim::grid::Grid;
 use sim::progress::{Progress, Uncounted};
-use sim::run::recovery::{CLEARED_NOTHING, Recovery};
+use sim::run::recovery::{Recovery, cleared_nothing};
 use sim::run::trajectory::Stopped;
-use sim::run::{Schedule, Settled, Start};
+use sim::run::{Schedule, Settled};
 use sim::stats::{Changes, Stats};
+use sim::table::Table;
 
-/// Frames are copied, to be measured and drawn side by side, in batches of about this size.
-const BATCH_WORDS: usize = 1 << 21;
-const BATCH_FRAMES: usize = 256;
+const MOST_KEPT_WORDS: usize = 1 << 20;
+/// These take no more memory than the last board does as an array.
+const FEWEST_KEPT_FRAMES: u64 = 8;
 
 /// A row of `stats.csv`.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -25,6 +28,14 @@ pub struct Row {
     pub iteration: u64,
     #[serde(flatten)]
     pub stats: Stats,
+}
+
+impl Row {
+    pub fn table() -> Table<'static, Self> {
+        Table::<Self>::default()
+            .column("iteration", |row| row.iteration)
+            .columns(Stats::table(), |row| &row.stats)
+    }
 }
 
 /// Nothing here grows with the number of iterations.
@@ -74,16 +85,22 @@ impl Simulation {
             work(&row, board).map(|made| (row, made))
         };
         progress.begin("running", plan.measured.last);
-        let evolve = if self.is_plain(plan) { Self::evolve_matrix } else { Self::evolve_packed };
-        let board = evolve(self, &schedules, progress, visit, |row: Row, made| {
+        let keep = |row: Row, made| {
             iterations.extend(tabulated.contains(row.iteration).then_some(row));
             history.extend(charted.filter(|charted| charted.contains(row.iteration)).map(|_| row));
             keep(&row, made)
-        })?;
+        };
+        let board = match &self.recording {
+            Some(recording) => recording.replay(progress, &work, keep)?,
+            None if self.is_plain(plan) => self.evolve_matrix(&schedules, progress, visit, keep)?,
+            None => self.evolve_packed(&schedules, progress, visit, keep)?,
+        };
         let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
         progress.begin("following the damage", 0);
         let recovery = Recovery::of(&self.experiment, last.iteration, &Uncounted(progress))?;
-        recovery.iter().filter(|found| found.cleared == 0).for_each(|_| progress.warn(CLEARED_NOTHING));
+        if recovery.as_ref().is_some_and(|found| found.cleared == 0) {
+            progress.warn(cleared_nothing());
+        }
         let mut results = Results {
             last,
             settled: plan.settled,
@@ -104,120 +121,61 @@ impl Simulation {
         Ok(Findings { results, evidence, verdicts })
     }
 
-    /// Evolves the matrix by the plain loop. Returns the last board.
-    fn evolve_matrix<T: Send>(
-        &self,
-        schedules: &[Schedule],
-        progress: &dyn Progress,
-        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
-        mut keep: impl FnMut(Row, T) -> Result<()>,
-    ) -> Result<Grid> {
-        let (mut board, corner) = match &self.experiment.start {
-            Start::Random { size, density } => {
-                (matrix::random(*size, *density, &mut Stream::new(self.experiment.seed)), size.at(0, 0))
-            }
-            Start::Given(start) => (start.to_array()?, start.frame()),
+    /// Runs it and returns every row of `stats.csv`. If the frames are few or small it keeps them, to be drawn later.
+    pub fn record(&mut self, progress: &dyn Progress) -> Result<(Findings, Vec<Row>)> {
+        let plan = self.plan(progress)?;
+        let (words, mut rows, mut frames) = (AtomicUsize::new(0), Vec::new(), Vec::new());
+        let copy = |_: &Row, board: &Grid| {
+            let has_room = words.fetch_add(board.words().len(), Relaxed) < MOST_KEPT_WORDS;
+            (has_room || plan.measured.count() <= FEWEST_KEPT_FRAMES).then(|| board.try_clone()).transpose()
         };
-        let mut boards = vec![Grid::from_array(&board)?.moved_to(corner.top, corner.left)];
-        for _ in 0..schedules[0].last {
-            rule::evolve(&mut board, self.experiment.model);
-            boards.push(Grid::from_array(&board)?.moved_to(corner.top, corner.left));
+        let findings = self.run(&plan, &[plan.measured], progress, copy, |&row, board| {
+            rows.push(row);
+            frames.extend(board.map(|board| (row, board)));
+            Ok(())
+        })?;
+        if frames.len() == rows.len() {
+            self.recording = Some(Arc::new(Recording { plan, frames }));
         }
-
-        let visits = boards.par_iter().enumerate().map(|(index, board)| {
-            let iteration = index as u64;
-            progress.advance(iteration.min(1))?;
-            if !schedules.iter().any(|schedule| schedule.contains(iteration)) {
-                return Ok(None);
-            }
-            let changes = index.checked_sub(1).map(|before| Changes::between(&boards[before], board));
-            visit(iteration, board, changes.transpose()?).map(Some)
-        });
-        visits
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .try_for_each(|(row, made)| keep(row, made))?;
-        Ok(boards.swap_remove(boards.len() - 1))
+        Ok((findings, rows))
     }
+}
 
-    /// The same by the packed engine, which holds only a few boards at a time.
-    fn evolve_packed<T: Send>(
+impl Recording {
+    /// Returns the last board.
+    fn replay<T: Send>(
         &self,
-        schedules: &[Schedule],
         progress: &dyn Progress,
-        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
+        work: impl Fn(&Row, &Grid) -> Result<T> + Sync,
         mut keep: impl FnMut(Row, T) -> Result<()>,
     ) -> Result<Grid> {
-        let threads = rayon::current_num_threads();
-        let (mut run, mut batch) = (self.start()?, Vec::new());
-        loop {
-            let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());
-            let is_copied = threads > 1 && words <= 2 * BATCH_WORDS;
-            if is_copied {
-                batch.push((run.iteration(), run.copy_of_board()?, run.changes()));
-            }
-            if !is_copied
-                || next.is_none()
-                || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads)
-            {
-                let visits =
-                    batch.par_drain(..).map(|(iteration, board, changes)| visit(iteration, &board, changes));
-                let mut visited = visits.collect::<Result<Vec<_>>>()?;
-                if !is_copied {
-                    visited.push(run.with_board(|board| visit(run.iteration(), board, run.changes()))?);
-                }
-                visited.into_iter().try_for_each(|(row, made)| keep(row, made))?;
-            }
-            match next {
-                Some(iteration) => run.advance_to(iteration, progress)?,
-                None => return run.into_board(),
-            }
-        }
+        let made = self
+            .frames
+            .par_iter()
+            .map(|(row, board)| progress.check().and_then(|()| Ok((*row, work(row, board)?))));
+        made.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|(row, made)| keep(row, made))?;
+        self.frames[self.frames.len() - 1].1.try_clone()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use sim::grid::Size;
-    use sim::model::{Edges, Model, Update};
-    use sim::run::Experiment;
-    use sim::stats::Connectivity;
+    use super::super::options::RunOptions;
+    use super::super::verdicts::{Ending, Outcome};
+    use crate::options::{Given, Options};
 
     #[test]
-    fn the_plain_loops_and_the_packed_engine_give_the_same_run() {
-        let other = Model::new("B36/S23".parse().unwrap(), Update::InPlace, Edges::Dead).unwrap();
-        let sizes = [(1, 1), (1, 9), (2, 2), (9, 2), (3, 3), (20, 20), (64, 64), (13, 300)];
-        for (seed, (rows, cols)) in (0..).zip(sizes) {
-            for model in [Model::YELLOWSTONE, Model::CLASSIC, other] {
-                let experiment = Experiment::random(
-                    model,
-                    Size::new(rows, cols),
-                    [None, Some(0.3)][seed % 2],
-                    seed as u32,
-                );
-                let simulation = Simulation {
-                    experiment: experiment.clone(),
-                    source: None,
-                    site_plan: Default::default(),
-                    iters: 12,
-                    until_settled: false,
-                    iters_given: true,
-                    every: None,
-                    connectivity: Connectivity::Four,
-                    explain: false,
-                };
-                let (plan, mut packed) = (simulation.plan(&()).unwrap(), experiment.run().unwrap());
-                assert!(simulation.is_plain(&plan));
-                let compare = |row: &Row, board: Grid| {
-                    packed.advance_to(row.iteration, &())?;
-                    assert_eq!((&board, row.stats), (packed.grid(), packed.stats(Connectivity::Four)?));
-                    Ok(())
-                };
-                simulation.run(&plan, &[plan.measured], &(), |_, board| board.try_clone(), compare).unwrap();
-                assert_eq!(packed.iteration(), 12);
-            }
-        }
+    fn a_run_needs_no_folder_and_is_the_same_from_its_recording() {
+        let mut options = RunOptions::default();
+        options.set("seed", &Given::Text("42".into())).unwrap();
+        let mut simulation = options.simulation(&()).unwrap();
+        let (findings, rows) = simulation.record(&()).unwrap();
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row.stats.population)), [201, 165, 146, 137]);
+        let verdicts = findings.verdicts.as_ref().unwrap();
+        assert_eq!((verdicts.outcome, verdicts.ending), (Outcome::Patches, Ending::Stops));
+
+        assert!(simulation.recording.is_some());
+        let (again, _) = simulation.record(&()).unwrap();
+        assert_eq!(serde_json::to_value(again).unwrap(), serde_json::to_value(findings).unwrap());
     }
 }

@@ -1,15 +1,16 @@
 //! One run's folder.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde::Serialize;
+use sim::message;
+use sim::message::flag;
 
 use super::emit::Emit;
-use super::findings::Findings;
+use super::findings::{Findings, Row};
 use super::frames::{FrameSchedules, Plotter, Thumbnails};
-use super::record;
-use super::record::{GivenFlags, Record};
+use super::options::RunOptions;
+use super::record::Record;
 use super::save::Save;
 use super::simulation::{Plan, Simulation};
 use super::{memo, summary};
@@ -18,7 +19,6 @@ use crate::output::destination::{Outputs, Printout, shown};
 use crate::output::layouts::run::{GIF, LAYOUT, MATRIX, START, STATS, UNPADDED};
 use crate::output::memo::MemoFile;
 use crate::output::{Entry, Folder, Turn};
-use crate::tables;
 use formats::{Stamp, Writer};
 use sim::error::{Error, IoContext, Result};
 use sim::progress::Progress;
@@ -26,6 +26,7 @@ use sim::run::Schedule;
 use sim::words::thousands;
 
 const MAX_PLOTS: u64 = 10_000;
+const ROWS_AT_A_TIME: usize = 1024;
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -35,21 +36,15 @@ struct Stored<'a> {
     other_files: Vec<Entry>,
 }
 
-/// What a run writes, and what it was started from.
-pub struct Request<'a> {
-    pub emit: Emit,
-    pub save: Option<&'a Path>,
-    pub given: &'a GivenFlags,
-}
-
 /// Nothing on disk changes until every file is ready.
 pub fn write(
+    options: &RunOptions,
     simulation: &Simulation,
-    request: &Request,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
-    let (&Request { emit, save, given }, Outputs { places, heading, force, .. }) = (request, outputs);
+    let (emit, save, Outputs { places, heading, force, .. }) =
+        (options.emit(), options.save.as_deref(), outputs);
     progress.begin("preparing", 0);
     let saved = save.map(|path| Save::new(path, simulation, outputs)).transpose()?;
     let memo_file = MemoFile::new(places, &LAYOUT)?;
@@ -60,16 +55,16 @@ pub fn write(
     if emit.memo {
         memo_file.check(*force, progress)?;
     }
-    let command = |emit| record::command(simulation, emit, &places.out, given);
+    let command = |emit| options.command(simulation, emit, &places.out);
     // A run that leaves the folder alone may still go by the record of its usual form.
     let recorded = command(if emit == Emit::NONE { Emit::USUAL } else { emit });
     saved.iter().try_for_each(|save| save.check(&recorded, progress))?;
     let folder = (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, Turn::Now, progress)).transpose()?;
     let plan = checked_plan(simulation, emit, progress)?;
 
-    let wants = FrameSchedules::new(&plan, emit);
-    let wanted = wants.schedules();
-    let plotter = Plotter::new(simulation, wants, simulation.window(&wanted, progress)?);
+    let schedules = FrameSchedules::new(&plan, emit);
+    let wanted = schedules.all();
+    let plotter = Plotter::new(simulation, schedules, simulation.window(&wanted, progress)?);
     let (findings, thumbnails) = match &folder {
         Some(folder) => stage_run(simulation, &plan, emit, (&plotter, wanted), folder, progress)?,
         None => (simulation.run(&plan, &[], progress, |_, _| Ok(()), |_, ()| Ok(()))?, Thumbnails::default()),
@@ -90,17 +85,26 @@ pub fn write(
         Some(folder) => memo_file.watch(emit.memo, progress, || folder.commit(&stored, change))?,
         None => change.commit().and_then(|()| LAYOUT.manifest_text(&stored, Default::default()))?,
     };
-    Ok(Printout { summary: summary::summary(&record, &outputs.shown(), save.map(shown).as_deref()), json })
+    let mut summary = summary::summary(&record);
+    if let Some(path) = save {
+        summary = message!("{}\nLast board: {}", summary, shown(path).display());
+    }
+    Ok(match (emit, save) {
+        (Emit::NONE, None) => Printout { summary: message!("{}\nNo files were written.\n", summary), json },
+        (Emit::NONE, Some(_)) => Printout { summary: message!("{}\n", summary), json },
+        _ => outputs.printout(summary, emit.memo, json),
+    })
 }
 
 fn checked_plan(simulation: &Simulation, emit: Emit, progress: &dyn Progress) -> Result<Plan> {
     let plan = simulation.plan(progress)?;
     if emit.plots && plan.plotted.count() > MAX_PLOTS {
-        return Err(Error::settings(format!(
-            "that would be {} plots, past the limit of {}; add --every {}, or leave plots out of --emit",
+        return Err(Error::settings(message!(
+            "that would be {} plots, past the limit of {}; add {}, or leave plots out of {}",
             thousands(plan.plotted.count()),
             thousands(MAX_PLOTS),
-            10u64.pow(plan.plotted.last.ilog10() - 2),
+            flag("every").is(10u64.pow(plan.plotted.last.ilog10() - 2)),
+            flag("emit"),
         )));
     }
     Ok(plan)
@@ -119,20 +123,26 @@ fn stage_run(
     wanted.extend(emit.stats.then_some(plan.measured));
 
     let mut thumbnails = Thumbnails::default();
-    let mut run = |table: &mut dyn Write| {
-        let mut write = |bytes: &[u8]| table.write_all(bytes).trying_to("write", folder.path().join(STATS));
-        write(tables::stats_header().as_bytes())?;
+    let mut run = |file: &mut dyn Write| {
+        let (table, path, mut rows) = (Row::table(), folder.path().join(STATS), Vec::new());
+        table.write_header(file).trying_to("write", &path)?;
         let stage = |(name, png): &Figure| folder.stage_bytes(name, png);
-        simulation.run(
+        let findings = simulation.run(
             plan,
             &wanted,
             progress,
             |row, board| plotter.draw(row, board, stage),
-            |row, pictures| {
+            |&row, pictures| {
                 thumbnails.append(pictures);
-                write(&tables::rows([(row.iteration, row.stats)])?)
+                rows.push(row);
+                if rows.len() < ROWS_AT_A_TIME {
+                    Ok(())
+                } else {
+                    table.write_rows(rows.drain(..), file).trying_to("write", &path)
+                }
             },
-        )
+        )?;
+        table.write_rows(rows, file).trying_to("write", &path).map(|()| findings)
     };
     let findings = if emit.stats { folder.stage(STATS, run)? } else { run(&mut io::sink())? };
 

@@ -36,7 +36,7 @@ impl FrameSchedules {
         }
     }
 
-    pub fn schedules(&self) -> Vec<Schedule> {
+    pub fn all(&self) -> Vec<Schedule> {
         [self.plots, self.memo, self.slides, self.gif].into_iter().flatten().collect()
     }
 }
@@ -63,20 +63,21 @@ impl Thumbnails {
 
 pub struct Plotter<'a> {
     simulation: &'a Simulation,
-    wants: FrameSchedules,
+    schedules: FrameSchedules,
     pub spy: Spy,
     small: Zoom,
     backdrop: Backdrop,
 }
 
 impl<'a> Plotter<'a> {
-    pub fn new(simulation: &'a Simulation, wants: FrameSchedules, window: Rect) -> Self {
+    pub fn new(simulation: &'a Simulation, schedules: FrameSchedules, window: Rect) -> Self {
         let (edges, backdrop) =
             (simulation.experiment.model.edges(), Backdrop(simulation.experiment.site.clone()));
-        let small = pictures::zoom_of_earlier(window, wants.memo.map_or(0, |memo| memo.count() as u32 - 1));
+        let small =
+            pictures::zoom_of_earlier(window, schedules.memo.map_or(0, |memo| memo.count() as u32 - 1));
         Self {
             simulation,
-            wants,
+            schedules,
             spy: Spy::new(window, edges, backdrop.clone(), simulation.site_plan.scale),
             small,
             backdrop,
@@ -85,8 +86,8 @@ impl<'a> Plotter<'a> {
 
     /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
     pub fn draw(&self, row: &Row, board: &Grid, file: impl Fn(&Figure) -> Result<()>) -> Result<Thumbnails> {
-        let (FrameSchedules { plots, memo, slides, gif, emit }, iteration) = (&self.wants, row.iteration);
-        let Some(last) = self.wants.schedules().iter().find(|on| on.contains(iteration)).map(|on| on.last)
+        let (FrameSchedules { plots, memo, slides, gif, emit }, iteration) = (&self.schedules, row.iteration);
+        let Some(last) = self.schedules.all().iter().find(|on| on.contains(iteration)).map(|on| on.last)
         else {
             return Ok(Thumbnails::default());
         };

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::emit::Emit;
 use super::findings::Findings;
-use super::frames::{Plotter, Thumbnails};
+use super::frames::{FrameSchedules, Plotter, Thumbnails};
+use super::options::RunOptions;
 use super::program;
 use super::program::Program;
 use super::record::Record;
@@ -18,14 +19,43 @@ use super::{charts, outlook, pictures};
 use crate::chart::{Backdrop, Draw, Figure, Sheet};
 use crate::memo::{Memo, Places, Text};
 use crate::memo::{Templates, templates};
+use crate::output::destination::Outputs;
 use crate::output::layouts::run::PHOTO;
 use crate::rule;
 use sim::error::Result;
 use sim::model::{Edges, Rule};
+use sim::progress::Progress;
 
 const TEMPLATES: Templates = templates!(
-    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md" "spreading/luck.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md" "summary.md"
+    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md" "spreading/draws.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md" "summary.md"
 );
+
+/// The memo as a web page, with no folder.
+pub fn page(
+    options: &RunOptions,
+    simulation: &Simulation,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<String> {
+    let plan = simulation.plan(progress)?;
+    let schedules = FrameSchedules::new(&plan, Emit::MEMO);
+    let (wanted, mut thumbnails) = (schedules.all(), Thumbnails::default());
+    let plotter = Plotter::new(simulation, schedules, simulation.window(&wanted, progress)?);
+    let findings = simulation.run(
+        &plan,
+        &wanted,
+        progress,
+        |row, board| plotter.draw(row, board, |_| Ok(())),
+        |_, pictures| {
+            thumbnails.append(pictures);
+            Ok(())
+        },
+    )?;
+    let command = options.command(simulation, options.emit(), outputs.out());
+    let record = Record::new(simulation, &findings, &outputs.heading, options.emit(), command);
+    let (memo, _) = write(simulation, &plan, &record, (&plotter, thumbnails), Emit::MEMO, &outputs.places)?;
+    Ok(memo.map(|memo| memo.page).unwrap_or_default())
+}
 
 /// The memo and its figures, each as far as it is emitted.
 pub fn write(
@@ -55,7 +85,7 @@ pub fn write(
         },
         program => Serde(Program::new(simulation, plan, plotter.spy.window(), &places.out)),
         site => Serde(&simulation.site_plan),
-        has_luck => simulation.experiment.is_random(),
+        is_random => simulation.experiment.is_random(),
         given_cover => simulation.given_cover()?,
         draws_for_habitat => simulation.experiment.site.as_ref().is_some_and(|site| site.is_random()),
         is_shaded => plotter.spy.is_shaded(),

@@ -1,104 +1,145 @@
-//! `biomat` with no command: one run.
+//! The options of one run, and the command that repeats it.
 
-use std::path::PathBuf;
-
-use clap::Args;
+use std::path::{Path, PathBuf};
 
 use super::emit::Emit;
-use super::folder;
-use super::folder::Request;
 use super::simulation::Simulation;
 use crate::memo::MARKDOWN;
-use crate::options::common::{GeneralArgs, HeadingArgs, usual_iterations};
-use crate::options::experiment::ExperimentArgs;
-use crate::options::values;
-use crate::output::destination::{Outputs, Printout};
+use crate::options::common::{CommonOptions, usual_iterations};
+use crate::options::experiment::{ExperimentOptions, InputOptions, run_command};
+use crate::options::parameters::Parameters;
+use crate::options::values::{Interval, Iterations, Point, Whole};
+use crate::options::{Options, options};
+use crate::output::destination::Outputs;
+use crate::output::layouts::run::{START, UNPADDED};
 use crate::setup::Setup;
+use crate::setup::site::MapCopy;
 use sim::error::Result;
+use sim::model::Choices;
 use sim::progress::Progress;
+use sim::run::Start;
 use sim::stats::Connectivity;
 
-#[derive(Args)]
-pub struct RunArgs {
-    /// Iterations to compute; 0 only measures the start [default: 3]
-    #[arg(long, value_name = "N", value_parser = values::iterations, help_heading = "Run")]
-    iters: Option<u64>,
+options! {
+    pub struct RunOptions {
+        /// Iterations to compute; 0 only measures the start [default: 3]
+        #[arg(long, value_name = "N", help_heading = "Run")]
+        iters: Option<Iterations>,
 
-    /// Stop once the board repeats; --iters is then the cap [default cap: 100000]
-    #[arg(long, help_heading = "Run")]
-    until_settled: bool,
+        /// Stop once the board repeats; the iterations are then a cap [default cap: 100000]
+        #[arg(long, help_heading = "Run")]
+        until_settled: bool,
 
-    /// Plot and measure iteration 0, every Nth and the last [default: 1]
-    #[arg(long, value_name = "N", value_parser = values::interval, help_heading = "Run")]
-    every: Option<u64>,
+        /// Plot and measure iteration 0, every Nth and the last [default: 1]
+        #[arg(long, value_name = "N", help_heading = "Run")]
+        every: Option<Interval>,
 
-    /// What joins a patch: 4 (sides) or 8 (corners too)
-    #[arg(long, value_name = "4|8", default_value = "4", help_heading = "Run")]
-    connectivity: Connectivity,
+        /// What joins a patch: 4 (sides) or 8 (corners too) [default: 4]
+        #[arg(long, value_name = "4|8", help_heading = "Run")]
+        connectivity: Option<Connectivity>,
 
-    #[command(flatten)]
-    pub experiment: ExperimentArgs,
+        #[command(flatten)]
+        experiment: ExperimentOptions,
 
-    /// The folder for plots and tables [default: output]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
+        /// The folder for plots and tables [default: output]
+        #[arg(long, value_name = "DIR", help_heading = "Output")]
+        out: Option<PathBuf>,
 
-    /// Where the memo goes [default: MEMO.md, or DIR/MEMO.md with --out]
-    #[arg(long, value_name = "PATH", help_heading = "Output")]
-    memo: Option<PathBuf>,
+        /// Where the memo goes [default: MEMO.md, or DIR/MEMO.md if DIR is given]
+        #[arg(long, value_name = "PATH", help_heading = "Output")]
+        memo: Option<PathBuf>,
 
-    /// Any of plots,stats,matrix,gif,memo,svg, or none [default: all, which is all but svg]
-    #[arg(long, value_name = "LIST", help_heading = "Output")]
-    emit: Option<Emit>,
+        /// Any of plots,stats,matrix,gif,memo,svg, or none [default: all, which is all but svg]
+        #[arg(long, value_name = "LIST", help_heading = "Output")]
+        emit: Option<Emit>,
 
-    /// Also write the last board, as .csv, .npy, .rle, .cells, .txt or .png
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    save: Option<PathBuf>,
+        /// Also write the last board, as .csv, .npy, .rle, .cells, .txt or .png
+        #[arg(long, value_name = "FILE", help_heading = "Output")]
+        save: Option<PathBuf>,
 
-    #[command(flatten)]
-    heading: HeadingArgs,
-
-    #[command(flatten)]
-    pub general: GeneralArgs,
+        #[command(flatten)]
+        common: CommonOptions,
+    }
 }
 
-impl RunArgs {
+impl RunOptions {
     pub fn outputs(&self) -> Result<Outputs> {
         let memo = self.memo.clone().unwrap_or_else(|| self.out.clone().unwrap_or_default().join(MARKDOWN));
-        let out = self.out.clone().unwrap_or("output".into());
-        Outputs::new(out, memo, self.heading.heading()?, self.general.force, self.experiment.files())
+        self.common.outputs(self.out.clone().unwrap_or("output".into()), memo, self.paths())
     }
 
     pub fn emit(&self) -> Emit {
         self.emit.unwrap_or(Emit::USUAL)
     }
 
-    /// Reads the files.
+    /// Checks the options, and reads the files.
     pub fn simulation(&self, progress: &dyn Progress) -> Result<Simulation> {
-        let &Self { iters, until_settled, every, connectivity, experiment: ref flags, .. } = self;
-        flags.inputs.refuse_unused_read_options()?;
-        let Setup { experiment, source, site_plan } = flags.resolve(&flags.read_options(), progress)?;
+        self.experiment.inputs.refuse_reading_without_a_start()?;
+        let Setup { experiment, source, site_plan } =
+            self.experiment.resolve(&self.experiment.read_options(), progress)?;
         Ok(Simulation {
             experiment,
             source,
             site_plan,
-            iters: iters.unwrap_or(usual_iterations(until_settled)),
-            until_settled,
-            iters_given: iters.is_some(),
-            every,
-            connectivity,
+            iters: self.iters.map_or(usual_iterations(self.until_settled), Whole::get),
+            until_settled: self.until_settled,
+            iters_given: self.iters.is_some(),
+            every: self.every.map(Whole::get),
+            connectivity: self.connectivity.unwrap_or_default(),
             explain: self.emit().explains(),
+            recording: None,
         })
     }
 
-    pub fn write(
-        &self,
-        simulation: &Simulation,
-        outputs: &Outputs,
-        progress: &dyn Progress,
-    ) -> Result<Printout> {
-        let given = &self.experiment.given_flags(outputs.out());
-        let request = Request { emit: self.emit(), save: self.save.as_deref(), given };
-        folder::write(simulation, &request, outputs, progress)
+    /// The command that repeats the run, with what was drawn or left open spelled out.
+    pub fn command(&self, simulation: &Simulation, emit: Emit, out: &Path) -> String {
+        let is_usual = [Emit::USUAL, Emit::NONE].contains(&emit);
+        let repeated = Self {
+            iters: (!simulation.is_open_ended()).then_some(Whole(simulation.iters)),
+            connectivity: simulation.connectivity.if_unusual(),
+            experiment: self.repeated_experiment(simulation, (emit != Emit::NONE).then_some(out)),
+            out: None,
+            memo: None,
+            emit: (!is_usual).then(|| emit.for_size(simulation.experiment.size())),
+            save: None,
+            common: CommonOptions::default(),
+            ..self.clone()
+        };
+        run_command(repeated.flags(out))
+    }
+
+    /// Maps and a given start are read from their `copies`, if there are any. The start's copy holds its model.
+    fn repeated_experiment(&self, simulation: &Simulation, copies: Option<&Path>) -> ExperimentOptions {
+        let (Simulation { experiment, site_plan, .. }, given) = (simulation, &self.experiment);
+        let padded = simulation.padded_data();
+        let of_start = match experiment.start {
+            Start::Random { size, .. } => Choices {
+                size: Some(size),
+                density: given.parameters.choices().density,
+                ..experiment.model.fewest_choices()
+            },
+            Start::Given(_) if copies.is_none() => given.parameters.choices(),
+            Start::Given(_) => Choices { size: padded.map(|_| experiment.size()), ..Choices::default() },
+        };
+        let (inputs, damage_map) = match copies {
+            None => (given.inputs.clone(), given.parameters.damage_map.clone()),
+            Some(folder) => {
+                let start = simulation
+                    .source
+                    .as_ref()
+                    .map(|_| folder.join(if padded.is_some() { UNPADDED } else { START }));
+                let at = padded.map(|data| Point(data.top as i32, data.left as i32));
+                (
+                    InputOptions { at, ..InputOptions::of_copies(start, site_plan, folder) },
+                    site_plan.copy_in(folder, MapCopy::Damage),
+                )
+            }
+        };
+        let choices = Choices { warming: site_plan.warming, damage: site_plan.damage_radius, ..of_start };
+        ExperimentOptions {
+            parameters: Parameters::new(choices, damage_map),
+            seed: experiment.used_seed().map(Whole),
+            inputs,
+        }
     }
 }

@@ -84,7 +84,7 @@ impl Program {
         Self {
             picture: start.and_then(picture),
             start_copy: quoted(START),
-            map_copies: site_plan.copies().map(|copy| (copy.0, quoted(&copy.name()))).collect(),
+            map_copies: site_plan.copies().map(|copy| (copy.word(), quoted(&copy.name()))).collect(),
             view: is_viewed.then(|| window.size.at(window.top - corner.top, window.left - corner.left)),
             count_every: plan.measured.every,
             plot_every: plan.plotted.every,

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use sim::message;
+use sim::message::{flag, switch};
 
 use super::findings::Results;
 use super::preview::last_board_if_quick;
@@ -46,17 +48,19 @@ impl<'a> Save<'a> {
         } else {
             return Ok(Self { path, writer, simulation, outputs });
         };
-        Err(Error::settings(format!("{} is {what}; choose another for --save", path.display())))
+        Err(Error::settings(message!("{} is {what}; choose another for {}", path.display(), flag("save"))))
     }
 
     /// Fails now if writing would fail later, or would replace other contents.
     pub fn check(&self, command: &str, progress: &dyn Progress) -> Result<()> {
         output::protect(self.path, |_| true, self.outputs.force, progress)?;
         if output::is_taken(self.path) && !self.outputs.force && !self.holds_the_result(command, progress)? {
-            return Err(Error::conflict(format!(
+            return Err(Error::conflict(message!(
                 "{} already exists, and this run would replace it. Nothing was changed. \
-                 Choose another --save name, or add --force to keep it as a numbered backup",
-                self.path.display()
+                 Choose another {} name, or add {} to keep it as a numbered backup",
+                self.path.display(),
+                flag("save"),
+                switch("force")
             )));
         }
         Ok(())

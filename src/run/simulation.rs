@@ -1,14 +1,17 @@
 //! One run: its settings, and what must be known before its first frame.
 
+use std::sync::Arc;
+
+use super::findings::Row;
 use crate::matrix;
-use crate::setup::Source;
+use crate::setup::StartFile;
 use crate::setup::site::SitePlan;
 use sim::error::Result;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
 use sim::progress::Progress;
 use sim::run::trajectory::{Stopped, Trajectory};
-use sim::run::{Experiment, Run, Schedule, Settled, Start};
+use sim::run::{Experiment, Run, Schedule, Settled};
 use sim::stats::{Connectivity, Domain};
 
 /// An open-ended run is thinned to this many plots.
@@ -23,7 +26,7 @@ const MOST_CHARTED: u64 = 500;
 #[derive(Clone)]
 pub struct Simulation {
     pub experiment: Experiment,
-    pub source: Option<Source>,
+    pub source: Option<StartFile>,
     pub site_plan: SitePlan,
     /// The number of iterations, or their cap if `until_settled`.
     pub iters: u64,
@@ -34,6 +37,8 @@ pub struct Simulation {
     pub connectivity: Connectivity,
     /// Whether to do the side experiments, and reach the verdicts, that a memo needs.
     pub explain: bool,
+    /// Its frames, if it has been run before and they were kept.
+    pub recording: Option<Arc<Recording>>,
 }
 
 /// What must be known before the first frame.
@@ -44,6 +49,12 @@ pub struct Plan {
     /// Found only if the run was to stop there.
     pub settled: Option<Settled>,
     pub stopped: Option<Stopped>,
+}
+
+pub struct Recording {
+    pub plan: Plan,
+    /// Every frame that is measured.
+    pub frames: Vec<(Row, Grid)>,
 }
 
 impl Plan {
@@ -58,6 +69,9 @@ impl Plan {
 
 impl Simulation {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
+        if let Some(recording) = &self.recording {
+            return Ok(recording.plan);
+        }
         self.site_plan.check_damage_time(self.iters)?;
         let (mut settled, mut trajectory) =
             (None, self.is_open_ended().then(|| Trajectory::new(OPEN_ENDED_BUDGET)));
@@ -136,23 +150,6 @@ impl Simulation {
             reach = run.grid().bounds().map_or(reach, |bounds| bounds.union(reach));
         }
         Ok(reach.centred(reach.grown(2).size.at_least(Size::new(10, 10))))
-    }
-
-    /// The flags that ask for this run, but for its survey's, and the `--init` of a given start, which brings the model.
-    pub fn flags(&self) -> Vec<String> {
-        let mut flags = Vec::from_iter((!self.is_open_ended()).then(|| format!("--iters {}", self.iters)));
-        if let Start::Random { size, density } = self.experiment.start {
-            flags.push(format!("--size {}", size.flag()));
-            flags.extend(density.map(|density| format!("--density {density}")));
-            flags.extend(self.experiment.model.flags());
-        }
-        flags.extend(self.site_plan.warming.map(|degrees| format!("--warming {degrees}")));
-        flags.extend(self.site_plan.damage_radius.map(|radius| format!("--damage {radius}")));
-        flags.extend(self.experiment.used_seed().map(|seed| format!("--seed {seed}")));
-        flags.extend(self.until_settled.then(|| "--until-settled".into()));
-        flags.extend(self.every.map(|every| format!("--every {every}")));
-        flags.extend(self.connectivity.flag());
-        flags
     }
 
     pub(super) fn start(&self) -> Result<Run> {

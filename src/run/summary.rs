@@ -1,13 +1,12 @@
 //! The few lines that a run prints.
 
-use std::path::Path;
-
 use super::evidence::Species;
 use super::findings::Row;
 use super::record::Record;
-use crate::memo::Places;
+use crate::memo::columns::aligned;
 use crate::setup::site::SitePlan;
-use crate::tables;
+use sim::message;
+use sim::message::{Message, flag};
 use sim::model::Edges;
 use sim::run::trajectory::{Reason, Stopped, Trend};
 use sim::words::{count, list, percent, thousands};
@@ -26,7 +25,7 @@ fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
     ]
 }
 
-fn why_stopped(stopped: Stopped, population: u64) -> String {
+fn why_stopped(stopped: Stopped, population: u64) -> Message {
     let finding = stopped.trend.map_or("its population shows no trend".into(), |Trend { since, period, gain }| {
         let (since, every) = (thousands(since), count(period, "iteration"));
         match stopped.reason {
@@ -35,9 +34,10 @@ fn why_stopped(stopped: Stopped, population: u64) -> String {
             _ => format!("its population has gained {} every {every} since iteration {since}, so by all signs it grows without end", thousands(gain)),
         }
     });
-    format!(
-        "Stopped at iteration {}: the pattern keeps spreading, and {finding}. Give --iters to go further.",
-        thousands(stopped.iteration)
+    message!(
+        "Stopped at iteration {}: the pattern keeps spreading, and {finding}. Give {} to go further.",
+        thousands(stopped.iteration),
+        flag("iters")
     )
 }
 
@@ -61,7 +61,7 @@ fn site(site_plan: &SitePlan) -> String {
     format!("Site:  {}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
 }
 
-pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String {
+pub fn summary(record: &Record) -> Message {
     let (settings, results) = (&record.settings, &record.findings.results);
     let mut model = format!("Model: {}", settings.model);
     let mut start = format!("Start: {}, ", settings.size);
@@ -84,7 +84,7 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
     );
 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
-    let table = tables::aligned(&header, results.iterations.iter().map(cells).collect());
+    let table = aligned(&header, results.iterations.iter().map(cells).collect());
     let mut lines = Vec::from_iter(
         [model, start].into_iter().chain(settings.site.map(site)).chain([String::new(), table]),
     );
@@ -96,30 +96,32 @@ pub fn summary(record: &Record, places: &Places, save: Option<&Path>) -> String 
             .map_or("had not healed by the end".into(), |after| format!("healed in {}", count(after, step)));
         format!("The damage killed {killed}, and {fate}.")
     }));
-    let character = record.findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
+    let lines = lines.into_iter().map(Message::from).chain(ending(record));
+    Message::join(&Vec::from_iter(lines), "\n")
+}
+
+/// Whether it settled, if that is known or was asked.
+fn ending(Record { settings, findings, .. }: &Record) -> Option<Message> {
+    let results = &findings.results;
+    if let Some(settled) = results.settled {
+        let first = thousands(settled.iteration);
+        return Some(match settled.period {
+            Some(period) => message!("Settled from iteration {first}, with period {}.", thousands(period)),
+            None => message!("Settled from iteration {first}: no cell can change."),
+        });
+    }
+    if let Some(stopped) = results.stopped {
+        return Some(why_stopped(stopped, results.last.stats.population));
+    }
+    let character = findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
     let flies = settings.model.edges() == Edges::Infinite
         && character.is_some_and(|it| it.species == Species::Spaceship);
     let reason = if flies {
-        ": it is a spaceship, and travels for ever"
+        ": it is a spaceship, and travels for ever".into()
     } else {
-        ", as far as they show; raise --iters to go on"
+        message!(", as far as they show; raise {} to go on", flag("iters"))
     };
-    let cap = count(settings.iters, "iteration");
-    lines.extend(match results.settled.map(|settled| (thousands(settled.iteration), settled.period)) {
-        Some((first, Some(period))) => {
-            Some(format!("Settled from iteration {first}, with period {}.", thousands(period)))
-        }
-        Some((first, None)) => Some(format!("Settled from iteration {first}: no cell can change.")),
-        None => {
-            results.stopped.map(|stopped| why_stopped(stopped, results.last.stats.population)).or_else(|| {
-                settings.until_settled.then(|| format!("Not settled within the cap of {cap}{reason}."))
-            })
-        }
-    });
-    lines.extend(save.map(|path| format!("Last board: {}", path.display())));
-    match settings.emit[..] {
-        [] => lines.extend(save.is_none().then(|| "No files were written.".into())),
-        _ => lines.push(places.told(settings.emit.contains(&"memo"))),
-    }
-    lines.join("\n") + "\n"
+    settings
+        .until_settled
+        .then(|| message!("Not settled within the cap of {}{}.", count(settings.iters, "iteration"), reason))
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use formats::{Anchor, Cut, Input, Origin, Pattern, ReadOptions, Reading};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
+use sim::message;
+use sim::message::flag;
 use sim::model::Edges;
 use sim::stats::quadrat::Quadrat;
 
@@ -27,7 +29,7 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
     if quadrat.domain().count() == 0 {
         return Err(Error::input(
             input.name(),
-            "none of its cells is inside the study area; check it, and any --mask",
+            message!("none of its cells is inside the study area; check it, and any {}", flag("mask")),
         ));
     }
     Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: cut.pixels_per_cell(), mask })
@@ -53,7 +55,7 @@ fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
                 && size != Some(own.size)
                 && pattern.origin.image.is_none()
             {
-                pattern.origin.notes.push("--size had no effect, since a whole board is never padded".into());
+                pattern.note(message!("{} had no effect, since a whole board is never padded", flag("size")));
             }
             return Ok(());
         }
@@ -66,10 +68,10 @@ fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
     };
     if is_guessed {
         let size = frame.size;
-        pattern
-            .origin
-            .notes
-            .push(format!("it gives no board, so {size} cells were taken, which just hold it; see --size"));
+        pattern.note(message!(
+            "it gives no board, so {size} cells were taken, which just hold it; see {}",
+            flag("size")
+        ));
     }
     pattern.cells =
         pattern.cells.reframed(frame).map_err(|error| Error::input(&pattern.origin.name, error.message()))?;

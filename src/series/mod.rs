@@ -1,10 +1,10 @@
-//! From files to plots, a few at a time, each on its own or as views of one plot in time order.
+//! From files to plots, a few at a time, each on its own or as observations of one plot in time order.
 //!
 //! In a series the files' order is checked, a photograph with one kind of ground borrows a threshold,
-//! and each view is compared with the one before to see whether the camera moved.
+//! and each observation is compared with the one before to see whether the camera moved.
 
+mod borrowed_threshold;
 mod input;
-mod lending;
 mod movement;
 pub mod notes;
 pub mod options;
@@ -16,12 +16,15 @@ use std::sync::Arc;
 use image::RgbImage;
 use serde::Serialize;
 
-pub use lending::BorrowedThreshold;
+pub use borrowed_threshold::BorrowedThreshold;
 pub use reader::{Batch, Reader};
 
 use formats::{Input, Origin, ReadOptions};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
+use sim::message;
+use sim::message::Message;
+use sim::message::flag;
 use sim::model::Scale;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
 use sim::words::count;
@@ -42,27 +45,36 @@ pub struct Files {
 pub struct Series {
     /// By default 0, 1, 2...
     pub times: Option<Vec<f64>>,
-    /// Whether a view that has shifted is moved back onto the first.
+    /// Whether an observation that has shifted is moved back onto the first.
     pub align: bool,
 }
 
 /// One file, as it was read.
+#[derive(Clone)]
 pub struct Observation {
     pub quadrat: Arc<Quadrat>,
     /// In a series, the last plot before it that could be read.
     pub previous: Option<Arc<Quadrat>>,
     /// The photograph, if it is one, as it was before any alignment.
     pub preview: Option<RgbImage>,
-    pub source: Source,
+    pub source: Provenance,
     mask: Option<Arc<Grid>>,
     /// What shifts are looked for in: the plot, or in a series that is both reduced and aligned, its pixels.
     finest: Arc<Quadrat>,
     finest_before: Option<Arc<Quadrat>>,
 }
 
-/// All that is known of a view but its cells.
+impl Observation {
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        let cells = self.quadrat.size().cells() + self.finest.size().cells();
+        cells as usize / 4 + self.preview.as_ref().map_or(0, |photo| photo.len())
+    }
+}
+
+/// All that is known of an observation but its cells.
 #[derive(Clone, Debug, Serialize)]
-pub struct Source {
+pub struct Provenance {
     /// Its place among the inputs.
     pub index: usize,
     pub time: Option<f64>,
@@ -77,11 +89,11 @@ pub struct Source {
     /// Whether that shift counts the file's pixels, and not cells.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub shifted_in_pixels: bool,
-    /// With alignment, the shift from the first view that has been undone, to the nearest cell.
+    /// With alignment, the shift from the first observation that has been undone, to the nearest cell.
     pub aligned_by: Option<Shift>,
 }
 
-impl Source {
+impl Provenance {
     /// Whether it has shifted, and was left so.
     pub fn is_astray(&self) -> bool {
         self.shifted.is_some() && self.aligned_by.is_none()
@@ -89,18 +101,18 @@ impl Source {
 }
 
 /// A file that gave no plot.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Unreadable {
     /// Its place among the inputs.
     pub index: usize,
     pub name: String,
     /// It names the file too.
-    pub error: String,
+    pub error: Message,
 }
 
 impl Files {
     /// Refuses what is wrong whatever the files hold.
-    pub fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         match &self.series {
             _ if self.inputs.is_empty() => {
                 Err(Error::settings("there is no file to read; name at least one"))
@@ -112,19 +124,23 @@ impl Files {
             Some(Series { times: Some(times), .. }) if times.len() != self.inputs.len() => {
                 let (times, files) =
                     (count(times.len() as u64, "time"), count(self.inputs.len() as u64, "file"));
-                Err(Error::settings(format!("--times gives {times} for {files}; give one for each")))
+                Err(Error::settings(message!(
+                    "{} gives {times} for {files}; give one for each",
+                    flag("times")
+                )))
             }
             Some(Series { times: Some(times), .. }) if !times.is_sorted_by(|a, b| a < b) => {
-                Err(Error::settings(
-                    "each of --times must be later than the one before; put the files and their times in that order",
-                ))
+                Err(Error::settings(message!(
+                    "each of {} must be later than the one before; put the files and their times in that order",
+                    flag("times")
+                )))
             }
             Some(_) => Ok(()),
         }
     }
 
-    pub fn reader(&self) -> Result<Reader<'_>> {
-        self.check().map(|()| Reader::new(self))
+    pub fn reader(&self) -> Reader<'_> {
+        Reader::new(self)
     }
 
     fn time_of(&self, index: usize) -> Option<f64> {

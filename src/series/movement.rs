@@ -22,7 +22,7 @@ pub fn is_clear(found: &Match) -> bool {
             * (found.samples - 3.0).max(0.0).sqrt()
             >= LEAST_GAIN
     };
-    // Making up for growth magnifies luck too, so it is only for views that plainly show the same ground.
+    // Making up for growth magnifies luck too, so it is only for observations that plainly show the same ground.
     let may_make_up =
         found.unshifted_correlation >= LEAST_CORRELATION && found.samples >= FEWEST_SAMPLES_MADE_UP;
     found.shift != Shift::NONE

@@ -1,7 +1,10 @@
 //! What is said of how files were read, by `measure` and by `fit`.
 
-use super::Source;
-use formats::{Alive, Reading};
+use super::Provenance;
+use formats::{Alive, Note, Reading, Topic};
+use sim::message;
+use sim::message::Message;
+use sim::message::{flag, switch};
 use sim::progress::Progress;
 use sim::stats::quadrat::Shift;
 use sim::words::{count, list};
@@ -9,7 +12,7 @@ use sim::words::{count, list};
 const MOST_NOTES: usize = 8;
 
 /// What was taken to be alive, once for each way in which a file was read.
-pub fn readings(sources: &[&Source]) -> Vec<String> {
+pub fn readings(sources: &[&Provenance]) -> Vec<String> {
     let mut readings = Vec::new();
     for origin in sources.iter().map(|source| &source.origin) {
         let words = match (&origin.image, &origin.reading) {
@@ -36,7 +39,7 @@ pub fn readings(sources: &[&Source]) -> Vec<String> {
 }
 
 /// `3 cells down and 1 cell left`.
-pub fn shift_in_words(source: &Source) -> Option<String> {
+pub fn shift_in_words(source: &Provenance) -> Option<String> {
     let Shift { down, right } = source.shifted?.shift;
     let unit = if source.shifted_in_pixels { "pixel" } else { "cell" };
     let steps =
@@ -47,26 +50,23 @@ pub fn shift_in_words(source: &Source) -> Option<String> {
     Some(list(&Vec::from_iter(words), "and"))
 }
 
-pub fn tell(sources: &[&Source], progress: &dyn Progress) {
+pub fn tell(sources: &[&Provenance], progress: &dyn Progress) {
     notes(sources).iter().for_each(|note| progress.note(note));
     warnings(sources).iter().for_each(|warning| progress.warn(warning));
 }
 
 /// What may make the numbers wrong.
-pub fn warnings(sources: &[&Source]) -> Vec<String> {
+pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
     let doubts =
         sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.doubt?.warning())));
     let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
         let shift = shift_in_words(source)?;
-        Some((source, format!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try --align")))
+        Some((source, message!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try {}", switch("align"))))
     });
     let guesses = sources.iter().filter_map(|&source| {
         let loan = source.borrowed_threshold.as_ref().filter(|loan| loan.from.is_none())?;
-        Some((source, format!(
-            "no photograph shows both kinds of ground, so the light was taken to be the same in all, and the threshold \
-             to be {:.3}; see --threshold",
-            loan.threshold
-        )))
+        Some((source, message!("no photograph shows both kinds of ground, so the light was taken to be the same in all, and the threshold \
+             to be {:.3}; see {}", loan.threshold, flag("threshold"))))
     });
     let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
     let scales = given.filter_map(|&source| Some((source, source.origin.threshold_warning()?)));
@@ -74,19 +74,13 @@ pub fn warnings(sources: &[&Source]) -> Vec<String> {
 }
 
 /// What was skipped, assumed or done.
-pub fn notes(sources: &[&Source]) -> Vec<String> {
+fn notes(sources: &[&Provenance]) -> Vec<Message> {
     let own = sources.iter().flat_map(|&source| {
-        let photo = source.origin.image.as_ref();
         // A doubt is a warning, and of many files each would say its threshold, which the table has.
-        let is_told = move |note: &str| {
-            photo.is_some_and(|photo| {
-                photo.doubt.is_some_and(|doubt| doubt.warning() == note)
-                    || sources.len() > 1
-                        && note.starts_with("cells ")
-                        && note.contains(&photo.threshold.to_string())
-            })
+        let is_told = |note: &&Note| {
+            note.topic != Topic::Doubt && (note.topic != Topic::Threshold || sources.len() == 1)
         };
-        source.origin.notes.iter().filter(move |note| !is_told(note)).map(move |note| (source, note.clone()))
+        source.origin.notes.iter().filter(is_told).map(move |note| (source, note.message.clone()))
     });
     let loans = sources.iter().filter_map(|&source| {
         let lender = source.borrowed_threshold.as_ref()?.from.as_ref()?;
@@ -105,9 +99,10 @@ pub fn notes(sources: &[&Source]) -> Vec<String> {
 }
 
 /// A line for each remark, however many files it is about, up to a few lines.
-fn grouped<'a>(remarks: impl Iterator<Item = (&'a Source, String)>) -> Vec<String> {
-    let (mut groups, mut untold) = (Vec::<(&Source, u64, String)>::new(), 0);
+fn grouped<'a>(remarks: impl Iterator<Item = (&'a Provenance, impl Into<Message>)>) -> Vec<Message> {
+    let (mut groups, mut untold) = (Vec::<(&Provenance, u64, Message)>::new(), 0);
     for (source, remark) in remarks {
+        let remark = remark.into();
         match groups.iter().position(|(.., known)| *known == remark) {
             Some(group) => groups[group].1 += 1,
             None if groups.len() < MOST_NOTES => groups.push((source, 0, remark)),
@@ -115,8 +110,10 @@ fn grouped<'a>(remarks: impl Iterator<Item = (&'a Source, String)>) -> Vec<Strin
         }
     }
     let lines = groups.iter().map(|(first, others, remark)| match others {
-        0 => format!("{}: {remark}", first.origin.name),
-        _ => format!("{}, like {}: {remark}", first.origin.name, count(*others, "other file")),
+        0 => message!("{}: {}", first.origin.name, remark),
+        _ => message!("{}, like {}: {}", first.origin.name, count(*others, "other file"), remark),
     });
-    lines.chain((untold > 0).then(|| format!("and {untold} more, which are in measure.json"))).collect()
+    lines
+        .chain((untold > 0).then(|| format!("and {untold} more, which are in measure.json").into()))
+        .collect()
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::flag;
 use sim::words::shell_word;
 
 const MOST_SHOWN: usize = 100;
@@ -15,11 +17,12 @@ pub fn check(names: &[String]) -> Result<()> {
     let mut sorted = Vec::from_iter(numbers.iter().zip(names));
     sorted.sort();
     let shown = Vec::from_iter(sorted.iter().take(MOST_SHOWN).map(|(_, name)| shell_word(name))).join(" ");
-    Err(Error::settings(format!(
-        "{} comes before {}, so the files seem out of time order. If they are right as given, add --times. \
+    Err(Error::settings(message!(
+        "{} comes before {}, so the files seem out of time order. If they are right as given, add {}. \
          In numeric order they are: {shown}{}",
         names[fall],
         names[fall + 1],
+        flag("times"),
         if names.len() > MOST_SHOWN { " ..." } else { "" }
     )))
 }
@@ -44,9 +47,10 @@ fn check_months(names: &[String]) -> Result<()> {
     {
         return Ok(());
     }
-    Err(Error::settings(
-        "the files' months are in alphabetical order; name them in time order, or add --times if they are right",
-    ))
+    Err(Error::settings(message!(
+        "the files' months are in alphabetical order; name them in time order, or add {} if they are right",
+        flag("times")
+    )))
 }
 
 /// The one number in which the names differ, as its length and digits, which sort as it does at any size.

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::borrowed_threshold;
+use super::borrowed_threshold::{BorrowedThreshold, ThresholdRole};
 use super::input;
 use super::input::Read;
-use super::lending;
-use super::lending::{BorrowedThreshold, Standing};
-use super::{Files, Observation, Series, Source, Unreadable, movement};
-use formats::{COVER_CHANGED, Input, ReadOptions, by_majority};
+use super::{Files, Observation, Provenance, Series, Unreadable, movement};
+use formats::{Input, ReadOptions, Topic, by_majority};
 use sim::error::{Error, Result};
 use sim::grid::Size;
+use sim::message;
+use sim::message::flag;
 use sim::model::Scale;
 use sim::progress::Progress;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
@@ -28,16 +30,16 @@ pub struct Reader<'a> {
     last_read: Option<Arc<Quadrat>>,
     last_given: Option<Arc<Quadrat>>,
     last_finest: Option<Arc<Quadrat>>,
-    /// How far the camera has moved since the first view.
+    /// How far the camera has moved since the first observation.
     drift: Shift,
-    /// That of the first view that has one.
+    /// That of the first observation that has one.
     scale: Option<Scale>,
 }
 
-/// The views of a few files in their order, and those of the files that gave none.
+/// The observations of a few files in their order, and those of the files that gave none.
 #[derive(Default)]
 pub struct Batch {
-    pub views: Vec<Observation>,
+    pub observations: Vec<Observation>,
     pub unreadable: Vec<Unreadable>,
 }
 
@@ -55,7 +57,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// No view depends on how the files fall into batches.
+    /// No observation depends on how the files fall into batches.
     pub fn next_batch(&mut self, progress: &dyn Progress) -> Result<Option<Batch>> {
         let (files, first) = (self.files, self.next);
         self.next = files.inputs.len().min(first + FILES_PER_THREAD * rayon::current_num_threads());
@@ -65,29 +67,28 @@ impl<'a> Reader<'a> {
         let read = files.inputs[first..self.next].par_iter().with_max_len(1).map(|input| {
             progress.check()?;
             let read = input::read(input, &files.options);
-            Ok((files.series.as_ref().map(|_| Standing::of(input, &read, &files.options)), read))
+            Ok((files.series.as_ref().map(|_| ThresholdRole::of(input, &read, &files.options)), read))
         });
         let (standings, read): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
         let loans = standings.into_iter().map(|standing| self.loan_for(standing, progress));
         let loans = loans.collect::<Result<Vec<_>>>()?;
-        let views =
-            read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
-                progress.check().map(|()| view(files, first + place, read, loan))
-            });
+        let observations = read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
+            progress.check().map(|()| observation(files, first + place, read, loan))
+        });
 
         let mut batch = Batch::default();
-        for (view, index) in views.collect::<Result<Vec<_>>>()?.into_iter().zip(first..) {
-            match view.and_then(|view| self.after_the_last(view)) {
-                Ok(view) => batch.views.push(view),
+        for (observation, index) in observations.collect::<Result<Vec<_>>>()?.into_iter().zip(first..) {
+            match observation.and_then(|observation| self.after_the_last(observation)) {
+                Ok(observation) => batch.observations.push(observation),
                 Err(error) => batch.unreadable.push(Unreadable {
                     index,
                     name: files.inputs[index].name(),
-                    error: error.to_string(),
+                    error: error.into(),
                 }),
             }
         }
         if let Some(series) = &files.series {
-            self.follow_the_camera(&mut batch.views, series, progress)?;
+            self.follow_the_camera(&mut batch.observations, series, progress)?;
         }
         progress.check().map(|()| Some(batch))
     }
@@ -95,66 +96,69 @@ impl<'a> Reader<'a> {
     /// A photograph borrows from the latest one before it that can lend, or else from the first after it.
     fn loan_for(
         &mut self,
-        standing: Option<Standing>,
+        standing: Option<ThresholdRole>,
         progress: &dyn Progress,
     ) -> Result<Option<BorrowedThreshold>> {
         let Files { inputs, options, .. } = self.files;
-        match standing.unwrap_or(Standing::Neither) {
-            Standing::Lends(loan) => self.offer = Some(Some(loan)),
-            Standing::Borrows(_) => {
+        match standing.unwrap_or(ThresholdRole::Neither) {
+            ThresholdRole::Lends(loan) => self.offer = Some(Some(loan)),
+            ThresholdRole::Borrows(_) => {
                 if self.offer.is_none() {
                     let standing = |input: &Input| {
-                        progress.check().map(|()| Standing::of(input, &input::read(input, options), options))
+                        progress
+                            .check()
+                            .map(|()| ThresholdRole::of(input, &input::read(input, options), options))
                     };
-                    self.offer = Some(lending::first_offer(inputs.iter().map(standing))?);
+                    self.offer = Some(borrowed_threshold::first_offer(inputs.iter().map(standing))?);
                 }
                 return Ok(self.offer.clone().flatten());
             }
-            Standing::Neither => {}
+            ThresholdRole::Neither => {}
         }
         Ok(None)
     }
 
-    /// In a series, gives a view the plot before it, as that was read.
-    fn after_the_last(&mut self, view: Observation) -> Result<Observation> {
+    /// In a series, gives an observation the plot before it, as that was read.
+    fn after_the_last(&mut self, observation: Observation) -> Result<Observation> {
         if self.files.series.is_none() {
-            return Ok(view);
+            return Ok(observation);
         }
-        let own = view.quadrat.size();
+        let own = observation.quadrat.size();
         if let Some(size) = self.last_read.as_ref().map(|quadrat| quadrat.size()).filter(|&size| size != own)
         {
-            let cause = format!(
-                "it has {own} cells, but the series has {size}; give files of one size, or cut them with --crop"
+            let cause = message!(
+                "it has {own} cells, but the series has {size}; give files of one size, or cut them with {}",
+                flag("crop")
             );
-            return Err(Error::input(view.source.origin.name, cause));
+            return Err(Error::input(observation.source.origin.name, cause));
         }
-        self.scale = self.scale.or(view.source.scale);
+        self.scale = self.scale.or(observation.source.scale);
         if let Some((own, first)) =
-            view.source.scale.zip(self.scale).filter(|&(own, first)| !own.is_about(first))
+            observation.source.scale.zip(self.scale).filter(|&(own, first)| !own.is_about(first))
         {
             let [own, first] = [own, first].map(|scale| scale.length(1.0));
             let cause = format!(
                 "its cells are {own} wide, but the series' are {first}; resample it to the same grid"
             );
-            return Err(Error::input(view.source.origin.name, cause));
+            return Err(Error::input(observation.source.origin.name, cause));
         }
         // Another camera has other pixels.
         let finest = match self.last_finest.as_ref().map(|quadrat| quadrat.size()) {
-            Some(size) if size != view.finest.size() => Arc::new(view.finest.resampled(size)?),
-            _ => view.finest,
+            Some(size) if size != observation.finest.size() => Arc::new(observation.finest.resampled(size)?),
+            _ => observation.finest,
         };
         let (previous, finest_before) =
-            (self.last_read.replace(view.quadrat.clone()), self.last_finest.replace(finest.clone()));
-        Ok(Observation { previous, finest, finest_before, ..view })
+            (self.last_read.replace(observation.quadrat.clone()), self.last_finest.replace(finest.clone()));
+        Ok(Observation { previous, finest, finest_before, ..observation })
     }
 
     fn follow_the_camera(
         &mut self,
-        views: &mut [Observation],
+        observations: &mut [Observation],
         series: &Series,
         progress: &dyn Progress,
     ) -> Result<()> {
-        views.par_iter_mut().with_max_len(1).try_for_each(
+        observations.par_iter_mut().with_max_len(1).try_for_each(
             |Observation { quadrat, finest, finest_before, source, .. }| {
                 if let Some(before) = finest_before {
                     source.shifted = Match::between(before, finest)?.filter(movement::is_clear);
@@ -164,7 +168,7 @@ impl<'a> Reader<'a> {
             },
         )?;
         for Observation { quadrat, previous, source, mask, finest, .. } in
-            views.iter_mut().filter(|_| series.align)
+            observations.iter_mut().filter(|_| series.align)
         {
             self.drift = self.drift + source.shifted.map_or(Shift::NONE, |found| found.shift);
             let (size, pixels) = (quadrat.size(), finest.size());
@@ -187,7 +191,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn view(
+fn observation(
     files: &Files,
     index: usize,
     read: Result<Read>,
@@ -204,7 +208,7 @@ fn view(
     let finest = match files.series {
         Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
             // It will be reduced afresh.
-            origin.notes.retain(|note| !note.starts_with(COVER_CHANGED));
+            origin.notes.retain(|note| note.topic != Topic::CoverChanged);
             Arc::new(input::unreduced(&files.inputs[index], &files.options, &origin)?)
         }
         _ => quadrat.clone(),
@@ -212,7 +216,7 @@ fn view(
     let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
     let scale = files.scale.or(origin.cell_size).map(|scale| scale.times(pixels_per_cell));
     let time = files.time_of(index);
-    let source = Source {
+    let source = Provenance {
         index,
         time,
         origin,

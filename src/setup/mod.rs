@@ -7,6 +7,8 @@ use serde::Serialize;
 use formats::{Anchor, Cut, Origin, Pattern};
 use sim::error::Result;
 use sim::grid::{Rect, Size, draw_seed};
+use sim::message;
+use sim::message::flag;
 use sim::model::{Choices, Edges};
 use sim::progress::Progress;
 use sim::run::Experiment;
@@ -14,7 +16,7 @@ use site::{BoardPlacement, SiteChoices, SitePlan};
 
 /// The file or built-in pattern that a run starts from.
 #[derive(Clone, Serialize)]
-pub struct Source {
+pub struct StartFile {
     #[serde(flatten)]
     pub origin: Origin,
     /// The parts of the model that it decided.
@@ -36,7 +38,7 @@ pub struct Request {
 
 pub struct Setup {
     pub experiment: Experiment,
-    pub source: Option<Source>,
+    pub source: Option<StartFile>,
     pub site_plan: SitePlan,
 }
 
@@ -78,15 +80,22 @@ impl Request {
         let (extent, site_plan) =
             (placement.cut.extent, self.site.site_plan(placement, progress)?.under(flags));
         let mut experiment = experiment.on(site_plan.site(experiment.size())?)?;
-        experiment.site.as_deref().and_then(site::barrenness).inspect(|warning| progress.warn(warning));
+        if let Some(warning) = experiment.site.as_deref().and_then(site::barrenness) {
+            progress.warn(warning);
+        }
         let Some(pattern) = self.pattern else { return Ok(Setup { experiment, source: None, site_plan }) };
 
         if pattern.site.is_some() && pattern.site != experiment.site_checksum() {
             let (name, which) =
                 (&pattern.origin.name, if experiment.site_checksum().is_some() { "another" } else { "a" });
-            progress.warn(format!(
+            progress.warn(message!(
                 "{name}: it was saved from a run on {which} site, and holds no maps; to go on there, \
-                 give the same --mask, --habitat, --temperature, --tolerance and --warming"
+                 give the same {}, {}, {}, {} and {}",
+                flag("mask"),
+                flag("habitat"),
+                flag("temperature"),
+                flag("tolerance"),
+                flag("warming")
             ));
         }
         let is_own_seed = |seed| self.seed.is_none_or(|given| given == seed);
@@ -96,6 +105,10 @@ impl Request {
             experiment = experiment.resuming(stream_position)?;
         }
         let decided = pattern.parts_decided(flags, experiment.model);
-        Ok(Setup { experiment, source: Some(Source { decided, extent, origin: pattern.origin }), site_plan })
+        Ok(Setup {
+            experiment,
+            source: Some(StartFile { decided, extent, origin: pattern.origin }),
+            site_plan,
+        })
     }
 }

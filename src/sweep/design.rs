@@ -4,17 +4,19 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
+use super::{Settings, tables};
+use crate::options::values::MOST_VALUES;
 use sim::error::{Error, Result};
 use sim::grid::Size;
+use sim::message;
+use sim::message::flag;
 use sim::model::site;
 use sim::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
 use sim::run::{Experiment, Start};
+use sim::table::Table;
 use sim::words::thousands;
 
 const MAX_RUNS: u64 = 1_000_000_000;
-/// Each condition's summary is held in memory.
-pub const MAX_CONDITIONS: usize = 100_000;
 
 /// One combination of settings.
 #[derive(Clone, Debug)]
@@ -30,24 +32,20 @@ pub struct Condition {
 }
 
 impl Condition {
-    fn new(listed: Choices, settings: &Settings) -> Result<Self> {
+    fn new(listed: Choices, settings: &Settings, first_columns: &Table<Choices>) -> Result<Self> {
         let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
         let model = settings
             .init
             .as_ref()
             .map_or(listed, |init| listed.over(init.choices()))
             .model()
-            .map_err(|error| Error::settings(format!("with the rule {}, {error}", rule.words())))?;
+            .map_err(|error| Error::settings(message!("with the rule {}, {}", rule.words(), error)))?;
         if settings.site.has_effect() {
             site::check_edges(model.edges())?;
         }
         let size = listed.size.unwrap_or(Size::DEFAULT);
         let values = Choices { rule: Some(rule), size: Some(size), ..listed }.or(model.into());
-        let column = |parameter: &Parameter| {
-            (parameter.value)(&values).map(|value| value.columns()).unwrap_or_default() + ","
-        };
-        let first = PARAMETERS.iter().filter(|parameter| parameter.about.part.is_in_every_table());
-        let columns = format!("{}{},", first.map(column).collect::<String>(), settings.connectivity);
+        let columns = first_columns.prefix(values);
         let last_columns =
             settings.last_parameters().map(|parameter| (parameter.value)(&values)?.number()).collect();
         Ok(Self { values, model, size, columns, last_columns })
@@ -68,13 +66,10 @@ impl Condition {
         parameters.iter().filter(|parameter| self.has(parameter)).map(phrase).collect::<Vec<_>>().join(", ")
     }
 
-    /// Its first replicate, but for any start from a file and any site.
-    pub fn plain_experiment(&self, settings: &Settings) -> Experiment {
-        Experiment::random(self.model, self.size, self.values.density.map(f64::from), settings.seed)
-    }
-
+    /// Its first replicate.
     pub fn experiment(&self, settings: &Settings) -> Result<Experiment> {
-        let mut experiment = self.plain_experiment(settings);
+        let mut experiment =
+            Experiment::random(self.model, self.size, self.values.density.map(f64::from), settings.seed);
         if let Some(board) = settings.init.as_ref().and_then(|init| init.board.clone()) {
             experiment.start = Start::Given(board);
         }
@@ -112,19 +107,20 @@ impl Design {
             (&settings, settings.combinations_of(PARAMETERS.iter()));
         let runs = count.saturating_mul(u64::from(*replicates));
         for (number, what, limit, fewer) in [
-            (runs, "runs", MAX_RUNS, "--replicates or values"),
-            (count, "conditions", MAX_CONDITIONS as u64, "values"),
+            (runs, "runs", MAX_RUNS, message!("{} or values", flag("replicates"))),
+            (count, "conditions", MOST_VALUES as u64, "values".into()),
         ] {
             if number > limit {
                 let [number, limit] = [number, limit].map(thousands);
-                return Err(Error::settings(format!(
-                    "{number} {what} are past the limit of {limit}; use fewer {fewer}"
+                return Err(Error::settings(message!(
+                    "{number} {what} are past the limit of {limit}; use fewer {}",
+                    fewer
                 )));
             }
         }
         if seed.checked_add(replicates.saturating_sub(1)).is_none() {
             let cause = format!("{replicates} replicates from seed {seed} would pass the largest seed");
-            return Err(Error::settings(format!("{cause}, {}; use a smaller --seed", u32::MAX)));
+            return Err(Error::settings(message!("{cause}, {}; use a smaller {}", u32::MAX, flag("seed"))));
         }
         let (conditions, combinations) = settings.conditions()?;
         Ok(Self { settings, conditions, combinations })
@@ -217,6 +213,7 @@ impl Settings {
         let has_spread = self.lists.rule.contains(&RuleChoice::Spread);
         let [of_spread, later] =
             [Part::Spread, Part::Site].map(|part| self.combinations_of(Parameter::of(part)) as usize);
+        let first_columns = tables::conditions(self);
         let (mut conditions, mut places) = (Vec::new(), Vec::<usize>::new());
         for (index, listed) in combinations.into_iter().enumerate() {
             let is_indifferent = has_spread && listed.rule != Some(RuleChoice::Spread);
@@ -227,6 +224,7 @@ impl Settings {
                 conditions.push(Condition::new(
                     if is_indifferent { listed.without_spread() } else { listed },
                     self,
+                    &first_columns,
                 )?);
             }
         }

@@ -5,19 +5,20 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::shares::{MAX_SHARES, Share};
-
 use super::memo;
+use super::options::SweepOptions;
 use super::shares;
-use super::shares::Index;
+use super::shares::{Index, Share};
 use super::slurm::Job;
-use super::{Design, Results, Settings};
+use super::{Design, Replicate, Results, Settings, tables};
+use crate::options::{Options, command_line};
 use crate::output::destination::{Outputs, Printout, shown};
 use crate::output::layouts::sweep::{COPIES, LAYOUT, RUNS, SUMMARY};
 use crate::output::memo::MemoFile;
 use crate::output::{Folder, Turn, checksum};
-use crate::tables;
 use sim::error::{Error, IoContext, Result};
+use sim::message;
+use sim::message::{flag, switch};
 use sim::progress::Progress;
 use sim::words::{count, shell_path};
 
@@ -93,13 +94,19 @@ fn keep_copies(
 /// Refuses a folder that holds another sweep, and returns what it has stored of this one.
 fn check_same_sweep(design: &Design, out: &Path) -> Result<Option<Record>> {
     match stored(out)? {
-        Some(old) if !continues(design, &old.settings) => Err(Error::conflict(format!(
-            "{} holds another sweep ({}); choose another --out, or add --force to keep that one as numbered backups",
+        Some(old) if !continues(design, &old.settings) => Err(Error::conflict(message!(
+            "{} holds another sweep ({}); choose another {}, or add {} to keep that one as numbered backups",
             out.display(),
-            old.settings.flags(out).join(" ")
+            flags_of(&old.settings, out),
+            flag("out"),
+            switch("force")
         ))),
         same => shares::check_logs(out, design).map(|()| same),
     }
+}
+
+fn flags_of(settings: &Settings, out: &Path) -> String {
+    command_line(&SweepOptions::of(settings, out).flags(out))
 }
 
 fn continues(design: &Design, old: &Settings) -> bool {
@@ -107,12 +114,18 @@ fn continues(design: &Design, old: &Settings) -> bool {
         && Design::new(old.clone()).is_ok_and(|old| old.identity() == design.identity())
 }
 
-/// Computes whatever is lacking, then merges.
-pub fn whole(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
+/// Computes whatever is lacking, unless the runs are `known`, and then merges.
+pub fn whole(
+    design: &Design,
+    known: Option<&[Replicate]>,
+    svg: bool,
+    outputs: &Outputs,
+    progress: &dyn Progress,
+) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
     let folder = adopt(design, None, outputs, Turn::Now, progress)?;
     keep_copies(&design.settings, outputs, progress)?;
-    shares::compute(outputs.out(), design, Share::WHOLE, progress)?;
+    shares::compute(outputs.out(), design, Share::WHOLE, known, progress)?;
     finish(design, 1, svg, folder, &memo_file, outputs, progress)
 }
 
@@ -124,7 +137,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
         adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
     }
     keep_copies(&design.settings, outputs, progress)?;
-    shares::compute(outputs.out(), design, share, progress)?;
+    shares::compute(outputs.out(), design, share, None, progress)?;
     let out = shell_path(&shown(outputs.out()));
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
 }
@@ -135,7 +148,7 @@ pub fn merge(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progr
     let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
     let Record { settings, shares, .. } = required(out)?;
     if !continues(design, &settings) || design.settings.replicates != settings.replicates {
-        let (out, flags) = (out.display(), settings.flags(out).join(" "));
+        let (out, flags) = (out.display(), flags_of(&settings, out));
         return Err(Error::settings(format!(
             "those flags disagree with the sweep in {out} ({flags}); --merge needs only --out"
         )));
@@ -195,19 +208,24 @@ fn finish(
     let index = Index::of_whole_sweep(out, design, shares, progress)?;
     let mut results = Results::new(design);
     progress.begin("assembling", design.runs());
+    let path = out.join(RUNS);
     folder.stage(RUNS, |file| {
-        let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", out.join(RUNS));
-        write(tables::runs_header(&design.settings).as_bytes())?;
+        tables::runs(&design.settings).write_header(file).trying_to("write", &path)?;
+        let mut write = |bytes: &[u8]| file.write_all(bytes).trying_to("write", &path);
+
         design.chunks(1).try_for_each(|(chunk, _)| {
             let (tally, rows) = index.fetch(chunk)?;
-            results.add(chunk, &tally, tables::covers_in(&rows));
-            tables::whole_rows(&design.conditions[chunk.condition as usize], &rows)
-                .try_for_each(&mut write)?;
+            results.add(chunk, &tally, tables::stored_covers(&design.settings, &rows));
+            let condition = design.conditions[chunk.condition as usize].columns.as_bytes();
+            rows.split_inclusive(|&byte| byte == b'\n')
+                .try_for_each(|row| write(condition).and_then(|()| write(row)))?;
             progress.advance(chunk.count.into())
         })
     })?;
     progress.begin("finishing", 0);
-    folder.stage_with(SUMMARY, |file| tables::write_summary(&results, file))?;
+    folder.stage_with(SUMMARY, |file| {
+        tables::summary(&design.settings).write(tables::summary_rows(&results), file)
+    })?;
     let (memo, figures) = memo::write(&results, heading, svg, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
     let mut change = outputs.change(progress)?;
@@ -217,5 +235,5 @@ fn finish(
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
     let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;
-    Ok(Printout { summary: memo::summary(&results, &outputs.shown()), json })
+    Ok(outputs.printout(memo::summary(&results), true, json))
 }

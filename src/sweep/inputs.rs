@@ -10,6 +10,8 @@ use crate::setup::{Request, Setup};
 use formats::{Pattern, Stamp, Writer};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
+use sim::message;
+use sim::message::flag;
 use sim::model::{Choices, Edges, Lists, Parameter, Part, Radius};
 use sim::progress::Progress;
 use sim::run::Start;
@@ -60,7 +62,11 @@ impl Settings {
             return Ok(self);
         }
         if files.pattern.is_some() && self.lists.size.len() > 1 {
-            return Err(Error::settings("a sweep from --init has one board; give one --size, or none"));
+            return Err(Error::settings(message!(
+                "a sweep from {} has one board; give one {}, or none",
+                flag("init"),
+                flag("size")
+            )));
         }
         let own = files
             .pattern

@@ -8,16 +8,19 @@ use serde::Serialize;
 
 use super::figures;
 use super::figures::Arrangement;
-use super::{Condition, Design, Quantity, Results, Settings, Tally};
+use super::options::SweepOptions;
+use super::{Condition, Design, Quantity, Results, Tally};
 use crate::chart::{Draw, Figure};
+use crate::memo::columns::aligned;
 use crate::memo::{Heading, Memo, Places, Text, numbers};
 use crate::memo::{Templates, templates};
-use crate::run::simulation::Simulation;
-use crate::tables;
+use crate::options::experiment::run_command;
+use crate::options::parameters::Parameters;
+use crate::options::{Options, command_line};
 use sim::error::Result;
-use sim::model::{PARAMETERS, Parameter, Part};
+use sim::model::{Choices, PARAMETERS, Parameter, Part};
 use sim::stats::Measure;
-use sim::words::{count, list, percent, shell_word};
+use sim::words::{count, list, percent};
 
 const TEMPLATES: Templates = templates!("memo.md");
 
@@ -84,30 +87,15 @@ fn rows(results: &Results) -> Vec<Row> {
 /// The plain command that gives the first row of `runs.csv`.
 fn first_run(design: &Design, out: &Path) -> String {
     let (settings, first) = (&design.settings, &design.conditions[0]);
-    let &Settings { iters, until_settled, connectivity, .. } = settings;
-    let (experiment, site_plan) = (first.plain_experiment(settings), settings.site.under(first.values));
-    let simulation = Simulation {
-        experiment,
-        source: None,
-        site_plan,
-        iters,
-        until_settled,
-        iters_given: true,
-        every: None,
-        connectivity,
-        explain: false,
-    };
-    let mut flags = simulation.flags();
-    if settings.init.is_some() {
-        // The start's copy has a say in whatever the flags leave open.
-        let of_model =
-            |flag: &String| Parameter::of_model().any(|own| flag.starts_with(&format!("--{} ", own.name)));
-        flags.retain(|flag| !of_model(flag));
-        let spelled =
-            |own: &Parameter| Some(format!("--{} {}", own.name, shell_word(&own.text(&first.model.into())?)));
-        flags.extend(Parameter::of_model().filter_map(spelled));
-    }
-    format!("biomat {} --emit none", [flags, settings.input_flags(out)].concat().join(" "))
+    // A start's copy has a say in whatever the flags leave open.
+    let model = if settings.init.is_some() { first.model.into() } else { first.model.fewest_choices() };
+    let Choices { size, density, warming, damage, .. } = first.values;
+    let sweep = SweepOptions::of(settings, out);
+    let parameters = Parameters::new(
+        Choices { size, density, warming, damage, ..model },
+        sweep.parameters.damage_map.clone(),
+    );
+    run_command(SweepOptions { parameters, replicates: None, ..sweep }.flags(out)) + " --emit none"
 }
 
 pub fn write(
@@ -163,7 +151,7 @@ pub fn write(
             panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
         }),
         charted_runs => results.covers.len(),
-        command => format!("biomat sweep {}", design.settings.flags(&places.out).join(" ")),
+        command => format!("biomat sweep {}", command_line(&SweepOptions::of(&design.settings, &places.out).flags(&places.out))),
         first_run => first_run(design, &places.out),
         ..Serde(heading)
     };
@@ -181,7 +169,7 @@ pub fn size_of(design: &Design) -> String {
     format!("{}: {conditions} x {replicates}", count(design.runs(), "run"))
 }
 
-pub fn summary(results: &Results, places: &Places) -> String {
+pub fn summary(results: &Results) -> String {
     let (design, rows) = (results.design, rows(results));
     let number =
         |value: Option<f64>, decimals| value.map_or("-".into(), |value| numbers::decimal(value, decimals));
@@ -205,10 +193,10 @@ pub fn summary(results: &Results, places: &Places) -> String {
     let mut header = vec!["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
     header.extend(design.settings.records_deaths().then_some("died out"));
     header.extend(design.settings.site.has_damage.then_some("healed in"));
-    let mut table = tables::aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
+    let mut table = aligned(&header, rows.iter().take(MOST_ROWS).map(cells).collect());
     if rows.len() > MOST_ROWS {
         table += &format!("and {} more in summary.csv\n", rows.len() - MOST_ROWS);
     }
     let (first, last) = (design.settings.seed, design.settings.seed + (design.settings.replicates - 1));
-    format!("{}, seeds {first} to {last}\n\n{table}\n{}\n", size_of(design), places.told(true))
+    format!("{}, seeds {first} to {last}\n\n{table}", size_of(design))
 }

@@ -1,5 +1,6 @@
 //! Many runs: every replicate of every condition, in chunks that may be computed anywhere, in any order.
 
+pub mod cluster;
 mod design;
 pub mod figures;
 pub mod folder;
@@ -11,11 +12,12 @@ mod results;
 mod settings;
 pub mod shares;
 pub mod slurm;
+pub mod tables;
 mod verdicts;
 
 use rayon::prelude::*;
 
-pub use design::{Chunk, Condition, Design, MAX_CONDITIONS};
+pub use design::{Chunk, Condition, Design};
 pub use replicate::Replicate;
 pub use results::{Quantity, Results, Tally};
 pub use settings::Settings;
@@ -36,8 +38,23 @@ pub fn run<'a>(design: &'a Design, progress: &dyn Progress) -> Result<(Vec<Repli
 }
 
 impl Design {
-    /// A whole sweep's runs, chunk by chunk.
-    pub fn chunks_of<'a>(&self, mut runs: &'a [Replicate]) -> impl Iterator<Item = (Chunk, &'a [Replicate])> {
-        self.chunks(1).map_while(move |(chunk, _)| Some((chunk, runs.split_off(..chunk.count as usize)?)))
+    /// One chunk of a whole sweep's runs.
+    pub fn part<'a>(&self, runs: &'a [Replicate], chunk: Chunk) -> &'a [Replicate] {
+        let first = chunk.condition as usize * self.settings.replicates as usize + chunk.first as usize;
+        &runs[first..][..chunk.count as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sim::stats::Measure;
+
+    #[test]
+    fn a_sweep_needs_no_folder() {
+        let design = Design::new(Settings { iters: 3, replicates: 2000, ..Default::default() }).unwrap();
+        let (runs, results) = run(&design, &()).unwrap();
+        let cover = results.iter().next().and_then(|(_, tally)| tally.measure(Measure::Cover).mean());
+        assert_eq!((runs[42].stats.population, format!("{cover:.3?}").as_str()), (137, "Some(0.317)"));
     }
 }

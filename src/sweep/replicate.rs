@@ -1,7 +1,5 @@
 //! The runs of one chunk.
 
-use serde::Serialize;
-
 use super::{Chunk, Design, Settings};
 use sim::error::Result;
 use sim::grid::Streams;
@@ -11,7 +9,7 @@ use sim::run::{Run, Settled};
 use sim::stats::Stats;
 
 /// A row of `runs.csv`, after its condition's columns.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Replicate {
     pub replicate: u32,
     pub seed: u32,
@@ -19,13 +17,10 @@ pub struct Replicate {
     pub period: Option<u64>,
     pub iteration: u64,
     pub stats: Stats,
-    /// The first iteration with no live cell, if the sweep has chances or a site. These two end the row.
-    #[serde(skip)]
+    /// The first iteration with no live cell, if the sweep has chances or a site.
     pub died_at: Option<u64>,
-    #[serde(skip)]
     pub recovered_after: Option<u64>,
     /// The live cells that any damage killed.
-    #[serde(skip)]
     pub cleared: Option<u64>,
 }
 

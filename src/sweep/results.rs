@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Chunk, Condition, Design, Replicate, Settings};
+use sim::message;
 use sim::progress::Progress;
-use sim::run::recovery::CLEARED_NOTHING;
+use sim::run::recovery::cleared_nothing;
 use sim::stats::{Kind, Measure, Moments};
 use sim::words::count;
 
@@ -112,7 +113,8 @@ impl<'a> Results<'a> {
     /// Of a whole sweep's runs.
     pub fn of(design: &'a Design, runs: &[Replicate]) -> Self {
         let mut results = Self::new(design);
-        for (chunk, runs) in design.chunks_of(runs) {
+        for (chunk, _) in design.chunks(1) {
+            let runs = design.part(runs, chunk);
             results.add(chunk, &Tally::of(runs, design), runs.iter().map(|run| run.stats.cover));
         }
         results
@@ -121,7 +123,7 @@ impl<'a> Results<'a> {
     /// Says so if there was damage that cleared nothing.
     pub fn warn(&self, progress: &dyn Progress) {
         if let Some(runs @ 1..) = self.recoveries().map(|found| found.cleared_nothing) {
-            progress.warn(format!("in {}, {CLEARED_NOTHING}", count(runs, "run")));
+            progress.warn(message!("in {}, {}", count(runs, "run"), cleared_nothing()));
         }
     }
 

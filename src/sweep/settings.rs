@@ -1,15 +1,11 @@
 //! What a sweep is asked to do, as `sweep.json` stores it.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Init;
-use crate::output::layouts::sweep::COPIES;
 use crate::setup::site::SitePlan;
-use sim::model::{Lists, PARAMETERS, Parameter, Part, RuleChoice};
+use sim::model::{Lists, Parameter, Part, RuleChoice};
 use sim::stats::Connectivity;
-use sim::words::{shell_path, shell_word};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
@@ -45,28 +41,5 @@ impl Settings {
         parameters
             .map(|parameter| (parameter.listed)(&self.lists).len().max(1) as u64)
             .fold(1, u64::saturating_mul)
-    }
-
-    /// The flags that ask for this sweep, once `out` holds its copies.
-    pub fn flags(&self, out: &Path) -> Vec<String> {
-        let lists = PARAMETERS.iter().map(|parameter| {
-            let values: Vec<_> =
-                (parameter.listed)(&self.lists).iter().flat_map(|one| parameter.text(one)).collect();
-            (!values.is_empty()).then(|| format!("--{} {}", parameter.name, shell_word(&values.join(","))))
-        });
-        let others = [
-            Some(format!("--iters {}", self.iters)),
-            self.until_settled.then(|| "--until-settled".into()),
-            self.connectivity.flag(),
-            Some(format!("--replicates {} --seed {}", self.replicates, self.seed)),
-        ];
-        lists.chain(others).flatten().chain(self.input_flags(out)).collect()
-    }
-
-    pub fn input_flags(&self, out: &Path) -> Vec<String> {
-        let copies = out.join(COPIES);
-        let init =
-            self.init.iter().map(|init| format!("--init {}", shell_path(&copies.join(init.copy_name()))));
-        init.chain(self.site.flags(&copies)).collect()
     }
 }

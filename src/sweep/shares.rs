@@ -23,11 +23,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Chunk, Design, Quantity, Tally};
+use super::{Chunk, Design, Quantity, Replicate, Tally, tables};
 use crate::output::layouts::sweep::SHARES;
 use crate::output::{Change, checksum, is_taken, lock, parent_of, sync};
-use crate::tables;
 use sim::error::{Error, IoContext, Result};
+use sim::message;
+use sim::message::flag;
 use sim::progress::Progress;
 use sim::words::{list, thousands};
 
@@ -143,9 +144,7 @@ pub fn check_logs(out: &Path, design: &Design) -> Result<()> {
     let is_another = |found: String| found != own && found.len() == own.len() && version_in(&found).is_some();
     let mut others =
         logged(out).map(|share| share.path(out)).filter(|path| heading_of(path).is_some_and(is_another));
-    others.next().map_or(Ok(()), |path| Err(Error::shares(format!(
-        "{} was computed with other settings than this sweep's; give the settings and --seed that made it, or move it away",
-        path.display()
+    others.next().map_or(Ok(()), |path| Err(Error::shares(message!("{} was computed with other settings than this sweep's; give the settings and {} that made it, or move it away", path.display(), flag("seed")
     ))))
 }
 
@@ -293,8 +292,14 @@ impl Log {
     }
 }
 
-/// Computes whatever `share` still lacks, on all threads.
-pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progress) -> Result<()> {
+/// Computes whatever `share` still lacks, on all threads, unless the whole sweep's runs are `known`.
+pub fn compute(
+    out: &Path,
+    design: &Design,
+    share: Share,
+    known: Option<&[Replicate]>,
+    progress: &dyn Progress,
+) -> Result<()> {
     let (log, done) = Log::open(out, design, share, progress)?;
     let own =
         || design.chunks(share.count).filter(|&(_, index)| index == share.index).map(|(chunk, _)| chunk);
@@ -310,13 +315,15 @@ pub fn compute(out: &Path, design: &Design, share: Share, progress: &dyn Progres
     }
     progress.begin("sweeping", left);
     // After a failed write nothing more may be appended, since it would follow a damaged record.
-    let log = Mutex::new(Some(log));
+    let (log, table) = (Mutex::new(Some(log)), tables::replicates(&design.settings));
     lacking().par_bridge().try_for_each(|chunk| {
-        let runs = design.compute(chunk, progress)?;
-        let (tally, rows) = (
-            Tally::of(&runs, design),
-            tables::runs(&runs, &design.conditions[chunk.condition as usize], &design.settings)?,
-        );
+        let runs = match known {
+            Some(all) => progress.advance(chunk.count.into()).map(|()| design.part(all, chunk))?,
+            None => &design.compute(chunk, progress)?,
+        };
+        let (condition, tally, mut rows) =
+            (&design.conditions[chunk.condition as usize], Tally::of(runs, design), Vec::new());
+        table.write_rows(runs.iter().map(|&run| (condition, run)), &mut rows).map_err(Error::report)?;
         let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(mut open) = log.take() {
             open.append(chunk, tally, &rows)?;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Design;
+use super::options::SweepOptions;
 use super::shares::Share;
+use crate::options::{Flag, Options};
 use crate::output;
 use crate::output::{Change, checksum, resolved};
 use sim::error::{Error, Result};
@@ -35,8 +37,7 @@ pub struct Job {
     pub threads_per_task: usize,
     /// Passed to `sbatch` as they are.
     pub options: Vec<String>,
-    /// Passed to the merge, each ready for a shell.
-    pub merge_flags: Vec<String>,
+    pub merge_flags: Vec<Flag>,
 }
 
 pub struct Script {
@@ -114,8 +115,8 @@ impl Job {
         let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
         let indices = format!("--array={}{throttle}", array_indices(unfinished));
         let array = options("biomat-share", "share-%a", Some(indices))?;
-        let (flags, out) = (design.settings.flags(&out), shell_word(as_text(&out)?));
-        let merge_flags: String = self.merge_flags.iter().map(|flag| format!(" {flag}")).collect();
+        let (flags, out) = (SweepOptions::of(&design.settings, &out).flags(&out), shell_word(as_text(&out)?));
+        let merge_flags: String = self.merge_flags.iter().map(|flag| format!(" {flag:#}")).collect();
         let script = Script {
             path: folder.join(SCRIPT),
             array: Some(array).filter(|_| !unfinished.is_empty()),
@@ -138,7 +139,7 @@ impl Job {
             program = shell_word(as_text(&self.program)?),
             out = out,
             merge_flags = merge_flags,
-            settings = flags.join(" \\\n    "),
+            settings = Vec::from_iter(flags.iter().map(Flag::to_string)).join(" \\\n    "),
             tasks = self.tasks,
         );
         let sealed = checksum::sealed(&format!("{text}\n# "), "\n");

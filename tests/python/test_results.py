@@ -90,7 +90,7 @@ def test_a_result_holds_shows_and_writes_what_the_command_writes(case, inputs):
     right = files(out)
     for name, file in tables.items():
         frame = pd.read_csv(out / file)
-        pd.testing.assert_frame_equal(pd.DataFrame(getattr(result, name)), frame, check_exact=True)
+        pd.testing.assert_frame_equal(pd.DataFrame(getattr(result, name)), frame, check_exact=True, check_dtype=False)
     assert page == right["memo.html"].decode() and "data:image/png" in page
     assert repr(result).splitlines()[:4] == printed.splitlines()[:4]
 
@@ -99,6 +99,27 @@ def test_a_result_holds_shows_and_writes_what_the_command_writes(case, inputs):
         folder = one.write(out)
         assert files(folder) == right
     assert shown_page(folder) == page and folder.record == json.loads(next(out.glob("*.json")).read_text())
+
+
+def test_a_column_has_one_type_whatever_it_holds():
+    def types(table):
+        return {name: column.dtype.kind for name, column in table.items()}
+
+    settled, unsettled = (biomat.sweep(iters=iters, replicates=3, seed=1) for iters in (200, 0))
+    assert not np.isnan(settled.runs["period"]).any() and np.isnan(unsettled.runs["period"]).all()
+    assert (types(settled.runs), types(settled.summary)) == (types(unsettled.runs), types(unsettled.summary))
+    assert [types(settled.runs)[name] for name in ("rule", "seed", "period", "cover")] == ["O", "i", "f", "f"]
+
+    bare, covered = biomat.measure(np.zeros((3, 3), bool)), biomat.measure(np.eye(3))
+    assert len(bare.patches["row"]) == 0 and len(covered.patches["row"]) == 3
+    assert (types(bare.table), types(bare.patches)) == (types(covered.table), types(covered.patches))
+
+
+def test_a_run_too_long_to_keep_writes_the_same_files():
+    command("--size 1500 --iters 40 --seed 1 --emit stats,matrix")
+    right = files("output")
+    shutil.rmtree("output")
+    assert files(biomat.run(size=1500, iters=40, seed=1).write(emit="stats,matrix")) == right
 
 
 def test_writing_takes_the_flags_for_output():

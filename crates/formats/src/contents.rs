@@ -1,5 +1,7 @@
 //! Tells what a file holds, and hands it to that format's reader.
 
+use crate::Note;
+use crate::npy::Array;
 use crate::raster;
 use crate::raster::{Palette, Raster, ascii_grid, netpbm};
 use crate::{
@@ -12,6 +14,7 @@ pub struct Contents<'a> {
     /// None for a table, whose own reader tells a matrix from a list.
     pub format: Option<Format>,
     bytes: &'a [u8],
+    array: Option<Array<'a>>,
     /// Empty if the file is binary.
     text: String,
     /// How the text was respelled.
@@ -19,15 +22,28 @@ pub struct Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
+    pub fn of_array(array: Array<'a>) -> Self {
+        let format = Some(if array.channels > 1 { Format::Image } else { Format::Npy });
+        Self { format, bytes: &[], array: Some(array), text: String::new(), note: None }
+    }
+
     pub fn of(bytes: &'a [u8], given: Option<Format>) -> Parsed<Self> {
-        let binary = match given {
-            None | Some(Format::Npy) if npy::is_photograph(bytes) => Some(Format::Image),
-            None if bytes.starts_with(npy::MAGIC) => Some(Format::Npy),
-            None if raster::is_image(bytes) && !is_titled_table(bytes) => Some(Format::Image),
-            _ => given.filter(|format| matches!(format, Format::Npy | Format::Image)),
-        };
-        if binary.is_some() {
-            return Ok(Self { format: binary, bytes, text: String::new(), note: None });
+        if given == Some(Format::Npy)
+            || bytes.starts_with(npy::MAGIC) && matches!(given, None | Some(Format::Image))
+        {
+            return npy::array(bytes).map(Self::of_array);
+        }
+        if given.map_or_else(
+            || raster::is_image(bytes) && !is_titled_table(bytes),
+            |format| format == Format::Image,
+        ) {
+            return Ok(Self {
+                format: Some(Format::Image),
+                bytes,
+                array: None,
+                text: String::new(),
+                note: None,
+            });
         }
         refuse_other_binaries(bytes)?;
         let text = text::decode(bytes)?;
@@ -47,37 +63,40 @@ impl<'a> Contents<'a> {
         if matches!(format, None | Some(Format::Cells))
             && let Some((text, note)) = picture::marks::respelled(&text)?
         {
-            return Ok(Self { format: Some(Format::Cells), bytes, text, note: Some(note) });
+            return Ok(Self { format: Some(Format::Cells), bytes, array: None, text, note: Some(note) });
         }
         if matches!(format, None | Some(Format::Matrix))
             && let Some((text, note)) = table::marks::respelled(&text)?
         {
-            return Ok(Self { format: Some(Format::Matrix), bytes, text, note: Some(note) });
+            return Ok(Self { format: Some(Format::Matrix), bytes, array: None, text, note: Some(note) });
         }
         let by_look = || {
             rle::looks_like(&text)
                 .then_some(Format::Rle)
                 .or_else(|| picture::looks_like(&text).then_some(Format::Cells))
         };
-        Ok(Self { format: format.or_else(by_look), bytes, text, note: None })
+        Ok(Self { format: format.or_else(by_look), bytes, array: None, text, note: None })
     }
 
     /// The value of each cell, if the file has more to say than which are alive.
     pub fn values(&self, palette: Palette) -> Parsed<Option<Raster>> {
         let numbers = match self.format {
+            Some(Format::Image) if let Some(array) = &self.array => {
+                return raster::array::read(array).map(Some);
+            }
             Some(Format::Image) if self.text.is_empty() => {
                 return raster::read(self.bytes, palette).map(Some);
             }
             Some(Format::Image) => return netpbm::read(unfenced(&self.text).as_bytes()).map(Some),
             Some(Format::AsciiGrid) => return ascii_grid::read(&self.text).map(Some),
-            Some(Format::Npy) => Some(npy::read_numbers(self.bytes)?),
+            _ if let Some(array) = &self.array => Some(npy::read_numbers(array)?),
             Some(Format::MatrixMarket) => Some(market::read(&self.text)?),
             Some(Format::Matrix) | None => table::read_numbers(&self.text)?,
             _ => None,
         };
         numbers
             .map(|mut numbers| {
-                numbers.notes.extend(self.note.clone());
+                numbers.notes.extend(self.note.clone().map(Note::from));
                 numbers.into_raster()
             })
             .transpose()
@@ -106,14 +125,14 @@ impl<'a> Contents<'a> {
 
     fn cells(&self, options: &ReadOptions) -> Parsed<Pattern> {
         let mut pattern = match self.format {
-            Some(Format::Npy) => npy::read(self.bytes),
+            _ if let Some(array) = &self.array => npy::read(array),
             Some(Format::Rle) => rle::read(&self.text),
             Some(Format::Cells) => picture::read(&self.text),
             Some(format @ (Format::Life105 | Format::Life106)) => life::read(&self.text, format),
             Some(format @ Format::MatrixMarket) => market::read(&self.text)?.into_board(format),
             format => table::read(&self.text, &ReadOptions { format, ..options.clone() }),
         }?;
-        pattern.origin.notes.extend(self.note.clone());
+        pattern.origin.notes.extend(self.note.clone().map(Note::from));
         Ok(pattern)
     }
 }

@@ -3,6 +3,8 @@
 use crate::{Map, Pattern, span};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size, reserve};
+use sim::message;
+use sim::message::flag;
 
 /// Which of a file's pixels became which of a board's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,8 +58,11 @@ impl Map {
             size => {
                 let (own, board) = (cut.file, cut.board);
                 let other = if own == board { String::new() } else { format!(", from a file of {own}") };
-                let fix = format!("give a map of that size, or --size {} if the map is right", size.flag());
-                let cause = format!("this map is {size}, but the board is {board}{other}; {fix}");
+                let fix = message!(
+                    "give a map of that size, or {} if the map is right",
+                    flag("size").is(size.flag())
+                );
+                let cause = message!("this map is {size}, but the board is {board}{other}; {}", fix);
                 return Err(Error::input(&self.name, cause));
             }
         };

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::MAX_FILE_BYTES;
+use crate::{Layout, MAX_FILE_BYTES};
 use sim::error::{Error, IoContext, Result};
 use sim::words::printable;
 
@@ -29,7 +29,7 @@ pub struct Input {
 enum Home {
     File(PathBuf),
     StandardInput,
-    Array,
+    Array(Layout),
 }
 
 impl From<OsString> for Input {
@@ -51,9 +51,8 @@ impl Input {
         Self { given, home: Home::File(place), bytes }
     }
 
-    /// `npy` is the array as `numpy.save` would write it.
-    pub fn array(name: &str, npy: Bytes) -> Self {
-        Self { given: name.into(), home: Home::Array, bytes: Some(npy) }
+    pub fn array(name: &str, layout: Layout, data: Bytes) -> Self {
+        Self { given: name.into(), home: Home::Array(layout), bytes: Some(data) }
     }
 
     /// Standard input and pipes can be read only once, so this reads them now.
@@ -84,7 +83,17 @@ impl Input {
     }
 
     pub fn is_array(&self) -> bool {
-        self.home == Home::Array
+        self.layout().is_some()
+    }
+
+    pub(super) fn layout(&self) -> Option<&Layout> {
+        if let Home::Array(layout) = &self.home { Some(layout) } else { None }
+    }
+
+    /// Writes it as a file that reads the same. An array becomes `.npy`.
+    pub fn write_copy(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.layout().map_or(Ok(()), |layout| layout.write_header(out))?;
+        out.write_all(&self.bytes().map_err(Error::into_io)?)
     }
 
     /// Whether a name that might be built in is taken by a file.

@@ -11,6 +11,7 @@ mod life;
 mod map;
 mod market;
 mod mask;
+mod note;
 mod npy;
 mod options;
 mod placement;
@@ -37,27 +38,27 @@ pub use fitting::Cut;
 pub use input::{Bytes, Input};
 pub use map::{Map, load_map};
 pub use mask::Mask;
-pub use npy::{write as write_npy, write_numbers as write_npy_numbers};
+pub use note::{Note, Topic};
+pub use npy::{Layout, write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
 pub use reducing::by_majority;
 pub use save::{Writer, write_png_with_outside};
-pub use segment::{COVER_CHANGED, Colour, Doubt, Photo, Reading, span};
+pub use segment::{Colour, Doubt, Photo, Reading, span};
 pub use source::{load, load_rule, read, read_bytes};
 pub use stamp::Stamp;
 
 use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
+use sim::message;
+use sim::message::Message;
 use sim::model::spelling::spelled;
 use sim::model::{Choices, Rule, RuleChoice, Scale};
 use sim::words::excerpt;
 
-/// The note on a raster whose areas cannot be trusted.
-pub const DISTORTED: &str = "it is in Web Mercator, whose cell size is true only at the equator; see --scale";
-
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// A value, or why a file does not hold one.
-type Parsed<T> = Result<T, String>;
+type Parsed<T> = Result<T, Message>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -150,7 +151,7 @@ pub struct Origin {
     #[serde(skip)]
     pub cut: Option<Cut>,
     /// What was skipped or assumed.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Pattern {
@@ -177,7 +178,7 @@ impl Pattern {
         }
     }
 
-    fn note(&mut self, note: impl Into<String>) {
+    pub fn note(&mut self, note: impl Into<Note>) {
         self.origin.notes.push(note.into());
     }
 
@@ -186,26 +187,23 @@ impl Pattern {
     }
 }
 
-fn note_skipped(notes: &mut Vec<String>, line: text::Line, kind: &str) {
+fn note_skipped(notes: &mut Vec<Note>, line: text::Line, kind: impl Into<Message>) {
     const MOST_NOTES: usize = 6;
     if notes.len() < MOST_NOTES {
-        notes.push(format!(
-            "skipped line {} ({kind}): {}",
-            line.number,
-            excerpt(&line.text.trim().replace('\t', " "))
-        ));
+        let (kind, text) = (kind.into(), excerpt(&line.text.trim().replace('\t', " ")));
+        notes.push(message!("skipped line {} ({}): {text}", line.number, kind).into());
     } else if notes.len() == MOST_NOTES {
         notes.push("skipped more lines like those".into());
     }
 }
 
 fn empty_grid(size: Size) -> Parsed<Grid> {
-    Grid::new(size).map_err(|error| error.to_string())
+    Grid::new(size).map_err(Into::into)
 }
 
 /// Room for a value for each cell.
 fn room_for<T>(size: Size) -> Parsed<Vec<T>> {
-    size.checked().and_then(|size| reserve(size.cells(), size)).map_err(|error| error.to_string())
+    size.checked().and_then(|size| reserve(size.cells(), size)).map_err(Into::into)
 }
 
 /// The bounding box of the runs (row, first column, length) that `walk` plots. `walk` is called
@@ -228,5 +226,5 @@ fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) 
 /// Files name rules as flags do, but a preset's name brings only its rule.
 fn rule_named_in_file(text: &str) -> Parsed<RuleChoice> {
     let rule = text.parse().ok().and_then(RuleChoice::rule).map_or_else(|| text.parse::<Rule>(), Ok);
-    rule.map(RuleChoice::Bare).map_err(|error| error.to_string())
+    rule.map(RuleChoice::Bare).map_err(Into::into)
 }

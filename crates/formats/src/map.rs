@@ -2,6 +2,7 @@
 
 use image::DynamicImage;
 
+use crate::Note;
 use crate::contents::Contents;
 use crate::raster;
 use crate::raster::{Palette, Raster, Samples, ascii_grid};
@@ -23,19 +24,25 @@ pub struct Map {
     /// Whether compression has changed the values a little, as JPEG's does.
     pub is_lossy: bool,
     pub cell_size: Option<Scale>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 pub fn load_map(source: &Input) -> Result<Map> {
     let bytes = source.bytes()?;
-    let mut map = read(&bytes).map_err(|cause| Error::input(source.name(), cause))?;
+    let map = match source.layout() {
+        Some(layout) => layout.over(&bytes).and_then(|array| of_contents(&Contents::of_array(array))),
+        None => read(&bytes),
+    };
+    let mut map = map.map_err(|cause| Error::input(source.name(), cause))?;
     map.cell_size = map.cell_size.or_else(|| ascii_grid::cell_size(source.path()?, &bytes, &mut map.notes));
     Ok(Map { name: source.name(), ..map })
 }
 
 pub fn read(bytes: &[u8]) -> Parsed<Map> {
-    let bytes = unpacked(bytes)?;
-    let contents = Contents::of(&bytes, None)?;
+    of_contents(&Contents::of(&unpacked(bytes)?, None)?)
+}
+
+fn of_contents(contents: &Contents) -> Parsed<Map> {
     match contents.values(Palette::Colours)? {
         Some(raster) => of_raster(raster),
         None => of_board(contents.pattern(&ReadOptions::default())?),
@@ -45,9 +52,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Map> {
 fn of_board(pattern: Pattern) -> Parsed<Map> {
     let cells = match pattern.anchor {
         Anchor::Board | Anchor::Scaled => pattern.cells,
-        Anchor::Shape { drawn: Some(size) } => {
-            pattern.cells.reframed(size.at(0, 0)).map_err(|error| error.to_string())?
-        }
+        Anchor::Shape { drawn: Some(size) } => pattern.cells.reframed(size.at(0, 0))?,
         _ => {
             return Err(
                 "it gives live cells but not the size of their board; save a whole board, as CSV or PNG"

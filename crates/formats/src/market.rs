@@ -4,6 +4,7 @@ use crate::Parsed;
 use crate::raster::{checked_size, zeros};
 use crate::text::{Line, lines};
 use crate::values::Numbers;
+use sim::message;
 use sim::words::{excerpt, thousands};
 
 pub fn looks_like(text: &str) -> bool {
@@ -30,7 +31,7 @@ pub fn read(text: &str) -> Parsed<Numbers> {
     let ["matrix", layout @ ("coordinate" | "array"), kind, symmetry @ ("general" | "symmetric")] =
         Vec::from_iter(banner.split_whitespace().take(5))[..]
     else {
-        return Err(format!("its kind is {}; save a general matrix of real numbers", excerpt(&banner)));
+        return Err(message!("its kind is {}; save a general matrix of real numbers", excerpt(&banner)));
     };
     let (is_sparse, is_symmetric) = (layout == "coordinate", symmetry == "symmetric");
     let mut data = lines(text)

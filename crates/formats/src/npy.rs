@@ -7,6 +7,7 @@ use crate::values;
 use crate::values::Numbers;
 use crate::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
 use sim::grid::{Grid, Size};
+use sim::message;
 use sim::progress::Gauge;
 use sim::words::{excerpt, thousands};
 
@@ -50,7 +51,8 @@ fn number(bytes: &[u8], kind: char, big_endian: bool) -> f64 {
     }
 }
 
-/// A board or a photograph, still in the file's bytes.
+/// A board or a photograph, still in the bytes of its file or of NumPy's array.
+#[derive(Clone, Copy)]
 pub struct Array<'a> {
     pub size: Size,
     /// 3 or 4 in a photograph, and otherwise 1.
@@ -110,10 +112,6 @@ impl Array<'_> {
     }
 }
 
-pub fn is_photograph(bytes: &[u8]) -> bool {
-    array(bytes).is_ok_and(|array| array.channels > 1)
-}
-
 pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let damaged = "its .npy header is damaged or truncated; save it again with numpy.save";
     let (header, data) = split(bytes).ok_or(damaged)?;
@@ -121,54 +119,79 @@ pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let by_columns = value(header, "fortran_order", &[',', '}']).ok_or(damaged)? == "True";
     let shape = value(header, "shape", &[')']).ok_or(damaged)?;
 
-    let (kind, width) = element(descr).ok_or_else(|| {
-        format!("its elements are of type {}; save board.astype(int) instead", excerpt(descr))
-    })?;
-    let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse::<usize>);
-    let (rows, cols, channels) = match sides.collect::<Result<Vec<_>, _>>().map_err(|_| damaged)?[..] {
-        [rows, cols] => (rows, cols, 1),
-        [rows, cols, channels @ (3 | 4)] => (rows, cols, channels),
-        _ => {
-            return Err(format!(
-                "its shape is {shape}), but a board has two dimensions; give one 2-D array, or a photograph of rows x columns x 3"
-            ));
-        }
-    };
-    let size = Size::new(rows, cols).checked().map_err(|error| error.to_string())?;
-    let (promised, present) = (size.cells() * (channels * width) as u64, data.len() as u64);
-    if present != promised {
-        let state = if present < promised { "is truncated" } else { "holds more than one array" };
-        let (promised, present) = (thousands(promised), thousands(present));
-        return Err(format!(
-            "it {state}: its header promises {promised} bytes of cells, and {present} follow; save it again"
-        ));
-    }
-
-    Ok(Array { size, channels, data, kind, width, big_endian: descr.starts_with('>'), by_columns })
+    let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse);
+    let layout = Layout { descr: descr.into(), shape: sides.collect::<Result<_, _>>().map_err(|_| damaged)? };
+    Ok(Array { by_columns, ..layout.over(data)? })
 }
 
-pub fn read(bytes: &[u8]) -> Parsed<Pattern> {
-    let array = array(bytes)?;
+/// What NumPy must be told of an array's bytes, which go row by row.
+#[derive(Clone, PartialEq)]
+pub struct Layout {
+    /// The type of the elements, such as `<f8`.
+    pub descr: String,
+    pub shape: Vec<usize>,
+}
+
+impl Layout {
+    pub(super) fn over<'a>(&self, data: &'a [u8]) -> Parsed<Array<'a>> {
+        let (kind, width) = element(&self.descr).ok_or_else(|| {
+            format!("its elements are of type {}; save board.astype(int) instead", excerpt(&self.descr))
+        })?;
+        let (rows, cols, channels) = match self.shape[..] {
+            [rows, cols] => (rows, cols, 1),
+            [rows, cols, channels @ (3 | 4)] => (rows, cols, channels),
+            _ => {
+                return Err(message!(
+                    "its shape is {}, but a board has two dimensions; give one 2-D array, or a photograph of rows x columns x 3",
+                    self.tuple()
+                ));
+            }
+        };
+        let size = Size::new(rows, cols).checked()?;
+        let (promised, present) = (size.cells() * (channels * width) as u64, data.len() as u64);
+        if present != promised {
+            let state = if present < promised { "is truncated" } else { "holds more than one array" };
+            let (promised, present) = (thousands(promised), thousands(present));
+            return Err(message!(
+                "it {state}: its header promises {promised} bytes of cells, and {present} follow; save it again"
+            ));
+        }
+        let big_endian = self.descr.starts_with('>');
+        Ok(Array { size, channels, data, kind, width, big_endian, by_columns: false })
+    }
+
+    /// The shape as Python writes it.
+    fn tuple(&self) -> String {
+        let sides = Vec::from_iter(self.shape.iter().map(usize::to_string)).join(", ");
+        format!("({sides}{})", if self.shape.len() == 1 { "," } else { "" })
+    }
+
+    pub(super) fn write_header(&self, out: &mut dyn Write) -> io::Result<()> {
+        const BEFORE: usize = MAGIC.len() + 4;
+        let header =
+            format!("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", self.descr, self.tuple());
+        // NumPy aligns the data, which thus start at byte 128.
+        let length = (BEFORE + header.len() + 1).next_multiple_of(128) - BEFORE;
+        out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
+        writeln!(out, "{header:<0$}", length - 1)
+    }
+}
+
+pub fn read(array: &Array) -> Parsed<Pattern> {
     match array.plain_board()? {
         Some(cells) => Ok(Pattern::new(cells, Anchor::Board, Format::Npy)),
         None => values::board(array.size, Format::Npy, |row| array.row(row)),
     }
 }
 
-pub fn read_numbers(bytes: &[u8]) -> Parsed<Numbers> {
-    let array @ Array { size, .. } = array(bytes)?;
+pub fn read_numbers(array @ &Array { size, .. }: &Array) -> Parsed<Numbers> {
     let mut values = room_for(size)?;
     Gauge::over("its cells", size.cells(), 0..size.rows).for_each(|row| values.extend(array.row(row)));
     Ok(Numbers { size, values, notes: Vec::new() })
 }
 
 fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> io::Result<()> {
-    // With the magic, the version and this length, the data starts at byte 128, as NumPy aligns it.
-    const HEADER_LENGTH: u8 = 118;
-    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
-    out.write_all(MAGIC)?;
-    out.write_all(&[1, 0, HEADER_LENGTH, 0])?;
-    writeln!(out, "{header:<width$}", width = usize::from(HEADER_LENGTH) - 1)
+    Layout { descr: descr.into(), shape: vec![rows, cols] }.write_header(out)
 }
 
 pub fn write_numbers(size: Size, values: &[f64], out: &mut dyn Write) -> io::Result<()> {

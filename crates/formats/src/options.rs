@@ -8,8 +8,10 @@ use crate::segment::Colour;
 use crate::{Anchor, Cut, Format, Mask, Parsed, Pattern};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
+use sim::message;
+use sim::message::{Message, Setting};
+use sim::message::{flag, switch};
 use sim::model::spelling::stored_as_text;
-use sim::words::list;
 
 #[derive(Clone, Debug)]
 pub struct ReadOptions {
@@ -53,13 +55,17 @@ impl ReadOptions {
     /// Crops a whole board that was read as cells, and notes the options that meant nothing to it.
     pub(super) fn finish(&self, pattern: &mut Pattern) -> Parsed<()> {
         if self.one_based && pattern.origin.format != Format::Coordinates {
-            pattern.note("--one-based had no effect, since it is not a list of rows and columns");
+            pattern.note(message!(
+                "{} had no effect, since it is not a list of rows and columns",
+                switch("one-based")
+            ));
         }
         if pattern.origin.reading.is_some() {
             return Ok(());
         }
         pattern.note_unused(&self.for_shades(), "it is not an image");
-        pattern.note_unused(&[("--alive", self.alive.is_some())], "it is not a table or raster of classes");
+        pattern
+            .note_unused(&[(flag("alive"), self.alive.is_some())], "it is not a table or raster of classes");
         match self.crop {
             Some(crop) if pattern.anchor == Anchor::Board => {
                 let used = crop.within(pattern.cells.size())?;
@@ -67,28 +73,31 @@ impl ReadOptions {
                 pattern.cells = cropped(&pattern.cells, used)?;
                 pattern.inside = pattern.inside.take().map(|inside| cropped(&inside, used)).transpose()?;
             }
-            crop => pattern.note_unused(&[("--crop", crop.is_some())], "it is not an image or a whole board"),
+            crop => {
+                pattern.note_unused(&[(flag("crop"), crop.is_some())], "it is not an image or a whole board")
+            }
         }
         Ok(())
     }
 
     /// The flags that tell shades apart, and whether each was given.
-    pub(super) fn for_shades(&self) -> [(&'static str, bool); 4] {
+    pub(super) fn for_shades(&self) -> [(Setting, bool); 4] {
         [
-            ("--threshold", self.threshold.is_some()),
-            ("--colour", self.colour.is_some()),
-            ("--flatten", self.flatten),
-            ("--invert", self.invert),
+            (flag("threshold"), self.threshold.is_some()),
+            (flag("colour"), self.colour.is_some()),
+            (switch("flatten"), self.flatten),
+            (switch("invert"), self.invert),
         ]
     }
 }
 
 impl Pattern {
-    pub(super) fn note_unused(&mut self, flags: &[(&str, bool)], reason: &str) {
-        let given: Vec<&str> =
-            flags.iter().filter(|(_, is_given)| *is_given).map(|(flag, _)| *flag).collect();
+    pub(super) fn note_unused(&mut self, settings: &[(Setting, bool)], reason: impl Into<Message>) {
+        let given =
+            Vec::from_iter(settings.iter().filter(|(_, is_given)| *is_given).map(|(setting, _)| setting));
         if !given.is_empty() {
-            self.note(format!("{} had no effect, since {reason}", list(&given, "and")));
+            let (given, reason) = (Message::list(&given, "and"), reason.into());
+            self.note(message!("{} had no effect, since {}", given, reason));
         }
     }
 }
@@ -97,7 +106,7 @@ impl Pattern {
 pub(super) fn cropped(grid: &Grid, part: Rect) -> Parsed<Grid> {
     let Rect { top, left, .. } = grid.frame();
     let part = grid.reframed(part.size.at(top + part.top, left + part.left));
-    part.map(|part| part.moved_to(0, 0)).map_err(|error| error.to_string())
+    part.map(|part| part.moved_to(0, 0)).map_err(Into::into)
 }
 
 /// The part of a file to use, in its own pixels or cells.
@@ -112,9 +121,11 @@ impl Crop {
         if whole.at(0, 0).contains(self.0) {
             return Ok(self.0);
         }
-        Err(format!(
-            "--crop {self} reaches past its {} rows and {} columns; give TOP,LEFT,ROWS,COLS, counting from 0",
-            whole.rows, whole.cols
+        Err(message!(
+            "{} reaches past its {} rows and {} columns; give TOP,LEFT,ROWS,COLS, counting from 0",
+            flag("crop").is(self),
+            whole.rows,
+            whole.cols
         ))
     }
 }

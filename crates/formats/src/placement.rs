@@ -3,6 +3,8 @@
 use crate::{Anchor, Pattern};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
+use sim::message;
+use sim::message::flag;
 use sim::model::{Choices, Edges, Model, Parameter, Part, Rule, RuleChoice};
 
 /// The empty cells left around a Life pattern when biomat chooses the board.
@@ -71,11 +73,15 @@ impl Pattern {
                 fixed.map_or(String::new(), |at| format!(" at row {}, column {}", at.top, at.left));
             let needed = fixed.map_or(own.size, |place| reach(place, 0)).flag();
             let fix = match fixed.is_some_and(|place| place.top < 0 || place.left < 0) {
-                true => "rows and columns start at 0, so move it with --at".into(),
-                false => format!("it needs --size {needed} or more"),
+                true => message!("rows and columns start at 0, so move it with {}", flag("at")),
+                false => message!("it needs {} or more", flag("size").is(&needed)),
             };
-            let cause =
-                format!("its {} pattern{position} does not fit a board of {}; {fix}", own.size, board.size);
+            let cause = message!(
+                "its {} pattern{position} does not fit a board of {}; {}",
+                own.size,
+                board.size,
+                fix
+            );
             return Err(Error::input(&self.origin.name, cause));
         }
         Ok((board, place))

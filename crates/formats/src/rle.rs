@@ -6,6 +6,8 @@ use crate::stamp::Stamp;
 use crate::text::{Line, lines, watched};
 use crate::{Anchor, Format, Parsed, Pattern, plot_runs, rule_named_in_file};
 use sim::grid::{Grid, MAX_SIDE, Rect, Size, bits};
+use sim::message;
+use sim::message::flag;
 use sim::model::{Choices, Edges, RuleChoice};
 use sim::words::{excerpt, thousands};
 
@@ -97,10 +99,10 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     }
     if header_line.number == 0 && cells.bounds().is_none() && !body.iter().any(|line| line.text.contains('b'))
     {
-        return Err(
-            "it has a $ as RLE does, but no header and no b or o; write rows of 0 and 1, or give --format"
-                .into(),
-        );
+        return Err(message!(
+            "it has a $ as RLE does, but no header and no b or o; write rows of 0 and 1, or give {}",
+            flag("format")
+        ));
     }
     let boxed = Size::new(header.height, header.width);
     let mut pattern = Pattern::new(cells, Anchor::Shape { drawn: boxed.checked().ok() }, Format::Rle);
@@ -124,13 +126,13 @@ pub fn read(text: &str) -> Parsed<Pattern> {
         };
         pattern.cells = pattern.cells.shifted(down, right);
         if let Some(Rect { top, left, size }) = pattern.cells.bounds().filter(|&own| !board.contains(own)) {
-            return Err(format!(
+            return Err(message!(
                 "its {size} pattern, at row {top}, column {left}, does not fit the {} board of its rule {rule}; \
                  enlarge the rule's width,height or remove them",
                 board.size
             ));
         }
-        pattern.cells = pattern.cells.reframed(board).map_err(|error| error.to_string())?;
+        pattern.cells = pattern.cells.reframed(board)?;
         (pattern.anchor, pattern.model.edges) = (Anchor::Board, Some(edges));
     } else if let Some((top, left)) = position {
         (pattern.cells, pattern.anchor) = (pattern.cells.shifted(top, left), Anchor::Plane);
@@ -173,16 +175,16 @@ fn split_rule(text: &str) -> Parsed<(Option<RuleChoice>, Bounded)> {
     let (edges, sides) = match suffix.split_at_checked(1) {
         Some(("T" | "t", sides)) => (Edges::Torus, sides),
         Some(("P" | "p", sides)) => (Edges::Dead, sides),
-        _ => return Err(refusal),
+        _ => return Err(refusal.into()),
     };
     let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
     match (height.parse(), width.parse()) {
         (Ok(rows @ 1..), Ok(cols @ 1..)) => {
             let size =
-                Size::new(rows, cols).checked().map_err(|error| format!("in the rule {text}, {error}"))?;
+                Size::new(rows, cols).checked().map_err(|error| message!("in the rule {text}, {}", error))?;
             Ok((rule, Some((edges, size))))
         }
-        _ => Err(refusal),
+        _ => Err(refusal.into()),
     }
 }
 

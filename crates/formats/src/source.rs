@@ -55,6 +55,10 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 
 pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
     let bytes = source.bytes()?;
+    if let Some(layout) = source.layout() {
+        let parsed = layout.over(&bytes).and_then(|array| Contents::of_array(array).pattern(options));
+        return finished(&source.name(), parsed, options);
+    }
     let mut pattern = read_bytes(&source.name(), &bytes, options)?;
     if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
         pattern.origin.cell_size = ascii_grid::cell_size(path, &bytes, &mut pattern.origin.notes);
@@ -64,6 +68,10 @@ pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
     let parsed = unpacked(bytes).and_then(|bytes| Contents::of(&bytes, options.format)?.pattern(options));
+    finished(name, parsed, options)
+}
+
+fn finished(name: &str, parsed: Parsed<Pattern>, options: &ReadOptions) -> Result<Pattern> {
     let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
     pattern.origin.name = printable(name);
     options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;

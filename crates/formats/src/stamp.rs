@@ -11,6 +11,7 @@ use std::fmt;
 
 use crate::{Anchor, Parsed, Pattern, text};
 use sim::grid::{Grid, Rect, Size, StreamPosition};
+use sim::message;
 use sim::model::{Choices, Edges, Model, Parameter, Part, RuleChoice};
 use sim::run::Experiment;
 use sim::words::{count, excerpt};
@@ -69,7 +70,7 @@ impl Stamp {
             fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
         let version = match version.parse::<u32>() {
             Ok(version) if version > VERSION && fields.contains('=') => {
-                return Err(format!(
+                return Err(message!(
                     "it was saved in format {version} by a newer biomat; upgrade to read it"
                 ));
             }
@@ -86,7 +87,7 @@ impl Stamp {
             words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| !known.contains(key))
         {
             let key = excerpt(key);
-            return Err(format!(
+            return Err(message!(
                 "biomat's comment sets {key}, which only a newer biomat may know; upgrade, or delete that setting"
             ));
         }
@@ -135,13 +136,13 @@ impl Stamp {
             return Ok(());
         }
         if let Some(bounds) = pattern.cells.bounds().filter(|&bounds| !self.frame.contains(bounds)) {
-            return Err(format!(
+            return Err(message!(
                 "its cells need {}, but its biomat comment says that the board is {}; correct or delete the comment",
                 self.frame.union(bounds).size,
                 self.frame.size
             ));
         }
-        pattern.cells = pattern.cells.reframed(self.frame).map_err(|error| error.to_string())?.moved_to(0, 0);
+        pattern.cells = pattern.cells.reframed(self.frame)?.moved_to(0, 0);
         pattern.anchor = Anchor::Board;
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! The one decoder that all text goes through.
 
 use crate::Parsed;
+use sim::message;
+use sim::message::Message;
 use sim::progress::Gauge;
 
 /// What [`decode`] makes of bytes that are not UTF-8. It may stand for several characters, so it is never a cell.
@@ -23,13 +25,14 @@ impl Line<'_> {
         text.starts_with('#') && !is_spreadsheet_error(text)
     }
 
-    pub fn fault(&self, cause: impl std::fmt::Display) -> String {
+    pub fn fault(&self, cause: impl Into<Message>) -> Message {
         let advice = if self.text.contains(UNREADABLE) {
             "; the line is not UTF-8, so save the file as that"
         } else {
             ""
         };
-        format!("line {}: {cause}{advice}", self.number)
+        let cause = cause.into();
+        message!("line {}: {}{advice}", self.number, cause)
     }
 }
 

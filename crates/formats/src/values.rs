@@ -1,8 +1,12 @@
 //! From the values of a table or an array to cells: 0 is empty, 1 or 255 is alive, and NaN is outside.
 
+use crate::Note;
 use crate::raster::{Raster, Samples};
 use crate::{Anchor, Format, Parsed, Pattern, empty_grid};
 use sim::grid::{Grid, Size};
+use sim::message;
+use sim::message::Message;
+use sim::message::flag;
 use sim::words::count;
 
 /// A board that is filled a row at a time, so that no number is kept.
@@ -20,7 +24,7 @@ impl Board {
     }
 
     /// `fault` words the refusal of the value in a column.
-    pub fn set_row(&mut self, row: usize, values: &[f64], fault: impl Fn(usize) -> String) -> Parsed<()> {
+    pub fn set_row(&mut self, row: usize, values: &[f64], fault: impl Fn(usize) -> Message) -> Parsed<()> {
         self.live_value =
             self.live_value.or_else(|| values.iter().copied().find(|value| matches!(value, 1.0 | 255.0)));
         let live = self.live_value.unwrap_or(1.0);
@@ -48,7 +52,7 @@ impl Board {
         // Only a table or a raster leaves its empty cells blank. In an array NaN is always meant.
         if self.has_empty_cells || format == Format::Npy && self.live_value.is_some() {
             pattern.note(format!("the study area leaves out {cells} without data (NaN or NA)"));
-            pattern.inside = Some(outside.inverted().map_err(|error| error.to_string())?);
+            pattern.inside = Some(outside.inverted()?);
         } else if self.live_value.is_some() {
             pattern.note(format!(
                 "all cells with data are alive, so the {cells} without (NaN or NA) counted as empty"
@@ -66,10 +70,12 @@ pub fn board(size: Size, format: Format, values_of: impl Fn(usize) -> Vec<f64>) 
     for row in board.alive.watched_rows("its cells") {
         let values = values_of(row);
         board.set_row(row, &values, |col| {
-            format!(
+            message!(
                 "row {row}, column {col} holds {}, not 0 or 1; use a comparison such as board > 0.5, \
-                 give --threshold, or name the live values with --alive",
-                values[col]
+                 give {}, or name the live values with {}",
+                values[col],
+                flag("threshold"),
+                flag("alive")
             )
         })?;
     }
@@ -80,7 +86,7 @@ pub fn board(size: Size, format: Format, values_of: impl Fn(usize) -> Vec<f64>) 
 pub struct Numbers {
     pub size: Size,
     pub values: Vec<f64>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Numbers {

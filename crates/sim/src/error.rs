@@ -131,6 +131,12 @@ impl Error {
     }
 }
 
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.message()
+    }
+}
+
 impl Spell for Error {
     fn spell(&self, spelling: Spelling) -> String {
         self.message().spell(spelling)

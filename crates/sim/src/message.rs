@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
+use crate::words::{list, shell_word};
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +40,14 @@ impl Message {
     #[doc(hidden)]
     pub fn new(with_flags: String, with_keywords: String) -> Self {
         Self { with_keywords: (with_keywords != with_flags).then_some(with_keywords), with_flags }
+    }
+
+    /// `a, b and c`.
+    #[doc(hidden)]
+    pub fn list(parts: &[impl Spell], conjunction: &str) -> Self {
+        let listed =
+            |spelling| list(&Vec::from_iter(parts.iter().map(|part| part.spell(spelling))), conjunction);
+        Self::new(listed(Spelling::Flags), listed(Spelling::Keywords))
     }
 
     #[doc(hidden)]
@@ -98,9 +107,9 @@ pub trait Spell {
 
 impl Spell for Setting {
     fn spell(&self, spelling: Spelling) -> String {
-        let (flag, keyword) = (self.name, self.name.replace('-', "_"));
+        let (flag, keyword) = (self.name.replace('_', "-"), self.name.replace('-', "_"));
         match (spelling, &self.value) {
-            (Spelling::Flags, Value::Typed(value)) => format!("--{flag} {}", crate::words::shell_word(value)),
+            (Spelling::Flags, Value::Typed(value)) => format!("--{flag} {}", shell_word(value)),
             (Spelling::Flags, _) => format!("--{flag}"),
             (Spelling::Keywords, Value::Unsaid) => format!("{keyword}="),
             (Spelling::Keywords, Value::On) => format!("{keyword}=True"),

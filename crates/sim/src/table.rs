@@ -123,6 +123,14 @@ impl<'a, Row: 'a> Table<'a, Row> {
         writer.csv.flush()
     }
 
+    /// One row's cells as the start of many lines: each is followed by a comma.
+    pub fn prefix(&self, row: Row) -> String {
+        let mut line = Vec::new();
+        self.write_rows([row], &mut line).expect("writing to memory cannot fail");
+        line.pop();
+        String::from_utf8_lossy(&line).into_owned() + ","
+    }
+
     /// Stops at the first error of `rows`.
     pub fn arrays<E>(
         &self,

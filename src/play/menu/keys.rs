@@ -87,8 +87,12 @@ fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
         }
         Question::SaveAs => save(game, &path),
         Question::Load => {
-            let notes: String =
-                game::load(game, &path)?.origin.notes.iter().map(|note| format!("; {note}")).collect();
+            let notes: String = game::load(game, &path)?
+                .origin
+                .notes
+                .iter()
+                .map(|note| format!("; {}", note.message))
+                .collect();
             Ok(format!(
                 "Loaded {} from {}{notes}.",
                 count(game.board.population(), "live cell"),

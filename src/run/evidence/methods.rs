@@ -18,7 +18,7 @@ named! {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Trial {
+pub struct OtherModel {
     pub method: Method,
     pub model: Model,
     pub population: u64,
@@ -35,7 +35,7 @@ pub struct Methods {
     pub bounded_size: Size,
     pub iterations: u64,
     /// This run's comes first.
-    pub outcomes: Vec<Trial>,
+    pub outcomes: Vec<OtherModel>,
 }
 
 fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
@@ -74,14 +74,14 @@ pub fn compare(experiment: &Experiment, last: u64, progress: &dyn Progress) -> R
 
     let start = experiment.run()?.grid().try_clone()?;
     let frame = start.frame().centred(bounded_size);
-    let run = |&(method, model): &(Method, Model)| -> Result<Trial> {
+    let run = |&(method, model): &(Method, Model)| -> Result<OtherModel> {
         let board = if method == Method::ThisRun || model.is_random() || experiment.site.is_some() {
             experiment.with_model(model).run_to(iterations, progress)?.into_board()?
         } else {
             let bounded = Experiment::given(model, start.reframed(frame)?.moved_to(0, 0), 0);
             bounded.run_to(iterations, progress)?.into_board()?.moved_to(frame.top, frame.left)
         };
-        Ok(Trial { method, model, population: board.population(), same_cells: true, board })
+        Ok(OtherModel { method, model, population: board.population(), same_cells: true, board })
     };
     let mut outcomes = models.par_iter().map(run).collect::<Result<Vec<_>>>()?;
     if let Some((own, others)) = outcomes.split_first_mut() {

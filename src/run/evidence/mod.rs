@@ -1,27 +1,27 @@
 //! The side experiments behind a memo. They replay the run, and so cannot disturb it.
 
 mod budget;
-mod character;
 mod clumping;
 mod example;
 mod methods;
+mod pattern_kind;
 mod peers;
 mod persistence;
-mod portrait;
 mod settling;
+mod spatial;
 mod warming;
 
 use rayon::join;
 use serde::Serialize;
 
-pub use character::{Character, Species};
 pub use clumping::Clumping;
 pub use example::Example;
 pub use methods::{Method, Methods};
+pub use pattern_kind::{PatternKind, Species};
 pub use peers::{Comparison, Peers};
 pub use persistence::{Footprint, Persistence};
-pub use portrait::Portrait;
 pub use settling::{DensityCurve, DensityPoint, Settling};
+pub use spatial::SpatialSummary;
 pub use warming::Warmed;
 
 use super::findings::Results;
@@ -42,8 +42,8 @@ pub struct Evidence {
     pub settling: Settling,
     pub methods: Methods,
     pub density: Option<DensityCurve>,
-    pub portrait: Option<Portrait>,
-    pub character: Option<Character>,
+    pub portrait: Option<SpatialSummary>,
+    pub character: Option<PatternKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persistence: Option<Persistence>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,11 +89,11 @@ impl Evidence {
         let methods = || methods::compare(&manageable, last, progress);
         let density = || if is_plain { settling::density_curve(experiment, progress) } else { Ok(None) };
         let example = || if is_plain { example::find(model, experiment.run()?.grid()) } else { Ok(None) };
-        let portrait = || portrait::paint(experiment, last_board, connectivity);
+        let portrait = || spatial::paint(experiment, last_board, connectivity);
         // The run has followed an open-ended pattern further, and the memo must know as much.
         let budget = if simulation.is_open_ended() { OPEN_ENDED_BUDGET } else { CHARACTER_BUDGET };
         let character = || match is_plain && (given.is_some() || model.edges() == Edges::Infinite) {
-            true => character::identify(experiment, budget, progress),
+            true => pattern_kind::identify(experiment, budget, progress),
             false => Ok(None),
         };
 

@@ -40,7 +40,7 @@ pub struct Persistence {
     /// The mean cover of the updated cells half-way, and at the end.
     pub half_way: f64,
     pub cover: f64,
-    pub harsher: Vec<Harsher>,
+    pub harsher: Vec<RaisedDeath>,
     /// The closest pair of factors found under which the mat lasted and died out.
     pub collapse: Option<[f64; 2]>,
     pub footprint: Option<Footprint>,
@@ -48,7 +48,7 @@ pub struct Persistence {
 
 /// The cover that the run's own seed ends with, when every death is `factor` times as likely.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Harsher {
+pub struct RaisedDeath {
     pub factor: f64,
     pub cover: f64,
 }
@@ -95,7 +95,7 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
         // Three digits, so that the factor that is reported is the one that was run.
         let factor = format!("{factor:.2e}").parse().unwrap_or(factor);
         let harsher = if factor == 1.0 { model } else { model.with_chances(chances.deadlier(factor))? };
-        Ok(Harsher {
+        Ok(RaisedDeath {
             factor,
             cover: cover_at(&mut experiment.with_model(harsher).run()?, iterations, progress)?,
         })
@@ -125,7 +125,7 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
 }
 
 /// The place, nearest to the mat's own death rate, of a factor under which it lasts and after which it dies.
-fn brink(harsher: &[Harsher]) -> Option<usize> {
+fn brink(harsher: &[RaisedDeath]) -> Option<usize> {
     let brinks =
         (0..harsher.len() - 1).filter(|&place| harsher[place].cover > 0.0 && harsher[place + 1].cover == 0.0);
     let distance = |&place: &usize| (harsher[place].factor * harsher[place + 1].factor).ln().abs();

@@ -4,7 +4,7 @@ mod site;
 
 use serde::Serialize;
 
-use super::evidence::{Character, Clumping, Comparison, Evidence, Settling, Species};
+use super::evidence::{Clumping, Comparison, Evidence, PatternKind, Settling, Species};
 use super::findings::Results;
 use super::simulation::Simulation;
 use sim::error::Result;
@@ -32,7 +32,7 @@ named! {
     /// What the memo is about.
     Subject { Mat, SpreadingMat, Pattern, Matrix, Photograph }
     /// A value beside the middle 95% of others.
-    Standing { Below, Inside, Above }
+    ThresholdRole { Below, Inside, Above }
     /// A given start beside simulated mats: usual in every measure, within their reach in all, or beyond it in some.
     Likeness { Alike, Near, Unlike, Unknown }
     /// What a random start came to.
@@ -57,10 +57,10 @@ pub struct Verdicts {
     pub outcome: Outcome,
     pub texture: Option<Texture>,
     /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
-    pub standing: Option<Standing>,
+    pub standing: Option<ThresholdRole>,
     pub likeness: Option<Likeness>,
     /// The measures that keep it from being alike.
-    pub differences: Vec<(Measure, Standing)>,
+    pub differences: Vec<(Measure, ThresholdRole)>,
     /// How many of the portrait's largest patches are large.
     pub large_patches: usize,
     pub ending: Ending,
@@ -100,7 +100,7 @@ impl Verdicts {
             is_doubted,
             outcome: Outcome::of(experiment, results, texture)?,
             texture,
-            standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),
+            standing: varied.map(|first| ThresholdRole::between(first.own, first.low, first.high)),
             likeness,
             differences: differences.unwrap_or_default(),
             large_patches: largest.filter(|placed| placed.patch.cells >= SMALLEST_PATCH).count(),
@@ -141,7 +141,7 @@ impl LongRun {
 
 impl Subject {
     /// biomat saves mats in Life formats too, so one of its own files must show itself to be a pattern.
-    fn of(simulation: &Simulation, character: Option<&Character>) -> Self {
+    fn of(simulation: &Simulation, character: Option<&PatternKind>) -> Self {
         if simulation.experiment.model.chances().is_some() {
             return Self::SpreadingMat;
         }
@@ -163,7 +163,7 @@ fn texture_of(Clumping { rarer_cells, test, .. }: &Clumping) -> Texture {
     Texture::of(*rarer_cells, test.morans_i, [test.p_clumped, test.p_dispersed])
 }
 
-impl Standing {
+impl ThresholdRole {
     fn between(own: f64, low: f64, high: f64) -> Self {
         match own {
             own if own < low => Self::Below,
@@ -174,12 +174,12 @@ impl Standing {
 }
 
 impl Likeness {
-    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, Standing)>) {
+    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, ThresholdRole)>) {
         let outside = |range: fn(&Comparison) -> (f64, f64)| -> Vec<_> {
             let standings = comparisons
                 .iter()
-                .map(|one| (one.measure, Standing::between(one.own, range(one).0, range(one).1)));
-            standings.filter(|&(_, standing)| standing != Standing::Inside).collect()
+                .map(|one| (one.measure, ThresholdRole::between(one.own, range(one).0, range(one).1)));
+            standings.filter(|&(_, standing)| standing != ThresholdRole::Inside).collect()
         };
         let beyond_all = outside(|one| {
             let room = if one.measure == Measure::Cover { COVER_TOLERANCE } else { 0.0 };

@@ -6,9 +6,9 @@ use sim::stats::{Connectivity, Domain};
 
 #[test]
 fn standings_and_effects() {
-    use Standing::*;
+    use ThresholdRole::*;
     assert_eq!(
-        [0.399, 0.4, 0.6, 0.601].map(|own| Standing::between(own, 0.4, 0.6)),
+        [0.399, 0.4, 0.6, 0.601].map(|own| ThresholdRole::between(own, 0.4, 0.6)),
         [Below, Inside, Inside, Above]
     );
     assert_eq!([0.0199, 0.02].map(|highest| start_matters(0.0, highest)), [false, true]);

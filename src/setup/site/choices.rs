@@ -1,4 +1,4 @@
-//! From maps as they were read to a survey of one board.
+//! From maps as they were read to the plan of a site on one board.
 
 use std::sync::Arc;
 
@@ -8,6 +8,8 @@ use super::{Maps, SitePlan};
 use formats::{Cut, Map};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
+use sim::message;
+use sim::message::flag;
 use sim::model::site::{Ground, Tolerance};
 use sim::model::{Choices, Scale, TimeUnit};
 use sim::progress::Progress;
@@ -63,32 +65,32 @@ impl SiteChoices {
 
     pub fn check(&self, flags: Choices) -> Result<()> {
         let (has_heat, has_disc) = (self.temperature.is_some(), flags.damage.is_some());
-        let faults = [
-            (
-                has_heat && self.habitat.is_some(),
-                "--temperature makes a habitat of its own; give it or --habitat, not both",
-            ),
-            (
-                !has_heat && flags.warming.is_some(),
-                "--warming needs temperatures; add --temperature FILE or spring",
-            ),
-            (
-                !has_heat && self.tolerance.is_some(),
-                "--tolerance needs temperatures; add --temperature FILE or spring",
-            ),
-            (
-                !has_disc && self.damage_centre.is_some(),
-                "--damage-centre places a disc; give its radius with --damage",
-            ),
-            (
-                !has_disc && self.damage.is_none() && self.damage_at.is_some(),
-                "--damage-at needs damage; add --damage RADIUS or FILE",
-            ),
-        ];
-        faults
-            .iter()
-            .find(|(is_at_fault, _)| *is_at_fault)
-            .map_or(Ok(()), |(_, fault)| Err(Error::settings(*fault)))
+        let fault = if has_heat && self.habitat.is_some() {
+            message!(
+                "{} makes a habitat of its own; give it or {}, not both",
+                flag("temperature"),
+                flag("habitat")
+            )
+        } else if !has_heat && flags.warming.is_some() {
+            message!(
+                "{} needs temperatures; add {} or spring",
+                flag("warming"),
+                flag("temperature").is("FILE")
+            )
+        } else if !has_heat && self.tolerance.is_some() {
+            message!(
+                "{} needs temperatures; add {} or spring",
+                flag("tolerance"),
+                flag("temperature").is("FILE")
+            )
+        } else if !has_disc && self.damage_centre.is_some() {
+            message!("{} places a disc; give its radius with {}", flag("damage-centre"), flag("damage"))
+        } else if !has_disc && self.damage.is_none() && self.damage_at.is_some() {
+            message!("{} needs damage; add {} or FILE", flag("damage-at"), flag("damage").is("RADIUS"))
+        } else {
+            return Ok(());
+        };
+        Err(Error::settings(fault))
     }
 
     pub fn site_plan(

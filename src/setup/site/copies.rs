@@ -3,22 +3,29 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Maps, SPRING, SitePlan};
-use formats::{write_npy, write_npy_numbers};
+use super::{Maps, SitePlan};
+use formats::{Input, write_npy, write_npy_numbers};
 use sim::error::Error;
 use sim::grid::Grid;
-use sim::model::site::Tolerance;
-use sim::words::shell_path;
 
-/// A map's flag, which also names its copy.
 #[derive(Clone, Copy, PartialEq)]
-pub struct MapCopy(pub &'static str);
+pub enum MapCopy {
+    Mask,
+    Habitat,
+    Temperature,
+    Damage,
+}
 
 impl MapCopy {
-    pub const ALL: [Self; 4] = [Self("mask"), Self("habitat"), Self("temperature"), Self("damage")];
+    pub const ALL: [Self; 4] = [Self::Mask, Self::Habitat, Self::Temperature, Self::Damage];
+
+    /// That of the option which takes it.
+    pub fn word(self) -> &'static str {
+        ["mask", "habitat", "temperature", "damage"][self as usize]
+    }
 
     pub fn name(self) -> String {
-        format!("site_{}.npy", self.0)
+        format!("site_{}.npy", self.word())
     }
 }
 
@@ -37,25 +44,17 @@ impl SitePlan {
     pub fn write_copy(&self, copy: MapCopy, out: &mut dyn Write) -> io::Result<()> {
         let Maps { size, inside, values, damaged } = &self.maps;
         let size = size.ok_or(io::ErrorKind::NotFound)?;
-        match (copy.0, inside, values, damaged) {
-            ("mask", Some(cells), ..) | ("damage", .., Some(cells)) => write_npy(cells, out),
-            ("habitat" | "temperature", _, Some(values), _) => write_npy_numbers(size, values, out),
+        match (copy, inside, values, damaged) {
+            (MapCopy::Mask, Some(cells), ..) | (MapCopy::Damage, .., Some(cells)) => write_npy(cells, out),
+            (MapCopy::Habitat | MapCopy::Temperature, _, Some(values), _) => {
+                write_npy_numbers(size, values, out)
+            }
             _ => write_npy(&Grid::from_fn(size, |_, _| true).map_err(Error::into_io)?, out),
         }
     }
 
-    /// The flags that ask for it from copies in `folder`, but for those that a sweep can vary.
-    pub fn flags(&self, folder: &Path) -> Vec<String> {
-        let maps =
-            self.copies().map(|copy| format!("--{} {}", copy.0, shell_path(&folder.join(copy.name()))));
-        let others = [
-            self.is_spring.then(|| format!("--temperature {SPRING}")),
-            self.tolerance.filter(|&own| own != Tolerance::USUAL).map(|own| format!("--tolerance {own}")),
-            self.damage_centre.map(|[row, col]| format!("--damage-centre {row},{col}")),
-            (self.damage_at > 0).then(|| format!("--damage-at {}", self.damage_at)),
-            self.scale.map(|scale| format!("--scale {scale}")),
-            self.time_unit.as_ref().map(|unit| format!("--time-unit {unit}")),
-        ];
-        maps.chain(others.into_iter().flatten()).collect()
+    /// If it has such a map.
+    pub fn copy_in(&self, folder: &Path, copy: MapCopy) -> Option<Input> {
+        self.copies().any(|own| own == copy).then(|| Input::named(folder.join(copy.name())))
     }
 }

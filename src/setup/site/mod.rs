@@ -12,6 +12,9 @@ pub use copies::MapCopy;
 
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
+use sim::message;
+use sim::message::Message;
+use sim::message::flag;
 use sim::model::site;
 use sim::model::site::{Damage, Field, Ground, Tolerance};
 use sim::model::{Choices, Radius, Scale, Site, TimeUnit, Warming};
@@ -79,7 +82,7 @@ impl SitePlan {
         !self.has_effect() && self.scale.is_none() && self.time_unit.is_none()
     }
 
-    /// Equal for two surveys exactly when they make the same sites.
+    /// Equal for two plans exactly when they make the same sites.
     pub fn identity(&self) -> String {
         let Self { checksum, is_spring, tolerance, damage_centre, damage_at, .. } = self;
         let numbers = Vec::from_iter(
@@ -90,8 +93,9 @@ impl SitePlan {
 
     pub fn site(&self, size: Size) -> Result<Option<Site>> {
         if let Some(own) = self.maps.size.filter(|&own| own != size) {
-            return Err(Error::settings(format!(
-                "the maps are {own}, but a board is {size}; leave out --size"
+            return Err(Error::settings(message!(
+                "the maps are {own}, but a board is {size}; leave out {}",
+                flag("size")
             )));
         }
         let field = self.maps.values.clone().map(Field::Map).or(self.is_spring.then_some(Field::Spring));
@@ -115,8 +119,9 @@ impl SitePlan {
         if cells.population() > 0 || is_on(row, size.rows) && is_on(col, size.cols) {
             return Ok(Arc::new(cells));
         }
-        Err(Error::settings(format!(
-            "the damage at row {row}, column {col} is off the board of {size}; give --damage-centre ROW,COL, counting from 0"
+        Err(Error::settings(message!(
+            "the damage at row {row}, column {col} is off the board of {size}; give {}, counting from 0",
+            flag("damage-centre").is("ROW,COL")
         )))
     }
 
@@ -125,14 +130,16 @@ impl SitePlan {
         if at <= iters {
             return Ok(());
         }
-        Err(Error::settings(format!(
-            "the damage at iteration {at} comes after the last, {iters}; lower --damage-at, or raise --iters"
+        Err(Error::settings(message!(
+            "the damage at iteration {at} comes after the last, {iters}; lower {}, or raise {}",
+            flag("damage-at"),
+            flag("iters")
         )))
     }
 }
 
 /// What to say of ground on which nothing can be born.
-pub fn barrenness(site: &Site) -> Option<String> {
+pub fn barrenness(site: &Site) -> Option<Message> {
     let ground = site.ground().filter(|_| site.is_barren())?;
     let (Some(Tolerance([low, _, high])), [least, most]) = (ground.tolerance, site.range()?) else {
         return Some(
@@ -140,14 +147,15 @@ pub fn barrenness(site: &Site) -> Option<String> {
         );
     };
     let fix = match least - ground.warming {
-        _ if ground.warming != 0.0 => "check --warming and --tolerance",
-        200.0.. => "if they are in kelvin, subtract 273.15",
+        _ if ground.warming != 0.0 => message!("check {} and {}", flag("warming"), flag("tolerance")),
+        200.0.. => "if they are in kelvin, subtract 273.15".into(),
         coolest if coolest >= high => {
-            "if they are in Fahrenheit, convert them to Celsius, or else set --tolerance"
+            message!("if they are in Fahrenheit, convert them to Celsius, or else set {}", flag("tolerance"))
         }
-        _ => "check that they are in degrees C, or set --tolerance",
+        _ => message!("check that they are in degrees C, or set {}", flag("tolerance")),
     };
-    Some(format!(
-        "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, so nothing can be born; {fix}"
+    Some(message!(
+        "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, so nothing can be born; {}",
+        fix
     ))
 }

@@ -3,6 +3,7 @@
 use super::{DEAD, is_cell, is_prose};
 use crate::text::{Line, UNREADABLE, lines};
 use crate::{Parsed, preamble};
+use sim::message;
 
 const ALSO_DEAD: [char; 6] = ['·', '□', '░', '⬜', '○', '~'];
 
@@ -59,7 +60,7 @@ pub fn respelled(text: &str) -> Parsed<Option<(String, String)>> {
                 && !a.eq_ignore_ascii_case(&b)
                 && !rows.iter().any(|line| line.text.contains("  ")) =>
         {
-            return Err(format!(
+            return Err(message!(
                 "it is drawn in {a:?} and {b:?}, and either may mean alive; replace the empty one with ."
             ));
         }

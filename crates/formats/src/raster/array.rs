@@ -2,7 +2,7 @@
 
 use super::{Level, Raster, Samples, checked_size, picture, zeros};
 use crate::Parsed;
-use crate::npy;
+
 use crate::npy::Array;
 use sim::progress::Gauge;
 
@@ -11,11 +11,10 @@ const WHITES: [f64; 3] = [1.0, 255.0, 65535.0];
 const OVERSHOOT: f64 = 0.25;
 
 /// An array does not say what white is, so that is told from its type and its brightest value.
-pub fn read(bytes: &[u8]) -> Parsed<Raster> {
-    let array = npy::array(bytes)?;
+pub fn read(array: &Array) -> Parsed<Raster> {
     checked_size(array.size.rows as u64, array.size.cols as u64)?;
     let (mut least, mut most, mut has_gaps) = (0f64, 0f64, false);
-    for value in rows(&array).flatten() {
+    for value in rows(array).flatten() {
         (least, most, has_gaps) = (least.min(value), most.max(value), has_gaps || value.is_nan());
     }
     let lowest = if array.kind == 'u' && array.width <= 2 { array.width } else { 0 };
@@ -27,10 +26,10 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
     let is_8_bit = |value: f64| value.is_nan() || (value * 255.0 / white + 1e-3).fract() < 2e-3;
     let channels = if has_gaps { 4 } else { array.channels };
     Raster::new(
-        match (array.kind, array.width) == ('u', 1) || white < 65535.0 && rows(&array).flatten().all(is_8_bit)
+        match (array.kind, array.width) == ('u', 1) || white < 65535.0 && rows(array).flatten().all(is_8_bit)
         {
-            true => levels(&array, channels, |value| (value * 255.0 / white + 0.5) as u8, white)?,
-            false => levels(&array, channels, |value| (value * 65535.0 / white + 0.5) as u16, white)?,
+            true => levels(array, channels, |value| (value * 255.0 / white + 0.5) as u8, white)?,
+            false => levels(array, channels, |value| (value * 65535.0 / white + 0.5) as u16, white)?,
         },
     )
 }

@@ -5,9 +5,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Raster, Samples, checked_size, square_cells};
+use crate::Note;
 use crate::text;
 use crate::text::{Line, lines};
 use crate::{Parsed, room_for};
+use sim::message;
 use sim::model::{Scale, Unit};
 use sim::words::{count, excerpt};
 
@@ -145,9 +147,10 @@ pub fn read(text: &str) -> Parsed<Raster> {
             "correct the header"
         };
         let ([rows, cols], promised) = (keys, count(size.cells(), "value"));
-        return Err(format!(
+        return Err(message!(
             "{rows} {} and {cols} {} promise {promised}, but it holds {found}; {fix}",
-            size.rows, size.cols
+            size.rows,
+            size.cols
         ));
     }
     let mut values = room_for(size)?;
@@ -160,7 +163,7 @@ pub fn read(text: &str) -> Parsed<Raster> {
 }
 
 /// The size of a grid's cells, if a .prj file beside it gives their unit. A note says why that is not enough.
-pub fn cell_size(path: &Path, grid: &[u8], notes: &mut Vec<String>) -> Option<Scale> {
+pub fn cell_size(path: &Path, grid: &[u8], notes: &mut Vec<Note>) -> Option<Scale> {
     let mut projection = Vec::new();
     let file =
         ["prj", "PRJ"].iter().map(|extension| path.with_extension(extension)).find(|path| path.is_file())?;
@@ -173,7 +176,7 @@ pub fn cell_size(path: &Path, grid: &[u8], notes: &mut Vec<String>) -> Option<Sc
             Err("the .prj file beside it gives no unit of length, so its cells have no known size".into())
         }
     };
-    side.map_err(|reason| notes.push(reason)).ok()
+    side.map_err(|reason| notes.push(reason.into())).ok()
 }
 
 /// From well-known text, in which a projection's own unit comes last, or from ArcInfo's older keywords.

@@ -9,22 +9,23 @@ use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 use super::{MAX_PIXELS, Raster, Samples, checked_size, image_of, zeros};
 use crate::Parsed;
 use sim::grid::Size;
+use sim::message::Message;
 use sim::progress::Gauge;
 
-pub fn damaged(format: &str) -> String {
-    format!("the {format} is damaged or truncated; copy or save it again")
+pub fn damaged(format: &str) -> Message {
+    format!("the {format} is damaged or truncated; copy or save it again").into()
 }
 
-pub fn cut_short(format: &str) -> String {
-    format!("the {format} is truncated; copy or save it again")
+pub fn cut_short(format: &str) -> Message {
+    format!("the {format} is truncated; copy or save it again").into()
 }
 
-pub fn unusual(format: &str) -> String {
-    format!("the {format} is damaged, or of a kind that biomat cannot read; save it again as PNG")
+pub fn unusual(format: &str) -> Message {
+    format!("the {format} is damaged, or of a kind that biomat cannot read; save it again as PNG").into()
 }
 
-pub fn animated(format: &str) -> String {
-    format!("the {format} is an animation of several frames; save each frame that you want as a PNG")
+pub fn animated(format: &str) -> Message {
+    format!("the {format} is an animation of several frames; save each frame that you want as a PNG").into()
 }
 
 /// Runs another crate's decoder, so that a bug in it costs one file and not the whole batch.
@@ -69,7 +70,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, name: &str) -> Parsed<Raster> {
 pub fn levels<T: Pod>(
     decoder: impl ImageDecoder,
     size: Size,
-    reworded: impl Fn(ImageError) -> String,
+    reworded: impl Fn(ImageError) -> Message,
 ) -> Parsed<Vec<T>> {
     let mut levels: Vec<T> = zeros(decoder.total_bytes() / size_of::<T>() as u64, size)?;
     decoder.read_image(bytemuck::cast_slice_mut(&mut levels)).map_err(reworded)?;

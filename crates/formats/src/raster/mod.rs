@@ -1,6 +1,6 @@
 //! Images and GIS grids, as values. A file per format.
 
-mod array;
+pub mod array;
 pub mod ascii_grid;
 mod decoders;
 mod gif;
@@ -15,9 +15,11 @@ mod webp;
 use bytemuck::Zeroable;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 
+use crate::Note;
 use crate::stamp::Stamp;
-use crate::{Parsed, empty_grid, npy};
+use crate::{Parsed, empty_grid};
 use sim::grid::{Grid, Size};
+use sim::message;
 use sim::model::{Scale, Unit};
 use sim::words::thousands;
 
@@ -32,7 +34,7 @@ pub struct Raster {
     pub stamp: Option<Stamp>,
     /// Whether compression has changed the values a little, as JPEG's does.
     pub is_lossy: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 pub enum Samples {
@@ -125,7 +127,7 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
             Some(|bytes, _| webp::read(bytes))
         }
-        _ if npy::is_photograph(bytes) => Some(|bytes, _| array::read(bytes)),
+
         _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
         _ => None,
     }
@@ -146,19 +148,19 @@ pub fn checked_size(rows: u64, cols: u64) -> Parsed<Size> {
     let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
     let size = Size::new(rows, cols);
     if size.cells() > MAX_PIXELS {
-        return Err(format!(
+        return Err(message!(
             "its {size} pixels are past the limit of {}; shrink or crop it",
             thousands(MAX_PIXELS)
         ));
     }
-    size.checked().map_err(|error| error.to_string())
+    size.checked().map_err(Into::into)
 }
 
 /// Zeros for a raster of that size. They take no time or memory until they are written.
 pub fn zeros<T: Zeroable>(length: u64, size: Size) -> Parsed<Vec<T>> {
     usize::try_from(length).ok().and_then(|length| bytemuck::try_zeroed_vec(length).ok()).ok_or_else(|| {
         let needed = thousands(length.saturating_mul(size_of::<T>() as u64).div_ceil(1_000_000));
-        format!(
+        message!(
             "there is not enough memory for its {size} pixels, which need {needed} MB more; shrink or crop it"
         )
     })
@@ -204,7 +206,7 @@ fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {
     if (1e-9..=1e9).contains(&width) && (width - height).abs() <= 1e-4 * width {
         return Ok(Scale { side: width, unit });
     }
-    Err(format!(
+    Err(message!(
         "its cells of {width} by {height} {} are not square, so they have no one size",
         unit.symbol()
     ))

@@ -9,6 +9,7 @@ use super::decoders::{cut_short, damaged, levels, watched};
 use super::{Raster, Samples, checked_size, picture};
 use crate::Parsed;
 use sim::grid::Size;
+use sim::message;
 
 const NAME: &str = "Netpbm image";
 
@@ -54,7 +55,7 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
     match rest.bytes().flatten().find(|byte| !byte.is_ascii_whitespace()) {
         Some(b'P') => raster.notes.push("only its first image was read".into()),
         Some(_) if is_plain => {
-            return Err(format!(
+            return Err(message!(
                 "it holds more than the {size} pixels that its header gives; correct the header"
             ));
         }
@@ -77,7 +78,7 @@ fn unscaled(header: &PnmHeader) -> String {
 /// Levels from 0 to `white`, in 16 bits.
 fn stretched<T: Copy + Into<u32>>(size: Size, levels: &[T], white: u32) -> Parsed<Samples> {
     if let Some(level) = levels.iter().map(|&level| level.into()).find(|&level| level > white) {
-        return Err(format!("a pixel is {level}, but none may be above {white}; save it again"));
+        return Err(message!("a pixel is {level}, but none may be above {white}; save it again"));
     }
     // A few grey levels are an array's labels, which must keep their values.
     let top = if white < 15 && levels.len() as u64 == size.cells() { white } else { 65535 };

@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
         decoders::read(bytes, ImageFormat::Png, "PNG")?
     };
     if frames > 1 {
-        raster.notes.push(format!("only the first of its {} was read", count(frames.into(), "frame")));
+        raster.notes.push(format!("only the first of its {} was read", count(frames.into(), "frame")).into());
     }
     Ok(Raster { stamp, ..raster })
 }

@@ -5,6 +5,9 @@ use image::{DynamicImage, GrayImage, ImageBuffer};
 use super::pixels::{Pixel, Pixels, WHITE};
 use crate::{Alive, Parsed, room_for};
 use sim::grid::{Grid, Size};
+use sim::message;
+use sim::message::Message;
+use sim::message::flag;
 use sim::progress::Gauge;
 use sim::words::{list, thousands};
 
@@ -114,15 +117,16 @@ pub fn usually_alive(codes: &[f64], inside: Option<&Grid>) -> Option<Alive> {
     }
 }
 
-pub fn ask_for_alive(codes: &[f64]) -> String {
+pub fn ask_for_alive(codes: &[f64]) -> Message {
     let mut listed: Vec<String> = codes.iter().take(MOST_LISTED).map(f64::to_string).collect();
     if codes.len() > MOST_LISTED {
         listed.push(format!("{} more", thousands((codes.len() - MOST_LISTED) as u64)));
     }
-    format!(
-        "its values ({}) look like classes, not shades; say which are alive, as in --alive {} or --alive nonzero",
+    message!(
+        "its values ({}) look like classes, not shades; say which are alive, as in {} or {}",
         list(&listed, "and"),
-        codes.iter().find(|&&code| code != 0.0).unwrap_or(&1.0)
+        flag("alive").is(codes.iter().find(|&&code| code != 0.0).unwrap_or(&1.0)),
+        flag("alive").is("nonzero")
     )
 }
 

@@ -7,6 +7,8 @@ use std::str::FromStr;
 
 use super::pixels::{Pixel, WHITE, rounded};
 use sim::error::{Error, Result};
+use sim::message;
+use sim::message::switch;
 use sim::model::spelling::{stored_as_text, unknown_word};
 
 /// A name, its range of hue in degrees, and its range of saturation.
@@ -118,8 +120,9 @@ impl FromStr for Colour {
             return Ok(Self::Rgb(rgb));
         }
         if ["black", "white", "grey", "gray"].contains(&word.as_str()) {
-            return Err(Error::settings(format!(
-                "{word} is a matter of brightness; leave the colour out for what is dark, or give --invert for what is light"
+            return Err(Error::settings(message!(
+                "{word} is a matter of brightness; leave the colour out for what is dark, or give {} for what is light",
+                switch("invert")
             )));
         }
         let words: Vec<&str> = NAMED.iter().map(|(name, ..)| *name).chain(["'#RRGGBB'"]).collect();

@@ -8,7 +8,8 @@ use super::split::Split;
 use super::survey::Survey;
 use super::{Colour, HALF, axes, frame};
 use crate::Crop;
-use sim::words::shell_word;
+use sim::message;
+use sim::message::{Message, Setting, flag, switch};
 
 /// Fewer points than this cannot show how shades are spread.
 const FEWEST_POINTS: usize = 64;
@@ -58,25 +59,25 @@ impl Doubt {
         }
     }
 
-    /// The flag to try, ready for a shell.
-    pub fn flag(self) -> String {
+    /// The setting to try.
+    pub fn remedy(self) -> Setting {
         match self {
-            Self::OneKind => "--threshold".into(),
-            Self::Frame { crop } => format!("--crop {crop}"),
-            Self::Surround { threshold } => format!("--threshold {threshold}"),
-            Self::UnevenLight => "--flatten".into(),
-            Self::ColourIsBetter { colour } => format!("--colour {}", shell_word(&colour.to_string())),
+            Self::OneKind => flag("threshold"),
+            Self::Frame { crop } => flag("crop").is(crop),
+            Self::Surround { threshold } => flag("threshold").is(threshold),
+            Self::UnevenLight => switch("flatten"),
+            Self::ColourIsBetter { colour } => flag("colour").is(colour),
         }
     }
 
     /// The cause and the flag to try, to follow a file's name.
-    pub fn warning(self) -> String {
+    pub fn warning(self) -> Message {
         let how = match self {
             Self::OneKind => ", with the value that a photograph of both kinds gets in the same light",
             Self::ColourIsBetter { .. } => ", or whichever colour is alive",
             _ => "",
         };
-        format!("{}; try {}{how}", self.cause(), self.flag())
+        message!("{}; try {}{how}", self.cause(), self.remedy())
     }
 }
 

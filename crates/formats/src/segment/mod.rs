@@ -29,12 +29,14 @@ pub use doubt::Doubt;
 
 use crate::raster::Raster;
 use crate::reducing::{by_majority, fitted};
-use crate::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions};
+use crate::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions, Topic};
 use doubt::Trial;
 use light::Light;
 use pixels::Pixels;
 use shades::Shades;
 use sim::grid::{Grid, Rect, Size};
+use sim::message;
+use sim::message::flag;
 use sim::words::{count, thousands};
 use split::Split;
 use survey::Survey;
@@ -44,7 +46,6 @@ use told::Told;
 const HALF: f64 = 0.5;
 /// Averaging that changes the cover by this much gets a note.
 const LEAST_DRIFT: f64 = 0.03;
-pub const COVER_CHANGED: &str = "that changed its cover";
 
 /// What told the live cells of an image or a raster from the rest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -110,7 +111,7 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     let mask = options.mask.as_ref().filter(|_| told.has_shades());
     if let Some(mask) = mask {
         let inside = mask.pixels(cut, told.inside.as_ref());
-        told.inside = Some(inside.map_err(|error| error.to_string())?);
+        told.inside = Some(inside?);
     }
 
     let mut pattern = thresholded(&told, used, size, options)?;
@@ -126,7 +127,10 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
         _ if mask.is_some() => {}
         Some(outside) if outside == size.cells() => {
-            return Err("it is all transparent or without data, so it has no study area; check the file, and any --crop".into());
+            return Err(message!(
+                "it is all transparent or without data, so it has no study area; check the file, and any {}",
+                flag("crop")
+            ));
         }
         Some(outside) => pattern.note(format!(
             "the study area leaves out {} of its {} cells, as transparent or without data",
@@ -181,18 +185,19 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
     };
     if pattern.cells.size() != size {
         let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
-        let (cells, inside) = reduced.map_err(|error| error.to_string())?;
+        let (cells, inside) = reduced?;
         (pattern.cells, pattern.inside) = (cells, Some(inside));
     }
     if size != used.size {
         pattern.note(format!("its {} pixels were averaged down to {size} cells", used.size));
         let cover = cover_of(&pattern);
         if let Some(own) = own.filter(|own| given.is_none() && (own - cover).abs() >= LEAST_DRIFT) {
-            pattern.note(format!(
-                "{COVER_CHANGED} from about {:.0}% to {:.0}%; a larger --size keeps it better",
+            pattern.note(Topic::CoverChanged.note(message!(
+                "that changed its cover from about {:.0}% to {:.0}%; a larger {} keeps it better",
                 100.0 * own,
-                100.0 * cover
-            ));
+                100.0 * cover,
+                flag("size")
+            )));
         }
     }
     if let Some(split) = with_strays {
@@ -241,8 +246,9 @@ impl Choice {
         if trial.colour.is_some() && doubt == Some(Doubt::OneKind) {
             return Ok(Self { threshold: HALF, is_automatic: false, doubt });
         }
-        let split =
-            trial.split.ok_or("it is one flat shade, so no threshold can be found; give --threshold")?;
+        let split = trial.split.ok_or_else(|| {
+            message!("it is one flat shade, so no threshold can be found; give {}", flag("threshold"))
+        })?;
         let at_edges =
             trial.colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
         Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })

@@ -6,9 +6,13 @@ use super::classes;
 use super::classes::Values;
 use super::pixels::{Pixels, WHITE};
 use super::{Photo, Reading};
+use crate::Topic;
 use crate::raster::Samples;
 use crate::{Origin, Parsed, Pattern, ReadOptions, room_for};
 use sim::grid::Grid;
+use sim::message;
+use sim::message::Message;
+use sim::message::{flag, switch};
 use sim::words::rounded;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
@@ -94,8 +98,9 @@ impl Told {
 
     /// Says what was taken as alive, and which flags meant nothing.
     pub fn note(&self, pattern: &mut Pattern, options: &ReadOptions) {
-        let for_shades @ [_, colour, flatten, _] = options.for_shades();
-        let alive = ("--alive", options.alive.is_some());
+        let for_shades = options.for_shades();
+        let [_, colour, flatten, _] = for_shades.clone();
+        let alive = (flag("alive"), options.alive.is_some());
         if self.marks_presence {
             pattern
                 .note("its transparent cells, or those without data, are empty, since all others are alive");
@@ -104,30 +109,36 @@ impl Told {
             Reading::Saved => pattern.note_unused(&[colour, flatten, alive], "it is a saved board"),
             Reading::BlackAndWhite { black_is_alive } => {
                 pattern.note(match black_is_alive {
-                    true => "black is alive and white is empty; give --invert if white is alive",
-                    false => "white is alive and black is empty, as --invert asks",
+                    true => message!(
+                        "black is alive and white is empty; give {} if white is alive",
+                        switch("invert")
+                    ),
+                    false => message!("white is alive and black is empty, as {} asks", switch("invert")),
                 });
                 pattern.note_unused(&[colour, flatten], "it is black and white");
             }
             Reading::Classes { alive } => {
                 if options.alive.is_none() {
-                    pattern.note(format!("cells that hold {alive} are alive; see --alive"));
+                    pattern.note(message!("cells that hold {alive} are alive; see {}", flag("alive")));
                 }
                 pattern.note_unused(&for_shades, "it was read by its values");
             }
             Reading::Measurements { .. } => pattern.note_unused(&[colour], "it holds numbers"),
             Reading::Shades => {
-                pattern.note_unused(&[alive], "it is in colour; see --colour");
-                pattern.note_unused(&[(flatten.0, flatten.1 && colour.1)], "--colour ignores brightness");
+                pattern.note_unused(&[alive], message!("it is in colour; see {}", flag("colour")));
+                pattern.note_unused(
+                    &[(flatten.0, flatten.1 && colour.1)],
+                    message!("{} ignores brightness", flag("colour")),
+                );
             }
         }
-        let photo = pattern.origin.image.as_ref().filter(|_| self.has_shades());
-        let notes = photo
-            .map(|photo| [Some(self.threshold_in_words(photo)), photo.doubt.map(|doubt| doubt.warning())]);
-        pattern.origin.notes.extend(notes.into_iter().flatten().flatten());
+        if let Some(photo) = pattern.origin.image.as_ref().filter(|_| self.has_shades()) {
+            pattern.origin.notes.push(Topic::Threshold.note(self.threshold_in_words(photo)));
+            pattern.origin.notes.extend(photo.doubt.map(|doubt| Topic::Doubt.note(doubt.warning())));
+        }
     }
 
-    fn threshold_in_words(&self, photo: &Photo) -> String {
+    fn threshold_in_words(&self, photo: &Photo) -> Message {
         let &Photo { threshold, dark_is_alive, .. } = photo;
         let side = |below, above| if dark_is_alive { below } else { above };
         let cells = match (&self.reading, photo.colour) {
@@ -142,25 +153,31 @@ impl Told {
         };
         let light = if photo.flattened { " once the light is evened out" } else { "" };
         let source = match (photo.chosen_by_otsu, photo.colour) {
-            (true, None) => " (Otsu's threshold; see --threshold and --invert)",
-            (_, Some(_)) => " (from 0 for that colour to 1 for none of it; see --threshold)",
-            (false, None) => "",
+            (true, None) => {
+                message!(" (Otsu's threshold; see {} and {})", flag("threshold"), switch("invert"))
+            }
+            (_, Some(_)) => {
+                message!(" (from 0 for that colour to 1 for none of it; see {})", flag("threshold"))
+            }
+            (false, None) => Message::default(),
         };
-        format!("cells {cells} are alive{light}{source}")
+        message!("cells {cells} are alive{light}{}", source)
     }
 }
 
 impl Origin {
     /// A threshold that is given for an index, such as one from -1 to 1, may be meant in the index's own units.
-    pub fn threshold_warning(&self) -> Option<String> {
+    pub fn threshold_warning(&self) -> Option<Message> {
         let given = self.image.as_ref().filter(|photo| !photo.chosen_by_otsu)?.threshold;
         let &Reading::Measurements { black, white } = self.reading.as_ref()? else { return None };
         let (cut, meant) = (black + given * (white - black), (given - black) / (white - black));
         (black < 0.0 && given < white).then(|| {
-            format!(
-                "--threshold is a share of the way from {black} to {white}, so {given} cuts its values at {}; \
-                 to cut them at {given}, give --threshold {}",
-                rounded(cut), (meant * 1e6).round() / 1e6
+            message!(
+                "{} is a share of the way from {black} to {white}, so {given} cuts its values at {}; \
+                 to cut them at {given}, give {}",
+                flag("threshold"),
+                rounded(cut),
+                flag("threshold").is((meant * 1e6).round() / 1e6)
             )
         })
     }

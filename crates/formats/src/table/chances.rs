@@ -3,6 +3,7 @@
 use super::fields::{Delimiter, Field, Value};
 use crate::Parsed;
 use crate::text::{Line, lines};
+use sim::message;
 use sim::model::Chances;
 use sim::words::excerpt;
 
@@ -52,10 +53,10 @@ pub fn read(text: &str) -> Parsed<Chances> {
         } else {
             format!("a row too many, for {} neighbours", rows[count][0])
         };
-        return Err(format!("it has {fault}; give one for each count from 0 to 4, 6 or 8"));
+        return Err(message!("it has {fault}; give one for each count from 0 to 4, 6 or 8"));
     }
     let [birth, survival] = [1, 2].map(|column| Vec::from_iter(rows.iter().map(|row| row[column])));
-    Chances::new(&birth, &survival).map_err(|error| error.to_string())
+    Chances::new(&birth, &survival).map_err(Into::into)
 }
 
 fn places(names: &[Field]) -> Option<[usize; 3]> {

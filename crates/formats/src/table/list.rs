@@ -8,6 +8,8 @@ use super::layout::Table;
 use crate::text::{Line, watched};
 use crate::{Parsed, plot_runs, preamble};
 use sim::grid::{Grid, Size};
+use sim::message;
+use sim::message::switch;
 use sim::words::excerpt;
 
 /// Alone above a list, such a number is a title.
@@ -82,10 +84,8 @@ impl Places {
             sizes.map(|size| if self.column_first { Size::new(size.cols, size.rows) } else { size });
         let size = sizes.find(|size| size.holds(reach));
         if lines > 0 && size.is_none() {
-            return Err(table.rows[lines - 1].fault(format!(
-                "it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
-                 correct it, or give --one-based if they count from 1"
-            )));
+            return Err(table.rows[lines - 1].fault(message!("it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
+                 correct it, or give {} if they count from 1", switch("one-based"))));
         }
         table.skip(0..lines, "size or count");
         Ok(size)

@@ -76,6 +76,6 @@ pub fn read(lines: &[Line], delimiter: Delimiter) -> Parsed<Option<Numbers>> {
     let mut values = room_for(size)?;
     values.resize(cells.len(), f64::INFINITY);
     cells.iter().for_each(|&(row, col, value)| values[(row - first) * size.cols + col - first] = value);
-    let notes = vec![if first == 1 { note + ", and it counts from 1" } else { note }];
+    let notes = vec![if first == 1 { note + ", and it counts from 1" } else { note }.into()];
     Ok((!values.contains(&f64::INFINITY)).then_some(Numbers { size, values, notes }))
 }

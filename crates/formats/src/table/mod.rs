@@ -16,6 +16,7 @@ mod tests;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use crate::Note;
 use crate::stamp::Stamp;
 use crate::text::watched;
 use crate::values::{Board, Numbers};
@@ -25,6 +26,8 @@ use layout::{Content, Table};
 use list::Places;
 use sheet::Sheet;
 use sim::grid::{Grid, Size, bits};
+use sim::message;
+use sim::message::flag;
 use sim::words::{count, excerpt};
 
 const MATRIX_COMMENT: &str = "biomat matrix";
@@ -66,7 +69,7 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         match is_bare.then(|| places.size_in_first_pair(&table)).flatten() {
             Some(_) if sheet.is_printed || table.has_count => notes.push("its first pair lies beyond all others, and was read as a cell; delete it if it is the board's size".into()),
             Some(first) => {
-                table.skip(0..1, "the board's size; --format coords keeps it as a cell");
+                table.skip(0..1, message!("the board's size; {} keeps it as a cell", flag("format").is("coords")));
                 size = Some(first);
             }
             None => {}
@@ -74,8 +77,9 @@ pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
         on_board(places.cells(&table)?, size)?
     } else {
         if let Some(boards) = table.stacked_boards().filter(|_| options.format.is_none()) {
-            return Err(format!(
-                "it seems to hold {boards} boards, one under another; save one alone, or read them as one with --format matrix"
+            return Err(message!(
+                "it seems to hold {boards} boards, one under another; save one alone, or read them as one with {}",
+                flag("format").is("matrix")
             ));
         }
         matrix(&table, format)?
@@ -109,7 +113,7 @@ fn column_first(sheet: &Sheet, table: &Table) -> Option<bool> {
 
 fn on_board(cells: Grid, size: Option<Size>) -> Parsed<Pattern> {
     let Some(size) = size else { return Ok(Pattern::new(cells, Anchor::Coordinates, Format::Coordinates)) };
-    let board = cells.reframed(size.at(0, 0)).map_err(|error| error.to_string())?;
+    let board = cells.reframed(size.at(0, 0))?;
     Ok(Pattern::new(board, Anchor::Board, Format::Coordinates))
 }
 
@@ -147,16 +151,15 @@ pub fn read_numbers(text: &str) -> Parsed<Option<Numbers>> {
     }
     let mut notes = table.notes();
     if blanks > 0 {
-        notes.push(format!(
-            "{} counted as {}",
-            count(blanks, "blank"),
-            if blank == 0.0 { "0" } else { "no data" }
-        ));
+        notes.push(
+            format!("{} counted as {}", count(blanks, "blank"), if blank == 0.0 { "0" } else { "no data" })
+                .into(),
+        );
     }
     Ok(Some(Numbers { size: table.size(), values, notes }))
 }
 
-fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Format> {
+fn format_of_two_columns(table: &Table, notes: &mut Vec<Note>) -> Parsed<Format> {
     let (mut seen, mut has_blanks) = (HashSet::new(), false);
     for &line in &table.rows {
         let fields = table.fields(line)?;
@@ -168,9 +171,12 @@ fn format_of_two_columns(table: &Table, notes: &mut Vec<String>) -> Parsed<Forma
         seen.insert([fields[0].whole_number(), fields[1].whole_number()]);
     }
     if !has_blanks && seen.len() == table.rows.len() {
-        return Err("its two columns of 0s and 1s could be a matrix or a list of rows and columns; \
-                    say which with --format matrix or --format coords"
-            .into());
+        return Err(message!(
+            "its two columns of 0s and 1s could be a matrix or a list of rows and columns; \
+                    say which with {} or {}",
+            flag("format").is("matrix"),
+            flag("format").is("coords")
+        ));
     }
     notes.push("its two columns cannot be a list of distinct cells, so they were read as a matrix".into());
     Ok(Format::Matrix)
@@ -182,9 +188,13 @@ fn matrix(table: &Table, format: Format) -> Parsed<Pattern> {
         let fields = table.fields(line)?;
         has_blanks |= fields.iter().any(Field::is_empty);
         let values = Vec::from_iter(fields.iter().map(|field| field.number(0.0).unwrap_or(f64::INFINITY)));
-        let advice =
-            "is not a cell; make every cell 0 (empty) or 1 (alive), or name the live values with --alive";
-        board.set_row(row, &values, |index| table.fault(line, index, &fields[index], advice))?;
+        let advice = || {
+            message!(
+                "is not a cell; make every cell 0 (empty) or 1 (alive), or name the live values with {}",
+                flag("alive")
+            )
+        };
+        board.set_row(row, &values, |index| table.fault(line, index, &fields[index], advice()))?;
     }
     let mut pattern = board.finish(format)?;
     if let Some(line) = table.skipped_cells().filter(|_| pattern.cells.bounds().is_none()) {

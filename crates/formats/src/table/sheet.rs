@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::fields::Delimiter;
 use super::{axes, objects, printed};
+use crate::Note;
 use crate::text::{Line, lines};
 use crate::{Parsed, preamble};
 
@@ -14,7 +15,7 @@ pub struct Sheet<'a> {
     pub delimiter: Delimiter,
     /// Whether it was a program's array, in brackets.
     pub is_printed: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl<'a> Sheet<'a> {

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::message;
+use crate::message::flag;
 use crate::words::{excerpt, thousands};
 
 pub const MAX_SIDE: usize = 1 << 20;
@@ -28,15 +30,16 @@ impl Size {
     /// Passes through a size that a board may have.
     pub fn checked(self) -> Result<Self> {
         let limit = if self.rows == 0 || self.cols == 0 {
-            "has no cells; it needs at least one row and one column, as in --size 20".into()
+            message!("has no cells; it needs at least one row and one column, as in {}", flag("size").is(20))
         } else if self.rows.max(self.cols) > MAX_SIDE {
             format!("is past the limit of {} cells on a side; use a smaller one", thousands(MAX_SIDE as u64))
+                .into()
         } else if self.cells() > MAX_CELLS {
-            format!("is past the limit of {} cells; use 65536 x 65536 or less", thousands(MAX_CELLS))
+            format!("is past the limit of {} cells; use 65536 x 65536 or less", thousands(MAX_CELLS)).into()
         } else {
             return Ok(self);
         };
-        Err(Error::settings(format!("a board of {self} {limit}")))
+        Err(Error::settings(message!("a board of {self} {}", limit)))
     }
 
     pub fn cells(self) -> u64 {

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Value;
+use super::{Choices, Value};
 use crate::error::{Error, Result};
+use crate::table::Table;
 
 macro_rules! amounts {
     ($($(#[$about:meta])* $name:ident in $range:expr, $advice:literal;)+) => {$(
@@ -31,8 +32,8 @@ macro_rules! amounts {
         }
 
         impl Value for $name {
-            fn columns(&self) -> String {
-                format!("{:?}", self.0)
+            fn columns(name: &str, of: fn(&Choices) -> Option<Self>) -> Table<'static, Choices> {
+                Table::default().column(name, move |choices| of(choices).map(|value| value.0))
             }
 
             fn number(&self) -> Option<f64> {

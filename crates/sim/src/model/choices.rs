@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Chance, Chances, Choices, Model, Parameter, Rule, Spread, Update};
+use super::{Chance, Chances, Choices, Lists, Model, Parameter, Rule, Spread, Update};
 use crate::error::{Error, Result};
+use crate::message;
+use crate::message::flag;
 use crate::words::{excerpt, nearest};
 
 const PRESETS: [(&str, Model); 4] = [
@@ -94,9 +96,9 @@ impl Model {
         }
     }
 
-    /// The fewest flags that select this model when no file has a say.
+    /// The fewest choices that select this model when no file has a say.
     #[doc(hidden)]
-    pub fn flags(self) -> Vec<String> {
+    pub fn fewest_choices(self) -> Choices {
         let (rule, usual) = match self.rule_choice() {
             RuleChoice::Bare(Rule::YELLOWSTONE) => (None, Self::YELLOWSTONE),
             RuleChoice::Bare(Rule::LIFE) => (Some(RuleChoice::Preset(Self::CLASSIC)), Self::CLASSIC),
@@ -106,7 +108,7 @@ impl Model {
         let unsaid =
             Choices { rule: None, update: own.implied_order().or(Some(usual.update)), ..usual.into() };
         let said = Parameter::of_model().filter(|parameter| parameter.text(&own) != parameter.text(&unsaid));
-        said.filter_map(|parameter| Some(format!("--{} {}", parameter.name, parameter.text(&own)?))).collect()
+        said.flat_map(|parameter| (parameter.listed)(&Lists::from(own))).fold(Choices::default(), Choices::or)
     }
 }
 
@@ -166,9 +168,14 @@ impl Choices {
                 )?)?
             }
             _ if chosen.shapes_spread() => {
-                return Err(Error::settings(
-                    "--growth, --death, --shelter and --arrival belong to --rule spread; leave them out, or choose that rule",
-                ));
+                return Err(Error::settings(message!(
+                    "{}, {}, {} and {} belong to {}; leave them out, or choose that rule",
+                    flag("growth"),
+                    flag("death"),
+                    flag("shelter"),
+                    flag("arrival"),
+                    flag("rule").is("spread")
+                )));
             }
             Some(RuleChoice::Table(_, chances)) if !chances.is_certain() => model.with_chances(chances)?,
             _ => model,

@@ -28,6 +28,9 @@ pub use site::Site;
 pub use time_unit::TimeUnit;
 
 use crate::error::{Error, Result};
+use crate::message;
+use crate::message::Message;
+use crate::message::flag;
 use spelling::{spelled, stored_as_text};
 
 /// The order in which cells take their new values.
@@ -174,9 +177,11 @@ impl Model {
 
     fn checked(self) -> Result<Self> {
         if self.has_synchrony() && self.update == Update::InPlace {
-            return Err(Error::settings(
-                "a synchrony below 1 needs synchronous updating; leave out --update in-place or --synchrony",
-            ));
+            return Err(Error::settings(message!(
+                "a synchrony below 1 needs synchronous updating; leave out {} or {}",
+                flag("update").is("in-place"),
+                flag("synchrony")
+            )));
         }
         let obstacle = match self.edges {
             Edges::Infinite if self.update == Update::InPlace => "in-place updating has no first cell",
@@ -187,9 +192,16 @@ impl Model {
             Edges::Infinite if self.rule.fills_empty_space() => "a B0 rule would bring endless cells to life",
             _ => return Ok(self),
         };
-        let other_order = if self.update == Update::InPlace { ", or use --update synchronous" } else { "" };
-        Err(Error::settings(format!(
-            "on infinite edges {obstacle}; bound the board with --size and --edges torus or dead{other_order}"
+        let other_order = if self.update == Update::InPlace {
+            message!(", or use {}", flag("update").is("synchronous"))
+        } else {
+            Message::default()
+        };
+        Err(Error::settings(message!(
+            "on infinite edges {obstacle}; bound the board with {} and {} or dead{}",
+            flag("size"),
+            flag("edges").is("torus"),
+            other_order
         )))
     }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Chance, Edges, Radius, RuleChoice, Update, Warming};
 use crate::error::Result;
 use crate::grid::Size;
+use crate::table::Table;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
@@ -33,8 +34,7 @@ pub struct About {
     pub noun: &'static str,
     /// One value of it in a memo, with `{}` for the value.
     pub phrase: &'static str,
-    /// Its columns in a sweep's tables.
-    pub columns: &'static str,
+
     /// A stand-in for its value in the help, the help of one run, and that of a sweep.
     pub help: [&'static str; 3],
 }
@@ -48,6 +48,8 @@ pub struct Parameter {
     pub value: fn(&Choices) -> Option<&dyn Value>,
     /// Each of its listed values, as a choice of nothing else.
     pub listed: fn(&Lists) -> Vec<Choices>,
+    /// Its columns in a sweep's tables.
+    pub columns: fn() -> Table<'static, Choices>,
 }
 
 macro_rules! parameters {
@@ -66,6 +68,7 @@ macro_rules! parameters {
             read: |text| Ok(Choices { $name: Some(text.parse()?), ..Choices::default() }),
             value: |choices| choices.$name.as_ref().map(|value| value as _),
             listed: |lists| lists.$name.iter().map(|&one| Choices { $name: Some(one), ..Choices::default() }).collect(),
+            columns: || <$type>::columns(stringify!($name), |choices| choices.$name),
         }),+];
 
         impl Choices {
@@ -93,68 +96,68 @@ macro_rules! parameters {
 
 // In the order of a sweep's columns. Among its conditions, the last changes fastest.
 parameters! {
-    rule: RuleChoice = About { part: Part::Model, noun: "rule", phrase: "{} rule", columns: "rule", help: [
+    rule: RuleChoice = About { part: Part::Model, noun: "rule", phrase: "{} rule", help: [
         "RULE",
         "yellowstone, classic, spread, a rule such as B36/S23 (suffix V: 4 neighbours, H: 6), or a CSV table of chances [default: yellowstone]",
         "Rules, such as yellowstone,classic,spread,B36/S23,table.csv [default: yellowstone]",
     ]};
-    update: Update = About { part: Part::Model, noun: "update order", phrase: "{} updates", columns: "update", help: [
+    update: Update = About { part: Part::Model, noun: "update order", phrase: "{} updates", help: [
         "ORDER",
         "in-place (row by row, seeing the cells already rewritten) or synchronous (all at once)",
         "Update orders: in-place, synchronous",
     ]};
-    edges: Edges = About { part: Part::Model, noun: "edges", phrase: "{} edges", columns: "edges", help: [
+    edges: Edges = About { part: Part::Model, noun: "edges", phrase: "{} edges", help: [
         "EDGES",
         "skip (the outer ring is never updated), skip-last, torus, dead or infinite",
         "Edges: skip, skip-last, torus, dead, infinite",
     ]};
-    synchrony: Chance = About { part: Part::Model, noun: "synchrony", phrase: "synchrony {}", columns: "synchrony", help: [
+    synchrony: Chance = About { part: Part::Model, noun: "synchrony", phrase: "synchrony {}", help: [
         "A",
         "Chance that a cell takes its new value; below 1 implies synchronous [default: 1]",
         "Synchronies, as a list or start:stop:step [default: 1]",
     ]};
-    size: Size = About { part: Part::Start, noun: "board size", phrase: "size {}", columns: "rows,cols", help: [
+    size: Size = About { part: Part::Start, noun: "board size", phrase: "size {}", help: [
         "SIZE",
         "N or ROWSxCOLS; for an image, N is its longer side [default: 20]",
         "Sizes, as a list (20,40x80) or start:stop:step [default: 20]",
     ]};
-    density: Chance = About { part: Part::Start, noun: "starting density", phrase: "density {}", columns: "density", help: [
+    density: Chance = About { part: Part::Start, noun: "starting density", phrase: "density {}", help: [
         "P",
         "Chance that a cell starts alive [default: a coin toss, as randint(0, 2)]",
         "Starting densities, as a list or start:stop:step, stop included",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    growth: Chance = About { part: Part::Spread, noun: "growth rate", phrase: "growth {}", columns: "growth", help: [
+    growth: Chance = About { part: Part::Spread, noun: "growth rate", phrase: "growth {}", help: [
         "P",
-        "Chance of a birth among four live neighbours; implies --rule spread [default: 0.4]",
+        "Chance of a birth among four live neighbours; implies the rule spread [default: 0.4]",
         "Values of spread's growth, as a list or start:stop:step [default: 0.4]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    death: Chance = About { part: Part::Spread, noun: "death rate", phrase: "death {}", columns: "death", help: [
+    death: Chance = About { part: Part::Spread, noun: "death rate", phrase: "death {}", help: [
         "P",
         "Chance that a live cell dies [default: 0.1]",
         "Values of spread's death, as a list or start:stop:step [default: 0.1]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    shelter: Chance = About { part: Part::Spread, noun: "shelter", phrase: "shelter {}", columns: "shelter", help: [
+    shelter: Chance = About { part: Part::Spread, noun: "shelter", phrase: "shelter {}", help: [
         "P",
         "How much four live neighbours cut that chance [default: 0]",
         "Values of spread's shelter, as a list or start:stop:step [default: 0]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    arrival: Chance = About { part: Part::Spread, noun: "arrival rate", phrase: "arrival {}", columns: "arrival", help: [
+    arrival: Chance = About { part: Part::Spread, noun: "arrival rate", phrase: "arrival {}", help: [
         "P",
         "Chance of a birth with no live neighbour [default: 0]",
         "Values of spread's arrival, as a list or start:stop:step [default: 0]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    warming: Warming = About { part: Part::Site, noun: "warming", phrase: "warming {} °C", columns: "warming", help: [
+    warming: Warming = About { part: Part::Site, noun: "warming", phrase: "warming {} °C", help: [
         "C",
         "Degrees added to every temperature",
         "Degrees added to every temperature, as a list or start:stop:step",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    damage: Radius = About { part: Part::Site, noun: "damage radius", phrase: "damage radius {}", columns: "damage", help: [
+    damage: Radius = About { part: Part::Site, noun: "damage radius", phrase: "damage radius {}", help: [
         "RADIUS|FILE",
         "Clear a disc, or the cells of a map that are not 0",
         "Radii of a disc to clear, as a list or start:stop:step, or one map of the cells to clear",
@@ -195,8 +198,11 @@ pub trait Value: Display {
         self.to_string()
     }
 
-    fn columns(&self) -> String {
-        self.words()
+    fn columns(name: &str, of: fn(&Choices) -> Option<Self>) -> Table<'static, Choices>
+    where
+        Self: Sized + 'static,
+    {
+        Table::default().column(name, move |choices| of(choices).map(|value| value.words()))
     }
 
     /// Its place on a numeric axis, if it has one.
@@ -221,8 +227,8 @@ impl Value for Update {}
 impl Value for Edges {}
 
 impl Value for Chance {
-    fn columns(&self) -> String {
-        format!("{:?}", self.0)
+    fn columns(name: &str, of: fn(&Choices) -> Option<Self>) -> Table<'static, Choices> {
+        Table::default().column(name, move |choices| of(choices).map(f64::from))
     }
 
     fn number(&self) -> Option<f64> {
@@ -235,8 +241,11 @@ impl Value for Size {
         Size::flag(*self)
     }
 
-    fn columns(&self) -> String {
-        format!("{},{}", self.rows, self.cols)
+    fn columns(_: &str, of: fn(&Choices) -> Option<Self>) -> Table<'static, Choices> {
+        let size = move |choices: &Choices| of(choices).unwrap_or(Self::DEFAULT);
+        Table::default()
+            .column("rows", move |choices| size(choices).rows)
+            .column("cols", move |choices| size(choices).cols)
     }
 
     fn number(&self) -> Option<f64> {

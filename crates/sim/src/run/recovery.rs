@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use super::{Experiment, Run};
 use crate::error::Result;
+use crate::message;
+use crate::message::Message;
+use crate::message::flag;
 use crate::progress::Progress;
 
 /// Damage has healed once its cells hold this many tenths of the live cells that they would have held.
@@ -11,7 +14,12 @@ const HEALED_TENTHS: u64 = 9;
 const MOST_COUNTS: usize = 1000;
 const LOOK_EVERY: u64 = 64;
 
-pub const CLEARED_NOTHING: &str = "the damage cleared no live cell, so there is nothing to recover from; put it on the mat with --damage-centre ROW,COL";
+pub fn cleared_nothing() -> Message {
+    message!(
+        "the damage cleared no live cell, so there is nothing to recover from; put it on the mat with {}",
+        flag("damage-centre").is("ROW,COL")
+    )
+}
 
 #[derive(Debug, Serialize)]
 pub struct Recovery {

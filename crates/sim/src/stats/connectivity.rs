@@ -19,8 +19,8 @@ pub enum Connectivity {
 
 impl Connectivity {
     #[doc(hidden)]
-    pub fn flag(self) -> Option<String> {
-        (self != Self::default()).then(|| format!("--connectivity {self}"))
+    pub fn if_unusual(self) -> Option<Self> {
+        (self != Self::default()).then_some(self)
     }
 }
 

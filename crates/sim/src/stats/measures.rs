@@ -8,6 +8,7 @@ use super::{Connectivity, Domain, patches};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::model::spelling::named;
+use crate::table::Table;
 
 named! {
     /// What sort of number a measure is, which decides how it is shown and summarised.
@@ -24,6 +25,13 @@ macro_rules! measures {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
         #[serde(rename_all = "snake_case")]
         pub enum Measure { $($name),+ }
+
+        impl Stats {
+            #[doc(hidden)]
+            pub fn table() -> Table<'static, Self> {
+                Table::<Self>::default()$(.column(stringify!($field), |stats| stats.$field))+
+            }
+        }
 
         impl Measure {
             /// In the order of the tables.

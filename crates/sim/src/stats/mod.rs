@@ -4,7 +4,7 @@ mod connectivity;
 mod counts;
 pub mod cycle;
 mod domain;
-pub mod located;
+pub mod flood_fill;
 mod measures;
 mod moments;
 pub mod patches;

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use super::Connectivity;
 use super::runs::Batch;
 use crate::error::Result;
-use crate::grid::Grid;
+use crate::grid::{Grid, reserve};
 use crate::progress::Gauge;
 
 /// Finished patches are handed over after this many runs, which keeps the forest in the cache.
@@ -79,6 +79,11 @@ impl Forest {
     fn add(&mut self, batch: &Batch) {
         self.sizes.extend(batch.lengths());
         self.plant();
+        self.join_touching(batch);
+    }
+
+    #[inline(always)]
+    fn join_touching(&mut self, batch: &Batch) {
         let ([firsts, others], parents) = (batch.touches(), &mut self.parents[..]);
         for (upper, lower) in firsts {
             parents[lower] = parents[upper];
@@ -170,6 +175,28 @@ fn label(
     Ok(spanning)
 }
 
+/// For each of the board's `runs`, in reading order, the first run of its patch. Nothing wraps.
+pub(super) fn first_runs(grid: &Grid, connectivity: Connectivity, runs: usize) -> Result<Vec<u32>> {
+    let size = grid.size();
+    let mut forest = Forest { parents: reserve(runs as u64, size)?, sizes: Vec::new() };
+    let (mut batch, nothing) = (Batch::new(1, size.cols, connectivity), vec![0; grid.row(0).len()]);
+    let (mut above, mut first_above) = (&nothing[..], 0);
+    let gauge = Gauge::new("its patches", size.rows as u64, size.cells());
+    for row in 0..size.rows {
+        gauge.at(row as u64)?;
+        let first = forest.parents.len();
+        batch.begin_under(above, first_above);
+        forest.parents.extend(first as u32..batch.add(above, grid.row(row), first) as u32);
+        forest.join_touching(&batch);
+        (above, first_above) = (grid.row(row), first);
+    }
+    let mut firsts = forest.parents;
+    for run in 0..firsts.len() {
+        firsts[run] = firsts[firsts[run] as usize];
+    }
+    Ok(firsts)
+}
+
 /// The sizes of all patches, largest first.
 pub fn sizes(grid: &Grid, connectivity: Connectivity, wrap: bool) -> Result<Vec<u64>> {
     let mut sizes: Vec<u64> = Vec::new();
@@ -182,29 +209,17 @@ pub fn sizes(grid: &Grid, connectivity: Connectivity, wrap: bool) -> Result<Vec<
 mod tests {
     use super::*;
     use crate::grid::{Size, Stream};
+    use crate::model::Edges;
+    use crate::stats::Domain;
+    use crate::stats::flood_fill::flood_fill;
 
-    /// Patch sizes and spanning by flood fill, a cell at a time.
-    fn flooded(grid: &Grid, connectivity: Connectivity, wrap: bool) -> (Vec<u64>, bool) {
-        let (rows, cols) = (grid.size().rows as isize, grid.size().cols as isize);
-        let steps =
-            &[(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)][..connectivity as usize];
-        let mut left = grid.try_clone().unwrap();
-        let (mut sizes, mut spanning) = (Vec::new(), false);
-        for (first_row, first_col) in grid.live_cells() {
-            let (mut stack, mut size) = (vec![(first_row as isize, first_col as isize)], 0);
-            while let Some((row, col)) = stack.pop() {
-                let (i, j) = (row.rem_euclid(rows), col.rem_euclid(cols));
-                if (wrap || (i, j) == (row, col)) && left.get(i as usize, j as usize) {
-                    left.set(i as usize, j as usize, false);
-                    size += 1;
-                    spanning |= first_row == 0 && i == rows - 1;
-                    stack.extend(steps.iter().map(|(down, right)| (i + down, j + right)));
-                }
-            }
-            sizes.extend((size > 0).then_some(size));
-        }
+    /// Patch sizes, and whether one reaches from the top row to the bottom row.
+    fn flooded(grid: &Grid, connectivity: Connectivity, wraps: bool) -> (Vec<u64>, bool) {
+        let domain = Domain::updated(grid.frame(), if wraps { Edges::Torus } else { Edges::Dead });
+        let patches = flood_fill(grid, domain, connectivity).unwrap();
+        let mut sizes = Vec::from_iter(patches.iter().map(|patch| patch.cells));
         sizes.sort_unstable_by(|a, b| b.cmp(a));
-        (sizes, spanning)
+        (sizes, patches.iter().any(|patch| patch.bounds.size.rows == grid.size().rows))
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::Parsed;
 use crate::raster::MAX_PIXELS;
 use crate::raster::decoders::{damaged, guarded};
 use sim::grid::Size;
+use sim::message;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Codec<'a> {
@@ -41,7 +42,7 @@ impl<'a> Codec<'a> {
             50001 => "WebP",
             _ => "an unknown method",
         };
-        Err(format!(
+        Err(message!(
             "the TIFF is compressed with {name}, which biomat cannot unpack; save it with LZW or Deflate"
         ))
     }

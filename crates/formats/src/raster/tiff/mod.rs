@@ -11,10 +11,14 @@ use bytemuck::Zeroable;
 
 use super::decoders::damaged;
 use super::{Level, Palette, Raster, Samples, cells_with_data, picture, zeros};
+use crate::Note;
 use crate::Parsed;
+use crate::Topic;
 use codecs::Codec;
 use page::{Kind, Page, YCBCR};
 use sim::grid::Grid;
+use sim::message;
+use sim::message::flag;
 use sim::words::count;
 use tags::{Directory, Tag};
 
@@ -67,17 +71,20 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
 
     let pages = directories.iter().filter(is_page).count();
     if pages > 1 {
-        notes.push(format!("only the first of its {} was read", count(pages as u64, "page")));
+        notes.push(format!("only the first of its {} was read", count(pages as u64, "page")).into());
     }
     if is_rescaled(&page.tags) {
         notes.push("its values were read as stored, without the scale and offset that it records".into());
     }
     match cell_size::of(&page.tags) {
         Some(Ok(side)) => raster.cell_size = Some(side),
-        other => notes.extend(other.and_then(Result::err)),
+        other => notes.extend(other.and_then(Result::err).map(Note::from)),
     }
     if cell_size::is_web_mercator(&page.tags) {
-        notes.push(crate::DISTORTED.into());
+        notes.push(Topic::Distortion.note(message!(
+            "it is in Web Mercator, whose cell size is true only at the equator; see {}",
+            flag("scale")
+        )));
     }
     Ok(Raster { is_lossy: matches!(page.codec, Codec::Jpeg { .. }), notes, ..raster })
 }
@@ -85,7 +92,7 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
 const OTHER_COLOURS: &str = "its colours are of a kind that biomat cannot read, such as Lab; save it as RGB";
 
 impl Bands {
-    fn of(page: &Page, notes: &mut Vec<String>) -> Parsed<Self> {
+    fn of(page: &Page, notes: &mut Vec<Note>) -> Parsed<Self> {
         let extras = Vec::from_iter(
             page.tags.values(Tag::ExtraBands).into_iter().flat_map(|extras| extras.wholes().take(page.bands)),
         );
@@ -113,11 +120,14 @@ impl Bands {
         }
         if wanted.len() < page.bands {
             let read = if used == 1 { "the first" } else { "the colours" };
-            notes.push(format!(
-                "of its {} bands, only {read} {} read",
-                page.bands,
-                if used == 1 { "was" } else { "were" }
-            ));
+            notes.push(
+                format!(
+                    "of its {} bands, only {read} {} read",
+                    page.bands,
+                    if used == 1 { "was" } else { "were" }
+                )
+                .into(),
+            );
         }
         Ok(Self { colours, wanted, has_alpha: alpha.is_some() })
     }
@@ -233,7 +243,7 @@ fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> 
 }
 
 /// Colour in floats, or in signed or wide integers, none of which says what white is.
-fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<String>) -> Parsed<Raster> {
+fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<Note>) -> Parsed<Raster> {
     let (size, channels) = (page.size(), bands.wanted.len());
     let mut levels = page.samples(&bands.wanted, |bits| page.value(bits) as f32)?;
     let inside = cells_with_data(size, levels.chunks_exact(channels), |pixel| {
@@ -250,7 +260,7 @@ fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<String>) -> Par
         brightest => brightest,
     };
     if white != 1.0 {
-        notes.push(format!("its colours were taken to run from 0 to {white}"));
+        notes.push(format!("its colours were taken to run from 0 to {white}").into());
     }
     let scales = [white, white, white, greatest(3..channels)];
     for (level, scale) in levels.iter_mut().zip(scales[..channels].iter().cycle()) {
@@ -277,7 +287,7 @@ fn leave_out(raster: &mut Raster, inside: Option<Grid>) -> Parsed<()> {
         super::clear_outside(values, &inside);
     }
     raster.inside = Some(match &raster.inside {
-        Some(own) => own.combined(&inside, |own, other| own & other).map_err(|error| error.to_string())?,
+        Some(own) => own.combined(&inside, |own, other| own & other)?,
         None => inside,
     });
     Ok(())

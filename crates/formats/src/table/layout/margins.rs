@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
         }
         let (spacing, rows) =
             self.rows.iter().partition::<Vec<Line>, _>(|line| self.delimiter.is_empty_row(line.text));
-        self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row")));
+        self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row".into())));
         self.rows = rows;
     }
 

@@ -8,9 +8,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::fields::{Delimiter, Field, Value};
+use crate::Note;
 use crate::text::{Line, UNREADABLE, watched};
 use crate::{Parsed, note_skipped, preamble};
 use sim::grid::Size;
+use sim::message;
+use sim::message::Message;
 use sim::words::{count, excerpt};
 
 /// What a table is expected to hold.
@@ -27,7 +30,7 @@ pub struct Table<'a> {
     pub rows: Vec<Line<'a>>,
     pub columns: Range<usize>,
     /// What stood around the data, and what each line was taken for.
-    pub skipped: Vec<(Line<'a>, &'static str)>,
+    pub skipped: Vec<(Line<'a>, Message)>,
     pub has_index: bool,
     /// Whether it is a sheet whose empty cells are blank.
     pub has_only_ones: bool,
@@ -85,9 +88,9 @@ impl<'a> Table<'a> {
     }
 
     /// What was skipped.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        self.skipped.iter().for_each(|&(line, kind)| note_skipped(&mut notes, line, kind));
+        self.skipped.iter().for_each(|(line, kind)| note_skipped(&mut notes, *line, kind));
         let is_spaced = |row: Option<&Line>| row.is_some_and(|row| self.delimiter.is_empty_row(row.text));
         if !self.skipped.is_empty()
             && !self.has_size
@@ -115,8 +118,9 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses the data field at `index` of a row.
-    pub fn fault(&self, line: Line, index: usize, field: &Field, cause: &str) -> String {
-        line.fault(format!("{} in column {} {cause}", excerpt(field.text), self.columns.start + index + 1))
+    pub fn fault(&self, line: Line, index: usize, field: &Field, cause: impl Into<Message>) -> Message {
+        let (text, column, cause) = (excerpt(field.text), self.columns.start + index + 1, cause.into());
+        line.fault(message!("{text} in column {column} {}", cause))
     }
 
     /// A skipped line that may have held cells: it repeats a word, or is the only row that is not blank.
@@ -186,9 +190,10 @@ impl<'a> Table<'a> {
             .collect()
     }
 
-    pub fn skip(&mut self, rows: Range<usize>, kind: &'static str) {
+    pub fn skip(&mut self, rows: Range<usize>, kind: impl Into<Message>) {
+        let kind = kind.into();
         for line in self.rows.drain(rows).collect::<Vec<_>>() {
-            self.skipped.extend((!self.filled(&line).is_empty()).then_some((line, kind)));
+            self.skipped.extend((!self.filled(&line).is_empty()).then(|| (line, kind.clone())));
         }
     }
 }

@@ -12,6 +12,8 @@ pub use habitat::Habitat;
 use super::Edges;
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size};
+use crate::message;
+use crate::message::flag;
 
 /// The ground that a mat lives on. It works with every rule, on all but infinite edges.
 ///
@@ -121,8 +123,13 @@ impl Site {
 }
 
 pub fn check_edges(edges: Edges) -> Result<()> {
-    let fault = "infinite edges have no place for a study area, habitat, temperatures or damage; use --edges torus or dead";
-    if edges == Edges::Infinite { Err(Error::settings(fault)) } else { Ok(()) }
+    if edges != Edges::Infinite {
+        return Ok(());
+    }
+    Err(Error::settings(message!(
+        "infinite edges have no place for a study area, habitat, temperatures or damage; use {} or dead",
+        flag("edges").is("torus")
+    )))
 }
 
 /// How far a cell lies from a point.

@@ -8,7 +8,7 @@ use super::Quadrat;
 use crate::error::Result;
 use crate::grid::{Grid, bits, reserve};
 use crate::progress::Gauge;
-use crate::stats::Connectivity;
+use crate::stats::{Connectivity, patches};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Patch {
@@ -26,7 +26,7 @@ struct Run {
     row: u32,
     start: u32,
     end: u32,
-    /// While runs are joined, an earlier run of the same patch, or itself. Then the next one, in a ring.
+    /// The next run of its patch, in a ring.
     link: u32,
 }
 
@@ -71,14 +71,13 @@ impl Patches<'_> {
 
 impl Quadrat {
     pub fn patches(&self, connectivity: Connectivity) -> Result<Patches<'_>> {
-        let mut runs = joined_runs(self.cells(), connectivity)?;
+        let mut runs = runs_of(self.cells())?;
+        let labels = patches::first_runs(self.cells(), connectivity, runs.len())?;
+        runs.iter_mut().zip(labels).for_each(|(run, first)| run.link = first);
         let roots = runs.iter().zip(0..).filter(|(run, index)| run.link == *index).map(|(_, index)| index);
         let mut firsts = reserve(roots.clone().count() as u64, self.size())?;
         firsts.extend(roots);
-        // Link each run straight to its patch's first, and then, from the last, put it into the ring just after that.
-        for index in 0..runs.len() {
-            runs[index].link = runs[runs[index].link as usize].link;
-        }
+        // From the last, put each run into its patch's ring, just after the first.
         for index in (0..runs.len()).rev() {
             let first = runs[index].link as usize;
             if first < index {
@@ -102,38 +101,22 @@ impl Quadrat {
     }
 }
 
-/// All runs in reading order, each linked towards the first of its patch.
-fn joined_runs(grid: &Grid, connectivity: Connectivity) -> Result<Vec<Run>> {
+/// In reading order, and not yet linked.
+fn runs_of(grid: &Grid) -> Result<Vec<Run>> {
     let size = grid.size();
     let bounds: u64 =
         (0..size.rows).flat_map(|row| changes(grid.row(row))).map(|word| u64::from(word.count_ones())).sum();
-    let (mut runs, mut above): (Vec<Run>, _) = (reserve(bounds / 2, size)?, 0..0);
-    let reach = u32::from(connectivity == Connectivity::Eight);
-    let gauge = Gauge::new("its patches", size.rows as u64, size.cells());
-    for row in 0..size.rows {
-        gauge.at(row as u64)?;
-        let (first, mut open) = (runs.len(), None);
+    let mut runs = reserve(bounds / 2, size)?;
+    for row in Gauge::over("its patches", size.cells(), 0..size.rows) {
+        let mut open = None;
         for (index, word) in changes(grid.row(row)).enumerate() {
             for col in bits::ones(word).map(|place| (64 * index + place) as u32) {
                 match open.take() {
                     None => open = Some(col),
-                    Some(start) => {
-                        runs.push(Run { row: row as u32, start, end: col, link: runs.len() as u32 })
-                    }
+                    Some(start) => runs.push(Run { row: row as u32, start, end: col, link: 0 }),
                 }
             }
         }
-        let mut own = first..runs.len();
-        while !above.is_empty() && !own.is_empty() {
-            let (a, b) = (&runs[above.start], &runs[own.start]);
-            let (touch, ends_first) = (a.start < b.end + reach && b.start < a.end + reach, a.end < b.end);
-            if touch {
-                let (a, b) = (root(&mut runs, above.start), root(&mut runs, own.start));
-                runs[a.max(b)].link = a.min(b) as u32;
-            }
-            if ends_first { above.start += 1 } else { own.start += 1 }
-        }
-        above = first..runs.len();
     }
     Ok(runs)
 }
@@ -145,19 +128,11 @@ fn changes(row: &[u64]) -> impl Iterator<Item = u64> {
         .scan(0, |carry, &word| Some(word ^ (word << 1 | std::mem::replace(carry, word >> 63))))
 }
 
-fn root(runs: &mut [Run], mut run: usize) -> usize {
-    while runs[run].link as usize != run {
-        runs[run].link = runs[runs[run].link as usize].link;
-        run = runs[run].link as usize;
-    }
-    run
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::grid::{Size, Stream};
-    use crate::stats::located::locate;
+    use crate::stats::flood_fill::flood_fill;
 
     #[test]
     fn a_hole_counts_towards_the_perimeter_and_an_outside_cell_is_an_edge() {
@@ -184,7 +159,7 @@ mod tests {
                     Quadrat::new(Stream::new(seed).grid(Size::new(30, cols), Some(density)).unwrap(), None)
                         .unwrap();
                 for connectivity in [Connectivity::Four, Connectivity::Eight] {
-                    let flooded = locate(quadrat.cells(), quadrat.domain(), connectivity).unwrap();
+                    let flooded = flood_fill(quadrat.cells(), quadrat.domain(), connectivity).unwrap();
                     let own = quadrat.patches(connectivity).unwrap();
                     assert_eq!(
                         Vec::from_iter(own.iter().map(|patch| (patch.cells, [patch.row, patch.col]))),

@@ -10,7 +10,7 @@ mod shift;
 
 pub use blocks::Blocks;
 pub use clumping::Clumping;
-pub use inventory::Patches;
+pub use inventory::{Patch, Patches};
 pub use neighbours::Neighbours;
 pub use overlap::Overlap;
 pub use shift::{Match, Shift};

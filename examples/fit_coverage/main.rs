@@ -2,12 +2,14 @@
 //!
 //! Arguments: the number of data sets of each kind (200), their side (128), and which kinds (1,2,3).
 
+mod trials;
+
 use std::collections::BTreeMap;
 
-use biomat::fit::trials::{Trial, trial};
 use biomat::fit::{Estimate, Method};
 use biomat::stats::Moments;
 use rayon::prelude::*;
+use trials::{Trial, trial};
 
 fn percent(flags: impl Iterator<Item = bool>) -> f64 {
     100.0 * flags.map(f64::from).collect::<Moments>().mean().unwrap_or(f64::NAN)

@@ -21,7 +21,7 @@ named! {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Character {
+pub struct PatternKind {
     pub species: Species,
     /// When it became that, how often it repeats, and what it gains each time.
     #[serde(flatten)]
@@ -43,7 +43,11 @@ pub struct Flight {
 }
 
 /// Gives nothing for a large start, or a model that cannot run on the infinite plane.
-pub fn identify(experiment: &Experiment, budget: u64, progress: &dyn Progress) -> Result<Option<Character>> {
+pub fn identify(
+    experiment: &Experiment,
+    budget: u64,
+    progress: &dyn Progress,
+) -> Result<Option<PatternKind>> {
     let (Ok(model), true) =
         (experiment.model.with_edges(Edges::Infinite), experiment.size().cells() <= MOST_CELLS)
     else {
@@ -92,7 +96,7 @@ pub fn identify(experiment: &Experiment, budget: u64, progress: &dyn Progress) -
             None => (Species::Unknown, None, None),
         },
     };
-    Ok(Some(Character {
+    Ok(Some(PatternKind {
         species,
         trend,
         flight,

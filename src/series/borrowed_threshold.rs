@@ -22,14 +22,14 @@ pub struct BorrowedThreshold {
 }
 
 /// What a file can do for the others.
-pub enum Standing {
+pub enum ThresholdRole {
     Lends(BorrowedThreshold),
     /// It shows one kind of ground, of about this shade.
     Borrows(f64),
     Neither,
 }
 
-impl Standing {
+impl ThresholdRole {
     /// `read` is what came of reading `input` with `options`.
     pub fn of(input: &Input, read: &Result<Read>, options: &ReadOptions) -> Self {
         let Ok(Read { origin, .. }) = read else {
@@ -64,13 +64,15 @@ fn flat_shade(input: &Input, options: &ReadOptions) -> Option<f64> {
 }
 
 /// The first loan on offer, or else one between the shades if those are of two kinds.
-pub fn first_offer(standings: impl Iterator<Item = Result<Standing>>) -> Result<Option<BorrowedThreshold>> {
+pub fn first_offer(
+    standings: impl Iterator<Item = Result<ThresholdRole>>,
+) -> Result<Option<BorrowedThreshold>> {
     let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
     for standing in standings {
         match standing? {
-            Standing::Lends(loan) => return Ok(Some(loan)),
-            Standing::Borrows(shade) => (lowest, highest) = (lowest.min(shade), highest.max(shade)),
-            Standing::Neither => {}
+            ThresholdRole::Lends(loan) => return Ok(Some(loan)),
+            ThresholdRole::Borrows(shade) => (lowest, highest) = (lowest.min(shade), highest.max(shade)),
+            ThresholdRole::Neither => {}
         }
     }
     Ok((highest - lowest >= LEAST_CONTRAST)
@@ -83,15 +85,15 @@ mod tests {
 
     #[test]
     fn without_a_lender_only_a_clear_contrast_gives_a_threshold() {
-        let offer = |standings: Vec<Standing>| {
+        let offer = |standings: Vec<ThresholdRole>| {
             first_offer(standings.into_iter().map(Ok)).unwrap().map(|loan| loan.threshold)
         };
-        let lender = Standing::Lends(BorrowedThreshold { threshold: 0.3, from: Some("a".into()) });
-        assert_eq!(offer(vec![Standing::Borrows(0.1), Standing::Borrows(0.9), lender]), Some(0.3));
+        let lender = ThresholdRole::Lends(BorrowedThreshold { threshold: 0.3, from: Some("a".into()) });
+        assert_eq!(offer(vec![ThresholdRole::Borrows(0.1), ThresholdRole::Borrows(0.9), lender]), Some(0.3));
         assert_eq!(
-            offer(vec![Standing::Borrows(0.65625), Standing::Neither, Standing::Borrows(0.5)]),
+            offer(vec![ThresholdRole::Borrows(0.65625), ThresholdRole::Neither, ThresholdRole::Borrows(0.5)]),
             Some(0.578125)
         );
-        assert_eq!(offer(vec![Standing::Borrows(0.64), Standing::Borrows(0.5)]), None);
+        assert_eq!(offer(vec![ThresholdRole::Borrows(0.64), ThresholdRole::Borrows(0.5)]), None);
     }
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::estimate::NAMES;
-use super::{Adequacy, Data, Estimate, Fit, Forecast, Held, Method};
+use biomat::fit::{Adequacy, Data, Estimate, Fit, Forecast, Held, Method, NAMES};
 use sim::error::Result;
 use sim::grid::{Size, Stream};
 use sim::model::Spread;

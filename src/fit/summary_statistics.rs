@@ -9,7 +9,7 @@ use sim::stats::quadrat::{Neighbours, Quadrat, Shift};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "name", content = "at", rename_all = "snake_case")]
-pub enum Trait {
+pub enum Statistic {
     Cover,
     /// Moran's I at this distance.
     Clumping(i64),
@@ -52,7 +52,7 @@ impl Ratio {
     }
 }
 
-impl Trait {
+impl Statistic {
     /// Those that parameters are fitted to.
     pub fn for_fitting(data: &Data) -> Vec<Self> {
         let mut traits = vec![Self::Cover, Self::Clumping(1), Self::Clumping(2), Self::Lone];

@@ -11,7 +11,7 @@ use sim::model::{Change, Edges};
 use sim::run::Experiment;
 use sim::stats::Connectivity;
 use sim::stats::Surroundings;
-use sim::stats::located::{Patch, locate};
+use sim::stats::flood_fill::{Patch, flood_fill};
 
 /// A larger board is too slow to go through cell by cell, and its plots show no single cells.
 const MOST_CELLS: u64 = 512 * 512;
@@ -23,7 +23,7 @@ named! {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Placed {
+pub struct PlacedPatch {
     #[serde(flatten)]
     pub patch: Patch,
     /// Unset if the patch wraps, or reaches over most of the board both ways.
@@ -31,27 +31,31 @@ pub struct Placed {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Portrait {
+pub struct SpatialSummary {
     /// How many cells changed in the first iteration, for each cause, unless damage is one.
     pub first_changes: Option<BTreeMap<Change, usize>>,
     pub alive_at_both_ends: u64,
     /// Of the last board, largest first.
-    pub largest_patches: Vec<Placed>,
+    pub largest_patches: Vec<PlacedPatch>,
     pub rim_cells: u64,
     /// The patches that lie wholly in the rim.
     pub rim_patches: usize,
 }
 
-pub fn paint(experiment: &Experiment, last: &Grid, connectivity: Connectivity) -> Result<Option<Portrait>> {
+pub fn paint(
+    experiment: &Experiment,
+    last: &Grid,
+    connectivity: Connectivity,
+) -> Result<Option<SpatialSummary>> {
     if experiment.size().cells().max(last.size().cells()) > MOST_CELLS {
         return Ok(None);
     }
     let start = experiment.board_at(0)?;
     let is_by_rule = experiment.damage().is_none_or(|damage| damage.at != 1);
-    let mut patches = locate(last, experiment.domain(last), connectivity)?;
+    let mut patches = flood_fill(last, experiment.domain(last), connectivity)?;
     patches.sort_by_key(|patch| std::cmp::Reverse(patch.cells));
-    let placed = |&patch: &Patch| Placed { patch, region: region(&patch, last.size()) };
-    Ok(Some(Portrait {
+    let placed = |&patch: &Patch| PlacedPatch { patch, region: region(&patch, last.size()) };
+    Ok(Some(SpatialSummary {
         first_changes: is_by_rule.then(|| first_changes(experiment, &start)).transpose()?,
         alive_at_both_ends: start
             .reframed(last.frame())?

@@ -1,4 +1,4 @@
-//! Patches with their places, by flood fill. For counting alone, `patches` is far faster.
+//! Patches found plainly, a cell at a time. Tests hold the far faster `patches` equal to this.
 
 use serde::Serialize;
 
@@ -20,7 +20,7 @@ pub struct Patch {
 }
 
 /// In the order of their first cells.
-pub fn locate(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result<Vec<Patch>> {
+pub fn flood_fill(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Result<Vec<Patch>> {
     let (frame, steps) = (grid.frame(), &Neighbourhood::Moore.offsets()[..connectivity as usize]);
     let on_plane =
         |(row, col): (usize, usize)| Size::new(1, 1).at(frame.top + row as i64, frame.left + col as i64);
@@ -67,7 +67,8 @@ mod tests {
     fn patches_are_placed_and_told_from_the_rim() {
         let board = Grid::drawn("#...# .##.. ..#.. ....#");
         let found = |edges| -> Vec<_> {
-            let patches = locate(&board, Domain::updated(board.frame(), edges), Connectivity::Four).unwrap();
+            let patches =
+                flood_fill(&board, Domain::updated(board.frame(), edges), Connectivity::Four).unwrap();
             patches
                 .iter()
                 .map(|patch| (patch.cells, patch.bounds.size.rows, patch.wraps, patch.in_domain))

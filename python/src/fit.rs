@@ -1,0 +1,74 @@
+//! `fit`.
+
+use biomat::fit::options::FitOptions;
+use biomat::fit::record::Record;
+use biomat::fit::{Findings, Fitting, folder, memo, summary, tables};
+use biomat::output::destination::{Outputs, Printout};
+use biomat::series::notes;
+use pyo3::prelude::*;
+use sim::error::Result;
+use sim::progress::Progress;
+use sim::table::Array;
+
+use crate::errors::text;
+use crate::results::{Board, Column, Columns, Json};
+use crate::steps::Steps;
+
+#[derive(IntoPyObject)]
+pub struct Fields {
+    summary: String,
+    rule: Columns,
+    transitions: Columns,
+    /// Row by row.
+    forecast: Option<Column>,
+    boards: Vec<Board>,
+    results: Json,
+}
+
+impl Steps for FitOptions {
+    type Kept = (Fitting, Findings);
+    type Fields = Fields;
+
+    fn threads(&self) -> usize {
+        self.common.threads()
+    }
+
+    fn outputs(&self) -> Result<Outputs> {
+        self.outputs()
+    }
+
+    fn compute(&self, _: &Outputs, progress: &dyn Progress) -> Result<(Self::Kept, Fields)> {
+        let fitting = self.fitting(progress)?;
+        let findings = fitting.run(progress)?;
+        notes::tell(&Vec::from_iter(&findings.sources), progress);
+        let boards =
+            findings.data.quadrats.iter().map(|quadrat| Board::new(quadrat.cells(), quadrat.inside()));
+        let fields = Fields {
+            summary: text(&summary::summary(&findings)),
+            rule: Columns::of(tables::rule(), tables::rule_rows(findings.model()?), progress)?,
+            transitions: Columns::of(tables::transitions(), &findings.fit.transitions, progress)?,
+            forecast: findings
+                .forecast
+                .as_ref()
+                .map(|forecast| Column(Array::Real(forecast.chances.clone()))),
+            boards: boards.collect::<Result<_>>()?,
+            results: Json::of(&findings)?,
+        };
+        Ok(((fitting, findings), fields))
+    }
+
+    fn page(&self, (fitting, findings): &Self::Kept, outputs: &Outputs, _: &dyn Progress) -> Result<String> {
+        let record =
+            Record { heading: &outputs.heading, command: &self.command(), seed: fitting.seed, findings };
+        Ok(memo::write(&record, false, &outputs.places)?.0.page)
+    }
+
+    fn write(
+        &self,
+        (fitting, findings): &Self::Kept,
+        outputs: &Outputs,
+        progress: &dyn Progress,
+    ) -> Result<Printout> {
+        folder::write(self, fitting, Some(findings), outputs, progress)
+    }
+}

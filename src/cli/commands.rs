@@ -1,0 +1,181 @@
+//! The commands that simulate and measure, as a terminal runs them: what is printed, and the exit status.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::console::Console;
+use crate::check::options::{CheckOptions, Checked};
+use crate::check::remarks;
+use crate::fit::options::FitOptions;
+use crate::measure::options::MeasureOptions;
+use crate::options::common::CommonOptions;
+use crate::output::destination::Printout;
+use crate::run::options::RunOptions;
+use crate::sweep::cluster::ClusterOptions;
+use crate::sweep::options::SweepOptions;
+use crate::{fit, measure, run, sweep};
+use sim::error::{Error, Result};
+use sim::progress::{self, Progress};
+use sim::words::printable;
+
+const UNREADABLE: u8 = 1;
+const DIFFERS: u8 = 3;
+
+// A command's options, and what to print of it.
+#[derive(Args)]
+pub struct Printed<O: Args> {
+    #[command(flatten)]
+    options: O,
+
+    /// Print what the folder's JSON file holds, instead of the summary
+    #[arg(long, help_heading = "General")]
+    json: bool,
+
+    /// Print no summary, notes or progress
+    #[arg(long, short, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    printed: Printed<SweepOptions>,
+
+    /// Only count the runs; with --slurm, only write the script
+    #[arg(long, conflicts_with_all = ["merge", "json"], help_heading = "Output")]
+    dry_run: bool,
+
+    #[command(flatten)]
+    cluster: ClusterOptions,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Print a table of marks, with a row for each file
+    #[arg(long)]
+    csv: bool,
+
+    #[command(flatten)]
+    options: CheckOptions,
+}
+
+pub fn run(printed @ Printed { options, quiet, .. }: &Printed<RunOptions>, console: &Console) -> Result<()> {
+    console.set_quiet(*quiet);
+    let (outputs, simulation) = (options.outputs()?, options.simulation(console)?);
+    if *quiet && let Some(seed) = options.experiment.drawn_seed(&simulation.experiment) {
+        console.tell("note", format_args!("drew the seed {seed}"));
+    }
+    start_work(&options.common, console)?;
+    printed.report(run::folder::write(options, &simulation, &outputs, console)?, console)
+}
+
+/// Returns the exit status.
+pub fn measure(mut printed: Printed<MeasureOptions>, console: &Console) -> Result<u8> {
+    console.set_quiet(printed.quiet);
+    let options = &mut printed.options;
+    options.files = measure::folder::without_own_outputs(options.files.clone(), &options.out(), console)?;
+    let (outputs, measurement) = (options.outputs()?, options.measurement(console)?);
+    start_work(&options.common, console)?;
+    let (findings, printout) = measure::folder::write(options, &measurement, &outputs, console)?;
+    printed.report(printout, console)?;
+    findings.unreadable.iter().for_each(|file| console.tell("error", &file.error));
+    Ok(if findings.unreadable.is_empty() { 0 } else { UNREADABLE })
+}
+
+pub fn fit(printed @ Printed { options, quiet, .. }: &Printed<FitOptions>, console: &Console) -> Result<()> {
+    console.set_quiet(*quiet);
+    let (outputs, fitting) = (options.outputs()?, options.fitting(console)?);
+    start_work(&options.common, console)?;
+    printed.report(fit::folder::write(options, &fitting, None, &outputs, console)?, console)
+}
+
+pub fn sweep(
+    &SweepArgs { ref printed, dry_run, ref cluster }: &SweepArgs,
+    program: Option<&Path>,
+    console: &Console,
+) -> Result<()> {
+    console.set_quiet(printed.quiet);
+    let options = &printed.options;
+    let (outputs, job, svg) = (options.outputs()?, cluster.job(options, program)?, options.wants_svg());
+    start_work(&options.common, console)?;
+    console.begin("preparing", 0);
+    if cluster.merge {
+        let design = options.over(sweep::folder::required(outputs.out())?.settings, console)?;
+        return printed.report(sweep::folder::merge(&design, svg, &outputs, console)?, console);
+    }
+
+    let stored_seed = sweep::folder::stored(outputs.out())?.map(|stored| stored.settings.seed);
+    let design = options.design(stored_seed, console)?;
+    if dry_run && job.is_none() {
+        return console.print(sweep::memo::size_of(&design) + "\n");
+    }
+    options.introduce(&design, stored_seed, console);
+    match (cluster.shard, job) {
+        (Some(share), _) => printed.say(&sweep::folder::shard(&design, share, &outputs, console)?, console),
+        (_, Some(job)) => {
+            printed.say(&sweep::folder::slurm(&design, &job, dry_run, &outputs, console)?, console)
+        }
+        _ => printed.report(sweep::folder::whole(&design, None, svg, &outputs, console)?, console),
+    }
+}
+
+/// Returns the exit status.
+pub fn check(&CheckArgs { csv, ref options }: &CheckArgs, console: &Console) -> Result<u8> {
+    let (mut files, mut differing, mut unreadable) = (0, 0, 0);
+    options.check(false, console, |file, checked| {
+        if files == 0 && csv {
+            console.print(remarks::marks_header())?;
+        }
+        files += 1;
+        let name = file.name();
+        match checked {
+            Ok(Checked { judgement, remarks, .. }) => {
+                differing += usize::from(!judgement.verdict.is_right());
+                console.print(match csv {
+                    true => remarks::mark(&name, Some(&judgement), &remarks),
+                    false => format!("{}\n", remarks::verdict(&name, &remarks)),
+                })
+            }
+            Err(error) => {
+                unreadable += 1;
+                console.print(match csv {
+                    true => remarks::mark(&name, None, &[format!("could not read {error}").into()]),
+                    false => format!("{}: unreadable\n", printable(file.given().display())),
+                })?;
+                console.tell("error", error);
+                Ok(())
+            }
+        }
+    })?;
+    if files > 1 && !csv {
+        let right = files - differing - unreadable;
+        console
+            .print(format!("\n{files} files: {right} right, {differing} wrong, {unreadable} unreadable\n"))?;
+    }
+    Ok(match (unreadable, differing) {
+        (1.., _) => UNREADABLE,
+        (_, 1..) => DIFFERS,
+        _ => 0,
+    })
+}
+
+fn start_work(common: &CommonOptions, console: &Console) -> Result<()> {
+    console.signals.defer();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(common.threads()).use_current_thread();
+    let console = console.clone();
+    pool.start_handler(move |_| progress::attach(Arc::new(console.clone())))
+        .build_global()
+        .map_err(Error::no_threads)
+}
+
+impl<O: Args> Printed<O> {
+    fn say(&self, text: &str, console: &Console) -> Result<()> {
+        if self.quiet { Ok(()) } else { console.print(text) }
+    }
+
+    fn report(&self, Printout { summary, json }: Printout, console: &Console) -> Result<()> {
+        if self.json { console.print(json) } else { self.say(&summary, console) }
+    }
+}

@@ -85,7 +85,7 @@ fn photo(pattern: &Pattern) -> &Photo {
 }
 
 fn says(pattern: &Pattern, words: &str) -> bool {
-    pattern.origin.notes.iter().any(|note| note.contains(words))
+    pattern.origin.notes.iter().any(|note| note.message.contains(words))
 }
 
 #[test]
@@ -200,7 +200,8 @@ fn a_printed_threshold_gives_the_same_board() {
     for image in images {
         for flags in ["", "flatten", "colour=orange", "size=50 invert", "crop=5,7,60,70 flatten size=33"] {
             let first = picture(image.clone(), flags);
-            let note = first.origin.notes.iter().find(|note| note.starts_with("cells")).unwrap();
+            let mut notes = first.origin.notes.iter().map(|note| &note.message);
+            let note = notes.find(|note| note.starts_with("cells")).unwrap();
             let printed = note.split(' ').find(|word| word.starts_with("0.")).unwrap();
             assert_eq!(
                 picture(image.clone(), &format!("{flags} threshold={printed}")).cells,

@@ -14,7 +14,7 @@ fn read(text: &str) -> Pattern {
 }
 
 fn says(pattern: &Pattern, words: &str) -> bool {
-    pattern.origin.notes.iter().any(|note| note.contains(words))
+    pattern.origin.notes.iter().any(|note| note.message.contains(words))
 }
 
 #[test]

@@ -5,8 +5,7 @@ use crate::npy::Array;
 use crate::raster;
 use crate::raster::{Palette, Raster, ascii_grid, netpbm};
 use crate::{
-    Format, Parsed, Pattern, ReadOptions, life, market, npy, plaintext as picture, rle, segment as photo,
-    table, text,
+    Format, Parsed, Pattern, ReadOptions, life, matrix_market, npy, plaintext, rle, segment, table, text,
 };
 
 /// What a file was found to be.
@@ -57,11 +56,11 @@ impl<'a> Contents<'a> {
             life::version(&text)
                 .or_else(grid)
                 .or_else(image)
-                .or_else(|| market::looks_like(&text).then_some(Format::MatrixMarket))
+                .or_else(|| matrix_market::looks_like(&text).then_some(Format::MatrixMarket))
         };
         let format = given.or_else(by_header);
         if matches!(format, None | Some(Format::Cells))
-            && let Some((text, note)) = picture::marks::respelled(&text)?
+            && let Some((text, note)) = plaintext::marks::respelled(&text)?
         {
             return Ok(Self { format: Some(Format::Cells), bytes, array: None, text, note: Some(note) });
         }
@@ -73,7 +72,7 @@ impl<'a> Contents<'a> {
         let by_look = || {
             rle::looks_like(&text)
                 .then_some(Format::Rle)
-                .or_else(|| picture::looks_like(&text).then_some(Format::Cells))
+                .or_else(|| plaintext::looks_like(&text).then_some(Format::Cells))
         };
         Ok(Self { format: format.or_else(by_look), bytes, array: None, text, note: None })
     }
@@ -90,7 +89,7 @@ impl<'a> Contents<'a> {
             Some(Format::Image) => return netpbm::read(unfenced(&self.text).as_bytes()).map(Some),
             Some(Format::AsciiGrid) => return ascii_grid::read(&self.text).map(Some),
             _ if let Some(array) = &self.array => Some(npy::read_numbers(array)?),
-            Some(Format::MatrixMarket) => Some(market::read(&self.text)?),
+            Some(Format::MatrixMarket) => Some(matrix_market::read(&self.text)?),
             Some(Format::Matrix) | None => table::read_numbers(&self.text)?,
             _ => None,
         };
@@ -107,7 +106,7 @@ impl<'a> Contents<'a> {
             let palette = if options.alive.is_some() { Palette::Codes } else { Palette::Colours };
             let raster = self.values(palette)?;
             raster
-                .map(|raster| photo::of_raster(raster, self.format.unwrap_or(Format::Matrix), options))
+                .map(|raster| segment::of_raster(raster, self.format.unwrap_or(Format::Matrix), options))
                 .transpose()
         };
         let is_raster = matches!(self.format, Some(Format::Image | Format::AsciiGrid));
@@ -127,9 +126,9 @@ impl<'a> Contents<'a> {
         let mut pattern = match self.format {
             _ if let Some(array) = &self.array => npy::read(array),
             Some(Format::Rle) => rle::read(&self.text),
-            Some(Format::Cells) => picture::read(&self.text),
+            Some(Format::Cells) => plaintext::read(&self.text),
             Some(format @ (Format::Life105 | Format::Life106)) => life::read(&self.text, format),
-            Some(format @ Format::MatrixMarket) => market::read(&self.text)?.into_board(format),
+            Some(format @ Format::MatrixMarket) => matrix_market::read(&self.text)?.into_board(format),
             format => table::read(&self.text, &ReadOptions { format, ..options.clone() }),
         }?;
         pattern.origin.notes.extend(self.note.clone().map(Note::from));

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Layout, MAX_FILE_BYTES};
+use crate::{ArrayLayout, MAX_FILE_BYTES};
 use sim::error::{Error, IoContext, Result};
 use sim::words::printable;
 
@@ -20,16 +20,16 @@ pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 #[derive(Clone)]
 pub struct Input {
     given: PathBuf,
-    home: Home,
+    location: Location,
     /// What it holds, if that is in memory already.
     bytes: Option<Bytes>,
 }
 
 #[derive(Clone, PartialEq)]
-enum Home {
+enum Location {
     File(PathBuf),
     StandardInput,
-    Array(Layout),
+    Array(ArrayLayout),
 }
 
 impl From<OsString> for Input {
@@ -42,17 +42,17 @@ impl Input {
     /// A file, or standard input for `-`.
     pub fn named(given: impl Into<PathBuf>) -> Self {
         let given = given.into();
-        let home = if given == *"-" { Home::StandardInput } else { Home::File(given.clone()) };
-        Self { given, home, bytes: None }
+        let location = if given == *"-" { Location::StandardInput } else { Location::File(given.clone()) };
+        Self { given, location, bytes: None }
     }
 
     /// The file that `given` meant when it was given, wherever the working directory is now.
     pub fn file(given: PathBuf, place: PathBuf, bytes: Option<Bytes>) -> Self {
-        Self { given, home: Home::File(place), bytes }
+        Self { given, location: Location::File(place), bytes }
     }
 
-    pub fn array(name: &str, layout: Layout, data: Bytes) -> Self {
-        Self { given: name.into(), home: Home::Array(layout), bytes: Some(data) }
+    pub fn array(name: &str, layout: ArrayLayout, data: Bytes) -> Self {
+        Self { given: name.into(), location: Location::Array(layout), bytes: Some(data) }
     }
 
     /// Standard input and pipes can be read only once, so this reads them now.
@@ -75,19 +75,19 @@ impl Input {
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let Home::File(place) = &self.home { Some(place) } else { None }
+        if let Location::File(place) = &self.location { Some(place) } else { None }
     }
 
     pub fn is_standard_input(&self) -> bool {
-        self.home == Home::StandardInput
+        self.location == Location::StandardInput
     }
 
     pub fn is_array(&self) -> bool {
         self.layout().is_some()
     }
 
-    pub(super) fn layout(&self) -> Option<&Layout> {
-        if let Home::Array(layout) = &self.home { Some(layout) } else { None }
+    pub(super) fn layout(&self) -> Option<&ArrayLayout> {
+        if let Location::Array(layout) = &self.location { Some(layout) } else { None }
     }
 
     /// Writes it as a file that reads the same. An array becomes `.npy`.

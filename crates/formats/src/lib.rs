@@ -5,12 +5,13 @@
 
 pub mod builtin;
 mod contents;
-mod fitting;
+mod downsampling;
 mod input;
 mod life;
+mod load;
 mod map;
-mod market;
 mod mask;
+mod matrix_market;
 mod note;
 mod npy;
 mod options;
@@ -18,13 +19,12 @@ mod placement;
 mod plaintext;
 mod preamble;
 mod raster;
-mod reducing;
+mod resampling;
 mod rle;
 #[cfg(any(test, fuzzing))]
 pub mod round_trip;
 mod save;
 mod segment;
-mod source;
 mod stamp;
 mod table;
 #[cfg(test)]
@@ -34,18 +34,18 @@ mod values;
 
 use serde::Serialize;
 
-pub use fitting::Cut;
+pub use downsampling::by_majority;
 pub use input::{Bytes, Input};
+pub use load::{load, load_rule, read, read_bytes};
 pub use map::{Map, load_map};
 pub use mask::Mask;
 pub use note::{Note, Topic};
-pub use npy::{Layout, write as write_npy, write_numbers as write_npy_numbers};
+pub use npy::{ArrayLayout, write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind};
-pub use reducing::by_majority;
+pub use resampling::PixelMapping;
 pub use save::{Writer, write_png_with_outside};
-pub use segment::{Colour, Doubt, Photo, Reading, span};
-pub use source::{load, load_rule, read, read_bytes};
+pub use segment::{Colour, Reading, Segmentation, ThresholdWarning, span};
 pub use stamp::Stamp;
 
 use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
@@ -140,7 +140,7 @@ pub struct Origin {
     pub format: Format,
     /// Whether biomat saved it, with its model.
     pub stamped: bool,
-    pub image: Option<Photo>,
+    pub image: Option<Segmentation>,
     /// What told its live cells from the rest, if it holds shades or classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<Reading>,
@@ -149,7 +149,7 @@ pub struct Origin {
     pub cell_size: Option<Scale>,
     /// Which of the file's cells became the board, if it was cropped or reduced.
     #[serde(skip)]
-    pub cut: Option<Cut>,
+    pub mapping: Option<PixelMapping>,
     /// What was skipped or assumed.
     pub notes: Vec<Note>,
 }
@@ -164,7 +164,7 @@ impl Pattern {
             image: None,
             reading: None,
             cell_size: None,
-            cut: None,
+            mapping: None,
             notes: Vec::new(),
         };
         Self {

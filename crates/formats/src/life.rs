@@ -1,7 +1,7 @@
 //! Life 1.05 (blocks of pictures) and Life 1.06 (x y pairs).
 
 use crate::text::{Line, lines};
-use crate::{Anchor, Format, Parsed, Pattern, plaintext as picture, plot_runs, rule_named_in_file};
+use crate::{Anchor, Format, Parsed, Pattern, plaintext, plot_runs, rule_named_in_file};
 use sim::model::{Rule, RuleChoice};
 use sim::words::excerpt;
 
@@ -13,7 +13,7 @@ pub fn version(text: &str) -> Option<Format> {
         Some(version) if version.starts_with("1.0") => Some(Format::Life105),
         _ => {
             let blocks = lines(text).any(|line| block_corner(line).is_some_and(|corner| corner.is_ok()));
-            (blocks && picture::looks_like(text)).then_some(Format::Life105)
+            (blocks && plaintext::looks_like(text)).then_some(Format::Life105)
         }
     }
 }
@@ -50,9 +50,9 @@ pub fn read(text: &str, format: Format) -> Parsed<Pattern> {
         for line in lines(text).filter(|line| !line.is_blank()) {
             match (block_corner(line), format) {
                 (Some(corner), Format::Life105) => ((row, left), in_block) = (corner?, true),
-                _ if line.is_comment() && !(in_block && picture::is_row(line)) => {}
+                _ if line.is_comment() && !(in_block && plaintext::is_row(line)) => {}
                 (_, Format::Life105) => {
-                    picture::plot_line(line, row, left, plot)?;
+                    plaintext::plot_line(line, row, left, plot)?;
                     row += 1;
                 }
                 _ => pair(line, line.text).map(|(row, col)| plot(row, col, 1))?,

@@ -4,9 +4,9 @@ use image::DynamicImage;
 
 use crate::Note;
 use crate::contents::Contents;
+use crate::load::unpacked;
 use crate::raster;
 use crate::raster::{Palette, Raster, Samples, ascii_grid};
-use crate::source::unpacked;
 use crate::{Anchor, Input, Parsed, Pattern, ReadOptions, room_for};
 use sim::error::{Error, Result};
 use sim::grid::Size;

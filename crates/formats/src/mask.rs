@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Cut, Map, span};
+use crate::{Map, PixelMapping, span};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, bits};
 
@@ -10,7 +10,7 @@ use sim::grid::{Grid, bits};
 pub struct Mask {
     map: Map,
     /// Files of one size are cut alike, so the last answer is usually the next.
-    last: Mutex<Option<(Cut, Arc<Grid>)>>,
+    last: Mutex<Option<(PixelMapping, Arc<Grid>)>>,
 }
 
 impl Mask {
@@ -23,31 +23,35 @@ impl Mask {
     }
 
     /// The cells of a board that are inside.
-    pub fn over(&self, cut: Cut) -> Result<Arc<Grid>> {
+    pub fn over(&self, mapping: PixelMapping) -> Result<Arc<Grid>> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, cells)) = last.as_ref().filter(|(known, _)| *known == cut) {
+        if let Some((_, cells)) = last.as_ref().filter(|(known, _)| *known == mapping) {
             return Ok(cells.clone());
         }
         let misfit = |_| {
-            let board = if cut.board == cut.file {
+            let board = if mapping.board == mapping.file {
                 String::new()
             } else {
-                format!(", or the board's, {}", cut.board)
+                format!(", or the board's, {}", mapping.board)
             };
-            let cause =
-                format!("this map is {}; give a mask of the file's size, {}{board}", self.map.size, cut.file);
+            let cause = format!(
+                "this map is {}; give a mask of the file's size, {}{board}",
+                self.map.size, mapping.file
+            );
             Error::input(self.name(), cause)
         };
-        let cells = Arc::new(self.map.fitted_to(cut).map_err(misfit)?.marked()?);
-        *last = Some((cut, cells.clone()));
+        let cells = Arc::new(self.map.resampled_to(mapping).map_err(misfit)?.marked()?);
+        *last = Some((mapping, cells.clone()));
         Ok(cells)
     }
 
     /// The file's pixels that make those cells, if they are `inside` already. The board has no padding.
-    pub(super) fn pixels(&self, cut: Cut, inside: Option<&Grid>) -> Result<Grid> {
-        let (cells, mut used) =
-            (self.over(cut)?, Grid::new(cut.used.size)?.moved_to(cut.used.top, cut.used.left));
-        let (board, pixels) = (cut.board, cut.used.size);
+    pub(super) fn pixels(&self, mapping: PixelMapping, inside: Option<&Grid>) -> Result<Grid> {
+        let (cells, mut used) = (
+            self.over(mapping)?,
+            Grid::new(mapping.used.size)?.moved_to(mapping.used.top, mapping.used.left),
+        );
+        let (board, pixels) = (mapping.board, mapping.used.size);
         for row in 0..board.rows {
             for run in bits::runs(cells.row(row)) {
                 let [first, last] = [run.start, run.end - 1].map(|col| span(col, board.cols, pixels.cols));
@@ -55,7 +59,7 @@ impl Mask {
                     .for_each(|row| bits::fill(used.row_mut(row), first.start..last.end));
             }
         }
-        let whole = used.reframed(cut.file.at(0, 0))?;
+        let whole = used.reframed(mapping.file.at(0, 0))?;
         inside.map_or_else(|| whole.try_clone(), |inside| whole.combined(inside, |own, other| own & other))
     }
 }

@@ -20,7 +20,7 @@ pub enum Topic {
     /// Which cells the threshold made alive.
     Threshold,
     /// Why that threshold may be wrong.
-    Doubt,
+    ThresholdWarning,
     /// Averaging the pixels down changed the cover.
     CoverChanged,
     /// The raster's projection distorts areas.

@@ -120,19 +120,20 @@ pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let shape = value(header, "shape", &[')']).ok_or(damaged)?;
 
     let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse);
-    let layout = Layout { descr: descr.into(), shape: sides.collect::<Result<_, _>>().map_err(|_| damaged)? };
+    let layout =
+        ArrayLayout { descr: descr.into(), shape: sides.collect::<Result<_, _>>().map_err(|_| damaged)? };
     Ok(Array { by_columns, ..layout.over(data)? })
 }
 
 /// What NumPy must be told of an array's bytes, which go row by row.
 #[derive(Clone, PartialEq)]
-pub struct Layout {
+pub struct ArrayLayout {
     /// The type of the elements, such as `<f8`.
     pub descr: String,
     pub shape: Vec<usize>,
 }
 
-impl Layout {
+impl ArrayLayout {
     pub(super) fn over<'a>(&self, data: &'a [u8]) -> Parsed<Array<'a>> {
         let (kind, width) = element(&self.descr).ok_or_else(|| {
             format!("its elements are of type {}; save board.astype(int) instead", excerpt(&self.descr))
@@ -191,7 +192,7 @@ pub fn read_numbers(array @ &Array { size, .. }: &Array) -> Parsed<Numbers> {
 }
 
 fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> io::Result<()> {
-    Layout { descr: descr.into(), shape: vec![rows, cols] }.write_header(out)
+    ArrayLayout { descr: descr.into(), shape: vec![rows, cols] }.write_header(out)
 }
 
 pub fn write_numbers(size: Size, values: &[f64], out: &mut dyn Write) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::segment::Colour;
-use crate::{Anchor, Cut, Format, Mask, Parsed, Pattern};
+use crate::{Anchor, Format, Mask, Parsed, Pattern, PixelMapping};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
@@ -69,7 +69,7 @@ impl ReadOptions {
         match self.crop {
             Some(crop) if pattern.anchor == Anchor::Board => {
                 let used = crop.within(pattern.cells.size())?;
-                pattern.origin.cut = Some(Cut::out_of(pattern.cells.size(), used, used.size));
+                pattern.origin.mapping = Some(PixelMapping::out_of(pattern.cells.size(), used, used.size));
                 pattern.cells = cropped(&pattern.cells, used)?;
                 pattern.inside = pattern.inside.take().map(|inside| cropped(&inside, used)).transpose()?;
             }

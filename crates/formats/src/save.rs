@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::stamp::Stamp;
-use crate::{MAX_FILE_BYTES, npy, plaintext as picture, raster, rle, table};
+use crate::{MAX_FILE_BYTES, npy, plaintext, raster, rle, table};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size, StreamPosition};
 use sim::model::Model;
@@ -57,7 +57,7 @@ impl Writer {
             Self::Csv => table::write_matrix(grid, out),
             Self::Npy => npy::write(grid, out),
             Self::Rle => rle::write(grid, &stamp, out),
-            Self::Cells => picture::write(grid, &stamp, out),
+            Self::Cells => plaintext::write(grid, &stamp, out),
             Self::Coordinates => table::write_coordinates(grid, &stamp, out),
             Self::Png => raster::png::write(grid, None, &stamp, out),
         }

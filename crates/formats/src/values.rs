@@ -10,7 +10,7 @@ use sim::message::flag;
 use sim::words::count;
 
 /// A board that is filled a row at a time, so that no number is kept.
-pub struct Board {
+pub struct BoardBuilder {
     alive: Grid,
     outside: Option<Grid>,
     /// Whichever of 1 and 255 came first. Beside 1, 255 might well mean no data.
@@ -18,7 +18,7 @@ pub struct Board {
     has_empty_cells: bool,
 }
 
-impl Board {
+impl BoardBuilder {
     pub fn new(size: Size) -> Parsed<Self> {
         Ok(Self { alive: empty_grid(size)?, outside: None, live_value: None, has_empty_cells: false })
     }
@@ -66,7 +66,7 @@ impl Board {
 
 /// The board whose rows `values_of` gives.
 pub fn board(size: Size, format: Format, values_of: impl Fn(usize) -> Vec<f64>) -> Parsed<Pattern> {
-    let mut board = Board::new(size)?;
+    let mut board = BoardBuilder::new(size)?;
     for row in board.alive.watched_rows("its cells") {
         let values = values_of(row);
         board.set_row(row, &values, |col| {

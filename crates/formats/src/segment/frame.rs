@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::otsu::Split;
+use super::pixel_sample::{PixelSample, spaced};
 use super::pixels::{Pixels, WHITE, luminance};
-use super::split::Split;
-use super::survey::{Survey, spaced};
 use sim::grid::{Rect, Size};
 
 /// A frame's shades lie this near its median, as a share of the gap between the photograph's two groups.
@@ -87,8 +87,8 @@ pub fn within(pixels: Pixels, split: &Split) -> Option<Rect> {
     }
     // A band along only some sides may be ground, unless it is like neither kind of ground.
     let is_foreign = || {
-        let survey = Survey::of(pixels.cropped(picture));
-        let inner = survey.split(&survey.shades(None)).filter(Split::has_two_groups);
+        let sample = PixelSample::of(pixels.cropped(picture));
+        let inner = sample.split(&sample.shades(None)).filter(Split::has_two_groups);
         inner.is_some_and(|Split { dark, light, .. }| {
             let is_far = |band: &Band, mean: f64| (band.shade - mean).abs() > (light.mean - dark.mean) / 3.0;
             bands.iter().flatten().any(|band| is_far(band, dark.mean) && is_far(band, light.mean))

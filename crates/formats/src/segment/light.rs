@@ -8,8 +8,8 @@ use std::array;
 
 use fearless_simd::{Level, dispatch};
 
+use super::pixel_sample::PixelSample;
 use super::pixels::{WHITE, rounded};
-use super::survey::Survey;
 
 const DEGREE: usize = 4;
 /// The surface's terms, and then the step.
@@ -29,7 +29,7 @@ const MOST_CHANGE: f32 = 2.0;
 
 type Terms = [f64; UNKNOWNS];
 
-/// The logarithm of the light, as a polynomial of the place. Its mean over the survey is 0, so ground
+/// The logarithm of the light, as a polynomial of the place. Its mean over the sample is 0, so ground
 /// keeps its usual shade, and a bare photograph stays lighter than a full one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Light(Terms);
@@ -53,15 +53,15 @@ impl Light {
         (2 * index + 1) as f32 / count as f32 - 1.0
     }
 
-    /// The best fit to the survey's `shades` from three starts, since any one may settle on a wrong split.
-    pub fn of(survey: &Survey, shades: &[u16]) -> Self {
+    /// The best fit to the sample's `shades` from three starts, since any one may settle on a wrong split.
+    pub fn of(sample: &PixelSample, shades: &[u16]) -> Self {
         let even = Self::default();
         // With so few points, the surface would follow the ground itself.
-        if survey.points.len() < 4 * UNKNOWNS {
+        if sample.points.len() < 4 * UNKNOWNS {
             return even;
         }
-        let starts = [even, even.refitted(survey, shades, false).0, Self::from_slopes(survey, shades)];
-        let fits = starts.map(|start| start.settled(survey, shades));
+        let starts = [even, even.refitted(sample, shades, false).0, Self::from_slopes(sample, shades)];
+        let fits = starts.map(|start| start.settled(sample, shades));
         fits.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(even, |(light, _)| light)
     }
 
@@ -78,20 +78,20 @@ impl Light {
     }
 
     /// The brightest light over the dimmest.
-    pub fn contrast(&self, survey: &Survey) -> f64 {
-        let grey = survey.flattened(&vec![WHITE / 8; survey.points.len()], self);
+    pub fn contrast(&self, sample: &PixelSample) -> f64 {
+        let grey = sample.flattened(&vec![WHITE / 8; sample.points.len()], self);
         let [least, most] =
             [grey.iter().min(), grey.iter().max()].map(|level| f64::from(*level.unwrap_or(&1)));
         most / least
     }
 
     /// Refitted until that gains nothing, and how badly it fits.
-    fn settled(self, survey: &Survey, shades: &[u16]) -> (Self, f64) {
+    fn settled(self, sample: &PixelSample, shades: &[u16]) -> (Self, f64) {
         let (mut light, mut misfit) = (self, f64::INFINITY);
         for _ in 0..MOST_TURNS {
             let before = misfit;
-            (light, misfit) = light.refitted(survey, shades, true);
-            if (before - misfit).abs() < LEAST_GAIN * survey.points.len() as f64 {
+            (light, misfit) = light.refitted(sample, shades, true);
+            if (before - misfit).abs() < LEAST_GAIN * sample.points.len() as f64 {
                 break;
             }
         }
@@ -99,14 +99,15 @@ impl Light {
     }
 
     /// A better light, and how badly this one fits: minus the log-likelihood of normal groups.
-    fn refitted(self, survey: &Survey, shades: &[u16], has_two_kinds: bool) -> (Self, f64) {
-        let flat = survey.flattened(shades, &self);
-        let split = survey.split(&flat).filter(|_| has_two_kinds);
-        let (mut blocks, mut kinds) = (vec![[Pool::default(); 2]; BLOCKS * BLOCKS], [Pool::default(); 2]);
-        for ((&point, shade), &level) in survey.points.iter().zip(shades).zip(&flat) {
+    fn refitted(self, sample: &PixelSample, shades: &[u16], has_two_kinds: bool) -> (Self, f64) {
+        let flat = sample.flattened(shades, &self);
+        let split = sample.split(&flat).filter(|_| has_two_kinds);
+        let (mut blocks, mut kinds) =
+            (vec![[PointSums::default(); 2]; BLOCKS * BLOCKS], [PointSums::default(); 2]);
+        for ((&point, shade), &level) in sample.points.iter().zip(shades).zip(&flat) {
             if USABLE.contains(shade) {
                 let kind = usize::from(split.is_some_and(|split| split.is_dark(level)));
-                blocks[block_of(survey, point)][kind].add(survey.place(point), f32::from(level.max(1)).ln());
+                blocks[block_of(sample, point)][kind].add(sample.place(point), f32::from(level.max(1)).ln());
             }
         }
         blocks.iter().for_each(|block| kinds.iter_mut().zip(block).for_each(|(kind, pool)| kind.join(pool)));
@@ -121,44 +122,44 @@ impl Light {
         let change = equations.solved();
         let seen = kinds.iter().filter(|kind| kind.count > 0.0);
         let misfit = seen.map(|kind| kind.count * (kind.variance().sqrt() / kind.count).ln()).sum();
-        (Self(array::from_fn(|term| self.0[term] + change[term])).centred(survey), misfit)
+        (Self(array::from_fn(|term| self.0[term] + change[term])).centred(sample), misfit)
     }
 
     /// The surface with each block's median slope, which the edges of patches hardly move.
-    fn from_slopes(survey: &Survey, shades: &[u16]) -> Self {
+    fn from_slopes(sample: &PixelSample, shades: &[u16]) -> Self {
         const APART: usize = 3;
-        let cols = survey.size.cols;
-        let mut logs = vec![None; survey.size.cells() as usize];
-        for (&(row, col), shade) in survey.points.iter().zip(shades) {
+        let cols = sample.size.cols;
+        let mut logs = vec![None; sample.size.cells() as usize];
+        for (&(row, col), shade) in sample.points.iter().zip(shades) {
             logs[row * cols + col] = USABLE.contains(shade).then(|| f32::from(*shade).ln());
         }
         let mut equations = Equations::default();
         for (down, right) in [(APART, 0), (0, APART)] {
             let mut blocks = vec![Vec::new(); BLOCKS * BLOCKS];
-            for &(row, col) in survey.points.iter().filter(|(_, col)| col + right < cols) {
+            for &(row, col) in sample.points.iter().filter(|(_, col)| col + right < cols) {
                 let next = logs.get((row + down) * cols + col + right).copied().flatten();
                 let rise = next.zip(logs[row * cols + col]).map(|(next, own)| (next - own, (row, col)));
-                blocks[block_of(survey, (row, col))].extend(rise);
+                blocks[block_of(sample, (row, col))].extend(rise);
             }
             for rises in blocks.iter_mut().filter(|rises| !rises.is_empty()) {
                 let count = rises.len();
                 let (rise, (row, col)) =
                     *rises.select_nth_unstable_by(count / 2, |a, b| a.0.total_cmp(&b.0)).1;
                 let [from, to] = [(row, col), (row + down, col + right)]
-                    .map(|point| terms(survey.place(point).map(f64::from)));
+                    .map(|point| terms(sample.place(point).map(f64::from)));
                 equations.add(array::from_fn(|term| to[term] - from[term]), rise.into(), count as f64);
             }
         }
-        Self(equations.solved()).centred(survey)
+        Self(equations.solved()).centred(sample)
     }
 
-    fn centred(mut self, survey: &Survey) -> Self {
-        let mut blocks = vec![Pool::default(); BLOCKS * BLOCKS];
-        survey.points.iter().for_each(|&point| blocks[block_of(survey, point)].add(survey.place(point), 0.0));
+    fn centred(mut self, sample: &PixelSample) -> Self {
+        let mut blocks = vec![PointSums::default(); BLOCKS * BLOCKS];
+        sample.points.iter().for_each(|&point| blocks[block_of(sample, point)].add(sample.place(point), 0.0));
         let log_at = |place| terms(place).iter().zip(self.0).map(|(term, factor)| term * factor).sum::<f64>();
         let seen = blocks.iter().filter(|block| block.count > 0.0);
         let total: f64 = seen.map(|block| block.count * log_at(block.centre())).sum();
-        self.0[0] -= total / survey.points.len().max(1) as f64;
+        self.0[0] -= total / sample.points.len().max(1) as f64;
         self
     }
 }
@@ -170,21 +171,21 @@ fn exp(power: f32) -> f32 {
     (0..6).fold(1.0 + part * (1.0 + part / 2.0), |root, _| root * root)
 }
 
-fn block_of(survey: &Survey, point: (usize, usize)) -> usize {
-    let [down, across] = survey.place(point).map(|place| ((place + 1.0) * (BLOCKS / 2) as f32) as usize);
+fn block_of(sample: &PixelSample, point: (usize, usize)) -> usize {
+    let [down, across] = sample.place(point).map(|place| ((place + 1.0) * (BLOCKS / 2) as f32) as usize);
     down * BLOCKS + across
 }
 
 /// Sums over some points.
 #[derive(Clone, Copy, Default)]
-struct Pool {
+struct PointSums {
     count: f64,
     places: [f64; 2],
     logs: f64,
     squares: f64,
 }
 
-impl Pool {
+impl PointSums {
     fn add(&mut self, place: [f32; 2], log: f32) {
         let log = f64::from(log);
         self.join(&Self { count: 1.0, places: place.map(f64::from), logs: log, squares: log * log });

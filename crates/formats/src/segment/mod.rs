@@ -4,20 +4,20 @@
 //! the same way: it is cropped, each pixel gets a shade, those are averaged down to cells, the light
 //! is evened out, and a threshold splits them. Only a distance from a colour is split before it is reduced.
 
-mod axes;
 mod classes;
 mod colour;
-mod doubt;
-mod edges;
 mod frame;
+mod interpretation;
 mod light;
+mod otsu;
+mod patch_edges;
+mod pixel_sample;
 mod pixels;
+mod plot_axes;
 mod shades;
-mod split;
-mod survey;
 #[cfg(test)]
 mod tests;
-mod told;
+mod threshold_warning;
 
 use std::ops::Range;
 
@@ -25,22 +25,22 @@ use image::RgbImage;
 use serde::Serialize;
 
 pub use colour::Colour;
-pub use doubt::Doubt;
+pub use threshold_warning::ThresholdWarning;
 
+use crate::downsampling::{by_majority, shrunk_to_fit};
 use crate::raster::Raster;
-use crate::reducing::{by_majority, fitted};
-use crate::{Alive, Anchor, Cut, Format, Parsed, Pattern, ReadOptions, Topic};
-use doubt::Trial;
+use crate::{Alive, Anchor, Format, Parsed, Pattern, PixelMapping, ReadOptions, Topic};
+use interpretation::InterpretedRaster;
 use light::Light;
+use otsu::Split;
+use pixel_sample::PixelSample;
 use pixels::Pixels;
 use shades::Shades;
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
 use sim::message::flag;
 use sim::words::{count, thousands};
-use split::Split;
-use survey::Survey;
-use told::Told;
+use threshold_warning::ThresholdCheck;
 
 /// The threshold where none is sought: half of white, or half way to a colour.
 const HALF: f64 = 0.5;
@@ -51,7 +51,7 @@ const LEAST_DRIFT: f64 = 0.03;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Reading {
-    /// A threshold, of which [`Photo`] says more.
+    /// A threshold, of which [`Segmentation`] says more.
     Shades,
     /// A threshold on measurements, which were laid on a scale of shades between these two values.
     Measurements {
@@ -71,7 +71,7 @@ pub enum Reading {
 
 /// How an image became a board.
 #[derive(Clone, Debug, Serialize)]
-pub struct Photo {
+pub struct Segmentation {
     /// The whole file's.
     pub pixels: Size,
     /// The file's pixels that became the board. [`span`] shares them among its cells.
@@ -84,8 +84,9 @@ pub struct Photo {
     pub dark_is_alive: bool,
     pub colour: Option<Colour>,
     pub flattened: bool,
-    /// Only a threshold that biomat chose is doubted.
-    pub doubt: Option<Doubt>,
+    /// Only a threshold that biomat chose gets one.
+    #[serde(rename = "doubt")]
+    pub warning: Option<ThresholdWarning>,
     /// The used part in colour, with at most [`ReadOptions::preview_side`] pixels on a side.
     #[serde(skip)]
     pub preview: RgbImage,
@@ -104,25 +105,25 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
     let may_shrink = stamp.is_none() && !matches!(format, Format::Matrix | Format::Npy);
     let board = options.size.filter(|_| may_shrink);
-    let size = board.map_or(used.size, |board| fitted(used.size, board));
+    let size = board.map_or(used.size, |board| shrunk_to_fit(used.size, board));
     let stamp = stamp.filter(|stamp| stamp.frame.size == whole);
-    let mut told = Told::of(samples, inside, stamp.is_some(), is_lossy, options)?;
-    let cut = Cut::out_of(whole, used, size);
-    let mask = options.mask.as_ref().filter(|_| told.has_shades());
+    let mut interpreted = InterpretedRaster::of(samples, inside, stamp.is_some(), is_lossy, options)?;
+    let mapping = PixelMapping::out_of(whole, used, size);
+    let mask = options.mask.as_ref().filter(|_| interpreted.has_shades());
     if let Some(mask) = mask {
-        let inside = mask.pixels(cut, told.inside.as_ref());
-        told.inside = Some(inside?);
+        let inside = mask.pixels(mapping, interpreted.inside.as_ref());
+        interpreted.inside = Some(inside?);
     }
 
-    let mut pattern = thresholded(&told, used, size, options)?;
+    let mut pattern = thresholded(&interpreted, used, size, options)?;
     // A square --size names the longer side, so unless it exceeds the image there is nothing to pad.
     if board.is_some_and(|board| board.rows == board.cols && board.rows == size.rows.max(size.cols)) {
         pattern.anchor = Anchor::Scaled;
     }
     (pattern.origin.format, pattern.origin.cell_size) = (format, cell_size);
-    pattern.origin.cut = (size != whole).then_some(cut);
+    pattern.origin.mapping = (size != whole).then_some(mapping);
     pattern.origin.notes.splice(0..0, notes);
-    told.note(&mut pattern, options);
+    interpreted.note(&mut pattern, options);
     pattern.inside.take_if(|inside| inside.population() == size.cells());
     match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
         _ if mask.is_some() => {}
@@ -139,7 +140,7 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
         )),
         None => {}
     }
-    pattern.origin.reading = Some(told.reading);
+    pattern.origin.reading = Some(interpreted.reading);
     if let Some(stamp) = stamp.filter(|_| size == whole) {
         let Rect { top, left, .. } = stamp.frame;
         pattern.cells = pattern.cells.moved_to(top, left);
@@ -149,28 +150,35 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
 }
 
 /// The `used` pixels as a board of `size`.
-fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Parsed<Pattern> {
-    let whole = Pixels::new(&told.image, told.inside.as_ref());
-    let (pixels, has_shades) = (whole.cropped(used), told.has_shades());
-    let colour = options.colour.filter(|_| told.reading == Reading::Shades);
+fn thresholded(
+    interpreted: &InterpretedRaster,
+    used: Rect,
+    size: Size,
+    options: &ReadOptions,
+) -> Parsed<Pattern> {
+    let whole = Pixels::new(&interpreted.image, interpreted.inside.as_ref());
+    let (pixels, has_shades) = (whole.cropped(used), interpreted.has_shades());
+    let colour = options.colour.filter(|_| interpreted.reading == Reading::Shades);
     // The mean distance of a mixed cell overstates its colour, so each pixel is judged, and the most win.
     let by_pixels = size == used.size || colour.is_some();
-    let mut shades = match by_pixels {
-        true => Shades::of(pixels, told.inside.as_ref(), colour)?,
-        false => Shades::averaged(pixels, size)?,
+    let mut shades = if by_pixels {
+        Shades::of(pixels, interpreted.inside.as_ref(), colour)?
+    } else {
+        Shades::averaged(pixels, size)?
     };
-    let survey = has_shades.then(|| Survey::of(pixels));
-    let lit = survey.as_ref().filter(|_| options.flatten && colour.is_none());
-    let light = lit.map(|survey| Light::of(survey, &survey.shades(None)));
+    let sample = has_shades.then(|| PixelSample::of(pixels));
+    let lit = sample.as_ref().filter(|_| options.flatten && colour.is_none());
+    let light = lit.map(|sample| Light::of(sample, &sample.shades(None)));
     light.iter().for_each(|light| shades.flatten(light));
 
-    let is_picture = !matches!(told.reading, Reading::Classes { .. });
+    let is_picture = !matches!(interpreted.reading, Reading::Classes { .. });
     let (given, invert) = (options.threshold.filter(|_| is_picture), options.invert && is_picture);
     let split = has_shades.then(|| shades.histogram(pixels.step()).split()).flatten();
-    let trial = survey.as_ref().map(|survey| Trial { pixels, survey, colour, light: light.as_ref(), split });
-    let Choice { threshold, is_automatic, doubt } = match trial.filter(|_| given.is_none()) {
-        Some(trial) => Choice::of(&trial)?,
-        None => Choice { threshold: given.unwrap_or(HALF), is_automatic: false, doubt: None },
+    let check =
+        sample.as_ref().map(|sample| ThresholdCheck { pixels, sample, colour, light: light.as_ref(), split });
+    let ChosenThreshold { threshold, is_automatic, warning } = match check.filter(|_| given.is_none()) {
+        Some(check) => ChosenThreshold::of(&check)?,
+        None => ChosenThreshold { threshold: given.unwrap_or(HALF), is_automatic: false, warning: None },
     };
     // A threshold beyond all other shades is meant to pick out the extreme ones.
     let with_strays =
@@ -179,9 +187,10 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
 
     let mut pattern = Pattern::new(shades.cells(threshold, invert)?, Anchor::Board, Format::Image);
     pattern.inside = shades.inside;
-    let own = match by_pixels {
-        true => (size != used.size).then(|| cover_of(&pattern)),
-        false => survey.as_ref().and_then(|survey| cover_of_pixels(survey, light.as_ref(), invert)),
+    let own = if by_pixels {
+        (size != used.size).then(|| cover_of(&pattern))
+    } else {
+        sample.as_ref().and_then(|sample| cover_of_pixels(sample, light.as_ref(), invert))
     };
     if pattern.cells.size() != size {
         let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
@@ -206,7 +215,7 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
             count(split.strays, "cell")
         ));
     }
-    pattern.origin.image = (has_shades || size != used.size).then(|| Photo {
+    pattern.origin.image = (has_shades || size != used.size).then(|| Segmentation {
         pixels: whole.size(),
         used,
         threshold,
@@ -214,7 +223,7 @@ fn thresholded(told: &Told, used: Rect, size: Size, options: &ReadOptions) -> Pa
         dark_is_alive: !invert,
         colour,
         flattened: light.is_some(),
-        doubt,
+        warning,
         preview: pixels.preview(options.preview_side),
     });
     Ok(pattern)
@@ -225,32 +234,33 @@ fn cover_of(Pattern { cells, inside, .. }: &Pattern) -> f64 {
 }
 
 /// The share of the pixels that are alive, if they fall into two clear groups.
-fn cover_of_pixels(survey: &Survey, light: Option<&Light>, invert: bool) -> Option<f64> {
-    let shades = survey.shades(None);
-    let flat = light.map(|light| survey.flattened(&shades, light));
-    let split = survey.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
+fn cover_of_pixels(sample: &PixelSample, light: Option<&Light>, invert: bool) -> Option<f64> {
+    let shades = sample.shades(None);
+    let flat = light.map(|light| sample.flattened(&shades, light));
+    let split = sample.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
     Some(if invert { split.light.count } else { split.dark.count } / split.count())
 }
 
 /// A threshold, and what is known of it.
-struct Choice {
+struct ChosenThreshold {
     threshold: f64,
     is_automatic: bool,
-    doubt: Option<Doubt>,
+    warning: Option<ThresholdWarning>,
 }
 
-impl Choice {
-    fn of(trial: &Trial) -> Parsed<Self> {
-        let doubt = trial.doubt();
+impl ChosenThreshold {
+    fn of(check: &ThresholdCheck) -> Parsed<Self> {
+        let warning = check.warning();
         // A distance from a colour means something by itself, so one kind of ground can still be told.
-        if trial.colour.is_some() && doubt == Some(Doubt::OneKind) {
-            return Ok(Self { threshold: HALF, is_automatic: false, doubt });
+        if check.colour.is_some() && warning == Some(ThresholdWarning::OneKind) {
+            return Ok(Self { threshold: HALF, is_automatic: false, warning });
         }
-        let split = trial.split.ok_or_else(|| {
+        let split = check.split.ok_or_else(|| {
             message!("it is one flat shade, so no threshold can be found; give {}", flag("threshold"))
         })?;
-        let at_edges =
-            trial.colour.and_then(|colour| edges::threshold(trial.pixels, trial.survey, colour, &split));
-        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, doubt })
+        let at_edges = check
+            .colour
+            .and_then(|colour| patch_edges::threshold(check.pixels, check.sample, colour, &split));
+        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, warning })
     }
 }

@@ -100,7 +100,7 @@ impl<'a> Pixels<'a> {
         /// More would overflow a sum.
         const MOST_ROWS: usize = 256;
         let Size { rows, cols } = self.size();
-        let size = super::fitted(self.size(), Size::new(side, side));
+        let size = super::shrunk_to_fit(self.size(), Size::new(side, side));
         let spans: Vec<Range<usize>> = (0..size.cols).map(|col| span(col, size.cols, cols)).collect();
         let mut preview = RgbImage::new(size.cols as u32, size.rows as u32);
         let (mut line, mut sums) = (vec![Pixel::default(); cols], vec![Pixel::default(); cols]);

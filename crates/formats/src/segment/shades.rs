@@ -3,8 +3,8 @@
 use fearless_simd::{Level, dispatch};
 
 use super::light::Light;
+use super::otsu::{Histogram, Split};
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
-use super::split::{Histogram, Split};
 use super::{Colour, span};
 use crate::options::cropped;
 use crate::{Parsed, empty_grid, room_for};

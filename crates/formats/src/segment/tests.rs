@@ -80,7 +80,7 @@ fn greys(levels: &[u8]) -> GrayImage {
     GrayImage::from_raw(levels.len() as u32, 1, levels.to_vec()).unwrap()
 }
 
-fn photo(pattern: &Pattern) -> &Photo {
+fn segmentation(pattern: &Pattern) -> &Segmentation {
     pattern.origin.image.as_ref().unwrap()
 }
 
@@ -89,7 +89,7 @@ fn says(pattern: &Pattern, words: &str) -> bool {
 }
 
 #[test]
-fn an_ordinary_photograph_is_read_without_doubt() {
+fn an_ordinary_photograph_is_read_without_a_warning() {
     let shapes: [Field<bool>; 4] = [
         PATCHES,
         |_, x| x < 0.3,
@@ -99,7 +99,11 @@ fn an_ordinary_photograph_is_read_without_doubt() {
     for (case, truth) in shapes.into_iter().enumerate() {
         for flags in ["", "flatten"] {
             let pattern = picture(photograph(truth, DARK, EVEN), flags);
-            assert_eq!((agreement(&pattern, truth), photo(&pattern).doubt), (1.0, None), "{case} {flags}");
+            assert_eq!(
+                (agreement(&pattern, truth), segmentation(&pattern).warning),
+                (1.0, None),
+                "{case} {flags}"
+            );
         }
     }
 }
@@ -112,8 +116,12 @@ fn uneven_light_is_named_and_flattened_whatever_the_size_of_the_patches() {
         shapes.into_iter().flat_map(|truth| HALVED.map(|light| (truth, light))).enumerate()
     {
         let [plain, flat] = ["", "flatten"].map(|flags| picture(photograph(truth, DARK, light), flags));
-        assert!(agreement(&flat, truth) > 0.995 && photo(&flat).doubt.is_none(), "{case}");
-        assert!(agreement(&plain, truth) > 0.95 || photo(&plain).doubt == Some(Doubt::UnevenLight), "{case}");
+        assert!(agreement(&flat, truth) > 0.995 && segmentation(&flat).warning.is_none(), "{case}");
+        assert!(
+            agreement(&plain, truth) > 0.95
+                || segmentation(&plain).warning == Some(ThresholdWarning::UnevenLight),
+            "{case}"
+        );
     }
 }
 
@@ -135,7 +143,7 @@ fn a_dull_orange_is_still_called_orange() {
 }
 
 #[test]
-fn one_kind_of_ground_is_doubted_and_can_borrow_a_threshold() {
+fn one_kind_of_ground_gets_a_warning_and_can_borrow_a_threshold() {
     let cases = [
         (DARK, EVEN, ""),
         (DARK, HALVED[0], "flatten"),
@@ -143,15 +151,22 @@ fn one_kind_of_ground_is_doubted_and_can_borrow_a_threshold() {
         (ORANGE, HALVED[2], "colour=orange"),
     ];
     for (mat, light, flags) in cases {
-        let threshold = photo(&picture(photograph(PATCHES, mat, light), flags)).threshold;
+        let threshold = segmentation(&picture(photograph(PATCHES, mat, light), flags)).threshold;
         for (truth, cover) in [((|_, _| false) as Field<bool>, 0), (|_, _| true, 1)] {
             let image = photograph(truth, mat, light);
-            assert_eq!(photo(&picture(image.clone(), flags)).doubt, Some(Doubt::OneKind), "{flags} {cover}");
+            assert_eq!(
+                segmentation(&picture(image.clone(), flags)).warning,
+                Some(ThresholdWarning::OneKind),
+                "{flags} {cover}"
+            );
             let Pattern { cells, .. } = picture(image, &format!("{flags} threshold={threshold}"));
             assert_eq!(cells.population(), cover * cells.size().cells(), "{flags}");
         }
     }
-    assert_eq!(photo(&picture(photograph(|_, _| false, DARK, HALVED[0]), "")).doubt, Some(Doubt::OneKind));
+    assert_eq!(
+        segmentation(&picture(photograph(|_, _| false, DARK, HALVED[0]), "")).warning,
+        Some(ThresholdWarning::OneKind)
+    );
 }
 
 /// Patches at level 1000 on ground at 1050, in 16 bits.
@@ -219,10 +234,13 @@ fn a_frame_or_a_bar_is_named_with_the_crop_that_removes_it() {
         let mut framed = RgbImage::from_pixel(cols, rows, Rgb([shade; 3]));
         image::imageops::replace(&mut framed, &photograph(PATCHES, DARK, EVEN), left, top);
         let crop = Crop(SIZE.at(top, left));
-        assert_eq!(photo(&picture(framed.clone(), "")).doubt, Some(Doubt::Frame { crop }));
+        assert_eq!(
+            segmentation(&picture(framed.clone(), "")).warning,
+            Some(ThresholdWarning::Frame { crop })
+        );
         let cropped = picture(framed, &format!("crop={crop}"));
         assert_eq!(
-            (agreement(&cropped, PATCHES), photo(&cropped).doubt, photo(&cropped).used),
+            (agreement(&cropped, PATCHES), segmentation(&cropped).warning, segmentation(&cropped).used),
             (1.0, None, crop.0)
         );
     }
@@ -335,7 +353,7 @@ fn the_preview_is_the_used_part_at_the_size_asked_for() {
     let raster = Raster::new(Samples::Picture(image.into())).unwrap();
     let pattern =
         of_raster(raster, Format::Image, &ReadOptions { preview_side: 2, ..options("crop=0,20,10,20") });
-    assert_eq!(photo(&pattern.unwrap()).preview.as_raw(), &[200, 100, 0, 0, 50, 250]);
+    assert_eq!(segmentation(&pattern.unwrap()).preview.as_raw(), &[200, 100, 0, 0, 50, 250]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use std::io::{self, Write};
 use crate::Note;
 use crate::stamp::Stamp;
 use crate::text::watched;
-use crate::values::{Board, Numbers};
+use crate::values::{BoardBuilder, Numbers};
 use crate::{Anchor, Format, Parsed, Pattern, ReadOptions, empty_grid, room_for};
 use fields::Field;
 use layout::{Content, Table};
@@ -183,7 +183,7 @@ fn format_of_two_columns(table: &Table, notes: &mut Vec<Note>) -> Parsed<Format>
 }
 
 fn matrix(table: &Table, format: Format) -> Parsed<Pattern> {
-    let (mut board, mut has_blanks) = (Board::new(table.size())?, false);
+    let (mut board, mut has_blanks) = (BoardBuilder::new(table.size())?, false);
     for (row, &line) in watched("its cells", &table.rows).enumerate() {
         let fields = table.fields(line)?;
         has_blanks |= fields.iter().any(Field::is_empty);

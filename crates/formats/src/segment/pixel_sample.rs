@@ -2,16 +2,16 @@
 
 use super::Colour;
 use super::light::Light;
+use super::otsu::{Histogram, Split};
 use super::pixels::{Pixel, Pixels};
 use super::shades::measure;
-use super::split::{Histogram, Split};
 use sim::grid::Size;
 
 const MOST_ON_A_SIDE: usize = 128;
 
-pub struct Survey {
+pub struct PixelSample {
     pub size: Size,
-    /// The row and column in the survey of each point that is inside, in reading order.
+    /// The row and column in the sample of each point that is inside, in reading order.
     pub points: Vec<(usize, usize)>,
     pub pixels: Vec<Pixel>,
     /// Of the photograph.
@@ -24,17 +24,17 @@ pub fn spaced(index: usize, count: usize, pixels: usize) -> usize {
     (2 * index + 1) * pixels / (2 * count)
 }
 
-impl Survey {
+impl PixelSample {
     pub fn of(pixels: Pixels) -> Self {
         let Size { rows, cols } = pixels.size();
         let size = Size::new(rows.min(MOST_ON_A_SIDE), cols.min(MOST_ON_A_SIDE));
-        let sample = |(row, col)| {
+        let at = |(row, col)| {
             pixels
                 .get(spaced(row, size.rows, rows), spaced(col, size.cols, cols))
                 .map(|pixel| ((row, col), pixel))
         };
         let points = (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| (row, col)));
-        let (points, sampled) = points.filter_map(sample).unzip();
+        let (points, sampled) = points.filter_map(at).unzip();
         Self { size, points, pixels: sampled, whole: pixels.size(), step: pixels.step() }
     }
 

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::light::Light;
+use super::otsu::Split;
+use super::pixel_sample::PixelSample;
 use super::pixels::Pixels;
-use super::split::Split;
-use super::survey::Survey;
-use super::{Colour, HALF, axes, frame};
+use super::{Colour, HALF, frame, plot_axes};
 use crate::Crop;
 use sim::message;
 use sim::message::{Message, Setting, flag, switch};
@@ -30,7 +30,7 @@ const FAINT_SEPARATION: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Doubt {
+pub enum ThresholdWarning {
     /// There is nothing to split: the ground is all bare or all mat.
     OneKind,
     /// A plain border takes part in the split. `crop` is what lies within it.
@@ -47,7 +47,7 @@ pub enum Doubt {
     },
 }
 
-impl Doubt {
+impl ThresholdWarning {
     /// What seems wrong.
     pub fn cause(self) -> &'static str {
         match self {
@@ -71,7 +71,7 @@ impl Doubt {
     }
 
     /// The cause and the flag to try, to follow a file's name.
-    pub fn warning(self) -> Message {
+    pub fn message(self) -> Message {
         let how = match self {
             Self::OneKind => ", with the value that a photograph of both kinds gets in the same light",
             Self::ColourIsBetter { .. } => ", or whichever colour is alive",
@@ -81,25 +81,25 @@ impl Doubt {
     }
 }
 
-/// A photograph, and the split that was found in its cells.
-pub struct Trial<'a> {
+/// The split that was found in a photograph's cells, and what it is checked against.
+pub struct ThresholdCheck<'a> {
     pub pixels: Pixels<'a>,
-    pub survey: &'a Survey,
+    pub sample: &'a PixelSample,
     pub colour: Option<Colour>,
     /// The light that was evened out.
     pub light: Option<&'a Light>,
     pub split: Option<Split>,
 }
 
-/// The survey's points, measured in one way and split in two.
-struct View {
+/// The sample's points, measured in one way and split in two.
+struct SplitSample {
     shades: Vec<u16>,
     split: Split,
 }
 
-impl View {
-    fn of(survey: &Survey, shades: Vec<u16>) -> Option<Self> {
-        survey.split(&shades).map(|split| Self { shades, split })
+impl SplitSample {
+    fn of(sample: &PixelSample, shades: Vec<u16>) -> Option<Self> {
+        sample.split(&shades).map(|split| Self { shades, split })
     }
 
     fn dark(&self) -> impl Iterator<Item = bool> {
@@ -113,19 +113,20 @@ impl View {
     }
 }
 
-impl Trial<'_> {
-    pub fn doubt(&self) -> Option<Doubt> {
-        let survey = self.survey;
-        if survey.points.len() < FEWEST_POINTS {
-            return self.split.is_none().then_some(Doubt::OneKind);
+impl ThresholdCheck<'_> {
+    pub fn warning(&self) -> Option<ThresholdWarning> {
+        let sample = self.sample;
+        if sample.points.len() < FEWEST_POINTS {
+            return self.split.is_none().then_some(ThresholdWarning::OneKind);
         }
-        let grey = View::of(survey, survey.shades(None));
-        let picture = axes::within(self.pixels).or_else(|| frame::within(self.pixels, &grey.as_ref()?.split));
-        let frame = picture.map(|picture| Doubt::Frame { crop: Crop(picture) });
+        let grey = SplitSample::of(sample, sample.shades(None));
+        let picture =
+            plot_axes::within(self.pixels).or_else(|| frame::within(self.pixels, &grey.as_ref()?.split));
+        let frame = picture.map(|picture| ThresholdWarning::Frame { crop: Crop(picture) });
         match (self.colour, grey) {
-            (Some(_), _) => (!self.has_two_colours()).then_some(Doubt::OneKind).or(frame),
-            (None, Some(grey)) => frame.or_else(|| self.doubt_of_shades(grey)),
-            (None, None) => (!self.has_two_kinds(None)).then_some(Doubt::OneKind),
+            (Some(_), _) => (!self.has_two_colours()).then_some(ThresholdWarning::OneKind).or(frame),
+            (None, Some(grey)) => frame.or_else(|| self.warning_about_shades(grey)),
+            (None, None) => (!self.has_two_kinds(None)).then_some(ThresholdWarning::OneKind),
         }
     }
 
@@ -138,7 +139,7 @@ impl Trial<'_> {
     }
 
     fn has_two_colours(&self) -> bool {
-        let points = self.survey.split(&self.survey.shades(self.colour));
+        let points = self.sample.split(&self.sample.shades(self.colour));
         let is_wide = |split: &Split| {
             split.gap() >= LEAST_COLOUR_GAP
                 && (split.dark.mean < HALF || split.separation() >= FAINT_SEPARATION)
@@ -146,59 +147,60 @@ impl Trial<'_> {
         self.has_two_kinds(points.as_ref()) && self.split.iter().chain(&points).any(is_wide)
     }
 
-    fn doubt_of_shades(&self, grey: View) -> Option<Doubt> {
-        let survey = self.survey;
-        let light = self.light.copied().unwrap_or_else(|| Light::of(survey, &grey.shades));
-        let is_judged = self.light.is_some() || survey.points.len() >= FEWEST_FOR_LIGHT;
-        let flat = View::of(survey, survey.flattened(&grey.shades, &light)).filter(|_| is_judged);
+    fn warning_about_shades(&self, grey: SplitSample) -> Option<ThresholdWarning> {
+        let sample = self.sample;
+        let light = self.light.copied().unwrap_or_else(|| Light::of(sample, &grey.shades));
+        let is_judged = self.light.is_some() || sample.points.len() >= FEWEST_FOR_LIGHT;
+        let flat = SplitSample::of(sample, sample.flattened(&grey.shades, &light)).filter(|_| is_judged);
         let used = flat.as_ref().filter(|_| self.light.is_some()).unwrap_or(&grey);
         if let Some(colour) = self.better_colour(used, flat.as_ref().unwrap_or(&grey)) {
-            return Some(Doubt::ColourIsBetter { colour });
+            return Some(ThresholdWarning::ColourIsBetter { colour });
         }
         if let Some(threshold) = self.threshold_within_surround(used) {
-            return Some(Doubt::Surround { threshold });
+            return Some(ThresholdWarning::Surround { threshold });
         }
         if let Some(flat) = flat.as_ref().filter(|flat| used.change_to(flat) >= LEAST_CHANGE) {
             // Light alone can spread one kind of ground as widely as two.
             if !flat.split.has_two_groups() && flat.split.gap() < used.split.gap() / 2.0 {
-                return Some(Doubt::OneKind);
+                return Some(ThresholdWarning::OneKind);
             }
             let is_better = flat.split.separation() > used.split.separation();
             if is_better
                 && flat.split.has_two_groups()
-                && (light.contrast(survey) >= UNEVEN || !used.split.has_two_groups())
+                && (light.contrast(sample) >= UNEVEN || !used.split.has_two_groups())
             {
-                return Some(Doubt::UnevenLight);
+                return Some(ThresholdWarning::UnevenLight);
             }
         }
-        (!self.has_two_kinds(Some(&used.split))).then_some(Doubt::OneKind)
+        (!self.has_two_kinds(Some(&used.split))).then_some(ThresholdWarning::OneKind)
     }
 
     /// The named colour that parts the points most widely, of those that part them otherwise and better than shade.
-    fn better_colour(&self, used: &View, flat: &View) -> Option<Colour> {
+    fn better_colour(&self, used: &SplitSample, flat: &SplitSample) -> Option<Colour> {
         let to_beat = BETTER * used.split.separation().max(flat.split.separation());
-        let is_better = |view: &View| {
-            let Split { dark: near, .. } = view.split;
-            view.split.separation() > to_beat
-                && view.split.is_clear()
-                && view.split.gap() >= 3.0 * LEAST_COLOUR_GAP
+        let is_better = |candidate: &SplitSample| {
+            let Split { dark: near, .. } = candidate.split;
+            candidate.split.separation() > to_beat
+                && candidate.split.is_clear()
+                && candidate.split.gap() >= 3.0 * LEAST_COLOUR_GAP
                 && near.mean < HALF
-                && view.split.fewer() >= LEAST_CHANGE / 2.0 * view.split.count()
-                && used.change_to(view) >= 2.0 * LEAST_CHANGE
+                && candidate.split.fewer() >= LEAST_CHANGE / 2.0 * candidate.split.count()
+                && used.change_to(candidate) >= 2.0 * LEAST_CHANGE
         };
-        let view = |colour| {
-            Some((colour, View::of(self.survey, self.survey.shades(Some(colour))).filter(is_better)?))
+        let candidate = |colour| {
+            Some((colour, SplitSample::of(self.sample, self.sample.shades(Some(colour))).filter(is_better)?))
         };
-        let gaps =
-            Vec::from_iter(Colour::named().filter_map(view).map(|(colour, view)| (colour, view.split.gap())));
+        let gaps = Vec::from_iter(
+            Colour::named().filter_map(candidate).map(|(colour, candidate)| (colour, candidate.split.gap())),
+        );
         let widest = gaps.iter().map(|&(_, gap)| gap).fold(0.0, f64::max);
         // Orange and brown overlap, and a near tie goes to the earlier name.
         gaps.into_iter().find(|&(_, gap)| gap > widest - LEAST_COLOUR_GAP).map(|(colour, _)| colour)
     }
 
     /// As for a dish on a bench: one group holds the whole edge, and the other is two clear groups itself.
-    fn threshold_within_surround(&self, used: &View) -> Option<f64> {
-        let Survey { size, points, .. } = self.survey;
+    fn threshold_within_surround(&self, used: &SplitSample) -> Option<f64> {
+        let PixelSample { size, points, .. } = self.sample;
         let is_on_edge =
             |&(row, col): &(usize, usize)| row.min(col) == 0 || row + 1 == size.rows || col + 1 == size.cols;
         let edge: Vec<bool> = points
@@ -212,7 +214,7 @@ impl Trial<'_> {
         let plot: Vec<u16> =
             used.shades.iter().copied().filter(|&shade| used.split.is_dark(shade) != around).collect();
         let inner =
-            self.survey.split(&plot).filter(|inner| inner.is_clear() && 4 * plot.len() >= points.len())?;
+            self.sample.split(&plot).filter(|inner| inner.is_clear() && 4 * plot.len() >= points.len())?;
         (inner.fewer() >= LEAST_CHANGE * inner.count() && inner.gap() >= used.split.gap() / 10.0)
             .then(|| inner.threshold())
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::pixel_sample::spaced;
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
-use super::survey::spaced;
 use sim::grid::{Rect, Size};
 
 /// What is darker than this share of white is ink.

@@ -8,7 +8,7 @@ use sim::message::flag;
 
 /// Which of a file's pixels became which of a board's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cut {
+pub struct PixelMapping {
     pub board: Size,
     /// The cells that came from the file. The rest are padding.
     pub extent: Rect,
@@ -16,7 +16,7 @@ pub struct Cut {
     pub(super) used: Rect,
 }
 
-impl Cut {
+impl PixelMapping {
     /// For a board that came from no file.
     pub fn whole(board: Size) -> Self {
         Self { board, extent: board.at(0, 0), file: board, used: board.at(0, 0) }
@@ -24,7 +24,7 @@ impl Cut {
 
     /// For a board that is just this pattern.
     pub fn of(pattern: &Pattern) -> Self {
-        pattern.origin.cut.unwrap_or(Self::whole(pattern.cells.size()))
+        pattern.origin.mapping.unwrap_or(Self::whole(pattern.cells.size()))
     }
 
     /// For a board that was made of the `used` part of a file.
@@ -44,19 +44,21 @@ impl Cut {
 }
 
 /// A map as a board sees it.
-pub struct Fitted<'a> {
+pub struct ResampledMap<'a> {
     map: &'a Map,
-    pub cut: Cut,
+    pub mapping: PixelMapping,
 }
 
 impl Map {
-    pub fn fitted_to(&self, cut: Cut) -> Result<Fitted<'_>> {
-        let cut = match self.size {
-            size if size == cut.board => Cut::whole(size),
-            size if size == cut.file => cut,
-            size if size == cut.extent.size => Cut::whole(size).placed(cut.board, cut.extent),
+    pub fn resampled_to(&self, mapping: PixelMapping) -> Result<ResampledMap<'_>> {
+        let mapping = match self.size {
+            size if size == mapping.board => PixelMapping::whole(size),
+            size if size == mapping.file => mapping,
+            size if size == mapping.extent.size => {
+                PixelMapping::whole(size).placed(mapping.board, mapping.extent)
+            }
             size => {
-                let (own, board) = (cut.file, cut.board);
+                let (own, board) = (mapping.file, mapping.board);
                 let other = if own == board { String::new() } else { format!(", from a file of {own}") };
                 let fix = message!(
                     "give a map of that size, or {} if the map is right",
@@ -66,14 +68,14 @@ impl Map {
                 return Err(Error::input(&self.name, cause));
             }
         };
-        Ok(Fitted { map: self, cut })
+        Ok(ResampledMap { map: self, mapping })
     }
 }
 
-impl Fitted<'_> {
+impl ResampledMap<'_> {
     /// The mean over a cell's pixels. It is NaN where most have no data, and in any padding.
     fn mean(&self, row: usize, col: usize, of: impl Fn(f64) -> f64) -> f64 {
-        let Cut { extent, used, .. } = self.cut;
+        let PixelMapping { extent, used, .. } = self.mapping;
         if !extent.contains(Size::new(1, 1).at(row as i64, col as i64)) {
             return f64::NAN;
         }
@@ -91,7 +93,7 @@ impl Fitted<'_> {
 
     /// Each cell's value, row by row.
     pub fn values(&self) -> Result<Vec<f64>> {
-        let board = self.cut.board;
+        let board = self.mapping.board;
         let mut values = reserve(board.cells(), board)?;
         (0..board.rows)
             .for_each(|row| values.extend((0..board.cols).map(|col| self.mean(row, col, |value| value))));
@@ -100,15 +102,15 @@ impl Fitted<'_> {
 
     /// The cells that have data.
     pub fn known(&self) -> Result<Grid> {
-        Grid::from_fn(self.cut.board, |row, col| !self.mean(row, col, |_| 0.0).is_nan())
+        Grid::from_fn(self.mapping.board, |row, col| !self.mean(row, col, |_| 0.0).is_nan())
     }
 
     /// The cells that are not 0. Compression and averaging blur that, so then they must be above half.
     pub fn marked(&self) -> Result<Grid> {
-        let is_blurred = self.map.is_lossy || self.cut.used.size != self.cut.extent.size;
+        let is_blurred = self.map.is_lossy || self.mapping.used.size != self.mapping.extent.size;
         let white = self.map.white.filter(|_| is_blurred);
         let share = |value: f64| white.map_or(f64::from(value != 0.0), |white| value / white);
-        Grid::from_fn(self.cut.board, |row, col| self.mean(row, col, share) > 0.5)
+        Grid::from_fn(self.mapping.board, |row, col| self.mean(row, col, share) > 0.5)
     }
 }
 
@@ -135,16 +137,20 @@ mod tests {
         let values = [[9.0, 0.0, 10.0, 200.0, 255.0, NO, NO], [9.0, 20.0, 10.0, 255.0, NO, NO, 255.0]];
         let map = map(7, values.as_flattened(), Some(255.0));
         let extent = Size::new(1, 3).at(0, 1);
-        let cut = Cut { board: Size::new(1, 4), extent, file: map.size, used: Size::new(2, 6).at(0, 1) };
-        let fitted = map.fitted_to(cut).unwrap();
-        assert_eq!(fitted.values().unwrap()[1..3], [10.0, 710.0 / 3.0]);
-        assert_eq!([fitted.known().unwrap(), fitted.marked().unwrap()], [".##.", "..#."].map(Grid::drawn));
+        let mapping =
+            PixelMapping { board: Size::new(1, 4), extent, file: map.size, used: Size::new(2, 6).at(0, 1) };
+        let resampled = map.resampled_to(mapping).unwrap();
+        assert_eq!(resampled.values().unwrap()[1..3], [10.0, 710.0 / 3.0]);
+        assert_eq!(
+            [resampled.known().unwrap(), resampled.marked().unwrap()],
+            [".##.", "..#."].map(Grid::drawn)
+        );
     }
 
     #[test]
     fn any_value_but_0_marks_a_cell_unless_the_file_is_lossy() {
         let exact = map(4, &[0.0, 3.0, 200.0, f64::NAN], Some(255.0));
-        let marked = |map: &Map| map.fitted_to(Cut::whole(map.size)).unwrap().marked().unwrap();
+        let marked = |map: &Map| map.resampled_to(PixelMapping::whole(map.size)).unwrap().marked().unwrap();
         assert_eq!(marked(&exact), Grid::drawn(".##."));
         assert_eq!(marked(&Map { is_lossy: true, ..exact }), Grid::drawn("..#."));
     }

@@ -5,7 +5,7 @@ use image::{DynamicImage, GrayImage};
 use super::classes;
 use super::classes::Values;
 use super::pixels::{Pixels, WHITE};
-use super::{Photo, Reading};
+use super::{Reading, Segmentation};
 use crate::Topic;
 use crate::raster::Samples;
 use crate::{Origin, Parsed, Pattern, ReadOptions, room_for};
@@ -16,7 +16,7 @@ use sim::message::{flag, switch};
 use sim::words::rounded;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
-pub struct Told {
+pub struct InterpretedRaster {
     pub image: DynamicImage,
     pub inside: Option<Grid>,
     pub reading: Reading,
@@ -24,7 +24,7 @@ pub struct Told {
     marks_presence: bool,
 }
 
-impl Told {
+impl InterpretedRaster {
     pub fn of(
         samples: Samples,
         inside: Option<Grid>,
@@ -59,11 +59,13 @@ impl Told {
                 }
             }
         };
-        let mut told = Self { image, inside, reading, marks_presence: false };
-        if told.inside.as_ref().is_some_and(|inside| inside.bounds().is_some()) && told.has_one_live_value() {
-            told.take_outside_as_empty()?;
+        let mut interpreted = Self { image, inside, reading, marks_presence: false };
+        if interpreted.inside.as_ref().is_some_and(|inside| inside.bounds().is_some())
+            && interpreted.has_one_live_value()
+        {
+            interpreted.take_outside_as_empty()?;
         }
-        Ok(told)
+        Ok(interpreted)
     }
 
     /// Whether a threshold has to be found.
@@ -108,12 +110,10 @@ impl Told {
         match &self.reading {
             Reading::Saved => pattern.note_unused(&[colour, flatten, alive], "it is a saved board"),
             Reading::BlackAndWhite { black_is_alive } => {
-                pattern.note(match black_is_alive {
-                    true => message!(
-                        "black is alive and white is empty; give {} if white is alive",
-                        switch("invert")
-                    ),
-                    false => message!("white is alive and black is empty, as {} asks", switch("invert")),
+                pattern.note(if *black_is_alive {
+                    message!("black is alive and white is empty; give {} if white is alive", switch("invert"))
+                } else {
+                    message!("white is alive and black is empty, as {} asks", switch("invert"))
                 });
                 pattern.note_unused(&[colour, flatten], "it is black and white");
             }
@@ -132,16 +132,19 @@ impl Told {
                 );
             }
         }
-        if let Some(photo) = pattern.origin.image.as_ref().filter(|_| self.has_shades()) {
-            pattern.origin.notes.push(Topic::Threshold.note(self.threshold_in_words(photo)));
-            pattern.origin.notes.extend(photo.doubt.map(|doubt| Topic::Doubt.note(doubt.warning())));
+        if let Some(segmentation) = pattern.origin.image.as_ref().filter(|_| self.has_shades()) {
+            pattern.origin.notes.push(Topic::Threshold.note(self.threshold_in_words(segmentation)));
+            pattern
+                .origin
+                .notes
+                .extend(segmentation.warning.map(|warning| Topic::ThresholdWarning.note(warning.message())));
         }
     }
 
-    fn threshold_in_words(&self, photo: &Photo) -> Message {
-        let &Photo { threshold, dark_is_alive, .. } = photo;
+    fn threshold_in_words(&self, segmentation: &Segmentation) -> Message {
+        let &Segmentation { threshold, dark_is_alive, .. } = segmentation;
         let side = |below, above| if dark_is_alive { below } else { above };
-        let cells = match (&self.reading, photo.colour) {
+        let cells = match (&self.reading, segmentation.colour) {
             (Reading::Measurements { black, white }, _) => {
                 format!(
                     "{} {threshold}, on a scale from 0 at {black} to 1 at {white},",
@@ -151,8 +154,8 @@ impl Told {
             (_, Some(colour)) => format!("{} {threshold} from {colour}", side("less than", "at least")),
             (_, None) => format!("{} {threshold}", side("darker than", "at least as light as")),
         };
-        let light = if photo.flattened { " once the light is evened out" } else { "" };
-        let source = match (photo.chosen_by_otsu, photo.colour) {
+        let light = if segmentation.flattened { " once the light is evened out" } else { "" };
+        let source = match (segmentation.chosen_by_otsu, segmentation.colour) {
             (true, None) => {
                 message!(" (Otsu's threshold; see {} and {})", flag("threshold"), switch("invert"))
             }
@@ -167,8 +170,8 @@ impl Told {
 
 impl Origin {
     /// A threshold that is given for an index, such as one from -1 to 1, may be meant in the index's own units.
-    pub fn threshold_warning(&self) -> Option<Message> {
-        let given = self.image.as_ref().filter(|photo| !photo.chosen_by_otsu)?.threshold;
+    pub fn threshold_units_warning(&self) -> Option<Message> {
+        let given = self.image.as_ref().filter(|segmentation| !segmentation.chosen_by_otsu)?.threshold;
         let &Reading::Measurements { black, white } = self.reading.as_ref()? else { return None };
         let (cut, meant) = (black + given * (white - black), (given - black) / (white - black));
         (black < 0.0 && given < white).then(|| {

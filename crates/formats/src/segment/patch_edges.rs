@@ -4,21 +4,21 @@
 //! of each colour, and that mixture is seldom half way between them in hue and saturation.
 
 use super::Colour;
+use super::otsu::Split;
+use super::pixel_sample::PixelSample;
 use super::pixels::{Pixel, Pixels, WHITE};
-use super::split::Split;
-use super::survey::Survey;
 
 /// How many pixels from an edge its blur reaches.
 const BLUR: isize = 3;
 const CLEAR_OF_GROUND: u16 = WHITE / 20;
 
 /// The distance from `colour` of an even mixture of the two groups, if mostly edges lie between that and `split`.
-pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split) -> Option<f64> {
+pub fn threshold(pixels: Pixels, sample: &PixelSample, colour: Colour, split: &Split) -> Option<f64> {
     let range = colour.range();
     let is_near = |pixel: Pixel| split.is_dark(range.distance(pixel));
     let median = |side: bool, band: usize| {
         let mut levels = Vec::from_iter(
-            survey.pixels.iter().filter(|&&pixel| is_near(pixel) == side).map(|pixel| pixel[band]),
+            sample.pixels.iter().filter(|&&pixel| is_near(pixel) == side).map(|pixel| pixel[band]),
         );
         let middle = levels.len().checked_sub(1)? / 2;
         Some(*levels.select_nth_unstable(middle).1)
@@ -30,13 +30,13 @@ pub fn threshold(pixels: Pixels, survey: &Survey, colour: Colour, split: &Split)
     let half_way = range.distance(mixture).min(range.distance(far).saturating_sub(CLEAR_OF_GROUND));
 
     let is_on_edge = |point, side: bool| {
-        let (row, col) = survey.pixel_of(point);
+        let (row, col) = sample.pixel_of(point);
         let around =
             [-BLUR, 0, BLUR].into_iter().flat_map(|down| [-BLUR, 0, BLUR].map(|right| (down, right)));
         let pixel = |(down, right)| pixels.get(row.checked_add_signed(down)?, col.checked_add_signed(right)?);
         around.filter_map(pixel).any(|pixel| is_near(pixel) != side)
     };
-    let points = survey.points.iter().zip(&survey.pixels);
+    let points = sample.points.iter().zip(&sample.pixels);
     let changed = points.filter(|&(_, &pixel)| is_near(pixel) != (range.distance(pixel) < half_way));
     let (edges, others): (Vec<_>, Vec<_>) =
         changed.partition(|&(&point, &pixel)| is_on_edge(point, is_near(pixel)));

@@ -1,12 +1,12 @@
 //! Coarser cells for a board that is already alive or empty in each of its own.
 
-use crate::{Anchor, Cut, Pattern, span};
+use crate::{Anchor, Pattern, PixelMapping, span};
 use sim::error::Result;
 use sim::grid::{Grid, Size, bits};
 use sim::progress::Gauge;
 
 /// `pixels` shrunk in proportion until `board` holds it.
-pub(super) fn fitted(pixels: Size, board: Size) -> Size {
+pub(super) fn shrunk_to_fit(pixels: Size, board: Size) -> Size {
     let scale = (board.rows as f64 / pixels.rows as f64).min(board.cols as f64 / pixels.cols as f64).min(1.0);
     let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
     Size::new(scaled(pixels.rows), scaled(pixels.cols))
@@ -32,12 +32,12 @@ pub fn by_majority(live: &Grid, inside: Option<&Grid>, size: Size) -> Result<(Gr
 impl Pattern {
     /// Reduces a whole board until `board` holds it.
     pub fn reduce_to(&mut self, board: Size) -> Result<()> {
-        let (own, cut) = (self.cells.size(), Cut::of(self));
-        let size = fitted(own, board);
+        let (own, mapping) = (self.cells.size(), PixelMapping::of(self));
+        let size = shrunk_to_fit(own, board);
         if size != own {
             let (cells, inside) = by_majority(&self.cells, self.inside.as_ref(), size)?;
             (self.cells, self.inside, self.anchor) = (cells, Some(inside), Anchor::Scaled);
-            self.origin.cut = Some(cut.placed(size, size.at(0, 0)));
+            self.origin.mapping = Some(mapping.placed(size, size.at(0, 0)));
             self.note(format!("its {own} cells were reduced to {size}, each alive if most of it is"));
         }
         Ok(())

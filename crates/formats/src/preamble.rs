@@ -3,7 +3,7 @@
 use crate::text::Line;
 use sim::grid::Size;
 
-const MOST_NUMBERS: usize = 4;
+pub const MOST_NUMBERS: usize = 4;
 
 /// The numbers on a line that holds a few and nothing else, such as `7 8` or `10 x 10`.
 pub fn numbers(line: &Line) -> Option<Vec<usize>> {

@@ -54,11 +54,11 @@ impl Writer {
 
     pub fn write(self, grid: &Grid, stamp: Stamp, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Csv => table::write_matrix(grid, out),
+            Self::Csv => table::matrix::write(grid, out),
             Self::Npy => npy::write(grid, out),
             Self::Rle => rle::write(grid, &stamp, out),
             Self::Cells => plaintext::write(grid, &stamp, out),
-            Self::Coordinates => table::write_coordinates(grid, &stamp, out),
+            Self::Coordinates => table::list::write(grid, &stamp, out),
             Self::Png => raster::png::write(grid, None, &stamp, out),
         }
     }

@@ -36,6 +36,12 @@ impl Line<'_> {
     }
 }
 
+impl AsRef<str> for Line<'_> {
+    fn as_ref(&self) -> &str {
+        self.text
+    }
+}
+
 /// The letters of a line. Among words, but not among cells, what is unreadable was most likely an accented one.
 pub fn letters(text: &str) -> impl Iterator<Item = char> {
     let has_words = || text.contains(|c: char| c.is_ascii_alphabetic() && !"oOxX".contains(c));
@@ -61,8 +67,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 }
 
 /// Goes through lines, showing how far it has got if there is much in them.
-pub fn watched<'a, 'b>(task: &'static str, lines: &'b [Line<'a>]) -> impl Iterator<Item = &'b Line<'a>> {
-    Gauge::over(task, lines.iter().map(|line| line.text.len() as u64).sum(), lines.iter())
+pub fn watched<'a, T: AsRef<str>>(task: &'static str, lines: &'a [T]) -> impl Iterator<Item = &'a T> {
+    Gauge::over(task, lines.iter().map(|line| line.as_ref().len() as u64).sum(), lines.iter())
 }
 
 /// UTF-8, or UTF-16 under its byte-order mark, as a string with plain spaces and `\n` line ends.

@@ -1,8 +1,9 @@
 //! Headers that name the axes, such as `x,y` or `row col`, and so mark a list of cells.
 
-use super::fields::{Delimiter, Field, Value};
+use super::field::{Field, Value};
+use super::row::{Delimiter, Row};
 use crate::Parsed;
-use crate::text::{Line, watched};
+use crate::text::watched;
 use sim::words::excerpt;
 
 const MOST_SHEET_COLUMNS: usize = 100;
@@ -45,23 +46,23 @@ pub fn column_first(header: &str) -> Option<bool> {
         .map(|(_, column_first)| column_first)
 }
 
-/// A field sheet such as `id,x,y,remarks`, cut down to its two axes and its live cells.
-pub fn without_other_columns(lines: &[Line], delimiter: Delimiter) -> Parsed<Option<Vec<(usize, String)>>> {
-    let header = lines.iter().take(10).enumerate().find_map(|(index, line)| {
-        let names = delimiter.split(line.text);
+/// A survey's records, such as `id,x,y,remarks`, cut down to their two axes and their live cells.
+pub fn without_other_columns(rows: &[Row]) -> Parsed<Option<Vec<Row<'static>>>> {
+    let header = rows.iter().take(10).enumerate().find_map(|(index, row)| {
+        let names = Vec::from_iter(row.fields());
         let (axes, _) = places(names.iter().map(|name| name.text))?;
         // In A, B, C... and in sentences, a letter is not an axis.
         let is_plain =
             |name: &Field| name.text.len() > 1 || is_column(name.text).is_some() || name.is_empty();
         let others =
             names.iter().filter(|name| name.is_word()).count() > 2 && names.len() <= MOST_SHEET_COLUMNS;
-        let is_header = delimiter != Delimiter::Spaces || names.len() == 3 && is_state(names[2].text);
+        let is_header = row.delimiter != Delimiter::Spaces || names.len() == 3 && is_state(names[2].text);
         (others && names.iter().all(is_plain) && is_header).then_some((index, names, axes))
     });
     let Some((index, names, axes)) = header else { return Ok(None) };
     let mut columns = vec![Column::default(); names.len()];
-    for line in watched("its columns", &lines[index + 1..]) {
-        columns.iter_mut().zip(delimiter.split(line.text)).for_each(|(column, field)| column.add(&field));
+    for row in watched("its columns", &rows[index + 1..]) {
+        columns.iter_mut().zip(row.fields()).for_each(|(column, field)| column.add(&field));
     }
     let mut states = Vec::new();
     for (place, (name, column)) in
@@ -70,27 +71,26 @@ pub fn without_other_columns(lines: &[Line], delimiter: Delimiter) -> Parsed<Opt
         if is_state(name.text) && column.has_bits && !column.has_others {
             states.push(place);
         } else if column.has_dead && (!column.has_others || is_state(name.text) && !column.has_fractions) {
-            return Err(lines[index].fault(format!(
+            return Err(rows[index].line().fault(format!(
                 "the column {} seems to mark some cells as dead; list only the live ones, \
                  or call it alive and fill it with 0 and 1",
                 excerpt(name.text)
             )));
         }
     }
-    let cut = |line: &Line| {
-        let fields = delimiter.split(line.text);
+    let cut = |row: &Row| {
+        let fields = Vec::from_iter(row.fields());
         let number = |place: &usize| fields.get(*place).and_then(Field::whole_number);
         // The header stays, and so does a damaged row, to be refused.
         let is_kept = states.iter().all(|state| number(state) == Some(1))
             || axes.iter().any(|axis| number(axis).is_none());
-        is_kept.then(|| {
-            (line.number, axes.map(|place| fields.get(place).map_or("", |field| field.text)).join("\t"))
-        })
+        let place = axes.map(|axis| fields.get(axis).map_or("", |field| field.text));
+        is_kept.then(|| Row::of_fields(row.number, &place))
     };
-    Ok(Some(watched("its places", &lines[index..]).filter_map(cut).collect()))
+    Ok(Some(watched("its places", &rows[index..]).filter_map(cut).collect()))
 }
 
-/// What a field sheet's column holds.
+/// What a column of records holds.
 #[derive(Clone, Default)]
 struct Column {
     has_bits: bool,

@@ -1,6 +1,7 @@
 //! A rule's table of chances, as a spreadsheet saves it.
 
-use super::fields::{Delimiter, Field, Value};
+use super::field::{Field, Value};
+use super::row::{Delimiter, Row};
 use crate::Parsed;
 use crate::text::{Line, lines};
 use sim::message;
@@ -13,18 +14,17 @@ pub fn read(text: &str) -> Parsed<Chances> {
     let delimiters = ['\t', ';', ',', '|'].map(Delimiter::Mark).into_iter().chain([Delimiter::Spaces]);
     let header = |line: Line| {
         delimiters.clone().find_map(|delimiter| {
-            let names = delimiter.split(line.text.trim_start_matches(['#', ' ']));
-            Some((line.number, delimiter, names.len(), places(&names)?))
+            let row = Row::new(Line { text: line.text.trim_start_matches(['#', ' ']), ..line }, delimiter);
+            Some((line.number, delimiter, row.width(), places(&row)?))
         })
     };
     let missing = "it has no header; a table of chances starts with neighbours,birth,survival";
     let (first, delimiter, width, places) = lines(text).find_map(header).ok_or(missing)?;
 
     let mut rows = Vec::new();
-    for line in lines(text)
-        .filter(|line| line.number > first && !line.is_comment() && !delimiter.is_empty_row(line.text))
-    {
-        let fields = delimiter.split(line.text);
+    for line in lines(text).filter(|line| line.number > first && !line.is_comment()) {
+        let row = Row::new(line, delimiter);
+        let fields = Vec::from_iter(row.fields());
         // A footnote is all words.
         if fields.iter().all(|field| field.is_word() || field.is_empty()) {
             continue;
@@ -59,9 +59,9 @@ pub fn read(text: &str) -> Parsed<Chances> {
     Chances::new(&birth, &survival).map_err(Into::into)
 }
 
-fn places(names: &[Field]) -> Option<[usize; 3]> {
+fn places(header: &Row) -> Option<[usize; 3]> {
     let place = |spellings: &[&str]| {
-        names.iter().position(|name| spellings.contains(&name.text.to_lowercase().as_str()))
+        header.fields().position(|name| spellings.contains(&name.text.to_lowercase().as_str()))
     };
     Some([place(COLUMNS[0])?, place(COLUMNS[1])?, place(COLUMNS[2])?])
 }

@@ -1,15 +1,18 @@
 //! Lists of the live cells' rows and columns, perhaps under the size of their board.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::ops::Range;
 
-use super::fields::Field;
+use super::field::Field;
 use super::layout::Table;
-use crate::text::{Line, watched};
-use crate::{Parsed, plot_runs, preamble};
-use sim::grid::{Grid, Size};
+use super::row::Row;
+use crate::stamp::Stamp;
+use crate::text::watched;
+use crate::{Anchor, Format, Parsed, Pattern, plot_runs, preamble};
+use sim::grid::{Grid, Size, bits};
 use sim::message;
-use sim::message::switch;
+use sim::message::{flag, switch};
 use sim::words::excerpt;
 
 /// Alone above a list, such a number is a title.
@@ -17,57 +20,63 @@ const YEARS: Range<usize> = 1950..2048;
 
 /// How a list writes a cell's place.
 #[derive(Clone, Copy)]
-pub struct Places {
+pub struct Indexing {
     pub column_first: bool,
     /// The number of the first row and column.
     pub first: i64,
     pub allow_negative: bool,
 }
 
-impl Places {
-    fn read(self, table: &Table, line: Line) -> Parsed<(i64, i64)> {
+impl Indexing {
+    fn place(self, table: &Table, pair: &Row) -> Parsed<(i64, i64)> {
         let Self { column_first, first, allow_negative } = self;
         let index = |field: Field| match field.whole_number().and_then(|number| i32::try_from(number).ok()) {
             Some(number) if allow_negative || i64::from(number) >= first => Ok(i64::from(number) - first),
-            _ => Err(line.fault(format!(
+            _ => Err(pair.line().fault(format!(
                 "{} is not a row or column number, which is a whole number from {first}",
                 excerpt(field.text)
             ))),
         };
-        let fields = table.fields(line)?;
+        let fields = table.fields(pair)?;
         let (a, b) = (index(fields[0])?, index(fields[1])?);
         Ok(if column_first { (b, a) } else { (a, b) })
     }
 
-    /// The least board that holds the cells on these lines.
-    fn reach(self, table: &Table, lines: &[Line]) -> Option<Size> {
-        watched("its size", lines).try_fold(Size::new(0, 0), |reach, &line| {
-            let (row, col) = self.read(table, line).ok()?;
+    /// The least board that holds these cells.
+    fn reach(self, table: &Table, pairs: &[&Row]) -> Option<Size> {
+        watched("its size", pairs).try_fold(Size::new(0, 0), |reach, pair| {
+            let (row, col) = self.place(table, pair).ok()?;
             Some(reach.at_least(Size::new(row as usize + 1, col as usize + 1)))
         })
     }
 
-    pub fn cells(self, table: &Table) -> Parsed<Grid> {
+    /// The cells, on a board of that size if there is one.
+    pub fn read(self, table: &Table, size: Option<Size>) -> Parsed<Pattern> {
         if table.columns.len() != 2 {
             let found = table.columns.len();
-            return Err(
-                table.rows[0].fault(format!("a list of cells has two columns, row and column, not {found}"))
-            );
+            return Err(table.rows[0]
+                .line()
+                .fault(format!("a list of cells has two columns, row and column, not {found}")));
         }
-        plot_runs(|plot| {
+        let cells = plot_runs(|plot| {
             watched("its cells", &table.rows)
-                .try_for_each(|&line| self.read(table, line).map(|(row, col)| plot(row, col, 1)))
+                .try_for_each(|pair| self.place(table, pair).map(|(row, col)| plot(row, col, 1)))
+        })?;
+        Ok(match size {
+            Some(size) => Pattern::new(cells.reframed(size.at(0, 0))?, Anchor::Board, Format::Coordinates),
+            None => Pattern::new(cells, Anchor::Coordinates, Format::Coordinates),
         })
     }
 
     /// The size on lines above the list that are not pairs, as in `10 x 10` or with a count after it. They are skipped.
     pub fn take_stated_size(self, table: &mut Table) -> Parsed<Option<Size>> {
+        if table.columns.len() != 2 || table.has_index {
+            return Ok(None);
+        }
         let mut numbers = table.skipped_numbers();
-        let is_no_pair = |(lines, _): &(usize, _)| {
-            table.rows[..*lines].last().is_some_and(|line| table.filled(line).len() != 2)
-        };
-        let (lines, more) =
-            preamble::candidates(&table.rows).into_iter().find(is_no_pair).unwrap_or_default();
+        let is_no_pair =
+            |(lines, _): &(usize, _)| table.rows[..*lines].last().is_some_and(|row| row.filled().len() != 2);
+        let (lines, more) = table.preambles().into_iter().find(is_no_pair).unwrap_or_default();
         numbers.extend(more);
         let pairs = &table.rows[lines..];
         let Some(reach) = numbers.first().and_then(|_| self.reach(table, pairs)) else { return Ok(None) };
@@ -84,7 +93,7 @@ impl Places {
             sizes.map(|size| if self.column_first { Size::new(size.cols, size.rows) } else { size });
         let size = sizes.find(|size| size.holds(reach));
         if lines > 0 && size.is_none() {
-            return Err(table.rows[lines - 1].fault(message!("it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
+            return Err(table.rows[lines - 1].line().fault(message!("it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
                  correct it, or give {} if they count from 1", switch("one-based"))));
         }
         table.skip(0..lines, "size or count");
@@ -94,18 +103,49 @@ impl Places {
     /// The first pair as a size, if it lies beyond all others on both axes.
     pub fn size_in_first_pair(self, table: &Table) -> Option<Size> {
         let (first, others) = table.rows.split_first().filter(|(_, others)| !others.is_empty())?;
-        let size = match preamble::numbers(first)?[..] {
+        let size = match preamble::numbers(&first.line())?[..] {
             [rows, cols] if rows.min(cols) > 1 => Size::new(rows, cols),
             _ => return None,
         };
         // The second pair nearly always settles it.
-        let holds = |lines| self.reach(table, lines).is_some_and(|reach| size.holds(reach));
+        let holds = |pairs| self.reach(table, pairs).is_some_and(|reach| size.holds(reach));
         (holds(&others[..1]) && holds(others)).then_some(size)
     }
 }
 
 /// Whether pairs of 0s and 1s are the rows of a matrix: some repeat, or the numbers above them say so.
-fn is_matrix(pairs: &[Line], above: &[usize]) -> bool {
-    let distinct = pairs.iter().map(|line| line.text.trim()).collect::<HashSet<_>>().len();
+fn is_matrix(pairs: &[&Row], above: &[usize]) -> bool {
+    let distinct = pairs.iter().map(|pair| pair.text.trim()).collect::<HashSet<_>>().len();
     distinct < pairs.len() || preamble::oblongs(above).any(|size| size == Size::new(pairs.len(), 2))
+}
+
+/// Whether two columns that nothing labels are a list of cells, and not a narrow matrix.
+pub fn is_list(table: &Table) -> Parsed<bool> {
+    let (mut seen, mut are_digits) = (HashSet::new(), true);
+    for row in &table.rows {
+        let fields = table.fields(row)?;
+        if fields.iter().any(|field| field.whole_number().is_some() && !field.is_bit()) {
+            return Ok(true);
+        }
+        are_digits &=
+            fields.iter().all(|field| field.is_bit() && !field.text.starts_with(char::is_alphabetic));
+        seen.insert([fields[0].whole_number(), fields[1].whole_number()]);
+    }
+    if are_digits && seen.len() == table.rows.len() {
+        return Err(message!(
+            "its two columns of 0s and 1s could be a matrix or a list of rows and columns; \
+             say which with {} or {}",
+            flag("format").is("matrix"),
+            flag("format").is("coords")
+        ));
+    }
+    Ok(false)
+}
+
+pub fn write(grid: &Grid, stamp: &Stamp, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# {stamp}\n# row col")?;
+    let frame = grid.frame();
+    let mut cells =
+        grid.watched_rows("saving").flat_map(|row| bits::live(grid.row(row)).map(move |col| (row, col)));
+    cells.try_for_each(|(row, col)| writeln!(out, "{} {}", frame.top + row as i64, frame.left + col as i64))
 }

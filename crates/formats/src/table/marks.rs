@@ -1,8 +1,11 @@
 //! Cells that are written with marks, respelled line for line as plain 0s and 1s.
+//!
+//! This comes before a sheet's rows are made, since a mark such as `#` or `$` means something else there.
 
 use std::collections::BTreeMap;
 
-use super::fields::{Delimiter, Field};
+use super::field::Field;
+use super::row::{Delimiter, Row};
 use crate::Parsed;
 use crate::text::{Line, UNREADABLE, letters, lines};
 
@@ -66,6 +69,14 @@ fn mark(field: &Field) -> Option<char> {
     only.map(|mark| mark.to_ascii_uppercase())
 }
 
+fn as_bit(cell: &Field) -> &'static str {
+    match mark(cell) {
+        Some(_) => "1",
+        None if cell.is_empty() => "",
+        None => "0",
+    }
+}
+
 /// The commonest mark in the first lines of a sheet, and its delimiter.
 fn likely_mark(text: &str) -> Option<(char, char)> {
     let is_early = |line: &Line| line.text.as_ptr().addr() - text.as_ptr().addr() < SAMPLE_BYTES;
@@ -73,8 +84,10 @@ fn likely_mark(text: &str) -> Option<(char, char)> {
     let sample = Vec::from_iter(sample);
     let delimiter @ Delimiter::Mark(separator) = Delimiter::of(&sample) else { return None };
     let mut counts = BTreeMap::new();
-    for field in sample.iter().flat_map(|line| delimiter.split(line.text)) {
-        mark(&field).into_iter().for_each(|mark| *counts.entry(mark).or_insert(0) += 1);
+    for line in sample {
+        for mark in Row::new(line, delimiter).fields().filter_map(|field| mark(&field)) {
+            *counts.entry(mark).or_insert(0) += 1;
+        }
     }
     // A letter that comes once is more likely a label.
     counts.retain(|&mark, count| *count > 1 || mark == 'X' || !mark.is_alphabetic() && mark != UNREADABLE);
@@ -96,9 +109,10 @@ fn without_marks(text: &str) -> Option<(String, String)> {
     };
     let (mut has_rows, mut has_index) = (false, false);
     for line in lines(text).filter(|line| !line.is_blank()) {
-        let fields = delimiter.split(line.text);
+        let row = Row::new(line, delimiter);
+        let fields = Vec::from_iter(row.fields());
         if is_row(line.text, &fields) {
-            has_rows |= !delimiter.is_empty_row(line.text);
+            has_rows |= !row.is_empty();
             has_index |= !is_cell(&fields[0]);
         } else if !is_prose(line.text) && (has_rows || is_bits(&fields)) {
             // Among other values the mark is a slip.
@@ -106,23 +120,16 @@ fn without_marks(text: &str) -> Option<(String, String)> {
         }
     }
     let (mut plain, mut has_marks) = (String::new(), false);
-    for line in text.lines() {
-        let fields = delimiter.split(line);
+    for (line, number) in text.lines().zip(1..) {
+        let row = Row::new(Line { number, text: line }, delimiter);
+        let fields = Vec::from_iter(row.fields());
         if is_row(line, &fields) {
             let (label, cells) = fields.split_at(has_index.into());
             has_marks |= cells.iter().any(|field| mark(field).is_some());
-            let label = label.iter().map(|label| format!("\"{}\"", label.text));
-            let cells = cells.iter().map(|field| {
-                if field.is_empty() {
-                    ""
-                } else if mark(field).is_some() {
-                    "1"
-                } else {
-                    "0"
-                }
-                .into()
-            });
-            plain += &Vec::from_iter(label.chain(cells)).join(&separator.to_string());
+            if let [label] = label {
+                plain += &format!("\"{}\"{separator}", label.text);
+            }
+            plain += &Vec::from_iter(cells.iter().map(as_bit)).join(&separator.to_string());
         } else {
             plain += line;
         }

@@ -1,19 +1,30 @@
-//! Arrays and lists as Python, R and MATLAB print them, rewritten as plain rows.
+//! Arrays and lists as Python, R and MATLAB print them, as rows of fields.
 
+use super::row::{Delimiter, Row};
 use crate::Parsed;
 use crate::text::Line;
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
 
-/// The rows of a bracketed table, each with the number of the line it starts on.
-pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
-    if lines.iter().take(5).any(|line| line.text.trim_start().starts_with("[,1]")) {
-        return r_rows(lines).map(Some);
-    }
-    if lines.iter().take(5).any(|line| is_matlab_heading(line) && line.text.contains("Columns 1 ")) {
-        return Ok(Some(matlab_rows(lines)));
-    }
+/// A row's text, with the number of the line that it starts on.
+type Numbered = (usize, String);
+
+pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<Row<'static>>>> {
+    let top = &lines[..lines.len().min(5)];
+    let rows = if top.iter().any(|line| line.text.trim_start().starts_with("[,1]")) {
+        Some(r_rows(lines)?)
+    } else if top.iter().any(|line| is_matlab_heading(line) && line.text.contains("Columns 1 ")) {
+        Some(matlab_rows(lines))
+    } else {
+        bracketed_rows(lines)?
+    };
+    let row =
+        |(number, text): Numbered| Row { number, text: text.into(), delimiter: Delimiter::CommasOrSpaces };
+    Ok(rows.map(|rows| rows.into_iter().map(row).collect()))
+}
+
+fn bracketed_rows(lines: &[Line]) -> Parsed<Option<Vec<Numbered>>> {
     let opens =
         |line: &Line| line.text.contains(OPENING) && opens_array(&Calls::default().removed_from(line.text));
     let Some(first) = lines.iter().take(10).position(opens) else { return Ok(None) };
@@ -23,7 +34,7 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
         && starts.all(|line| !line.text.contains(';') && !line.text.contains(" = "));
     let (mut calls, mut square_depth) = (Calls::default(), 0);
     let (mut rows, mut depth, mut nested) = (Vec::new(), 0usize, false);
-    let mut row: Option<(usize, String)> = None;
+    let mut row: Option<Numbered> = None;
     let mut after = &lines[first..];
     // What follows a whole nested array is not part of it.
     while let Some((line, later)) = after.split_first().filter(|_| !(nested && depth == 0)) {
@@ -140,8 +151,8 @@ impl Calls {
 }
 
 /// R labels rows `[1,]` and columns `[,1]`, and prints a wide matrix in blocks of columns.
-fn r_rows(lines: &[Line]) -> Parsed<Vec<(usize, String)>> {
-    let mut rows: Vec<(usize, String)> = Vec::new();
+fn r_rows(lines: &[Line]) -> Parsed<Vec<Numbered>> {
+    let mut rows: Vec<Numbered> = Vec::new();
     for line in lines {
         let labelled = line.text.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(",]"));
         match labelled.map(|(label, cells)| (label.trim().parse::<usize>(), cells)) {
@@ -163,8 +174,8 @@ fn is_matlab_heading(line: &Line) -> bool {
 }
 
 /// MATLAB and Octave print a wide matrix in blocks, each under `Columns 1 through 13`.
-fn matlab_rows(lines: &[Line]) -> Vec<(usize, String)> {
-    let mut rows: Vec<(usize, String)> = Vec::new();
+fn matlab_rows(lines: &[Line]) -> Vec<Numbered> {
+    let mut rows: Vec<Numbered> = Vec::new();
     for block in lines.split(is_matlab_heading).skip(1) {
         for (index, line) in block.iter().filter(|line| !line.is_blank()).enumerate() {
             match rows.get_mut(index) {

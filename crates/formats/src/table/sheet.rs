@@ -1,18 +1,13 @@
-//! A table's lines as plain rows, however they were printed.
+//! A table's text as rows of fields, however it was printed. Its syntax is decided here, once.
 
-use std::borrow::Cow;
-
-use super::fields::Delimiter;
-use super::{axes, objects, printed};
-use crate::Note;
+use super::row::{Delimiter, Row};
+use super::{axes, json, printed};
 use crate::text::{Line, lines};
-use crate::{Parsed, preamble};
+use crate::{Note, Parsed, preamble};
 
 pub struct Sheet<'a> {
     pub comments: Vec<Line<'a>>,
-    /// Each with the number of the line that it came from.
-    rows: Vec<(usize, Cow<'a, str>)>,
-    pub delimiter: Delimiter,
+    pub rows: Vec<Row<'a>>,
     /// Whether it was a program's array, in brackets.
     pub is_printed: bool,
     pub notes: Vec<Note>,
@@ -31,39 +26,32 @@ impl<'a> Sheet<'a> {
                 "\"...\" stands for cells that were left out; save the array with numpy.savetxt or to_csv",
             ));
         }
-        let delimiter = Delimiter::of(&data[lone_numbers(&data)..]);
-        let mut sheet = Self { comments, rows: Vec::new(), delimiter, is_printed: false, notes: Vec::new() };
-        if let Some(rows) = objects::rows(&data)?.or_else(|| objects::named_array(&data)) {
-            sheet.rewrite(rows, Delimiter::Mark('\t'));
+        let (rows, is_printed) = if let Some(rows) = json::rows(&data)? {
+            (rows, false)
         } else if let Some(rows) = printed::rows(&data)? {
-            sheet.rewrite(rows, Delimiter::CommasOrSpaces);
-            sheet.is_printed = true;
+            (rows, true)
         } else {
-            let rows = data.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank());
-            sheet.rows = rows.map(|line| (line.number, line.text.into())).collect();
-        }
-        Ok(sheet)
+            (delimited_rows(data), false)
+        };
+        Ok(Self { comments, rows, is_printed, notes: Vec::new() })
     }
 
-    fn rewrite(&mut self, rows: Vec<(usize, String)>, delimiter: Delimiter) {
-        self.rows = rows.into_iter().map(|(number, text)| (number, text.into())).collect();
-        self.delimiter = delimiter;
-    }
-
-    pub fn rows(&self) -> Vec<Line<'_>> {
-        self.rows.iter().map(|(number, text)| Line { number: *number, text }).collect()
-    }
-
-    /// Cuts a field sheet, such as `id,x,y,remarks`, down to the places of its live cells.
+    /// Cuts a survey's records, such as `id,x,y,remarks`, down to the places of its live cells.
     pub fn keep_only_places(&mut self) -> Parsed<()> {
         if !self.is_printed
-            && let Some(rows) = axes::without_other_columns(&self.rows(), self.delimiter)?
+            && let Some(rows) = axes::without_other_columns(&self.rows)?
         {
-            self.rewrite(rows, Delimiter::Mark('\t'));
+            self.rows = rows;
             self.notes.push("only the two columns that give each live cell's place were read".into());
         }
         Ok(())
     }
+}
+
+fn delimited_rows(lines: Vec<Line<'_>>) -> Vec<Row<'_>> {
+    let delimiter = Delimiter::of(&lines[lone_numbers(&lines)..]);
+    let rows = lines.into_iter().filter(|line| delimiter == Delimiter::Mark('\t') || !line.is_blank());
+    rows.map(|line| Row::new(line, delimiter)).collect()
 }
 
 /// How many of the first lines are a size that ends in a lone number, which says nothing of the delimiter.

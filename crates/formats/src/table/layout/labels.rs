@@ -1,15 +1,16 @@
 //! Headers and indexes that are numbers, and so could be data.
 
 use super::{Content, Table, counts_up, is_one_or_blank};
-use crate::table::fields::Field;
-use crate::text::Line;
+use crate::table::field::Field;
+use crate::table::row::Row;
 
-impl<'a> Table<'a> {
+impl Table<'_> {
     /// Whether a map rises evenly from its corner, both down and across, so that its edges count up as data.
     fn is_slope(&self) -> bool {
-        let row =
-            |line: &Line<'a>| self.delimiter.split(line.text).into_iter().skip(self.columns.start).take(3);
-        let numbers = |line| row(line).map(|field| field.number(f64::NAN).unwrap_or(f64::NAN)).collect();
+        let numbers = |row: &&Row| {
+            let fields = row.fields().skip(self.columns.start).take(3);
+            fields.map(|field| field.number(f64::NAN).unwrap_or(f64::NAN)).collect()
+        };
         let corner: Vec<Vec<f64>> = self.rows.iter().take(3).map(numbers).collect();
         let at = |row: usize, col: usize| {
             corner.get(row).and_then(|values| values.get(col)).copied().unwrap_or(f64::NAN)
@@ -24,11 +25,7 @@ impl<'a> Table<'a> {
     /// Whether a few numbers count up by chance, as classes may. The largest then recurs among the rest.
     fn are_classes(&self, labels: &[Field]) -> bool {
         const MOST_BY_CHANCE: usize = 5;
-        let fields = || {
-            self.rows[1..]
-                .iter()
-                .flat_map(|line| self.delimiter.split(line.text).into_iter().skip(self.columns.start + 1))
-        };
+        let fields = || self.rows[1..].iter().flat_map(|row| row.fields().skip(self.columns.start + 1));
         let recurs = |label: &Field| fields().any(|field| field.value == label.value);
         self.content == Content::Numbers
             && labels.len() <= MOST_BY_CHANCE
@@ -38,7 +35,7 @@ impl<'a> Table<'a> {
 
     /// Whether the second row rises as the first does, as in a slope that lacks its corner.
     fn continues(&self, top: &[Field]) -> bool {
-        let below = self.delimiter.split(self.rows[1].text);
+        let below = Vec::from_iter(self.rows[1].fields());
         let rise = |fields: &[Field]| Some(fields.get(1)?.number(f64::NAN)? - fields[0].number(f64::NAN)?);
         let rises = rise(top).zip(below.get(self.columns.start..).and_then(rise));
         rises.is_some_and(|(own, next)| (own - next).abs() < 1e-3 * own.abs())
@@ -47,18 +44,18 @@ impl<'a> Table<'a> {
     /// A first row of 0, 1, 2... or 1, 2, 3..., perhaps after a corner.
     pub(super) fn skip_numbered_header(&mut self) {
         let [first, _, ..] = self.rows[..] else { return };
-        let labels = self.delimiter.split(first.text);
+        let labels = Vec::from_iter(first.fields());
         let top = &labels[self.columns.start.min(labels.len())..self.columns.end.min(labels.len())];
         // In a list of cells, which has two columns and perhaps an index, a row may count up by chance.
         let is_wide = top.len() > if self.header.is_some() { 3 } else { 2 };
         let is_header = match top.split_first() {
             Some((corner, rest)) if corner.is_empty() || corner.is_word() => {
                 let from_pandas = rest.first().and_then(Field::whole_number) == Some(0)
-                    && counts_up(&self.side(&self.rows[1..])).is_some();
+                    && counts_up(&self.first_column(1)).is_some();
                 let gives_places = self.content == Content::Numbers
                     && rest.len() > 2
                     && is_even(rest)
-                    && is_even(&self.side(&self.rows[1..]))
+                    && is_even(&self.first_column(1))
                     && !self.continues(rest);
                 counts_up(rest).is_some_and(|last| last > 1 && is_wide || from_pandas) || gives_places
             }
@@ -72,7 +69,7 @@ impl<'a> Table<'a> {
 
     /// A first column of 0, 1, 2..., of 1, 2, 3..., of labels, or under an empty corner.
     pub(super) fn skip_index(&mut self) {
-        let (side, width) = (self.side(&self.rows), self.columns.len());
+        let (side, width) = (self.first_column(0), self.columns.len());
         let has_corner = self.header.as_ref().is_some_and(|labels| {
             labels.len() + 1 == self.columns.end
                 || labels.get(self.columns.start).is_some_and(Field::is_empty)
@@ -89,10 +86,8 @@ impl<'a> Table<'a> {
         self.has_index = width > 1 && is_index;
         self.columns.start += usize::from(self.has_index);
         if self.has_index || self.header.is_some() {
-            let is_ones = |line: &Line<'a>| {
-                self.delimiter.split(line.text).iter().skip(self.columns.start).all(is_one_or_blank)
-            };
-            self.has_only_ones = self.rows.iter().all(is_ones);
+            self.has_only_ones =
+                self.rows.iter().all(|row| row.fields().skip(self.columns.start).all(is_one_or_blank));
         }
     }
 }

@@ -3,32 +3,20 @@
 use std::ops::Range;
 
 use super::{Content, Table, counts_up, is_one_or_blank};
-use crate::table::fields::{Delimiter, Field, Value};
-use crate::text::{Line, letters, watched};
+use crate::table::field::{Field, Value};
+use crate::table::row::{Delimiter, Row};
+use crate::text::{letters, watched};
 
-impl<'a> Table<'a> {
-    /// A title, labels or a footnote. A row of cells with a label, or with one slip in it, is not prose.
-    fn is_prose(&self, line: &Line<'a>, width: usize) -> bool {
-        let fields = self.filled(line);
-        let words = fields.iter().filter(|field| field.is_word()).count();
-        // In a list of cells, only a title that ignores the delimiter can be told from a damaged row.
-        let like_iteration_3 = matches!(fields[..], [word, _] if letters(word.text).count() > 2)
-            && (width > 2 || !matches!(self.delimiter, Delimiter::Mark(_)));
-        words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
-    }
-
+impl Table<'_> {
     pub(super) fn skip_titles(&mut self) {
         let width = self.usual_width();
-        let above = self
-            .rows
-            .iter()
-            .take_while(|line| self.filled(line).is_empty() || self.is_prose(line, width))
-            .count();
-        let Some(last) = self.rows[..above].iter().rposition(|line| self.is_prose(line, width)) else {
+        let above =
+            self.rows.iter().take_while(|row| row.filled().is_empty() || is_prose(row, width)).count();
+        let Some(last) = self.rows[..above].iter().rposition(|row| is_prose(row, width)) else {
             return;
         };
         // R leaves out the label of the index column.
-        let labels = self.delimiter.split(self.rows[last].text);
+        let labels = Vec::from_iter(self.rows[last].fields());
         let is_complete = labels.iter().skip(1).all(|label| !label.is_empty());
         self.header = (labels.len() > 1 && labels.len() + 1 >= width && is_complete).then_some(labels);
         // Among numbers an empty row may be a gap in the data, but under a title it is spacing.
@@ -40,9 +28,8 @@ impl<'a> Table<'a> {
     /// Only a sentence may follow the data: a short word there is more likely a damaged last row.
     pub(super) fn skip_footnotes(&mut self) {
         let width = self.usual_width();
-        let is_note = |line: &Line<'a>| self.is_prose(line, width) && letters(line.text).count() > 4;
-        let below =
-            self.rows.iter().rev().take_while(|line| self.filled(line).is_empty() || is_note(line)).count();
+        let is_note = |row: &&Row| is_prose(row, width) && letters(&row.text).count() > 4;
+        let below = self.rows.iter().rev().take_while(|row| row.filled().is_empty() || is_note(row)).count();
         if let Some(first) =
             (self.rows.len() - below..self.rows.len()).find(|&index| is_note(&self.rows[index]))
         {
@@ -53,19 +40,19 @@ impl<'a> Table<'a> {
 
     /// Whether no number from that row on, outside the first column, is other than 1.
     fn is_sheet_of_ones(&self, first: usize) -> bool {
-        let is_other = |field: &Field| matches!(field.value, Value::Number(number) if number != 1.0);
-        !self.rows[first..].iter().any(|line| self.delimiter.split(line.text).iter().skip(1).any(is_other))
+        let is_other = |field: Field| matches!(field.value, Value::Number(number) if number != 1.0);
+        !self.rows[first..].iter().any(|row| row.fields().skip(1).any(is_other))
     }
 
     /// Empty rows and outer columns are only spacing, unless blanks stand for empty cells or for gaps in a map.
     pub(super) fn skip_padding(&mut self) {
-        let numbered = self.rows.first().is_some_and(|line| counts_up(&self.filled(line)) > Some(2));
+        let numbered = self.rows.first().is_some_and(|row| counts_up(&row.filled()) > Some(2));
         let (mut only_ones, mut used): (bool, Option<Range<usize>>) = (true, None);
         let (mut filled_rows, mut filled_fields) = (0, 0);
-        for (index, line) in watched("its margins", &self.rows).enumerate() {
-            let fields = self.delimiter.split(line.text);
+        for (index, row) in watched("its margins", &self.rows).enumerate() {
+            let fields = Vec::from_iter(row.fields());
             let is_numbering = numbered && index == 0;
-            only_ones &= is_numbering || fields.iter().all(is_one_or_blank);
+            only_ones &= is_numbering || fields.iter().copied().all(is_one_or_blank);
             let ends =
                 fields.iter().position(|f| !f.is_empty()).zip(fields.iter().rposition(|f| !f.is_empty()));
             if let Some((first, last)) = ends {
@@ -90,15 +77,23 @@ impl<'a> Table<'a> {
         if is_map && has_gaps && !self.has_labelled_rows() {
             return;
         }
-        let (spacing, rows) =
-            self.rows.iter().partition::<Vec<Line>, _>(|line| self.delimiter.is_empty_row(line.text));
-        self.skipped.extend(spacing.into_iter().map(|line| (line, "empty row".into())));
-        self.rows = rows;
+        let spacing = self.rows.extract_if(.., |row| row.is_empty());
+        self.skipped.extend(spacing.map(|row| (row, "empty row".into())));
     }
 
     /// Whether the rows that are not empty start with labels or numbers that count them, under any header.
     fn has_labelled_rows(&self) -> bool {
-        let side = Vec::from_iter(self.side(&self.rows).into_iter().filter(|field| !field.is_empty()));
+        let side = Vec::from_iter(self.first_column(0).into_iter().filter(|field| !field.is_empty()));
         side.len() > 2 && (counts_up(&side).is_some() || side.iter().all(Field::is_word))
     }
+}
+
+/// A title, labels or a footnote. A row of cells with a label, or with one slip in it, is not prose.
+fn is_prose(row: &Row, width: usize) -> bool {
+    let fields = row.filled();
+    let words = fields.iter().filter(|field| field.is_word()).count();
+    // In a list of cells, only a title that ignores the delimiter can be told from a damaged row.
+    let like_iteration_3 = matches!(fields[..], [word, _] if letters(word.text).count() > 2)
+        && (width > 2 || !matches!(row.delimiter, Delimiter::Mark(_)));
+    words > 0 && (words == fields.len() || fields[0].is_word() && (words > 1 || like_iteration_3))
 }

@@ -7,30 +7,32 @@ mod size;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::fields::{Delimiter, Field, Value};
-use crate::Note;
+use super::field::{Field, Value};
+use super::row::Row;
 use crate::text::{Line, UNREADABLE, watched};
-use crate::{Parsed, note_skipped, preamble};
+use crate::{Note, Parsed, note_skipped, preamble};
 use sim::grid::Size;
 use sim::message;
 use sim::message::Message;
 use sim::words::{count, excerpt};
 
 /// What a table is expected to hold.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Content {
     /// 0s and 1s, or their places. Anything that counts up is a label.
+    #[default]
     Cells,
     /// A map's values, which may count up and have gaps.
     Numbers,
 }
 
 /// The rows and columns that hold data.
+#[derive(Default)]
 pub struct Table<'a> {
-    pub rows: Vec<Line<'a>>,
+    pub rows: Vec<&'a Row<'a>>,
     pub columns: Range<usize>,
     /// What stood around the data, and what each line was taken for.
-    pub skipped: Vec<(Line<'a>, Message)>,
+    pub skipped: Vec<(&'a Row<'a>, Message)>,
     pub has_index: bool,
     /// Whether it is a sheet whose empty cells are blank.
     pub has_only_ones: bool,
@@ -41,29 +43,14 @@ pub struct Table<'a> {
     has_empty_margin: bool,
     /// The fields of the line that labels the columns, if one does.
     header: Option<Vec<Field<'a>>>,
-    delimiter: Delimiter,
     content: Content,
 }
 
 impl<'a> Table<'a> {
     /// Peels the table from the outside in, so each step sees only what the earlier ones left.
-    pub fn find(rows: Vec<Line<'a>>, delimiter: Delimiter, content: Content) -> Parsed<Self> {
-        let (skipped, has_index, has_only_ones, has_size, has_count, has_empty_margin, header) =
-            Default::default();
-        let columns = 0..usize::MAX;
-        let mut table = Self {
-            rows,
-            columns,
-            skipped,
-            has_index,
-            has_only_ones,
-            has_size,
-            has_count,
-            has_empty_margin,
-            header,
-            delimiter,
-            content,
-        };
+    pub fn find(rows: &'a [Row], content: Content) -> Parsed<Self> {
+        let mut table =
+            Self { rows: rows.iter().collect(), columns: 0..usize::MAX, content, ..Self::default() };
         table.skip_titles();
         table.skip_footnotes();
         // In a sheet of 1s, the size must go before it is known that blank margins are cells.
@@ -75,8 +62,8 @@ impl<'a> Table<'a> {
         table.refuse_wrong_size()?;
         table.skip_index();
         if table.rows.is_empty() || table.columns.is_empty() {
-            if let Some((line, _)) = table.skipped.iter().find(|(line, _)| line.text.contains(UNREADABLE)) {
-                return Err(line.fault("no cells were found here or elsewhere"));
+            if let Some((row, _)) = table.skipped.iter().find(|(row, _)| row.text.contains(UNREADABLE)) {
+                return Err(row.line().fault("no cells were found here or elsewhere"));
             }
             return Err("it holds no cells; biomat reads RLE, .cells, .lif, row/column lists, 0/1 tables, .npy, rasters and images".into());
         }
@@ -90,8 +77,8 @@ impl<'a> Table<'a> {
     /// What was skipped.
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        self.skipped.iter().for_each(|(line, kind)| note_skipped(&mut notes, *line, kind));
-        let is_spaced = |row: Option<&Line>| row.is_some_and(|row| self.delimiter.is_empty_row(row.text));
+        self.skipped.iter().for_each(|(row, kind)| note_skipped(&mut notes, row.line(), kind));
+        let is_spaced = |row: Option<&&Row>| row.is_some_and(|row| row.is_empty());
         if !self.skipped.is_empty()
             && !self.has_size
             && self.header.is_none()
@@ -101,7 +88,7 @@ impl<'a> Table<'a> {
                 "its blank first or last rows were read as cells; delete them if they are spacing".into(),
             );
         }
-        let counts = |line| counts_up(&self.filled(line)) > Some(1) && self.columns.len() > 2;
+        let counts = |row: &&Row| counts_up(&row.filled()) > Some(1) && self.columns.len() > 2;
         if self.content == Content::Numbers && self.header.is_none() && self.rows.first().is_some_and(counts)
         {
             notes.push("its first row counts up, and was read as values; delete it if it is a header".into());
@@ -118,39 +105,45 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses the data field at `index` of a row.
-    pub fn fault(&self, line: Line, index: usize, field: &Field, cause: impl Into<Message>) -> Message {
+    pub fn fault(&self, row: &Row, index: usize, field: &Field, cause: impl Into<Message>) -> Message {
         let (text, column, cause) = (excerpt(field.text), self.columns.start + index + 1, cause.into());
-        line.fault(message!("{text} in column {column} {}", cause))
+        row.line().fault(message!("{text} in column {column} {}", cause))
+    }
+
+    /// The skipped lines that stood above the data.
+    pub fn skipped_above(&self) -> impl Iterator<Item = Line<'a>> {
+        let lines = self.skipped.iter().map(|(row, _)| row.line());
+        lines.filter(|line| self.rows.first().is_some_and(|first| line.number <= first.number))
     }
 
     /// A skipped line that may have held cells: it repeats a word, or is the only row that is not blank.
-    pub fn skipped_cells(&self) -> Option<Line<'a>> {
-        let is_blank = self.rows.iter().all(|line| self.delimiter.is_empty_row(line.text));
-        let repeats_a_word = |line: &Line<'a>| {
+    pub fn skipped_cells(&self) -> Option<&'a Row<'a>> {
+        let is_blank = self.rows.iter().all(|row| row.is_empty());
+        let repeats_a_word = |row: &&Row| {
             let words =
-                Vec::from_iter(self.filled(line).into_iter().filter(Field::is_word).map(|field| field.text));
+                Vec::from_iter(row.filled().into_iter().filter(Field::is_word).map(|field| field.text));
             2 * words.iter().collect::<HashSet<_>>().len() <= words.len() && !words.is_empty()
         };
-        let is_like_a_row = |line: &Line<'a>| {
-            let (fields, filled) = (self.delimiter.split(line.text).len(), self.filled(line));
-            fields == self.columns.end
+        let is_like_a_row = |row: &&Row| {
+            let filled = row.filled();
+            row.width() == self.columns.end
                 && filled.len() < self.columns.len()
                 && filled.iter().all(|field| field.is_word() && !field.text.contains(' '))
         };
         self.skipped
             .iter()
-            .map(|&(line, _)| line)
-            .find(|line| repeats_a_word(line) || is_blank && is_like_a_row(line))
+            .map(|&(row, _)| row)
+            .find(|row| repeats_a_word(row) || is_blank && is_like_a_row(row))
     }
 
     /// The data fields of a row, which must be as many as in the other rows.
-    pub fn fields(&self, line: Line<'a>) -> Parsed<Vec<Field<'a>>> {
-        let mut fields = self.delimiter.split(line.text);
+    pub fn fields(&self, row: &'a Row) -> Parsed<Vec<Field<'a>>> {
+        let mut fields = Vec::from_iter(row.fields());
         while fields.len() > self.columns.end && fields.pop_if(|field| field.is_empty()).is_some() {}
         if fields.len() != self.columns.end {
             let found = count(fields.len().saturating_sub(self.columns.start) as u64, "value");
             let expected = self.columns.len();
-            return Err(line.fault(format!(
+            return Err(row.line().fault(format!(
                 "it has {found} where other rows have {expected}; make all rows equally long"
             )));
         }
@@ -167,34 +160,33 @@ impl<'a> Table<'a> {
             .then_some(heights.len())
     }
 
-    pub fn filled(&self, line: &Line<'a>) -> Vec<Field<'a>> {
-        self.delimiter.split(line.text).into_iter().filter(|field| !field.is_empty()).collect()
+    /// How many of the first rows could be a size or a count, with their numbers, longest first.
+    pub fn preambles(&self) -> Vec<(usize, Vec<usize>)> {
+        let top = self.rows.iter().take(preamble::MOST_NUMBERS + 1);
+        preamble::candidates(&Vec::from_iter(top.map(|row| row.line())))
     }
 
     /// The commonest number of fields. Of two as common, the one that comes first.
     fn usual_width(&self) -> usize {
-        let width = |line: &Line<'a>| self.delimiter.split(line.text).len();
         // Above a few rows, the lines of a size could outnumber them.
-        let size_lines = preamble::candidates(&self.rows).first().map_or(0, |&(lines, _)| lines);
+        let size_lines = self.preambles().first().map_or(0, |&(lines, _)| lines);
         let is_size = |&(index, own): &(usize, usize)| index < size_lines && own == 1;
-        let widths = self.rows.iter().take(25).map(width).enumerate().filter(|entry| !is_size(entry));
-        let widths = Vec::from_iter(widths.map(|(_, own)| own));
+        let widths = self.rows.iter().take(25).map(|row| row.width()).enumerate();
+        let widths = Vec::from_iter(widths.filter(|entry| !is_size(entry)).map(|(_, own)| own));
         let frequency = |width: &&usize| widths.iter().filter(|other| other == width).count();
         widths.iter().rev().max_by_key(frequency).copied().unwrap_or(0)
     }
 
-    /// The first field of each of these rows.
-    fn side(&self, rows: &[Line<'a>]) -> Vec<Field<'a>> {
-        watched("its first column", rows)
-            .filter_map(|line| self.delimiter.split(line.text).get(self.columns.start).copied())
-            .collect()
+    /// The first data field of each row from `first` on.
+    fn first_column(&self, first: usize) -> Vec<Field<'a>> {
+        let rows = watched("its first column", &self.rows[first..]);
+        rows.filter_map(|row| row.fields().nth(self.columns.start)).collect()
     }
 
     pub fn skip(&mut self, rows: Range<usize>, kind: impl Into<Message>) {
         let kind = kind.into();
-        for line in self.rows.drain(rows).collect::<Vec<_>>() {
-            self.skipped.extend((!self.filled(&line).is_empty()).then(|| (line, kind.clone())));
-        }
+        let filled = self.rows.drain(rows).filter(|row| !row.filled().is_empty());
+        self.skipped.extend(filled.map(|row| (row, kind.clone())));
     }
 }
 
@@ -208,6 +200,6 @@ fn counts_up(fields: &[Field]) -> Option<i64> {
         .then(|| first + fields.len() as i64 - 1)
 }
 
-fn is_one_or_blank(field: &Field) -> bool {
+fn is_one_or_blank(field: Field) -> bool {
     matches!(field.value, Value::Empty | Value::Number(1.0))
 }

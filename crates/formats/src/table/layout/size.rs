@@ -1,8 +1,8 @@
 //! A size or a count above a table.
 
 use super::{Content, Table};
-use crate::table::fields::{Delimiter, Field};
-use crate::text::Line;
+use crate::table::field::Field;
+use crate::table::row::{Delimiter, Row};
 use crate::{Parsed, preamble};
 use sim::grid::Size;
 
@@ -13,21 +13,22 @@ impl Table<'_> {
         if self.has_size || self.has_count {
             return;
         }
-        for (lines, numbers) in preamble::candidates(&self.rows) {
+        for (lines, numbers) in self.preambles() {
             let is_count = |rows| numbers == [rows];
             let numbers = [self.skipped_numbers(), numbers.clone()].concat();
             let (above, below) = self.rows.split_at(lines);
-            let width = self.delimiter.split(below[0].text).len().saturating_sub(self.columns.start);
+            let width = below[0].width().saturating_sub(self.columns.start);
             let size @ Size { rows, cols } = Size::new(below.len(), width.min(self.columns.len()));
             let stands_apart = || match self.content {
-                Content::Numbers if cols > 2 => above.iter().all(|line| self.filled(line).len() < cols),
-                _ => below.iter().all(|line| self.filled(line).iter().all(Field::is_cell)),
+                Content::Numbers if cols > 2 => above.iter().all(|row| row.filled().len() < cols),
+                _ => below.iter().all(|row| row.filled().iter().all(Field::is_cell)),
             };
-            let is_row =
-                |line| self.filled(line).len() == cols && self.filled(line).iter().all(Field::is_bit);
-            let is_alone = self.content == Content::Cells || self.delimiter.split(above[0].text).len() < cols;
-            let has_count =
-                is_count(rows) && cols > 1 && (rows > 1 || self.delimiter != Delimiter::Packed) && is_alone;
+            let is_row = |row: &&Row| row.filled().len() == cols && row.filled().iter().all(Field::is_bit);
+            let is_alone = self.content == Content::Cells || above[0].width() < cols;
+            let has_count = is_count(rows)
+                && cols > 1
+                && (rows > 1 || below[0].delimiter != Delimiter::Packed)
+                && is_alone;
             let has_size = numbers.len() > 1
                 && rows.max(cols) > 1
                 && preamble::sizes(&numbers).any(|given| given == size)
@@ -42,29 +43,19 @@ impl Table<'_> {
 
     /// The numbers above the data that passed for titles, as a size does whose separator is not the table's.
     pub fn skipped_numbers(&self) -> Vec<usize> {
-        let is_above = |line: &&Line| self.rows.first().is_some_and(|first| line.number <= first.number);
-        self.skipped
-            .iter()
-            .map(|(line, _)| line)
-            .filter(is_above)
-            .filter_map(preamble::numbers)
-            .flatten()
-            .collect()
+        self.skipped_above().filter_map(|line| preamble::numbers(&line)).flatten().collect()
     }
 
     /// A size that does not agree with the cells below it is the likeliest sign of a file that was cut short.
     pub(super) fn refuse_wrong_size(&self) -> Parsed<()> {
         let is_size = |(lines, numbers): &(usize, Vec<usize>)| {
-            let is_narrow = |line| self.filled(line).len() < self.columns.len() && self.columns.len() > 3;
+            let is_narrow = |row: &&Row| row.filled().len() < self.columns.len() && self.columns.len() > 3;
             numbers.len() == 2
                 && numbers.iter().all(|&side| side > 1)
                 && self.rows[..*lines].iter().all(is_narrow)
         };
-        match preamble::candidates(&self.rows)
-            .iter()
-            .find(|candidate| self.content == Content::Cells && is_size(candidate))
-        {
-            Some((lines, numbers)) => Err(self.rows[0].fault(format!(
+        match self.preambles().iter().find(|candidate| self.content == Content::Cells && is_size(candidate)) {
+            Some((lines, numbers)) => Err(self.rows[0].line().fault(format!(
                 "it gives the size as {}, but the cells below are {}; correct the one or the other",
                 Size::new(numbers[0], numbers[1]),
                 Size::new(self.rows.len() - lines, self.columns.len())

@@ -1,12 +1,17 @@
-//! JSON, and dictionaries as Python prints them, rewritten as a table.
+//! JSON, and dictionaries as Python prints them, as rows of fields.
 
 use serde_json::{Map, Value};
 
 use super::axes;
+use super::row::Row;
 use crate::Parsed;
 use crate::text::Line;
 
 const MOST_KEYS: usize = 100;
+
+pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<Row<'static>>>> {
+    Ok(listed_objects(lines)?.or_else(|| named_array(lines)))
+}
 
 /// The keys and values of an object that names both axes.
 fn pairs(object: &str) -> Option<Vec<(&str, &str)>> {
@@ -24,8 +29,8 @@ fn pairs(object: &str) -> Option<Vec<(&str, &str)>> {
     axes::places(pairs.iter().map(|&(key, _)| key)).filter(|_| !object.contains('[')).map(|_| pairs)
 }
 
-/// A header, then a row for each object such as `{"x": 3, "y": 1}`, with tabs between their fields.
-pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
+/// A header, then a row for each object such as `{"x": 3, "y": 1}`.
+fn listed_objects(lines: &[Line]) -> Parsed<Option<Vec<Row<'static>>>> {
     if !lines.iter().take(10).any(|line| line.text.contains('{')) {
         return Ok(None);
     }
@@ -42,12 +47,12 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
                     }
                     if rows.is_empty() {
                         keys = pairs.iter().map(|&(key, _)| key.into()).collect();
-                        rows.push((line.number, keys.join("\t")));
+                        rows.push(Row::of_fields(line.number, &keys));
                     }
                     let value = |key: &String| {
                         pairs.iter().find(|(own, _)| own == key).map_or("", |&(_, value)| value)
                     };
-                    rows.push((line.number, Vec::from_iter(keys.iter().map(value)).join("\t")));
+                    rows.push(Row::of_fields(line.number, &Vec::from_iter(keys.iter().map(value))));
                 } else if !rows.is_empty() && !has_list_ended {
                     return Err(line.fault("an object does not give both axes, as the others do"));
                 }
@@ -64,9 +69,9 @@ pub fn rows(lines: &[Line]) -> Parsed<Option<Vec<(usize, String)>>> {
     if depth != 0 {
         return Err("a bracket is never closed, so the file is probably cut short".into());
     }
-    let column_first = axes::column_first(&rows[0].1) == Some(true);
+    let column_first = axes::column_first(&rows[0].text) == Some(true);
     let size = wrapper(lines).and_then(|object| size_line(&object, column_first));
-    rows.splice(0..0, size.map(|size| (lines[0].number, size)));
+    rows.splice(0..0, size.map(|size| Row::of_fields(lines[0].number, &[size])));
     Ok(Some(rows))
 }
 
@@ -87,17 +92,15 @@ fn size_line(object: &Map<String, Value>, column_first: bool) -> Option<String> 
 }
 
 /// The rows of the only array of arrays in an object such as `{"rows": 2, "cols": 2, "grid": [[0, 1], [1, 0]]}`.
-pub fn named_array(lines: &[Line]) -> Option<Vec<(usize, String)>> {
+fn named_array(lines: &[Line]) -> Option<Vec<Row<'static>>> {
     let object = wrapper(lines)?;
     let mut arrays =
         object.values().filter_map(Value::as_array).filter(|rows| rows.first().is_some_and(Value::is_array));
     let array = arrays.next().filter(|_| arrays.next().is_none())?;
-    let rows =
-        array.iter().map(|row| Some(Vec::from_iter(row.as_array()?.iter().map(Value::to_string)).join("\t")));
-    size_line(&object, false)
-        .map(Some)
-        .into_iter()
-        .chain(rows)
-        .map(|row| Some((lines[0].number, row?)))
-        .collect()
+    let number = lines[0].number;
+    let mut rows = Vec::from_iter(size_line(&object, false).map(|size| Row::of_fields(number, &[size])));
+    for row in array {
+        rows.push(Row::of_fields(number, &Vec::from_iter(row.as_array()?.iter().map(Value::to_string))));
+    }
+    Some(rows)
 }

@@ -26,7 +26,8 @@ fn pairs(object: &str) -> Option<Vec<(&str, &str)>> {
         .filter_map(|item| item.split_once(':'))
         .map(|(key, value)| (bare(key), bare(value)));
     let pairs = Vec::from_iter(pairs);
-    axes::places(pairs.iter().map(|&(key, _)| key)).filter(|_| !object.contains('[')).map(|_| pairs)
+    axes::places(pairs.iter().map(|&(key, _)| key))?;
+    if object.contains('[') { None } else { Some(pairs) }
 }
 
 /// A header, then a row for each object such as `{"x": 3, "y": 1}`.
@@ -96,7 +97,7 @@ fn named_array(lines: &[Line]) -> Option<Vec<Row<'static>>> {
     let object = wrapper(lines)?;
     let mut arrays =
         object.values().filter_map(Value::as_array).filter(|rows| rows.first().is_some_and(Value::is_array));
-    let array = arrays.next().filter(|_| arrays.next().is_none())?;
+    let (Some(array), None) = (arrays.next(), arrays.next()) else { return None };
     let number = lines[0].number;
     let mut rows = Vec::from_iter(size_line(&object, false).map(|size| Row::of_fields(number, &[size])));
     for row in array {

@@ -18,10 +18,9 @@ use sim::words::excerpt;
 /// Alone above a list, such a number is a title.
 const YEARS: Range<usize> = 1950..2048;
 
-/// How a list writes a cell's place.
+/// How a list numbers its rows and columns.
 #[derive(Clone, Copy)]
 pub struct Indexing {
-    pub column_first: bool,
     /// The number of the first row and column.
     pub first: i64,
     pub allow_negative: bool,
@@ -29,7 +28,7 @@ pub struct Indexing {
 
 impl Indexing {
     fn place(self, table: &Table, pair: &Row) -> Parsed<(i64, i64)> {
-        let Self { column_first, first, allow_negative } = self;
+        let Self { first, allow_negative } = self;
         let index = |field: Field| match field.whole_number().and_then(|number| i32::try_from(number).ok()) {
             Some(number) if allow_negative || i64::from(number) >= first => Ok(i64::from(number) - first),
             _ => Err(pair.line().fault(format!(
@@ -39,7 +38,7 @@ impl Indexing {
         };
         let fields = table.fields(pair)?;
         let (a, b) = (index(fields[0])?, index(fields[1])?);
-        Ok(if column_first { (b, a) } else { (a, b) })
+        Ok(if table.column_first == Some(true) { (b, a) } else { (a, b) })
     }
 
     /// The least board that holds these cells.
@@ -89,8 +88,8 @@ impl Indexing {
             _ => None,
         };
         let sizes = square.into_iter().chain(preamble::oblongs(&numbers));
-        let mut sizes =
-            sizes.map(|size| if self.column_first { Size::new(size.cols, size.rows) } else { size });
+        let is_turned = table.column_first == Some(true);
+        let mut sizes = sizes.map(|size| if is_turned { Size::new(size.cols, size.rows) } else { size });
         let size = sizes.find(|size| size.holds(reach));
         if lines > 0 && size.is_none() {
             return Err(table.rows[lines - 1].line().fault(message!("it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
@@ -102,7 +101,10 @@ impl Indexing {
 
     /// The first pair as a size, if it lies beyond all others on both axes.
     pub fn size_in_first_pair(self, table: &Table) -> Option<Size> {
-        let (first, others) = table.rows.split_first().filter(|(_, others)| !others.is_empty())?;
+        let (first, others) = table.rows.split_first()?;
+        if others.is_empty() || table.has_index {
+            return None;
+        }
         let size = match preamble::numbers(&first.line())?[..] {
             [rows, cols] if rows.min(cols) > 1 => Size::new(rows, cols),
             _ => return None,

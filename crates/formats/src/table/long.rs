@@ -62,8 +62,10 @@ pub fn read(rows: &[Row]) -> Parsed<Option<Numbers>> {
         let fields = Vec::from_iter(row.fields());
         let index =
             |place: usize| u32::try_from(fields.get(place)?.whole_number()?).ok().map(|index| index as usize);
-        let value = fields.get(columns.value)?.number(f64::NAN).filter(|_| start > 0 || fields.len() == 3)?;
-        Some((index(columns.row)?, index(columns.col)?, value))
+        if start == 0 && fields.len() != 3 {
+            return None;
+        }
+        Some((index(columns.row)?, index(columns.col)?, fields.get(columns.value)?.number(f64::NAN)?))
     };
     let Some(cells) = rows.map(cell).collect::<Option<Vec<_>>>() else {
         return Ok(None);

@@ -63,10 +63,8 @@ fn without_quoted_marks(text: &str) -> Option<(String, String)> {
 
 fn mark(field: &Field) -> Option<char> {
     let mut characters = field.text.chars().filter(|&c| c != '\u{fe0f}');
-    let only = characters
-        .next()
-        .filter(|_| field.is_word() && !DEAD.contains(&field.text) && characters.next().is_none());
-    only.map(|mark| mark.to_ascii_uppercase())
+    let (Some(only), None) = (characters.next(), characters.next()) else { return None };
+    if field.is_word() && !DEAD.contains(&field.text) { Some(only.to_ascii_uppercase()) } else { None }
 }
 
 fn as_bit(cell: &Field) -> &'static str {

@@ -16,6 +16,20 @@ use sim::words::{count, excerpt};
 /// Marks a matrix that could pass for a list of cells.
 pub const COMMENT: &str = "biomat matrix";
 
+/// Refuses what gaps between its rows show to be several equal boards.
+pub fn read_single(table: &Table) -> Parsed<Pattern> {
+    let heights = Vec::from_iter(table.rows.chunk_by(|a, b| a.number + 1 == b.number).map(<[_]>::len));
+    let (boards, height) = (heights.len(), heights[0]);
+    let are_several = boards > 2 || boards == 2 && height == table.columns.len();
+    if are_several && height > 2 && heights.iter().all(|&own| own == height) {
+        return Err(message!(
+            "it seems to hold {boards} boards, one under another; save one alone, or read them as one with {}",
+            flag("format").is("matrix")
+        ));
+    }
+    read(table)
+}
+
 pub fn read(table: &Table) -> Parsed<Pattern> {
     let (mut board, mut has_blanks) = (BoardBuilder::new(table.size())?, false);
     for (place, row) in watched("its cells", &table.rows).enumerate() {
@@ -31,7 +45,9 @@ pub fn read(table: &Table) -> Parsed<Pattern> {
         board.set_row(place, &values, |index| table.fault(row, index, &fields[index], advice()))?;
     }
     let mut pattern = board.finish(Format::Matrix)?;
-    if let Some(row) = table.skipped_cells().filter(|_| pattern.cells.bounds().is_none()) {
+    if pattern.cells.bounds().is_none()
+        && let Some(row) = table.skipped_cells()
+    {
         return Err(row.line().fault(format!(
             "{} is not a row of cells, and without it the board is empty; make every cell 0 (empty) or 1 (alive)",
             excerpt(&row.text)

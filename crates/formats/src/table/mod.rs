@@ -58,25 +58,22 @@ pub fn read_numbers(text: &str) -> Parsed<Option<Numbers>> {
         return Ok(None);
     }
     sheet.keep_only_places()?;
-    let table = Table::find(&sheet.rows, Content::Numbers)?;
+    let table = Table::find(&sheet, Content::Numbers)?;
     let reads_as_list = || {
         read_cells(&sheet, &ReadOptions::default())
             .is_ok_and(|read| read.origin.format == Format::Coordinates)
     };
-    let is_list = table.columns.len() == 2
-        && (column_first(&sheet, &table).is_some()
-            || table.rows.len() > MOST_ROWS_OF_A_NARROW_MAP && reads_as_list());
-    if is_list { Ok(None) } else { matrix::read_numbers(&table).map(Some) }
+    let is_long = table.rows.len() > MOST_ROWS_OF_A_NARROW_MAP;
+    if table.columns.len() == 2 && (table.column_first.is_some() || is_long && reads_as_list()) {
+        return Ok(None);
+    }
+    matrix::read_numbers(&table).map(Some)
 }
 
 fn read_cells(sheet: &Sheet, options: &ReadOptions) -> Parsed<Pattern> {
-    let mut table = Table::find(&sheet.rows, Content::Cells)?;
+    let mut table = Table::find(sheet, Content::Cells)?;
     let mut notes = sheet.notes.clone();
-    let indexing = Indexing {
-        column_first: column_first(sheet, &table) == Some(true),
-        first: options.one_based.into(),
-        allow_negative: false,
-    };
+    let indexing = Indexing { first: options.one_based.into(), allow_negative: false };
     let kind = match options.format {
         Some(Format::Coordinates) => Kind::List { board: indexing.take_stated_size(&mut table)? },
         Some(_) => Kind::Matrix,
@@ -85,15 +82,7 @@ fn read_cells(sheet: &Sheet, options: &ReadOptions) -> Parsed<Pattern> {
     };
     let mut pattern = match kind {
         Kind::List { board } => indexing.read(&table, board)?,
-        Kind::Matrix
-            if options.format.is_none()
-                && let Some(boards) = table.stacked_boards() =>
-        {
-            return Err(message!(
-                "it seems to hold {boards} boards, one under another; save one alone, or read them as one with {}",
-                flag("format").is("matrix")
-            ));
-        }
+        Kind::Matrix if options.format.is_none() => matrix::read_single(&table)?,
         Kind::Matrix => matrix::read(&table)?,
     };
     notes.extend(table.notes());
@@ -108,49 +97,40 @@ fn kind_of_two_columns(
     indexing: Indexing,
     notes: &mut Vec<Note>,
 ) -> Parsed<Kind> {
-    let names_axes = column_first(sheet, table).is_some();
     let says_matrix = sheet.comments.iter().any(|line| line.text.contains(matrix::COMMENT));
+    if says_matrix && table.column_first.is_none() {
+        return Ok(Kind::Matrix);
+    }
     let board = if says_matrix { None } else { indexing.take_stated_size(table)? };
-    if names_axes || board.is_some() {
+    if table.column_first.is_some() || board.is_some() {
         return Ok(Kind::List { board });
     }
-    if says_matrix {
-        return Ok(Kind::Matrix);
-    }
     if !list::is_list(table)? {
-        notes
-            .push("its two columns cannot be a list of distinct cells, so they were read as a matrix".into());
+        let note = "its two columns cannot be a list of distinct cells, so they were read as a matrix";
+        notes.push(note.into());
         return Ok(Kind::Matrix);
     }
-    let board = if table.has_index { None } else { indexing.size_in_first_pair(table) };
-    if board.is_some() {
-        if sheet.is_printed || table.has_count {
-            let note = "its first pair lies beyond all others, and was read as a cell; delete it if it is the board's size";
-            notes.push(note.into());
-            return Ok(Kind::List { board: None });
-        }
-        table.skip(0..1, message!("the board's size; {} keeps it as a cell", flag("format").is("coords")));
+    let Some(size) = indexing.size_in_first_pair(table) else { return Ok(Kind::List { board: None }) };
+    if sheet.is_printed || table.has_count {
+        let note = "its first pair lies beyond all others, and was read as a cell; \
+            delete it if it is the board's size";
+        notes.push(note.into());
+        return Ok(Kind::List { board: None });
     }
-    Ok(Kind::List { board })
+    table.skip(0..1, message!("the board's size; {} keeps it as a cell", flag("format").is("coords")));
+    Ok(Kind::List { board: Some(size) })
 }
 
 /// A list of cells under biomat's stamp.
 fn read_saved(sheet: &Sheet, stamp: Stamp, options: &ReadOptions) -> Parsed<Pattern> {
     let mut pattern = Pattern::new(empty_grid(Size::new(1, 1))?, Anchor::Coordinates, Format::Coordinates);
     if !sheet.rows.is_empty() {
-        let table = Table::find(&sheet.rows, Content::Cells)?;
+        let table = Table::find(sheet, Content::Cells)?;
         if options.format == Some(Format::Matrix) {
             return matrix::read(&table);
         }
-        let column_first = column_first(sheet, &table) == Some(true);
-        pattern = Indexing { column_first, first: 0, allow_negative: true }.read(&table, None)?;
+        pattern = Indexing { first: 0, allow_negative: true }.read(&table, None)?;
         pattern.origin.notes = table.notes();
     }
     stamp.restore(&mut pattern).map(|()| pattern)
-}
-
-/// Whether a header or comment above the table puts the column first, if one names the axes.
-fn column_first(sheet: &Sheet, table: &Table) -> Option<bool> {
-    let comments = sheet.comments.iter().copied().filter(|line| line.number <= table.rows[0].number);
-    table.skipped_above().chain(comments).find_map(|line| axes::column_first(line.text))
 }

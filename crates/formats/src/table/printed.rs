@@ -37,7 +37,9 @@ fn bracketed_rows(lines: &[Line]) -> Parsed<Option<Vec<Numbered>>> {
     let mut row: Option<Numbered> = None;
     let mut after = &lines[first..];
     // What follows a whole nested array is not part of it.
-    while let Some((line, later)) = after.split_first().filter(|_| !(nested && depth == 0)) {
+    while let [line, later @ ..] = after
+        && !(nested && depth == 0)
+    {
         after = later;
         let text = calls.removed_from(line.text);
         let start = if depth == 0 && opens(line) { text.find(OPENING).unwrap_or(0) } else { 0 };

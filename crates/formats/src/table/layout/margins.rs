@@ -1,7 +1,5 @@
 //! Titles, footnotes, and the empty rows and columns around a table.
 
-use std::ops::Range;
-
 use super::{Content, Table, counts_up, is_one_or_blank};
 use crate::table::field::{Field, Value};
 use crate::table::row::{Delimiter, Row};
@@ -47,29 +45,27 @@ impl Table<'_> {
     /// Empty rows and outer columns are only spacing, unless blanks stand for empty cells or for gaps in a map.
     pub(super) fn skip_padding(&mut self) {
         let numbered = self.rows.first().is_some_and(|row| counts_up(&row.filled()) > Some(2));
-        let (mut only_ones, mut used): (bool, Option<Range<usize>>) = (true, None);
-        let (mut filled_rows, mut filled_fields) = (0, 0);
-        for (index, row) in watched("its margins", &self.rows).enumerate() {
-            let fields = Vec::from_iter(row.fields());
-            let is_numbering = numbered && index == 0;
-            only_ones &= is_numbering || fields.iter().copied().all(is_one_or_blank);
-            let ends =
-                fields.iter().position(|f| !f.is_empty()).zip(fields.iter().rposition(|f| !f.is_empty()));
-            if let Some((first, last)) = ends {
-                used =
-                    Some(used.map_or(first..last + 1, |used| used.start.min(first)..used.end.max(last + 1)));
-                filled_rows += 1;
-                filled_fields += fields.iter().filter(|field| !field.is_empty()).count();
-            }
+        let body = &self.rows[numbered.into()..];
+        self.has_only_ones = watched("its margins", body).all(|row| row.fields().all(is_one_or_blank));
+        if self.has_only_ones {
+            return;
         }
-        self.has_only_ones = only_ones;
-        let Some(used) = used.filter(|_| !only_ones) else { return };
+        let (mut start, mut end, mut filled_rows, mut filled_fields) = (usize::MAX, 0, 0, 0);
+        for row in watched("its margins", &self.rows) {
+            let before = filled_fields;
+            for (column, _) in row.fields().enumerate().filter(|(_, field)| !field.is_empty()) {
+                (start, end) = (start.min(column), end.max(column + 1));
+                filled_fields += 1;
+            }
+            filled_rows += usize::from(filled_fields > before);
+        }
+        let used = start..end;
         // One blank may be the corner of a header.
         let has_gaps = filled_fields + 1 < filled_rows * used.len();
-        let labelled =
-            self.header.iter().flat_map(|labels| labels.iter().rposition(|label| !label.is_empty()));
-        let is_labelled = labelled.eq([self.usual_width().saturating_sub(1)]) && used.len() > 2;
         let (is_map, width) = (self.content == Content::Numbers, self.usual_width());
+        let last_label =
+            self.header.as_ref().and_then(|labels| labels.iter().rposition(|label| !label.is_empty()));
+        let is_labelled = last_label == Some(width.saturating_sub(1)) && used.len() > 2;
         let ends_in_delimiter = used == (0..width.saturating_sub(1));
         if !(is_map && (is_labelled || has_gaps && !ends_in_delimiter)) {
             (self.has_empty_margin, self.columns) = (used.len() < width, used);

@@ -7,8 +7,10 @@ mod size;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::axes;
 use super::field::{Field, Value};
 use super::row::Row;
+use super::sheet::Sheet;
 use crate::text::{Line, UNREADABLE, watched};
 use crate::{Note, Parsed, note_skipped, preamble};
 use sim::grid::Size;
@@ -32,7 +34,9 @@ pub struct Table<'a> {
     pub rows: Vec<&'a Row<'a>>,
     pub columns: Range<usize>,
     /// What stood around the data, and what each line was taken for.
-    pub skipped: Vec<(&'a Row<'a>, Message)>,
+    skipped: Vec<(&'a Row<'a>, Message)>,
+    /// Whether the column comes before the row, if a header or a comment names both.
+    pub column_first: Option<bool>,
     pub has_index: bool,
     /// Whether it is a sheet whose empty cells are blank.
     pub has_only_ones: bool,
@@ -48,9 +52,9 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Peels the table from the outside in, so each step sees only what the earlier ones left.
-    pub fn find(rows: &'a [Row], content: Content) -> Parsed<Self> {
+    pub fn find(sheet: &'a Sheet, content: Content) -> Parsed<Self> {
         let mut table =
-            Self { rows: rows.iter().collect(), columns: 0..usize::MAX, content, ..Self::default() };
+            Self { rows: sheet.rows.iter().collect(), columns: 0..usize::MAX, content, ..Self::default() };
         table.skip_titles();
         table.skip_footnotes();
         // In a sheet of 1s, the size must go before it is known that blank margins are cells.
@@ -67,7 +71,10 @@ impl<'a> Table<'a> {
             }
             return Err("it holds no cells; biomat reads RLE, .cells, .lif, row/column lists, 0/1 tables, .npy, rasters and images".into());
         }
-        Ok(table)
+        let comments = sheet.comments.iter().copied().filter(|line| line.number <= table.rows[0].number);
+        let column_first =
+            table.skipped_above().chain(comments).find_map(|line| axes::column_first(line.text));
+        Ok(Self { column_first, ..table })
     }
 
     pub fn size(&self) -> Size {
@@ -77,7 +84,9 @@ impl<'a> Table<'a> {
     /// What was skipped.
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        self.skipped.iter().for_each(|(row, kind)| note_skipped(&mut notes, row.line(), kind));
+        for (row, kind) in &self.skipped {
+            note_skipped(&mut notes, row.line(), kind);
+        }
         let is_spaced = |row: Option<&&Row>| row.is_some_and(|row| row.is_empty());
         if !self.skipped.is_empty()
             && !self.has_size
@@ -111,7 +120,7 @@ impl<'a> Table<'a> {
     }
 
     /// The skipped lines that stood above the data.
-    pub fn skipped_above(&self) -> impl Iterator<Item = Line<'a>> {
+    fn skipped_above(&self) -> impl Iterator<Item = Line<'a>> {
         let lines = self.skipped.iter().map(|(row, _)| row.line());
         lines.filter(|line| self.rows.first().is_some_and(|first| line.number <= first.number))
     }
@@ -149,15 +158,6 @@ impl<'a> Table<'a> {
         }
         fields.drain(..self.columns.start);
         Ok(fields)
-    }
-
-    /// How many equal boards the rows are, if gaps between them show that they are several.
-    pub fn stacked_boards(&self) -> Option<usize> {
-        let heights: Vec<usize> =
-            self.rows.chunk_by(|a, b| a.number + 1 == b.number).map(<[_]>::len).collect();
-        let are_boards = heights[0] > 2 && (heights.len() > 2 || heights[0] == self.columns.len());
-        (heights.len() > 1 && are_boards && heights.iter().all(|&height| height == heights[0]))
-            .then_some(heights.len())
     }
 
     /// How many of the first rows could be a size or a count, with their numbers, longest first.

@@ -53,9 +53,11 @@ impl Table<'_> {
         let (mut start, mut end, mut filled_rows, mut filled_fields) = (usize::MAX, 0, 0, 0);
         for row in watched("its margins", &self.rows) {
             let before = filled_fields;
-            for (column, _) in row.fields().enumerate().filter(|(_, field)| !field.is_empty()) {
-                (start, end) = (start.min(column), end.max(column + 1));
-                filled_fields += 1;
+            for (column, field) in row.fields().enumerate() {
+                if !field.is_empty() {
+                    (start, end) = (start.min(column), end.max(column + 1));
+                    filled_fields += 1;
+                }
             }
             filled_rows += usize::from(filled_fields > before);
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use biomat::options::{Given, Options};
-use formats::{Bytes, Input, Layout};
+use formats::{ArrayLayout, Bytes, Input};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -25,7 +25,7 @@ pub fn options<O: Options>(given: &Keywords) -> PyResult<O> {
 #[pyclass(frozen, module = "biomat._native")]
 pub struct Array {
     name: String,
-    layout: Layout,
+    layout: ArrayLayout,
     data: Arc<Vec<u8>>,
 }
 
@@ -37,7 +37,7 @@ impl Array {
         let (data, mut copy) = (data.as_slice()?, Vec::new());
         copy.try_reserve_exact(data.len()).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
         copy.extend_from_slice(data);
-        Ok(Self { name, layout: Layout { descr: dtype, shape }, data: Arc::new(copy) })
+        Ok(Self { name, layout: ArrayLayout { descr: dtype, shape }, data: Arc::new(copy) })
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> (&str, &str, &[usize], Bound<'py, PyArray1<u8>>) {

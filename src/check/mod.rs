@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 pub use slips::Slip;
 
-use formats::{Anchor, Doubt, Format, Input, Pattern, ReadOptions};
+use formats::{Anchor, Format, Input, Pattern, ReadOptions, ThresholdWarning};
 use sim::error::Result;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
@@ -110,8 +110,8 @@ impl<'a> Checker<'a> {
     pub fn read(&self, input: &Input, options: &ReadOptions) -> Result<Pattern> {
         let (input, size) = (input.rereadable()?, self.expected.size());
         let file = formats::read(&input, options)?;
-        let crop = file.origin.image.as_ref().and_then(|photo| match photo.doubt {
-            Some(Doubt::Frame { crop }) => options.crop.or(Some(crop)),
+        let crop = file.origin.image.as_ref().and_then(|photo| match photo.warning {
+            Some(ThresholdWarning::Frame { crop }) => options.crop.or(Some(crop)),
             _ => options.crop,
         });
         if crop.is_none() || self.board_of(&file, &self.expected).is_none_or(|board| board.size == size) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::series::{Files, Provenance};
 use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
-use formats::Cut;
+use formats::PixelMapping;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
 use sim::model::site::Ground;
@@ -78,7 +78,7 @@ impl Data {
             .filter_map(|quadrat| quadrat.inside())
             .for_each(|inside| shared.combine(inside, |all, own| all & own));
 
-        let cut = sources[0].origin.cut.unwrap_or(Cut::whole(size));
+        let cut = sources[0].origin.mapping.unwrap_or(PixelMapping::whole(size));
         let site_plan = SitePlan {
             scale: sources[0].scale,
             mask: files.options.mask.as_ref().map(|mask| mask.name().into()),

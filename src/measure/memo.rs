@@ -15,7 +15,7 @@ use crate::memo::{Memo, Places, Text};
 use crate::memo::{Templates, templates};
 use crate::output::destination::Outputs;
 use crate::series::notes;
-use formats::{Doubt, Input, Topic};
+use formats::{Input, ThresholdWarning, Topic};
 use sim::error::Result;
 use sim::message::{Spell, Spelling};
 use sim::model::TimeUnit;
@@ -62,7 +62,7 @@ pub fn write(
     let (time, rows) = (time_word(measurement), &findings.rows);
     let short_names = names::short(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
     let file = |row: &Row| {
-        let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.doubt);
+        let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.warning);
         context! {
             number => names::number(row),
             name => &short_names[row.source.index],
@@ -73,7 +73,7 @@ pub fn write(
             is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion),
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
-            doubt => doubt.map(Doubt::cause),
+            doubt => doubt.map(ThresholdWarning::cause),
             doubt_flag => doubt.map(|doubt| doubt.remedy().spell(Spelling::Flags)),
             shift => notes::shift_in_words(&row.source),
             ..Serde(row)

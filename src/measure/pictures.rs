@@ -9,7 +9,7 @@ use super::{Findings, Measured};
 use crate::chart::colour::{BLACK, INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
 use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet};
 use crate::series::Observation;
-use formats::Photo;
+use formats::Segmentation;
 use sim::error::Result;
 use sim::grid::{Size, bits};
 use sim::stats::quadrat::{Overlap, Quadrat, Shift};
@@ -208,7 +208,7 @@ fn seen(Observation { quadrat, preview, source, .. }: &Observation, room: usize)
 }
 
 /// One that stands out from what was taken to be alive, and is the same for every file.
-fn ink_for(photo: &Photo) -> RGBColor {
+fn ink_for(photo: &Segmentation) -> RGBColor {
     match (photo.colour, photo.dark_is_alive) {
         (Some(colour), true) if colour.is_cool() => ORANGE,
         (None, true) => SKY,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Row;
-use formats::{Doubt, Photo};
+use formats::{Segmentation, ThresholdWarning};
 use sim::model::spelling::named;
 use sim::stats::Texture;
 use sim::stats::quadrat::{Clumping, Overlap};
@@ -78,13 +78,14 @@ impl Verdicts {
 
 impl Caution {
     /// Each file comes with how it was read, if it is a photograph, and whether it was left shifted.
-    fn of<'a>(files: impl Iterator<Item = (Option<&'a Photo>, bool)> + Clone) -> Option<Self> {
+    fn of<'a>(files: impl Iterator<Item = (Option<&'a Segmentation>, bool)> + Clone) -> Option<Self> {
         let mut photos = files.clone().map(|(photo, _)| photo);
         // A threshold that splits one kind of ground only splits its noise.
-        let is_noise = |photo: &Photo| photo.chosen_by_otsu && photo.doubt == Some(Doubt::OneKind);
+        let is_noise =
+            |photo: &Segmentation| photo.chosen_by_otsu && photo.warning == Some(ThresholdWarning::OneKind);
         if photos.clone().all(|photo| photo.is_some_and(is_noise)) {
             Some(Self::NothingToTellApart)
-        } else if photos.any(|photo| photo.is_some_and(|photo| photo.doubt.is_some())) {
+        } else if photos.any(|photo| photo.is_some_and(|photo| photo.warning.is_some())) {
             Some(Self::DoubtfulReading)
         } else {
             files.into_iter().any(|(_, is_astray)| is_astray).then_some(Self::Shifted)

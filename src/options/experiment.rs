@@ -139,9 +139,9 @@ pub fn run_command(mut flags: Vec<Flag>) -> String {
 pub fn tell_notes(Pattern { origin, .. }: &Pattern, progress: &dyn Progress) {
     for note in &origin.notes {
         let text = message!("{}: {}", origin.name, note.message);
-        if note.topic == Topic::Doubt { progress.warn(text) } else { progress.note(text) }
+        if note.topic == Topic::ThresholdWarning { progress.warn(text) } else { progress.note(text) }
     }
-    if let Some(warning) = origin.threshold_warning() {
+    if let Some(warning) = origin.threshold_units_warning() {
         progress.warn(message!("{}: {}", origin.name, warning));
     }
 }

@@ -7,7 +7,7 @@ use super::evidence::{Example, Method, Methods, Settling};
 use super::findings::Results;
 use crate::chart::colour::{LIVE, QUIET, RIM, VERMILION, WHITE};
 use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom};
-use formats::Photo;
+use formats::Segmentation;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
 use sim::stats::Surroundings;
@@ -160,7 +160,7 @@ pub fn example(example: &Example) -> Sheet {
 }
 
 /// The photograph beside the board that was made of it.
-pub fn photo(photo: &Photo, board: &Grid, extent: Rect, backdrop: &Backdrop) -> Sheet {
+pub fn photo(photo: &Segmentation, board: &Grid, extent: Rect, backdrop: &Backdrop) -> Sheet {
     let zoom = Zoom::fitting(extent, 520, 520);
     let shown = resize(&photo.preview, zoom.width(), zoom.height(), FilterType::Triangle);
     let map = Body::Map(zoom.map(board, Edges::Dead, backdrop));

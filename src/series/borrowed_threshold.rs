@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::input;
 use super::input::Read;
-use formats::{Doubt, Input, ReadOptions, Reading};
+use formats::{Input, ReadOptions, Reading, ThresholdWarning};
 use sim::error::Result;
 
 /// Photographs of one kind each are of different kinds if their shades differ by this share of the range.
@@ -36,8 +36,10 @@ impl ThresholdRole {
             return flat_shade(input, options).map_or(Self::Neither, Self::Borrows);
         };
         match &origin.image {
-            Some(photo) if photo.doubt == Some(Doubt::OneKind) => Self::Borrows(photo.threshold),
-            Some(photo) if photo.doubt == Some(Doubt::UnevenLight) && is_only_light(input, options) => {
+            Some(photo) if photo.warning == Some(ThresholdWarning::OneKind) => Self::Borrows(photo.threshold),
+            Some(photo)
+                if photo.warning == Some(ThresholdWarning::UnevenLight) && is_only_light(input, options) =>
+            {
                 Self::Borrows(photo.threshold)
             }
             Some(photo) if photo.chosen_by_otsu => {
@@ -51,7 +53,9 @@ impl ThresholdRole {
 /// Whether a photograph's two kinds of ground are one, once its light is evened out.
 fn is_only_light(input: &Input, options: &ReadOptions) -> bool {
     let flattened = input::read(input, &ReadOptions { flatten: true, preview_side: 1, ..options.clone() });
-    flattened.is_ok_and(|read| read.origin.image.is_some_and(|photo| photo.doubt == Some(Doubt::OneKind)))
+    flattened.is_ok_and(|read| {
+        read.origin.image.is_some_and(|photo| photo.warning == Some(ThresholdWarning::OneKind))
+    })
 }
 
 /// The shade of a photograph that has only one, and so cannot be read without a threshold.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use formats::{Anchor, Cut, Input, Origin, Pattern, ReadOptions, Reading};
+use formats::{Anchor, Input, Origin, Pattern, PixelMapping, ReadOptions, Reading};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
 use sim::message;
@@ -22,8 +22,8 @@ pub(super) struct Read {
 pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
     let mut pattern = formats::read(input, options)?;
     put_on_a_board(&mut pattern, options.size)?;
-    let cut = Cut::of(&pattern);
-    let mask = options.mask.as_ref().map(|mask| mask.over(cut)).transpose();
+    let mapping = PixelMapping::of(&pattern);
+    let mask = options.mask.as_ref().map(|mask| mask.over(mapping)).transpose();
     let mask = mask.map_err(|error| Error::input(input.name(), error.message()))?;
     let quadrat = Quadrat::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
     if quadrat.domain().count() == 0 {
@@ -32,7 +32,7 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
             message!("none of its cells is inside the study area; check it, and any {}", flag("mask")),
         ));
     }
-    Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: cut.pixels_per_cell(), mask })
+    Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: mapping.pixels_per_cell(), mask })
 }
 
 /// Its own pixels or cells, under the threshold that was found when it was read as `origin` says.
@@ -51,7 +51,7 @@ fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
         (Anchor::Board | Anchor::Scaled, _) => {
             size.map_or(Ok(()), |size| pattern.reduce_to(size))?;
             if size.is_some()
-                && pattern.origin.cut.is_none()
+                && pattern.origin.mapping.is_none()
                 && size != Some(own.size)
                 && pattern.origin.image.is_none()
             {

@@ -58,7 +58,7 @@ pub fn tell(sources: &[&Provenance], progress: &dyn Progress) {
 /// What may make the numbers wrong.
 pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
     let doubts =
-        sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.doubt?.warning())));
+        sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.warning?.message())));
     let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
         let shift = shift_in_words(source)?;
         Some((source, message!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try {}", switch("align"))))
@@ -69,7 +69,7 @@ pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
              to be {:.3}; see {}", loan.threshold, flag("threshold"))))
     });
     let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
-    let scales = given.filter_map(|&source| Some((source, source.origin.threshold_warning()?)));
+    let scales = given.filter_map(|&source| Some((source, source.origin.threshold_units_warning()?)));
     [grouped(doubts), grouped(scales), grouped(shifts), grouped(guesses)].concat()
 }
 
@@ -78,7 +78,7 @@ fn notes(sources: &[&Provenance]) -> Vec<Message> {
     let own = sources.iter().flat_map(|&source| {
         // A doubt is a warning, and of many files each would say its threshold, which the table has.
         let is_told = |note: &&Note| {
-            note.topic != Topic::Doubt && (note.topic != Topic::Threshold || sources.len() == 1)
+            note.topic != Topic::ThresholdWarning && (note.topic != Topic::Threshold || sources.len() == 1)
         };
         source.origin.notes.iter().filter(is_told).map(move |note| (source, note.message.clone()))
     });

@@ -4,7 +4,7 @@ pub mod site;
 
 use serde::Serialize;
 
-use formats::{Anchor, Cut, Origin, Pattern};
+use formats::{Anchor, Origin, Pattern, PixelMapping};
 use sim::error::Result;
 use sim::grid::{Rect, Size, draw_seed};
 use sim::message;
@@ -63,22 +63,25 @@ impl Request {
             Some(pattern) => {
                 let model = pattern.model_with(flags)?;
                 let (board, extent) = pattern.layout(model.edges(), flags.size, self.at)?;
-                let (cut, inside) =
-                    (Cut::of(pattern).placed(board.size, extent), pattern.placed_inside(board, extent)?);
+                let (mapping, inside) = (
+                    PixelMapping::of(pattern).placed(board.size, extent),
+                    pattern.placed_inside(board, extent)?,
+                );
                 let start = pattern.placed(model.edges(), flags.size, self.at)?;
                 (
                     Experiment::given(model, start, seed),
-                    BoardPlacement { cut, inside, cell_size: pattern.origin.cell_size },
+                    BoardPlacement { mapping, inside, cell_size: pattern.origin.cell_size },
                 )
             }
             None => {
                 let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
-                let placement = BoardPlacement { cut: Cut::whole(size), inside: None, cell_size: None };
+                let placement =
+                    BoardPlacement { mapping: PixelMapping::whole(size), inside: None, cell_size: None };
                 (Experiment::random(flags.model()?, size, density, seed), placement)
             }
         };
         let (extent, site_plan) =
-            (placement.cut.extent, self.site.site_plan(placement, progress)?.under(flags));
+            (placement.mapping.extent, self.site.site_plan(placement, progress)?.under(flags));
         let mut experiment = experiment.on(site_plan.site(experiment.size())?)?;
         if let Some(warning) = experiment.site.as_deref().and_then(site::barrenness) {
             progress.warn(warning);

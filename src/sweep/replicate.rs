@@ -28,7 +28,7 @@ impl Design {
     pub fn compute(&self, chunk: Chunk, progress: &dyn Progress) -> Result<Vec<Replicate>> {
         let (settings, condition) = (&self.settings, &self.conditions[chunk.condition as usize]);
         let first = condition.experiment(settings)?;
-        let mut streams = Streams::new();
+        let mut streams = Streams::default();
         let run = |replicate| {
             let (seed, progress) = (settings.seed + replicate, &Uncounted(progress));
             let run = first.with_seed(seed).run_among(Some(&mut streams))?;

@@ -87,7 +87,7 @@ impl Verdicts {
         let (experiment, Evidence { clumping, peers, settling, methods, density, portrait, character, .. }) =
             (&simulation.experiment, evidence);
         let photo = simulation.source.as_ref().and_then(|source| source.origin.image.as_ref());
-        let is_doubted = photo.is_some_and(|photo| photo.doubt.is_some());
+        let is_doubted = photo.is_some_and(|photo| photo.warning.is_some());
         let texture = clumping.as_ref().filter(|_| !is_doubted).map(texture_of);
         let comparisons = peers.as_ref().filter(|_| !is_doubted).map(|peers| &peers.comparisons[..]);
         let varied =

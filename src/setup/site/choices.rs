@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Maps, SitePlan};
-use formats::{Cut, Map};
+use formats::{Map, PixelMapping};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
@@ -38,7 +38,7 @@ pub struct SiteChoices {
 
 /// What a start brings to its site.
 pub struct BoardPlacement {
-    pub cut: Cut,
+    pub mapping: PixelMapping,
     pub inside: Option<Grid>,
     pub cell_size: Option<Scale>,
 }
@@ -95,24 +95,29 @@ impl SiteChoices {
 
     pub fn site_plan(
         &self,
-        BoardPlacement { cut, inside, cell_size }: BoardPlacement,
+        BoardPlacement { mapping, inside, cell_size }: BoardPlacement,
         progress: &dyn Progress,
     ) -> Result<SitePlan> {
-        let masked =
-            self.mask.as_ref().map(|map| marked(map, cut, "inside the study area", progress)).transpose()?;
-        let wanted = masked.as_ref().map_or(cut.board.cells(), Grid::population);
-        let inside = self.study_area(cut, inside, masked, progress)?;
-        let values = self.ground_map().map(|map| self.ground_values(map, cut, progress)).transpose()?;
-        let damaged = self.damage.as_ref().map(|map| marked(map, cut, "cleared", progress)).transpose()?;
+        let masked = self
+            .mask
+            .as_ref()
+            .map(|map| marked(map, mapping, "inside the study area", progress))
+            .transpose()?;
+        let wanted = masked.as_ref().map_or(mapping.board.cells(), Grid::population);
+        let inside = self.study_area(mapping, inside, masked, progress)?;
+        let values = self.ground_map().map(|map| self.ground_values(map, mapping, progress)).transpose()?;
+        let damaged =
+            self.damage.as_ref().map(|map| marked(map, mapping, "cleared", progress)).transpose()?;
         let sums = [&inside, &damaged].map(|cells| cells.as_ref().map(Grid::fingerprint));
         let sums = (sums, values.as_ref().map(|values| xxh3_64(bytemuck::cast_slice(values))));
 
-        let of_map = |map: &Map| Some(map.cell_size?.times(map.fitted_to(cut).ok()?.cut.pixels_per_cell()));
-        let of_start = self.scale.or(cell_size).map(|pixel| pixel.times(cut.pixels_per_cell()));
+        let of_map =
+            |map: &Map| Some(map.cell_size?.times(map.resampled_to(mapping).ok()?.mapping.pixels_per_cell()));
+        let of_start = self.scale.or(cell_size).map(|pixel| pixel.times(mapping.pixels_per_cell()));
         let name = |map: &Map| map.name.clone();
         Ok(SitePlan {
             mask: self.mask.as_ref().map(name),
-            outside: inside.as_ref().map_or(0, |inside| cut.board.cells() - inside.population()),
+            outside: inside.as_ref().map_or(0, |inside| mapping.board.cells() - inside.population()),
             gaps: inside.as_ref().map_or(0, |inside| wanted - inside.population()),
             habitat: self.habitat.as_ref().map(name),
             temperature: self.temperature.as_ref().map(|_| self.ground_map().map_or(SPRING.into(), name)),
@@ -126,7 +131,7 @@ impl SiteChoices {
             time_unit: self.time_unit.clone(),
             checksum: format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes())),
             maps: Maps {
-                size: (inside.is_some() || self.maps().next().is_some()).then_some(cut.board),
+                size: (inside.is_some() || self.maps().next().is_some()).then_some(mapping.board),
                 inside: inside.map(Arc::new),
                 values: values.map(Arc::new),
                 damaged: damaged.map(Arc::new),
@@ -138,18 +143,20 @@ impl SiteChoices {
     /// The cells that the start, the mask and every map have data for, unless that is all of them.
     fn study_area(
         &self,
-        cut: Cut,
+        mapping: PixelMapping,
         of_start: Option<Grid>,
         masked: Option<Grid>,
         progress: &dyn Progress,
     ) -> Result<Option<Grid>> {
-        let known =
-            self.ground_map().map(|map| map.fitted_to(cut)?.known().map(|cells| (map, cells))).transpose()?;
+        let known = self
+            .ground_map()
+            .map(|map| map.resampled_to(mapping)?.known().map(|cells| (map, cells)))
+            .transpose()?;
         let mut inside = of_start;
         for ((map, mut cells), is_mask) in
             self.mask.as_ref().zip(masked).into_iter().zip([true]).chain(known.zip(Some(false)))
         {
-            let before = inside.as_ref().map_or(cut.board.cells(), Grid::population);
+            let before = inside.as_ref().map_or(mapping.board.cells(), Grid::population);
             inside.iter().for_each(|so_far| cells.combine(so_far, |own, so_far| own & so_far));
             match cells.population() {
                 0 => {
@@ -165,11 +172,11 @@ impl SiteChoices {
             }
             inside = Some(cells);
         }
-        Ok(inside.filter(|inside| inside.population() < cut.board.cells()))
+        Ok(inside.filter(|inside| inside.population() < mapping.board.cells()))
     }
 
-    fn ground_values(&self, map: &Map, cut: Cut, progress: &dyn Progress) -> Result<Vec<f64>> {
-        let mut values = map.fitted_to(cut)?.values()?;
+    fn ground_values(&self, map: &Map, mapping: PixelMapping, progress: &dyn Progress) -> Result<Vec<f64>> {
+        let mut values = map.resampled_to(mapping)?.values()?;
         match (map.white, self.habitat.is_some()) {
             (Some(white), true) => values.iter_mut().for_each(|value| *value /= white),
             (Some(_), false) => {
@@ -184,9 +191,9 @@ impl SiteChoices {
 }
 
 /// `fate` is what the marked cells are.
-fn marked(map: &Map, cut: Cut, fate: &str, progress: &dyn Progress) -> Result<Grid> {
-    let cells = map.fitted_to(cut)?.marked()?;
-    let (name, share) = (&map.name, percent(cells.population() as f64 / cut.board.cells() as f64));
+fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress) -> Result<Grid> {
+    let cells = map.resampled_to(mapping)?.marked()?;
+    let (name, share) = (&map.name, percent(cells.population() as f64 / mapping.board.cells() as f64));
     match (cells.population(), map.white) {
         (0, _) => {
             return Err(Error::input(
@@ -194,7 +201,7 @@ fn marked(map: &Map, cut: Cut, fate: &str, progress: &dyn Progress) -> Result<Gr
                 format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white"),
             ));
         }
-        (all, Some(_)) if all == cut.board.cells() => {
+        (all, Some(_)) if all == mapping.board.cells() => {
             progress.warn(format!(
                 "{name}: no part of it is black, so every cell is {fate}; draw in white on black"
             ));

@@ -68,11 +68,13 @@ impl Distribution<u64> for Cells {
     }
 }
 
-impl Streams {
-    pub fn new() -> Self {
+impl Default for Streams {
+    fn default() -> Self {
         Self { streams: [const { Stream(Twister::UNSEEDED) }; SEEDED_TOGETHER], ready: 0..0 }
     }
+}
 
+impl Streams {
     pub fn of(&mut self, seed: u32) -> &mut Stream {
         if !self.ready.contains(&seed.into()) {
             let seeds = std::array::from_fn(|offset| seed.wrapping_add(offset as u32));
@@ -185,7 +187,7 @@ mod tests {
 
     #[test]
     fn streams_seeded_together_are_those_seeded_singly() {
-        let mut streams = Streams::new();
+        let mut streams = Streams::default();
         for seed in (u32::MAX - 18..=u32::MAX).chain([0, 0, 3, 2, 9, 10]) {
             assert_eq!(streams.of(seed).next_seed(), rand_mt::Mt::new(seed).next_u32());
         }

@@ -39,7 +39,7 @@ pub fn random_board(shape: (usize, usize), seed: u32) -> Result<Array2<u8>> {
 /// A board with no cells or with a value other than 0 and 1, or chances or a synchrony below 1,
 /// which need the seed that [`Run::from_board`] takes.
 pub fn evolve(board: &ArrayRef2<u8>, model: Model, iterations: u64) -> Result<Array2<u8>> {
-    if model.is_random() {
+    if model.is_stochastic() {
         return Err(Error::settings("chances and a synchrony below 1 need a seed; use Run::from_board"));
     }
     let mut run = Run::from_board(model, board, 0)?;

@@ -33,9 +33,13 @@ pub fn trial(method: Method, side: usize, seed: u32) -> Result<Trial> {
         let views = times.len();
         times.push(times[views - 1] + FORECAST_ITERATIONS);
         let window = Size::new(side, side).at(SURROUND as i64, SURROUND as i64);
-        let mut run =
-            Experiment::random(truth.model()?, window.grown(SURROUND).size, None, stream.next_seed())
-                .run()?;
+        let mut run = Experiment::with_random_start(
+            truth.model()?,
+            window.grown(SURROUND).size,
+            None,
+            stream.next_seed(),
+        )
+        .run()?;
         let lifetimes = if method == Method::Balance { 60.0 } else { 1.0 + 9.0 * stream.uniform() };
         let view = |&time: &u64| {
             run.skip_to((lifetimes / truth.death) as u64 + time, &())?;

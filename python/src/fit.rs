@@ -2,7 +2,7 @@
 
 use biomat::fit::options::FitOptions;
 use biomat::fit::record::Record;
-use biomat::fit::{Findings, Fitting, folder, memo, summary, tables};
+use biomat::fit::{Findings, Fitting, command, memo, summary, tables};
 use biomat::output::destination::{Outputs, Printout};
 use biomat::series::notes;
 use pyo3::prelude::*;
@@ -10,9 +10,9 @@ use sim::error::Result;
 use sim::progress::Progress;
 use sim::table::Array;
 
+use crate::cached_result::CachedCommand;
 use crate::errors::text;
 use crate::results::{Board, Column, Columns, Json};
-use crate::steps::Steps;
 
 #[derive(IntoPyObject)]
 pub struct Fields {
@@ -25,7 +25,7 @@ pub struct Fields {
     results: Json,
 }
 
-impl Steps for FitOptions {
+impl CachedCommand for FitOptions {
     type Kept = (Fitting, Findings);
     type Fields = Fields;
 
@@ -69,6 +69,6 @@ impl Steps for FitOptions {
         outputs: &Outputs,
         progress: &dyn Progress,
     ) -> Result<Printout> {
-        folder::write(self, fitting, Some(findings), outputs, progress)
+        command::run_and_write(self, fitting, Some(findings), outputs, progress)
     }
 }

@@ -1,6 +1,7 @@
 //! `biomat._native`: fills a command's options from keywords, and hands its results over as arrays.
 
 mod boards;
+mod cached_result;
 mod check;
 mod errors;
 mod fit;
@@ -8,7 +9,6 @@ mod keywords;
 mod measure;
 mod results;
 mod run;
-mod steps;
 mod sweep;
 mod threads;
 mod values;
@@ -24,7 +24,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use steps::Kept;
+use cached_result::Kept;
 use threads::Call;
 use values::{Keywords, options};
 
@@ -42,10 +42,10 @@ fn call<'py>(
         "evolve" => boards::evolve(options(&given)?, call),
         "load" => boards::load(options(&given)?, call),
         "check" => check::check(options(&given)?, call),
-        "run" => steps::take::<RunOptions>(options(&given)?, step, kept, call),
-        "sweep" => steps::take::<SweepOptions>(options(&given)?, step, kept, call),
-        "measure" => steps::take::<MeasureOptions>(options(&given)?, step, kept, call),
-        "fit" => steps::take::<FitOptions>(options(&given)?, step, kept, call),
+        "run" => cached_result::take::<RunOptions>(options(&given)?, step, kept, call),
+        "sweep" => cached_result::take::<SweepOptions>(options(&given)?, step, kept, call),
+        "measure" => cached_result::take::<MeasureOptions>(options(&given)?, step, kept, call),
+        "fit" => cached_result::take::<FitOptions>(options(&given)?, step, kept, call),
         _ => Err(PyValueError::new_err(format!("there is no function {function}"))),
     }
 }

@@ -1,15 +1,15 @@
 //! `measure`.
 
 use biomat::measure::options::MeasureOptions;
-use biomat::measure::{Measurement, Row, folder, memo, summary, tables};
+use biomat::measure::{Measurement, Row, command, memo, summary, tables};
 use biomat::output::destination::{Outputs, Printout};
 use biomat::series::notes;
 use pyo3::prelude::*;
 use sim::error::Result;
 use sim::progress::Progress;
 
+use crate::cached_result::CachedCommand;
 use crate::results::{Columns, Json};
-use crate::steps::Steps;
 
 #[derive(IntoPyObject)]
 pub struct Fields {
@@ -20,7 +20,7 @@ pub struct Fields {
     unreadable: Vec<String>,
 }
 
-impl Steps for MeasureOptions {
+impl CachedCommand for MeasureOptions {
     type Kept = Measurement;
     type Fields = Fields;
 
@@ -34,7 +34,7 @@ impl Steps for MeasureOptions {
 
     fn compute(&self, _: &Outputs, progress: &dyn Progress) -> Result<(Measurement, Fields)> {
         let mut measurement = self.measurement(progress)?;
-        let (findings, patches) = measurement.record(progress)?;
+        let (findings, patches) = measurement.run_and_cache(progress)?;
         let rows = &findings.rows;
         notes::tell(&Row::sources(rows), progress);
         findings.unreadable.iter().for_each(|file| progress.warn(&file.error));
@@ -57,6 +57,6 @@ impl Steps for MeasureOptions {
     }
 
     fn write(&self, kept: &Measurement, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
-        folder::write(self, kept, outputs, progress).map(|(_, printout)| printout)
+        command::run_and_write(self, kept, outputs, progress).map(|(_, printout)| printout)
     }
 }

@@ -7,16 +7,16 @@ use biomat::run::findings::Row;
 use biomat::run::options::RunOptions;
 use biomat::run::record::Record;
 use biomat::run::simulation::Simulation;
-use biomat::run::{folder, memo, summary};
+use biomat::run::{command, memo, summary};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sim::error::Result;
 use sim::progress::Progress;
 use sim::run::Run;
 
+use crate::cached_result::{CachedCommand, Kept, Pinned, pinned};
 use crate::errors::{exception, text};
 use crate::results::{Board, Columns, Json};
-use crate::steps::{Kept, Pinned, Steps, pinned};
 
 #[derive(IntoPyObject)]
 pub struct Fields {
@@ -28,7 +28,7 @@ pub struct Fields {
     results: Json,
 }
 
-impl Steps for RunOptions {
+impl CachedCommand for RunOptions {
     type Kept = Simulation;
     type Fields = Fields;
 
@@ -42,7 +42,7 @@ impl Steps for RunOptions {
 
     fn compute(&self, outputs: &Outputs, progress: &dyn Progress) -> Result<(Simulation, Fields)> {
         let mut simulation = Simulation { explain: false, ..self.simulation(progress)? };
-        let (findings, rows) = simulation.record(progress)?;
+        let (findings, rows) = simulation.run_and_cache(progress)?;
         let record = Record::new(&simulation, &findings, &outputs.heading, self.emit(), String::new());
         let (experiment, board) = (&simulation.experiment, &findings.results.board);
         let fields = Fields {
@@ -61,7 +61,7 @@ impl Steps for RunOptions {
     }
 
     fn write(&self, kept: &Simulation, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
-        folder::write(
+        command::run_and_write(
             self,
             &Simulation { explain: self.emit().explains(), ..kept.clone() },
             outputs,

@@ -2,13 +2,13 @@
 
 use biomat::output::destination::{Outputs, Printout};
 use biomat::sweep::options::SweepOptions;
-use biomat::sweep::{self, Design, Replicate, Results, folder, memo, tables};
+use biomat::sweep::{self, Design, Replicate, Results, command, memo, tables};
 use pyo3::prelude::*;
 use sim::error::Result;
 use sim::progress::Progress;
 
+use crate::cached_result::{CachedCommand, Pinned, pinned};
 use crate::results::{Columns, Json};
-use crate::steps::{Pinned, Steps, pinned};
 
 #[derive(IntoPyObject)]
 pub struct Fields {
@@ -19,7 +19,7 @@ pub struct Fields {
     settings: Json,
 }
 
-impl Steps for SweepOptions {
+impl CachedCommand for SweepOptions {
     type Kept = (Design, Vec<Replicate>);
     type Fields = Fields;
 
@@ -58,6 +58,6 @@ impl Steps for SweepOptions {
         outputs: &Outputs,
         progress: &dyn Progress,
     ) -> Result<Printout> {
-        folder::whole(design, Some(runs), self.wants_svg(), outputs, progress)
+        command::whole(design, Some(runs), self.wants_svg(), outputs, progress)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use biomat::options::{Given, Options};
+use biomat::options::{OptionValue, Options};
 use formats::{ArrayLayout, Bytes, Input};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyMemoryError;
@@ -45,7 +45,7 @@ impl Array {
     }
 }
 
-pub struct Value(Given);
+pub struct Value(OptionValue);
 
 /// Told apart by type, since a derived extractor would raise and catch an exception for each miss.
 impl FromPyObject<'_, '_> for Value {
@@ -53,15 +53,15 @@ impl FromPyObject<'_, '_> for Value {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         Ok(Self(if value.is_instance_of::<PyString>() {
-            Given::Text(value.extract()?)
+            OptionValue::Text(value.extract()?)
         } else if let Ok(array) = value.cast::<Array>() {
             let Array { name, layout, data } = array.get();
-            Given::Input(Input::array(name, layout.clone(), data.clone()))
+            OptionValue::Input(Input::array(name, layout.clone(), data.clone()))
         } else if value.is_instance_of::<PyTuple>() {
             let (given, place, contents): (PathBuf, PathBuf, Option<PyBackedBytes>) = value.extract()?;
-            Given::Input(Input::file(given, place, contents.map(|bytes| Arc::new(bytes) as Bytes)))
+            OptionValue::Input(Input::file(given, place, contents.map(|bytes| Arc::new(bytes) as Bytes)))
         } else {
-            Given::On
+            OptionValue::On
         }))
     }
 }

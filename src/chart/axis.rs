@@ -6,7 +6,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 use sim::stats::Kind;
-use sim::words::{rounded, thousands};
+use sim::wording::{rounded, thousands};
 
 /// How an axis's ticks are worded.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use super::colour::{GREEN, OUTSIDE, RGBColor, VERMILION, WHITE, tint};
 use sim::error::Result;
 use sim::grid::Size;
 use sim::model::Site;
-use sim::words::rounded;
+use sim::wording::rounded;
 
 const STRONGEST: f64 = 0.5;
 

@@ -1,6 +1,6 @@
 //! Is a user's matrix the right result, and if not, which slip would have made it?
 
-pub mod folder;
+pub mod diff_file;
 pub mod options;
 pub mod remarks;
 mod slips;

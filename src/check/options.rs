@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint::AnyPath;
 
-use super::{Checker, Judgement, folder, remarks};
+use super::{Checker, Judgement, diff_file, remarks};
 use crate::options::common::USUAL_ITERATIONS;
 use crate::options::experiment::{ExperimentOptions, tell_notes};
 use crate::options::values::{Iterations, Whole};
@@ -16,7 +16,7 @@ use sim::message;
 use sim::message::{Message, flag};
 use sim::progress::Progress;
 use sim::run::Experiment;
-use sim::words::count;
+use sim::wording::count;
 
 options! {
     pub struct CheckOptions {
@@ -72,7 +72,7 @@ impl CheckOptions {
                     flag("diff")
                 )));
             }
-            folder::check_picture_path(path, self.force, progress)?;
+            diff_file::check_picture_path(path, self.force, progress)?;
         }
         let experiment = self.expected(progress)?;
         let (model, size) = (experiment.model, experiment.size());
@@ -95,7 +95,7 @@ impl CheckOptions {
             let draw = || remarks::picture(name, checker.compared(&file, &judgement.verdict)?);
             let picture = (with_pictures || self.diff.is_some()).then(draw).transpose()?;
             if let Some((diff, png)) = self.diff.as_ref().zip(picture.as_ref()) {
-                folder::write_picture(diff, png, &self.paths(), progress)?;
+                diff_file::write_picture(diff, png, &self.paths(), progress)?;
             }
             each(input, Ok(Checked { remarks: remarks::remarks(&judgement, model), judgement, picture }))?;
         }

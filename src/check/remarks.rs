@@ -10,7 +10,7 @@ use sim::message;
 use sim::message::{Message, flag, switch};
 use sim::model::{Model, Update};
 use sim::table::{Table, file_cell};
-use sim::words::count;
+use sim::wording::count;
 
 fn described(slip: Slip, model: Model) -> &'static str {
     let in_place = model.update() == Update::InPlace;

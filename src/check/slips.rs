@@ -2,7 +2,7 @@
 
 use sim::error::Result;
 use sim::grid::{Grid, Size};
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{Edges, Model, Neighbourhood, Rule, Update};
 use sim::run::Experiment;
 
@@ -22,13 +22,14 @@ impl Slip {
         let under = |changed: Result<Model>| {
             changed.ok().map(|model| experiment.with_model(model).board_at(iters)).transpose()
         };
-        let from =
-            |model, start: Grid, iters| Experiment::given(model, start.moved_to(0, 0), seed).board_at(iters);
+        let from = |model, start: Grid, iters| {
+            Experiment::with_given_start(model, start.moved_to(0, 0), seed).board_at(iters)
+        };
         let eight = model.with_rule(model.rule().on(Neighbourhood::Moore));
         let has_eight = model.rule().neighbourhood() == Neighbourhood::Moore;
         let in_place = model.update() == Update::InPlace;
         let has_plain_rim = model.edges() == Edges::Skip
-            && !model.is_random()
+            && !model.is_stochastic()
             && experiment.site.is_none()
             && size.holds(Size::new(3, 3));
         match self {
@@ -76,14 +77,18 @@ impl Slip {
                 from(model, emptied, iters - 1).map(Some)
             }
             Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
-                let other = Experiment::random(model, size, density.xor(Some(0.5)), seed);
+                let other = Experiment::with_random_start(model, size, density.xor(Some(0.5)), seed);
                 other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
             }
             Self::RoundedRandomStart
                 if experiment.given_start().is_none() && has_plain_rim && density.unwrap_or(0.5) == 0.5 =>
             {
-                from(model, Experiment::random(model, size, Some(0.5), seed).board_at(0)?.inverted()?, iters)
-                    .map(Some)
+                from(
+                    model,
+                    Experiment::with_random_start(model, size, Some(0.5), seed).board_at(0)?.inverted()?,
+                    iters,
+                )
+                .map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),
@@ -102,7 +107,7 @@ mod tests {
     /// The counts are those of NumPy programs that really make each slip.
     #[test]
     fn slips_leave_the_known_populations() {
-        let headline = Experiment::random(Model::YELLOWSTONE, Size::DEFAULT, None, 42);
+        let headline = Experiment::with_random_start(Model::YELLOWSTONE, Size::DEFAULT, None, 42);
         for (slip, population) in [
             (Slip::OtherUpdateOrder, 147),
             (Slip::EightNeighbours, 162),

@@ -18,7 +18,7 @@ use crate::sweep::options::SweepOptions;
 use crate::{fit, measure, run, sweep};
 use sim::error::{Error, Result};
 use sim::progress::{self, Progress};
-use sim::words::printable;
+use sim::wording::printable;
 
 const UNREADABLE: u8 = 1;
 const DIFFERS: u8 = 3;
@@ -68,17 +68,18 @@ pub fn run(printed @ Printed { options, quiet, .. }: &Printed<RunOptions>, conso
         console.tell("note", format_args!("drew the seed {seed}"));
     }
     start_work(&options.common, console)?;
-    printed.report(run::folder::write(options, &simulation, &outputs, console)?, console)
+    let printout = run::command::run_and_write(options, &simulation, &outputs, console)?;
+    printed.report(printout, console)
 }
 
 /// Returns the exit status.
 pub fn measure(mut printed: Printed<MeasureOptions>, console: &Console) -> Result<u8> {
     console.set_quiet(printed.quiet);
     let options = &mut printed.options;
-    options.files = measure::folder::without_own_outputs(options.files.clone(), &options.out(), console)?;
+    options.files = measure::command::without_own_outputs(options.files.clone(), &options.out(), console)?;
     let (outputs, measurement) = (options.outputs()?, options.measurement(console)?);
     start_work(&options.common, console)?;
-    let (findings, printout) = measure::folder::write(options, &measurement, &outputs, console)?;
+    let (findings, printout) = measure::command::run_and_write(options, &measurement, &outputs, console)?;
     printed.report(printout, console)?;
     findings.unreadable.iter().for_each(|file| console.tell("error", &file.error));
     Ok(if findings.unreadable.is_empty() { 0 } else { UNREADABLE })
@@ -88,7 +89,8 @@ pub fn fit(printed @ Printed { options, quiet, .. }: &Printed<FitOptions>, conso
     console.set_quiet(*quiet);
     let (outputs, fitting) = (options.outputs()?, options.fitting(console)?);
     start_work(&options.common, console)?;
-    printed.report(fit::folder::write(options, &fitting, None, &outputs, console)?, console)
+    let printout = fit::command::run_and_write(options, &fitting, None, &outputs, console)?;
+    printed.report(printout, console)
 }
 
 pub fn sweep(
@@ -102,22 +104,22 @@ pub fn sweep(
     start_work(&options.common, console)?;
     console.begin("preparing", 0);
     if cluster.merge {
-        let design = options.over(sweep::folder::required(outputs.out())?.settings, console)?;
-        return printed.report(sweep::folder::merge(&design, svg, &outputs, console)?, console);
+        let design = options.over(sweep::command::required(outputs.out())?.settings, console)?;
+        return printed.report(sweep::command::merge(&design, svg, &outputs, console)?, console);
     }
 
-    let stored_seed = sweep::folder::stored(outputs.out())?.map(|stored| stored.settings.seed);
+    let stored_seed = sweep::command::stored(outputs.out())?.map(|stored| stored.settings.seed);
     let design = options.design(stored_seed, console)?;
     if dry_run && job.is_none() {
         return console.print(sweep::memo::size_of(&design) + "\n");
     }
     options.introduce(&design, stored_seed, console);
     match (cluster.shard, job) {
-        (Some(share), _) => printed.say(&sweep::folder::shard(&design, share, &outputs, console)?, console),
+        (Some(share), _) => printed.say(&sweep::command::shard(&design, share, &outputs, console)?, console),
         (_, Some(job)) => {
-            printed.say(&sweep::folder::slurm(&design, &job, dry_run, &outputs, console)?, console)
+            printed.say(&sweep::command::slurm(&design, &job, dry_run, &outputs, console)?, console)
         }
-        _ => printed.report(sweep::folder::whole(&design, None, svg, &outputs, console)?, console),
+        _ => printed.report(sweep::command::whole(&design, None, svg, &outputs, console)?, console),
     }
 }
 

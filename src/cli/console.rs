@@ -12,7 +12,7 @@ use sim::message::Message;
 use sim::progress;
 use sim::progress::Level;
 use sim::progress::{Progress, Steps};
-use sim::words::printable;
+use sim::wording::printable;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Work that ends within this many ticks shows no progress.

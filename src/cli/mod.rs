@@ -19,7 +19,7 @@ use crate::run::options::RunOptions;
 use commands::{CheckArgs, Printed, SweepArgs};
 use console::Console;
 use sim::error::{Error, IoContext, Result};
-use sim::words::printable;
+use sim::wording::printable;
 
 const FAILED: u8 = 1;
 const BAD_FLAGS: u8 = 2;

@@ -9,11 +9,11 @@ use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
 use formats::PixelMapping;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
-use sim::model::site::Ground;
+use sim::model::site::Suitability;
 use sim::progress::Progress;
 use sim::stats::Domain;
 use sim::stats::quadrat::Quadrat;
-use sim::words::count;
+use sim::wording::count;
 
 const LONGEST_GAP: f64 = 10_000.0;
 
@@ -33,11 +33,11 @@ pub struct Data {
     #[serde(skip)]
     pub seen: Rect,
     #[serde(skip)]
-    pub ground: Option<Ground>,
+    pub ground: Option<Suitability>,
 }
 
 impl Data {
-    pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Ground>) -> Self {
+    pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Suitability>) -> Self {
         let covers = quadrats
             .iter()
             .map(|quadrat| quadrat.domain().cover(quadrat.cells()).unwrap_or_default())
@@ -78,11 +78,11 @@ impl Data {
             .filter_map(|quadrat| quadrat.inside())
             .for_each(|inside| shared.combine(inside, |all, own| all & own));
 
-        let cut = sources[0].origin.mapping.unwrap_or(PixelMapping::whole(size));
+        let mapping = sources[0].origin.mapping.unwrap_or(PixelMapping::whole(size));
         let site_plan = SitePlan {
             scale: sources[0].scale,
             mask: files.options.mask.as_ref().map(|mask| mask.name().into()),
-            ..site.site_plan(BoardPlacement { cut, inside: Some(shared), cell_size: None }, progress)?
+            ..site.site_plan(BoardPlacement { mapping, inside: Some(shared), cell_size: None }, progress)?
         };
         let today = site_plan.site(size)?;
         let inside = || site_plan.maps.inside.as_deref().map(Grid::try_clone).transpose();

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::counting::{Counts, Transition};
-use super::{Data, ExactRule, likelihood, matching};
+use super::{Data, ExactRule, likelihood, simulated_fit};
 use sim::error::Result;
 use sim::grid::{Size, Stream};
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{Choices, Spread};
 use sim::progress::Progress;
 
@@ -83,7 +83,7 @@ impl Fit {
         let (counts, part) = (Counts::of(data, progress)?, data.simulated_part()?);
         let Solution { estimates, best, draws, widening } = match method {
             Method::Counting => likelihood::solve(&counts, held, stream),
-            Method::Simulation | Method::Balance => matching::solve(&part, held, stream, progress)?,
+            Method::Simulation | Method::Balance => simulated_fit::solve(&part, held, stream, progress)?,
         };
         let named = NAMES.into_iter().zip(held.0).zip(best.to_array());
         let is_assumed = |name| method == Method::Balance && ["death", "arrival"].contains(&name);

@@ -91,8 +91,8 @@ fn with_the_rims_edges(data: &Data, model: Model) -> Result<Option<Model>> {
     'edges: for edges in [Edges::Skip, Edges::SkipLast, Edges::Dead, Edges::Torus] {
         let model = model.with_edges(edges)?;
         for (before, after, _) in data.pairs() {
-            let experiment =
-                Experiment::given(model, before.cells().try_clone()?, 0).on(Some(data.study_area()?))?;
+            let experiment = Experiment::with_given_start(model, before.cells().try_clone()?, 0)
+                .on(Some(data.study_area()?))?;
             if experiment.board_at(1)? != *after.cells() {
                 continue 'edges;
             }

@@ -9,7 +9,7 @@ use sim::error::Result;
 use sim::grid::{Rect, Size};
 use sim::model::{Edges, Site};
 use sim::stats::quadrat::Quadrat;
-use sim::words::{capitalised, count, percent};
+use sim::wording::{capitalised, count, percent};
 
 const WIDTH: u32 = 1280;
 const MOST_VIEWS: usize = 4;

@@ -151,7 +151,8 @@ fn exact_future(
     let site = data.study_area()?.damaged(what_if.and_then(|site| site.damage.clone()));
     progress.begin("forecasting", schedule.last);
     if explains_rim {
-        let experiment = Experiment::given(model, data.last().cells().try_clone()?, 0).on(Some(site))?;
+        let experiment =
+            Experiment::with_given_start(model, data.last().cells().try_clone()?, 0).on(Some(site))?;
         return follow(
             &experiment,
             schedule,

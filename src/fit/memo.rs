@@ -8,18 +8,18 @@ use super::Findings;
 use super::figures;
 use super::record::Record;
 use crate::chart::{Draw, Figure};
-use crate::memo::{Memo, Places, Text};
+use crate::memo::{Memo, OutputPaths, Text};
 use crate::memo::{Templates, templates};
-use crate::output::layouts::fit::RULE;
+use crate::output::file_names::fit::RULE;
 use crate::series::notes;
 use sim::error::Result;
-use sim::words::shell_path;
+use sim::wording::shell_path;
 
 const TEMPLATES: Templates = templates!(
     "memo.md" "check.md" "forecast.md" "rule.md" "summary.md" "terms.md"
 );
 
-pub fn write(record: &Record, svg: bool, places: &Places) -> Result<(Memo, Vec<Figure>)> {
+pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, Vec<Figure>)> {
     let findings @ Findings { fit, adequacy, sources, data, .. } = record.findings;
     let (sources, model) = (Vec::from_iter(sources), findings.model()?);
     let mut flaws = Vec::from_iter(adequacy.checks.iter().filter(|check| check.differs));

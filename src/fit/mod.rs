@@ -1,19 +1,19 @@
 //! Which rule could have made these boards, how well does it fit, and what comes next?
 
 mod adequacy;
+pub mod command;
 mod counting;
 mod data;
 mod estimate;
 mod exact;
 pub mod figures;
-pub mod folder;
 mod forecast;
 mod likelihood;
-mod matching;
 pub mod memo;
 pub mod options;
 pub mod record;
 mod simulated_area;
+mod simulated_fit;
 mod simulation;
 mod space;
 pub mod summary;

@@ -9,7 +9,7 @@ use crate::memo::MARKDOWN;
 use crate::options::common::CommonOptions;
 use crate::options::parameters::{OfFit, Parameters};
 use crate::options::site::GroundOptions;
-use crate::options::values::{Extras, Seed, Whole};
+use crate::options::values::{FigureFormats, Seed, Whole};
 use crate::options::{Options, command_line, options};
 use crate::output::destination::Outputs;
 use crate::series::options::{QuadratOptions, SeriesOptions};
@@ -52,7 +52,7 @@ options! {
 
         /// svg writes the figures as SVG too; all, the default, writes everything else
         #[arg(long, value_name = "LIST", help_heading = "Output")]
-        emit: Option<Extras>,
+        emit: Option<FigureFormats>,
 
         #[command(flatten)]
         common: CommonOptions,
@@ -89,7 +89,7 @@ impl FitOptions {
             seed: self.seed.filter(|&Whole(seed)| seed != 0),
             series: SeriesOptions { series: false, ..self.series.clone() },
             out: self.out.clone().filter(|out| out != USUAL_FOLDER),
-            emit: self.emit.filter(|&extras| extras == Extras::Svg),
+            emit: self.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions::default(),
             ..self.clone()
         };

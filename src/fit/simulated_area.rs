@@ -72,7 +72,7 @@ impl<'a> SimulatedArea<'a> {
     }
 
     pub fn experiment(&self, model: Model, start: Start, seed: u32) -> Experiment {
-        let mut experiment = Experiment::random(model, self.size(), None, seed);
+        let mut experiment = Experiment::with_random_start(model, self.size(), None, seed);
         (experiment.start, experiment.site) = (start, self.site.clone());
         experiment
     }

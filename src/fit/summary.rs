@@ -7,7 +7,7 @@ use crate::series::notes;
 use sim::message;
 use sim::message::{Message, flag, switch};
 use sim::model::Spread;
-use sim::words::{count, list, percent, rounded};
+use sim::wording::{count, list, percent, rounded};
 
 pub fn summary(findings: &Findings) -> Message {
     let Findings { fit, data, verdicts, forecast, sources, site, .. } = findings;

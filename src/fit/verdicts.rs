@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Adequacy, Data, Fit, Forecast, HoldOut, Point, Statistic};
 use sim::error::Result;
-use sim::model::spelling::named;
+use sim::model::named::named;
 
 /// Coarser cells are suggested if a board of at least this side would be left.
 const SMALLEST_SIDE: usize = 24;

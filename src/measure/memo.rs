@@ -11,7 +11,7 @@ use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
 use super::{Findings, Measurement, Row};
 use crate::chart::{Draw, Figure};
-use crate::memo::{Memo, Places, Text};
+use crate::memo::{Memo, OutputPaths, Text};
 use crate::memo::{Templates, templates};
 use crate::output::destination::Outputs;
 use crate::series::notes;
@@ -20,7 +20,7 @@ use sim::error::Result;
 use sim::message::{Spell, Spelling};
 use sim::model::TimeUnit;
 use sim::progress::Progress;
-use sim::words::capitalised;
+use sim::wording::capitalised;
 
 const TEMPLATES: Templates = templates!(
     "memo.md" "results.md" "summary.md" "terms.md"
@@ -57,7 +57,7 @@ pub fn write(
     record: &Record,
     mut thumbnails: Thumbnails,
     svg: bool,
-    places: &Places,
+    places: &OutputPaths,
 ) -> Result<(Memo, Vec<Figure>)> {
     let (time, rows) = (time_word(measurement), &findings.rows);
     let short_names = names::short(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));

@@ -1,7 +1,7 @@
 //! Boards and photographs measured as they are, with no simulation and nothing wrapped.
 
 pub mod charts;
-pub mod folder;
+pub mod command;
 pub mod memo;
 pub mod names;
 pub mod options;
@@ -36,7 +36,7 @@ pub struct Measurement {
     /// What the times of a series count.
     pub time_unit: Option<TimeUnit>,
     /// What was read and found, if it has been run before and that was kept.
-    recording: Option<(Vec<Observation>, Findings)>,
+    cache: Option<(Vec<Observation>, Findings)>,
 }
 
 /// One file, for as long as its cells and patches are in memory.
@@ -67,7 +67,7 @@ impl Measurement {
         each: impl Fn(Measured) -> Result<T> + Sync,
         mut keep: impl FnMut(&Row, T) -> Result<()>,
     ) -> Result<Findings> {
-        if let Some((observations, findings)) = &self.recording {
+        if let Some((observations, findings)) = &self.cache {
             return self
                 .replay(observations, &findings.rows, progress, each, keep)
                 .map(|()| findings.clone());
@@ -99,7 +99,7 @@ impl Measurement {
     }
 
     /// Runs it and returns each file's patches. If the files are few or small it keeps their cells, to be drawn later.
-    pub fn record(&mut self, progress: &dyn Progress) -> Result<(Findings, Vec<Vec<PatchRow>>)> {
+    pub fn run_and_cache(&mut self, progress: &dyn Progress) -> Result<(Findings, Vec<Vec<PatchRow>>)> {
         let (bytes, mut patches, mut observations) = (AtomicUsize::new(0), Vec::new(), Vec::new());
         let copy = |file: Measured| {
             let has_room = bytes.fetch_add(file.observation.bytes(), Relaxed) < MOST_KEPT_BYTES;
@@ -111,7 +111,7 @@ impl Measurement {
             Ok(())
         })?;
         if observations.len() == findings.rows.len() {
-            self.recording = Some((observations, findings.clone()));
+            self.cache = Some((observations, findings.clone()));
         }
         Ok((findings, patches))
     }
@@ -159,7 +159,7 @@ mod tests {
         let series = Some(Series::default());
         let files = Files { inputs: inputs.into(), options: Default::default(), scale: None, series };
         let measurement =
-            Measurement { files, connectivity: Connectivity::Four, time_unit: None, recording: None };
+            Measurement { files, connectivity: Connectivity::Four, time_unit: None, cache: None };
         let mut patches = Vec::new();
         let keep = |_: &Row, count| {
             patches.push(count);

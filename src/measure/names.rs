@@ -5,7 +5,7 @@ use std::path::{Path, is_separator};
 
 use super::Row;
 
-pub use crate::output::layouts::measure::{
+pub use crate::output::file_names::measure::{
     BOARDS, CHANGES, GAIN_AND_LOSS, MEASURES, OUTLINES, OVERVIEW, PATCHES,
 };
 

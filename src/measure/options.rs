@@ -8,7 +8,7 @@ use super::Measurement;
 use super::pictures::FULL_SIDE;
 use crate::memo::MARKDOWN;
 use crate::options::common::CommonOptions;
-use crate::options::values::Extras;
+use crate::options::values::FigureFormats;
 use crate::options::{Options, command_line, options};
 use crate::output::destination::Outputs;
 use crate::series::options::{QuadratOptions, SeriesOptions};
@@ -41,7 +41,7 @@ options! {
 
         /// svg writes the charts as SVG too; all, the default, writes everything else
         #[arg(long, value_name = "LIST", help_heading = "Output")]
-        emit: Option<Extras>,
+        emit: Option<FigureFormats>,
 
         #[command(flatten)]
         common: CommonOptions,
@@ -63,7 +63,7 @@ impl MeasureOptions {
         files.options.preview_side = FULL_SIDE;
         let (connectivity, time_unit) =
             (self.connectivity.unwrap_or_default(), self.series.time_unit.clone());
-        Ok(Measurement { files, connectivity, time_unit, recording: None })
+        Ok(Measurement { files, connectivity, time_unit, cache: None })
     }
 
     /// The command that repeats the measurement, without what goes without saying.
@@ -72,7 +72,7 @@ impl MeasureOptions {
             series: SeriesOptions { series: self.series.series().is_some(), ..self.series.clone() },
             connectivity: self.connectivity.and_then(Connectivity::if_unusual),
             out: self.out.clone().filter(|out| out != USUAL_FOLDER),
-            emit: self.emit.filter(|&extras| extras == Extras::Svg),
+            emit: self.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions::default(),
             ..self.clone()
         };

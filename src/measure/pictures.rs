@@ -13,7 +13,7 @@ use formats::Segmentation;
 use sim::error::Result;
 use sim::grid::{Size, bits};
 use sim::stats::quadrat::{Overlap, Quadrat, Shift};
-use sim::words::{count, percent};
+use sim::wording::{count, percent};
 
 /// The longer side of a picture that has a file to itself.
 pub const FULL_SIDE: usize = 1200;

@@ -5,7 +5,7 @@ use super::{Findings, Row};
 use crate::memo::columns::aligned;
 use crate::memo::numbers;
 use crate::series::notes;
-use sim::words::{count, list, percent, rounded, thousands};
+use sim::wording::{count, list, percent, rounded, thousands};
 
 const MOST_ROWS: usize = 40;
 

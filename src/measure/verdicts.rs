@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Row;
 use formats::{Segmentation, ThresholdWarning};
-use sim::model::spelling::named;
-use sim::stats::Texture;
+use sim::model::named::named;
+use sim::stats::Dispersion;
 use sim::stats::quadrat::{Clumping, Overlap};
 
 /// Among millions of cells any Moran's I beats chance. One nearer to 0 than this cannot be seen.
@@ -137,12 +137,12 @@ impl Arrangement {
     /// `test` is Moran's I with its p-values, if it has one.
     pub(super) fn of(rarer_cells: u64, test: Option<(f64, Clumping)>) -> Self {
         let Some((morans_i, Clumping { p_clumped, p_dispersed, .. })) = test else { return Self::Untestable };
-        match Texture::of(rarer_cells, morans_i, [p_clumped, p_dispersed]) {
-            Texture::Untestable => Self::Untestable,
-            Texture::Chance => Self::Random,
+        match Dispersion::of(rarer_cells, morans_i, [p_clumped, p_dispersed]) {
+            Dispersion::Untestable => Self::Untestable,
+            Dispersion::Chance => Self::Random,
             _ if morans_i.abs() < LEAST_TEXTURE => Self::NearlyRandom,
-            Texture::Clumped => Self::Clumped,
-            Texture::Dispersed => Self::Dispersed,
+            Dispersion::Clumped => Self::Clumped,
+            Dispersion::Dispersed => Self::Dispersed,
         }
     }
 }

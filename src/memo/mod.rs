@@ -26,7 +26,7 @@ pub struct Heading {
 }
 
 /// Where the files will be, so that they can be named and linked to.
-pub struct Places {
+pub struct OutputPaths {
     pub out: PathBuf,
     pub memo: PathBuf,
     /// What goes before a figure's name in a link from the memo.

@@ -1,7 +1,7 @@
 //! Numbers as a memo shows them.
 
 use sim::stats::Kind;
-use sim::words::{count, percent, thousands};
+use sim::wording::{count, percent, thousands};
 
 /// To so many decimals, and never "-0.000".
 pub fn decimal(value: f64, decimals: usize) -> String {

@@ -10,11 +10,11 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
-use super::{Places, markdown, numbers};
+use super::{OutputPaths, markdown, numbers};
 use sim::error::{Error, Result};
 use sim::model::Scale;
 use sim::stats::Kind;
-use sim::words;
+use sim::wording;
 
 /// Each template's name and source. The first is the memo, and includes the others.
 pub type Templates = &'static [(&'static str, &'static str)];
@@ -34,7 +34,7 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn of(templates: Templates, facts: Value, places: &Places) -> Result<Self> {
+    pub fn of(templates: Templates, facts: Value, places: &OutputPaths) -> Result<Self> {
         let placed = PlacedPatch::default();
         let render = || {
             let mut env = environment(templates, &places.link_prefix, &placed)?;
@@ -110,19 +110,19 @@ fn environment(
 
     env.add_filter("text", |text: &str| markdown::escaped(text));
     env.add_filter("fenced", |code: &str, language: &str| markdown::fenced(code, language));
-    env.add_filter("thousands", |number: f64| words::thousands(number.round() as u64));
-    env.add_filter("counted", |number: f64, noun: &str| words::count(number.round() as u64, noun));
-    env.add_filter("plural", words::plural);
-    env.add_filter("with_article", words::with_article);
+    env.add_filter("thousands", |number: f64| wording::thousands(number.round() as u64));
+    env.add_filter("counted", |number: f64, noun: &str| wording::count(number.round() as u64, noun));
+    env.add_filter("plural", wording::plural);
+    env.add_filter("with_article", wording::with_article);
     // So many cells as make a length of two significant digits.
     env.add_filter("roughly", |cells: f64, Serde(scale): Serde<Option<Scale>>| {
         let side = scale.map_or(1.0, |scale| scale.side);
         format!("{:.1e}", cells * side).parse().map_or(cells, |length: f64| length / side)
     });
-    env.add_filter("rounded", words::rounded);
+    env.add_filter("rounded", wording::rounded);
     env.add_filter("extent", |cells: f64, Serde(scale): Serde<Option<Scale>>| {
         scale.map_or_else(
-            || format!("{} cell{}", words::rounded(cells), if cells == 1.0 { "" } else { "s" }),
+            || format!("{} cell{}", wording::rounded(cells), if cells == 1.0 { "" } else { "s" }),
             |scale| scale.length(cells),
         )
     });
@@ -133,13 +133,13 @@ fn environment(
         markdown::escaped(&std::path::Path::new(path).file_name().unwrap_or_default().to_string_lossy())
     });
     env.add_filter("in_words", numbers::in_words);
-    env.add_filter("percent", words::percent);
+    env.add_filter("percent", wording::percent);
     env.add_filter("decimal", |value: f64, decimals: Option<usize>| {
         numbers::decimal(value, decimals.unwrap_or(3))
     });
     env.add_filter("apart", |values: Vec<f64>, Serde(kind): Serde<Kind>| numbers::apart(&values, kind));
     env.add_filter("listed", |items: Vec<Value>, conjunction: &str| {
-        words::list(&items.iter().map(Value::to_string).collect::<Vec<_>>(), conjunction)
+        wording::list(&items.iter().map(Value::to_string).collect::<Vec<_>>(), conjunction)
     });
     Ok(env)
 }

@@ -9,7 +9,7 @@ use super::parameters::{OfRun, Parameters, Purpose};
 use super::reading::ReadingOptions;
 use super::site::SiteOptions;
 use super::values::{Point, Seed, Whole};
-use super::{Flag, Given, Options, command_line, options};
+use super::{Flag, OptionValue, Options, command_line, options};
 use crate::setup::site::SitePlan;
 use crate::setup::{Request, Setup};
 use formats::{Input, Mask, Pattern, ReadOptions, Topic};
@@ -62,7 +62,7 @@ impl InputOptions {
 
     pub fn refuse_reading_without_a_start(&self) -> Result<()> {
         let setting = match self.reading.given().first().filter(|_| self.init.is_none()) {
-            Some((name, Given::On)) => switch(name),
+            Some((name, OptionValue::On)) => switch(name),
             Some((name, _)) => flag(name),
             None => return Ok(()),
         };

@@ -13,11 +13,11 @@ use sim::message::flag;
 use sim::model::site::Tolerance;
 use sim::model::{Chance, Scale, TimeUnit};
 use sim::stats::Connectivity;
-use sim::words::printable;
+use sim::wording::printable;
 
 /// A field's value on its way in or out.
 #[derive(Clone)]
-pub enum Given {
+pub enum OptionValue {
     On,
     /// As it is typed after the flag. The field's own type reads it.
     Text(OsString),
@@ -27,7 +27,7 @@ pub enum Given {
     Source(Input),
 }
 
-impl Given {
+impl OptionValue {
     /// What `read` makes of its text. An error names the setting and the value.
     pub fn parsed<T>(&self, name: &'static str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
         let Some(text) = (if let Self::Text(text) = self { text.to_str() } else { None }) else {
@@ -49,12 +49,12 @@ impl Given {
 }
 
 /// One field, or a struct of them. `own` is the name that it has in the struct around it.
-pub trait Field {
+pub trait OptionField {
     /// Adds whatever is set.
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>);
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>);
 
     /// Returns whether it has a field called `name`.
-    fn fill(&mut self, own: &'static str, name: &str, value: &Given) -> Result<bool>;
+    fn fill(&mut self, own: &'static str, name: &str, value: &OptionValue) -> Result<bool>;
 }
 
 /// Declares a struct of options. Its fields carry clap's attributes, and their comments are the help.
@@ -66,12 +66,12 @@ macro_rules! options {
 
         impl $crate::options::Options for $name {}
 
-        impl $crate::options::Field for $name {
-            fn list(&self, _: &'static str, given: &mut Vec<(&'static str, $crate::options::Given)>) {
+        impl $crate::options::OptionField for $name {
+            fn list(&self, _: &'static str, given: &mut Vec<(&'static str, $crate::options::OptionValue)>) {
                 $(self.$field.list(stringify!($field), given);)+
             }
 
-            fn fill(&mut self, _: &'static str, name: &str, value: &$crate::options::Given) -> sim::Result<bool> {
+            fn fill(&mut self, _: &'static str, name: &str, value: &$crate::options::OptionValue) -> sim::Result<bool> {
                 Ok($(self.$field.fill(stringify!($field), name, value)?)||+)
             }
         }
@@ -102,23 +102,23 @@ impl Word for Size {
     }
 }
 
-impl Field for bool {
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>) {
-        given.extend(self.then_some((own, Given::On)));
+impl OptionField for bool {
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
+        given.extend(self.then_some((own, OptionValue::On)));
     }
 
-    fn fill(&mut self, own: &'static str, name: &str, _: &Given) -> Result<bool> {
+    fn fill(&mut self, own: &'static str, name: &str, _: &OptionValue) -> Result<bool> {
         *self |= own == name;
         Ok(own == name)
     }
 }
 
-impl<T: Word> Field for Option<T> {
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>) {
-        given.extend(self.iter().map(|value| (own, Given::Text(value.word().into()))));
+impl<T: Word> OptionField for Option<T> {
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
+        given.extend(self.iter().map(|value| (own, OptionValue::Text(value.word().into()))));
     }
 
-    fn fill(&mut self, own: &'static str, name: &str, value: &Given) -> Result<bool> {
+    fn fill(&mut self, own: &'static str, name: &str, value: &OptionValue) -> Result<bool> {
         if own == name {
             *self = Some(value.parsed(own, str::parse)?);
         }
@@ -126,12 +126,12 @@ impl<T: Word> Field for Option<T> {
     }
 }
 
-impl Field for Option<PathBuf> {
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>) {
-        given.extend(self.clone().map(|path| (own, Given::Path(path))));
+impl OptionField for Option<PathBuf> {
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
+        given.extend(self.clone().map(|path| (own, OptionValue::Path(path))));
     }
 
-    fn fill(&mut self, own: &'static str, name: &str, value: &Given) -> Result<bool> {
+    fn fill(&mut self, own: &'static str, name: &str, value: &OptionValue) -> Result<bool> {
         if own == name {
             *self = Some(value.input(own)?.given().into());
         }
@@ -139,12 +139,12 @@ impl Field for Option<PathBuf> {
     }
 }
 
-impl Field for Option<Input> {
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>) {
-        given.extend(self.clone().map(|input| (own, Given::Input(input))));
+impl OptionField for Option<Input> {
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
+        given.extend(self.clone().map(|input| (own, OptionValue::Input(input))));
     }
 
-    fn fill(&mut self, own: &'static str, name: &str, value: &Given) -> Result<bool> {
+    fn fill(&mut self, own: &'static str, name: &str, value: &OptionValue) -> Result<bool> {
         if own == name {
             *self = Some(value.input(own)?);
         }
@@ -152,12 +152,12 @@ impl Field for Option<Input> {
     }
 }
 
-impl Field for Vec<Input> {
-    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, Given)>) {
-        given.extend(self.iter().map(|input| (own, Given::Input(input.clone()))));
+impl OptionField for Vec<Input> {
+    fn list(&self, own: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
+        given.extend(self.iter().map(|input| (own, OptionValue::Input(input.clone()))));
     }
 
-    fn fill(&mut self, own: &'static str, name: &str, value: &Given) -> Result<bool> {
+    fn fill(&mut self, own: &'static str, name: &str, value: &OptionValue) -> Result<bool> {
         if own == name {
             self.push(value.input(own)?);
         }

@@ -15,19 +15,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use field::options;
-pub use field::{Field, Given, Word};
+pub use field::{OptionField, OptionValue, Word};
 
 use crate::output::arrays;
 use formats::Input;
 use sim::error::{Error, Result};
-use sim::words::{shell_path, shell_word};
+use sim::wording::{shell_path, shell_word};
 
 /// The field that holds a command's files, which follow no flag.
 pub const FILES: &str = "files";
 
-pub trait Options: Field + clap::Args + Clone + Default {
+pub trait Options: OptionField + clap::Args + Clone + Default {
     /// Sets the field of this name. Each call adds one of [`FILES`].
-    fn set(&mut self, name: &str, value: &Given) -> Result<()> {
+    fn set(&mut self, name: &str, value: &OptionValue) -> Result<()> {
         match self.fill("", name, value)? {
             true => Ok(()),
             false => Err(Error::settings(format!("there is no setting {name}"))),
@@ -35,7 +35,7 @@ pub trait Options: Field + clap::Args + Clone + Default {
     }
 
     /// The fields that are set, in their order.
-    fn given(&self) -> Vec<(&'static str, Given)> {
+    fn given(&self) -> Vec<(&'static str, OptionValue)> {
         let mut given = Vec::new();
         self.list("", &mut given);
         given
@@ -44,7 +44,7 @@ pub trait Options: Field + clap::Args + Clone + Default {
     /// The files and arrays that they name.
     fn inputs(&self) -> Vec<Input> {
         let input = |(_, value)| match value {
-            Given::Input(input) | Given::Source(input) => Some(input),
+            OptionValue::Input(input) | OptionValue::Source(input) => Some(input),
             _ => None,
         };
         self.given().into_iter().filter_map(input).collect()
@@ -59,13 +59,13 @@ pub trait Options: Field + clap::Args + Clone + Default {
     fn flags(&self, out: &Path) -> Vec<Flag> {
         let flag = |(name, value)| {
             let word = match value {
-                Given::On => None,
-                Given::Text(text) => Some(shell_word(&text.to_string_lossy())),
-                Given::Path(path) => Some(shell_path(&path)),
-                Given::Input(input) => Some(shell_path(
+                OptionValue::On => None,
+                OptionValue::Text(text) => Some(shell_word(&text.to_string_lossy())),
+                OptionValue::Path(path) => Some(shell_path(&path)),
+                OptionValue::Input(input) => Some(shell_path(
                     &arrays::copy_name(&input).map_or_else(|| input.given().into(), |name| out.join(name)),
                 )),
-                Given::Source(_) => return None,
+                OptionValue::Source(_) => return None,
             };
             Some(Flag { name, word })
         };

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::{Field, Given, values};
+use super::{OptionField, OptionValue, values};
 use formats::Input;
 use sim::error::Result;
-use sim::model::{About, Choices, Lists, PARAMETERS, Parameter, Part};
+use sim::model::{Choices, PARAMETERS, Parameter, ParameterLabels, ParameterLists, Part};
 
 /// The parameter that may be a map instead.
 pub const DAMAGE: &str = "damage";
@@ -18,7 +18,7 @@ pub trait Purpose: Clone + Default + Send + Sync + 'static {
     const LISTED: bool = false;
 
     /// The parameter's flag with its help, if the command has one.
-    fn described(flag: Arg, about: &About) -> Option<Arg>;
+    fn described(flag: Arg, about: &ParameterLabels) -> Option<Arg>;
 }
 
 #[derive(Clone, Default)]
@@ -29,7 +29,10 @@ pub struct OfSweep;
 pub struct OfFit;
 
 impl Purpose for OfRun {
-    fn described(flag: Arg, &About { part, help: [placeholder, help, _], .. }: &About) -> Option<Arg> {
+    fn described(
+        flag: Arg,
+        &ParameterLabels { part, help: [placeholder, help, _], .. }: &ParameterLabels,
+    ) -> Option<Arg> {
         Some(flag.value_name(placeholder).help(help).help_heading(match part {
             Part::Model => "Model",
             Part::Spread => "Mats that spread",
@@ -42,13 +45,16 @@ impl Purpose for OfRun {
 impl Purpose for OfSweep {
     const LISTED: bool = true;
 
-    fn described(flag: Arg, about: &About) -> Option<Arg> {
+    fn described(flag: Arg, about: &ParameterLabels) -> Option<Arg> {
         Some(flag.value_name("LIST").help(about.help[2]))
     }
 }
 
 impl Purpose for OfFit {
-    fn described(flag: Arg, &About { part, noun, help: [placeholder, help, _], .. }: &About) -> Option<Arg> {
+    fn described(
+        flag: Arg,
+        &ParameterLabels { part, noun, help: [placeholder, help, _], .. }: &ParameterLabels,
+    ) -> Option<Arg> {
         match part {
             Part::Spread => Some(flag.help(format!("Hold the {noun} at this value")).help_heading("The fit")),
             Part::Site => Some(flag.help(format!("{help}, in the forecast")).help_heading("Site")),
@@ -61,14 +67,14 @@ impl Purpose for OfFit {
 #[derive(Clone, Default)]
 pub struct Parameters<P> {
     purpose: PhantomData<P>,
-    pub lists: Lists,
+    pub lists: ParameterLists,
     pub damage_map: Option<Input>,
     /// The files that tables of chances were read from.
     tables: Vec<Input>,
 }
 
 impl<P: Purpose> Parameters<P> {
-    pub fn new(lists: impl Into<Lists>, damage_map: Option<Input>) -> Self {
+    pub fn new(lists: impl Into<ParameterLists>, damage_map: Option<Input>) -> Self {
         Self { lists: lists.into(), damage_map, ..Self::default() }
     }
 
@@ -79,7 +85,7 @@ impl<P: Purpose> Parameters<P> {
     /// Nothing but what `text` says of one parameter.
     fn read(Parameter { name, read, .. }: &Parameter, text: &str) -> Result<Self> {
         if *name == DAMAGE && read(text).is_err() && Path::new(text).is_file() {
-            return Ok(Self::new(Lists::default(), Some(Input::named(text))));
+            return Ok(Self::new(ParameterLists::default(), Some(Input::named(text))));
         }
         let mut own = Self::default();
         for item in if P::LISTED { values::list(text)? } else { vec![text.into()] } {
@@ -100,23 +106,23 @@ impl<P: Purpose> Parameters<P> {
     }
 }
 
-impl<P: Purpose> Field for Parameters<P> {
-    fn list(&self, _: &'static str, given: &mut Vec<(&'static str, Given)>) {
+impl<P: Purpose> OptionField for Parameters<P> {
+    fn list(&self, _: &'static str, given: &mut Vec<(&'static str, OptionValue)>) {
         for parameter in PARAMETERS {
             let listed = (parameter.listed)(&self.lists);
             let words = Vec::from_iter(listed.iter().flat_map(|one| parameter.text(one)));
             if !words.is_empty() {
-                given.push((parameter.name, Given::Text(words.join(",").into())));
+                given.push((parameter.name, OptionValue::Text(words.join(",").into())));
             }
         }
         self.damage_map.list(DAMAGE, given);
-        given.extend(self.tables.iter().map(|table| ("rule", Given::Source(table.clone()))));
+        given.extend(self.tables.iter().map(|table| ("rule", OptionValue::Source(table.clone()))));
     }
 
-    fn fill(&mut self, _: &'static str, name: &str, value: &Given) -> Result<bool> {
+    fn fill(&mut self, _: &'static str, name: &str, value: &OptionValue) -> Result<bool> {
         match (PARAMETERS.iter().find(|parameter| parameter.name == name), value) {
             (None, _) => return Ok(false),
-            (Some(_), Given::Input(map)) if name == DAMAGE => self.damage_map = Some(map.clone()),
+            (Some(_), OptionValue::Input(map)) if name == DAMAGE => self.damage_map = Some(map.clone()),
             (Some(parameter), _) => {
                 self.add(value.parsed(parameter.name, |text| Self::read(parameter, text))?)
             }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::Word;
 use sim::error::{Error, Result};
-use sim::model::spelling::unknown_word;
-use sim::words::excerpt;
+use sim::model::named::unknown_word;
+use sim::wording::excerpt;
 
 /// In one range, and among the conditions of a sweep, whose summaries are all held in memory.
 pub const MOST_VALUES: usize = 100_000;
@@ -94,16 +94,16 @@ impl Word for Line {}
 
 /// What a sweep, a measurement or a fit writes: all its usual files, and perhaps its figures as SVG too.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extras {
-    None,
+pub enum FigureFormats {
+    Png,
     Svg,
 }
 
-impl FromStr for Extras {
+impl FromStr for FigureFormats {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        text.split(',').try_fold(Self::None, |so_far, word| match word.trim() {
+        text.split(',').try_fold(Self::Png, |so_far, word| match word.trim() {
             "all" => Ok(so_far),
             "svg" => Ok(Self::Svg),
             _ => Err(unknown_word(word, "an output of this command", &["all", "svg"])),
@@ -111,13 +111,13 @@ impl FromStr for Extras {
     }
 }
 
-impl Display for Extras {
+impl Display for FigureFormats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Svg { "svg" } else { "all" })
     }
 }
 
-impl Word for Extras {}
+impl Word for FigureFormats {}
 
 /// The items of a list with commas. Numbers may also be a range, `start:stop:step`.
 pub fn list(text: &str) -> Result<Vec<String>> {

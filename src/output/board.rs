@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::output::{self, Change};
+use crate::output::{self, Transaction};
 use formats::{Stamp, Writer};
 use sim::error::{IoContext, Result};
 use sim::grid::Grid;
@@ -23,7 +23,7 @@ pub fn write_board(path: &Path, writer: Writer, board: &Grid, model: Model) -> R
     if output::is_read_only(path) {
         return Err(ErrorKind::PermissionDenied.into()).trying_to("write", path);
     }
-    let mut change = Change::new(&());
-    change.write(path, |_| true, |out| writer.write(board, Stamp::of(board, model, None), out))?;
-    change.commit()
+    let mut transaction = Transaction::new(&());
+    transaction.write(path, |_| true, |out| writer.write(board, Stamp::of(board, model, None), out))?;
+    transaction.commit()
 }

@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use super::{Change, Folder, Layout, Turn};
-use super::{layouts, memo};
-use crate::memo::{Heading, PAGE, Places};
+use super::{Folder, IfLocked, Layout, Transaction};
+use super::{file_names, memo};
+use crate::memo::{Heading, OutputPaths, PAGE};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::Message;
 use sim::message::{flag, switch};
 use sim::progress::Progress;
-use sim::words::printable;
+use sim::wording::printable;
 
 /// Where a command's files go.
 pub struct Outputs {
-    pub places: Places,
+    pub places: OutputPaths,
     pub heading: Heading,
     pub force: bool,
     /// Every file that the command reads, since it may lie among them.
@@ -42,7 +42,7 @@ impl Outputs {
         inputs: Vec<PathBuf>,
     ) -> Result<Self> {
         Ok(Self {
-            places: Places { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
+            places: OutputPaths { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
             heading,
             force,
             inputs,
@@ -61,14 +61,19 @@ impl Outputs {
         Printout { summary: message!("{}\n{places}", summary), json }
     }
 
-    pub fn change<'a>(&self, progress: &'a dyn Progress) -> Result<Change<'a>> {
-        Change::reading(&self.inputs, progress)
+    pub fn transaction<'a>(&self, progress: &'a dyn Progress) -> Result<Transaction<'a>> {
+        Transaction::reading(&self.inputs, progress)
     }
 
     /// Opens an output folder, unless it holds another kind of work, whose files share some names.
-    pub fn open<'a>(&self, layout: &'a Layout, turn: Turn, progress: &'a dyn Progress) -> Result<Folder<'a>> {
+    pub fn open<'a>(
+        &self,
+        layout: &'a Layout,
+        if_locked: IfLocked,
+        progress: &'a dyn Progress,
+    ) -> Result<Folder<'a>> {
         let (out, force, mut others) = (self.out(), self.force, Vec::new());
-        for other in layouts::ALL {
+        for other in file_names::ALL {
             if other.manifest != layout.manifest && other.read::<IgnoredAny>(out)?.is_some() {
                 if !force {
                     let (out, work) = (out.display(), other.work);
@@ -81,7 +86,7 @@ impl Outputs {
                 others.push(other);
             }
         }
-        let mut folder = Folder::open(out, layout, force, turn, progress)?;
+        let mut folder = Folder::open(out, layout, force, if_locked, progress)?;
         others.into_iter().try_for_each(|other| folder.set_aside(other))?;
         Ok(folder)
     }

@@ -9,12 +9,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
-use super::change::{Change, Step};
 use super::draft::Draft;
 use super::inventory::{Inventory, Listing};
 use super::manifest::{Entry, JOURNAL, Layout};
 use super::ownership::IsOwn;
 use super::paths::{NewFolders, clear, folded, is_same_place, is_taken, parent_of};
+use super::transaction::{Step, Transaction};
 use super::{checksum, lock};
 use sim::error::{Error, IoContext, Result};
 use sim::message;
@@ -28,9 +28,9 @@ const BATCH: usize = 64;
 
 /// What to do about another biomat in the same folder.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Turn {
+pub enum IfLocked {
     /// Refuse to go on. Any drafts in the folder are then a dead run's.
-    Now,
+    Refuse,
     /// Wait for it, or where no lock works, go on beside it.
     Wait,
 }
@@ -62,13 +62,13 @@ impl<'a> Folder<'a> {
         path: &Path,
         layout: &'a Layout,
         force: bool,
-        turn: Turn,
+        if_locked: IfLocked,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
         let _folders = NewFolders::down_to(path)?;
-        let _lock = match turn {
-            Turn::Wait => lock::hold(&path.join(LOCK), progress)?,
-            Turn::Now => lock::try_hold(&path.join(LOCK))?.ok_or_else(|| {
+        let _lock = match if_locked {
+            IfLocked::Wait => lock::hold(&path.join(LOCK), progress)?,
+            IfLocked::Refuse => lock::try_hold(&path.join(LOCK))?.ok_or_else(|| {
                 Error::conflict(message!(
                     "another biomat is writing in {}; wait for it, or choose another {}",
                     path.display(),
@@ -84,7 +84,7 @@ impl<'a> Folder<'a> {
         if !force {
             folder.listing.inventory(&folder.claimed)?.refuse()?;
         }
-        folder.staging = new_staging(&path.join(STAGING), turn).trying_to("write in", path)?;
+        folder.staging = new_staging(&path.join(STAGING), if_locked).trying_to("write in", path)?;
         Ok(folder)
     }
 
@@ -184,27 +184,27 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
-    fn back_up_earlier_work(&mut self, change: &mut Change) {
+    fn back_up_earlier_work(&mut self, transaction: &mut Transaction) {
         for path in take(&mut self.set_aside) {
-            if !(path.is_dir() && change.has_input_in(&path)) {
-                change.back_up(path);
+            if !(path.is_dir() && transaction.has_input_in(&path)) {
+                transaction.back_up(path);
             }
         }
     }
 
     /// Commits `change` with a manifest that says `body`, and lists the same files as before.
-    pub fn record(&mut self, body: &impl Serialize, mut change: Change) -> Result<()> {
+    pub fn record(&mut self, body: &impl Serialize, mut transaction: Transaction) -> Result<()> {
         let layout = self.listing.layout;
         let text = layout.manifest_text(body, self.listing.known.clone())?;
-        self.back_up_earlier_work(&mut change);
-        change.reads(&self.path().join(layout.manifest))?;
-        change.supersedes_inputs();
-        change.steps.push(self.put_text(layout.manifest, &text, checksum::is_sealed)?);
-        change.commit()
+        self.back_up_earlier_work(&mut transaction);
+        transaction.reads(&self.path().join(layout.manifest))?;
+        transaction.supersedes_inputs();
+        transaction.steps.push(self.put_text(layout.manifest, &text, checksum::is_sealed)?);
+        transaction.commit()
     }
 
     /// Commits `change` with the staged files in place of the old ones. Returns the new manifest.
-    pub fn commit(mut self, body: &impl Serialize, mut change: Change) -> Result<String> {
+    pub fn commit(mut self, body: &impl Serialize, mut transaction: Transaction) -> Result<String> {
         let (layout, Staged { synced: mut staged, unsynced }) =
             (self.listing.layout, take(&mut *self.staged()));
         staged.extend(unsynced);
@@ -215,7 +215,7 @@ impl<'a> Folder<'a> {
         let (inputs, stale): (Vec<_>, Vec<_>) = self
             .unused_names(&inventory, &new)
             .into_iter()
-            .partition(|name| change.is_input(&self.path().join(name)));
+            .partition(|name| transaction.is_input(&self.path().join(name)));
         // An input stays. Under one of the fixed names it must stay listed, or it would be in the next run's way.
         for name in inputs.into_iter().filter(|name| !name.contains('/')) {
             new.extend(checksum::of_file(&self.path().join(&name)).map(|sha256| Entry { name, sha256 }));
@@ -223,13 +223,13 @@ impl<'a> Folder<'a> {
         let journal = layout.manifest_text(body, &inventory.own | &new)?;
         let manifest = layout.manifest_text(body, new)?;
 
-        self.back_up_earlier_work(&mut change);
-        inventory.in_the_way.into_iter().for_each(|path| change.back_up(path));
-        change.steps.insert(0, self.put_text(JOURNAL, &journal, SURVEYED)?);
-        change.steps.extend(staged.into_iter().map(Step::Put));
-        change.steps.push(self.put_text(layout.manifest, &manifest, SURVEYED)?);
-        change.steps.extend(stale.iter().map(|name| Step::Remove(self.draft(name, SURVEYED))));
-        change.commit()?;
+        self.back_up_earlier_work(&mut transaction);
+        inventory.in_the_way.into_iter().for_each(|path| transaction.back_up(path));
+        transaction.steps.insert(0, self.put_text(JOURNAL, &journal, SURVEYED)?);
+        transaction.steps.extend(staged.into_iter().map(Step::Put));
+        transaction.steps.push(self.put_text(layout.manifest, &manifest, SURVEYED)?);
+        transaction.steps.extend(stale.iter().map(|name| Step::Remove(self.draft(name, SURVEYED))));
+        transaction.commit()?;
         self.tidy();
         Ok(manifest)
     }
@@ -268,8 +268,8 @@ fn subfolders_of(names: &BTreeSet<String>) -> BTreeSet<&str> {
 /// What is still there once the survey's files in the way are backed up is biomat's own.
 const SURVEYED: IsOwn = |_| true;
 
-fn new_staging(shared: &Path, turn: Turn) -> io::Result<PathBuf> {
-    if turn == Turn::Now || shared.is_symlink() {
+fn new_staging(shared: &Path, if_locked: IfLocked) -> io::Result<PathBuf> {
+    if if_locked == IfLocked::Refuse || shared.is_symlink() {
         clear(shared)?;
     }
     let create = || fs::create_dir_all(shared).and_then(|()| tempfile::tempdir_in(shared));

@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path};
 
-use super::{Change, Entry, Folder, Layout, checksum, parent_of, resolved};
-use crate::memo::{MARKDOWN, Memo, PAGE, Places};
+use super::{Entry, Folder, Layout, Transaction, checksum, parent_of, resolved};
+use crate::memo::{MARKDOWN, Memo, OutputPaths, PAGE};
 use crate::output;
 use sim::error::{Error, Result};
 use sim::message;
@@ -16,7 +16,7 @@ pub struct MemoFile<'a> {
 }
 
 impl<'a> MemoFile<'a> {
-    pub fn new(Places { memo: path, out, .. }: &'a Places, layout: &Layout) -> Result<Self> {
+    pub fn new(OutputPaths { memo: path, out, .. }: &'a OutputPaths, layout: &Layout) -> Result<Self> {
         let claim = layout.claim_on(out, path)?;
         let in_folder = claim.as_deref() == Some(MARKDOWN) && output::is_same_place(parent_of(path), out)?;
         // A folder under the usual name is merely in the way.
@@ -43,13 +43,18 @@ impl<'a> MemoFile<'a> {
     }
 
     /// Drafts both forms of the memo, and returns the entry of one outside the folder.
-    pub fn stage(&self, memo: &Memo, folder: &Folder, change: &mut Change) -> Result<Option<Entry>> {
+    pub fn stage(
+        &self,
+        memo: &Memo,
+        folder: &Folder,
+        transaction: &mut Transaction,
+    ) -> Result<Option<Entry>> {
         folder.stage_bytes(PAGE, memo.page.as_bytes())?;
         let markdown = checksum::sealed(&format!("{}\n<!-- ", memo.markdown), " -->\n");
         if self.in_folder {
             return folder.stage_bytes(MARKDOWN, markdown.as_bytes()).map(|()| None);
         }
-        change.write(self.path, checksum::is_sealed, |out| out.write_all(markdown.as_bytes())).map(Some)
+        transaction.write(self.path, checksum::is_sealed, |out| out.write_all(markdown.as_bytes())).map(Some)
     }
 
     /// Runs `commit`, and says so if that leaves an old memo without its figures.

@@ -1,6 +1,6 @@
 //! Files on disk: what may be replaced, and how, so that no kill or failure loses work.
 //!
-//! Every file is written by a [`Change`], in this order. A [`Folder`] only adds its files to one.
+//! Every file is written by a [`Transaction`], in this order. A [`Folder`] only adds its files to one.
 //!
 //! 1. **Draft** each new file under a hidden name on its target's disk, and force it to that disk.
 //!    Nothing visible changes, so the work may fail, be stopped or fill the disk.
@@ -24,22 +24,22 @@
 
 pub mod arrays;
 pub mod board;
-mod change;
 pub mod checksum;
 pub mod destination;
 mod draft;
+pub mod file_names;
 mod folder;
 mod inventory;
-pub mod layouts;
 pub mod lock;
 mod manifest;
 pub mod memo;
 mod ownership;
 mod paths;
 pub mod sync;
+mod transaction;
 
-pub use change::Change;
-pub use folder::{Folder, Turn};
+pub use folder::{Folder, IfLocked};
 pub use manifest::{Entry, Layout, Manifest};
 pub use ownership::{is_in_the_way, is_read_only, protect};
 pub use paths::{is_same_place, is_taken, is_within, names_a_folder, parent_of, resolved};
+pub use transaction::Transaction;

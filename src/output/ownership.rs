@@ -8,7 +8,7 @@ use sim::error::{Error, Result};
 use sim::message;
 use sim::message::switch;
 use sim::progress::Progress;
-use sim::words::count;
+use sim::wording::count;
 
 /// Tells whether the file at a path is one that biomat wrote, and may write again.
 pub type IsOwn = fn(&Path) -> bool;

@@ -8,7 +8,7 @@ use formats::builtin::Builtin;
 use sim::error::{Error, IoContext, Result};
 use sim::grid::{Size, Stream};
 use sim::model::Model;
-use sim::words::count;
+use sim::wording::count;
 
 const CHOICES: [&str; 3] = ["glider", "pulsar", "lightweight-spaceship"];
 
@@ -82,13 +82,13 @@ fn gallery(builtins: &[&Builtin]) -> Result<String> {
 fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Option<GameOfLife>> {
     dialogue.say(format_args!(
         "The Game of Life on {} board whose opposite borders are glued together.\n\n",
-        sim::words::with_article(&size.to_string())
+        sim::wording::with_article(&size.to_string())
     ))?;
     let builtins: Vec<_> = CHOICES.into_iter().filter_map(builtin::named).collect();
     dialogue.say(gallery(&builtins)?)?;
     let choices: Vec<String> =
         builtins.iter().zip(1..).map(|(builtin, number)| format!("{number} ({})", builtin.title())).collect();
-    let question = format!("Which pattern: {}? ", sim::words::list(&choices, "or"));
+    let question = format!("Which pattern: {}? ", sim::wording::list(&choices, "or"));
     while let Some(answer) = dialogue.ask(&question)? {
         let by_name = builtin::named(&answer).map(|builtin| builtin.name);
         let chosen = builtins

@@ -1,12 +1,12 @@
 //! The charts of a run's memo.
 
-use super::evidence::{Clumping, DensityCurve, DensityPoint, PatternKind, Peers};
 use super::findings::Row;
+use super::side_experiments::{Clumping, DensityCurve, DensityPoint, PatternKind, Peers};
 use crate::chart::colour::{BLUE, GREY, INDIGO, ORANGE, VERMILION};
 use crate::chart::{Axis, Chart, Mark, Sheet, Ticks, histogram};
 use crate::memo::numbers::{apart, decimal};
 use sim::stats::Measure;
-use sim::words::{capitalised, count, thousands};
+use sim::wording::{capitalised, count, thousands};
 
 pub(super) const ALONE: (u32, u32) = (800, 340);
 const MOST_POINTS: usize = 1000;

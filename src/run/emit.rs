@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use sim::error::{Error, Result};
 use sim::grid::Size;
-use sim::model::spelling::unknown_word;
+use sim::model::named::unknown_word;
 
 /// All of a run's plots have as many digits as the last, so that they sort.
 pub fn plot_name(iteration: u64, last: u64) -> String {

@@ -1,29 +1,88 @@
-//! The two ways to evolve a run: the plain loop over the matrix, and the packed engine.
-//!
-//! Both hand each frame on the `schedules` to `visit` on any thread, and what that makes to `keep` in order.
+//! Carries out one run, by the plain loop over the matrix or by the packed engine.
 
 use rayon::prelude::*;
 
-use super::findings::Row;
-use super::simulation::Simulation;
+use super::findings::{Findings, Results, Row};
+use super::side_experiments::SideExperiments;
+use super::simulation::{Plan, Simulation};
+use super::verdicts::Verdicts;
 use crate::{matrix, rule};
-use sim::error::Result;
+use sim::error::{Error, Result};
 use sim::grid::{Grid, Stream};
-use sim::progress::Progress;
+use sim::progress::{Progress, Uncounted};
+use sim::run::recovery::{Recovery, cleared_nothing};
 use sim::run::{Schedule, Start};
-use sim::stats::Changes;
+use sim::stats::{Changes, Stats};
 
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
 const BATCH_FRAMES: usize = 256;
 
 impl Simulation {
+    /// Computes every iteration. Each frame that is `wanted`, and some others, goes to `draw` on any
+    /// thread, and what that makes goes to `keep` in order.
+    pub fn run<T: Send>(
+        &self,
+        plan: &Plan,
+        wanted: &[Schedule],
+        progress: &dyn Progress,
+        draw: impl Fn(&Row, &Grid) -> Result<T> + Sync,
+        mut keep: impl FnMut(&Row, T) -> Result<()>,
+    ) -> Result<Findings> {
+        let (tabulated, charted) = (plan.tabulated(), self.explain.then(|| plan.charted()));
+        let schedules = [&[tabulated], charted.as_slice(), wanted].concat();
+        let (mut iterations, mut history) = (Vec::new(), Vec::new());
+        let measure_and_draw = |iteration: u64, board: &Grid, changes: Option<Changes>| {
+            progress.check()?;
+            let stats = Stats::of(board, self.experiment.domain(board), self.connectivity, changes)?;
+            let row = Row { iteration, stats };
+            draw(&row, board).map(|pictures| (row, pictures))
+        };
+        progress.begin("running", plan.measured.last);
+        let note_and_keep = |row: Row, pictures| {
+            iterations.extend(tabulated.contains(row.iteration).then_some(row));
+            history.extend(charted.filter(|charted| charted.contains(row.iteration)).map(|_| row));
+            keep(&row, pictures)
+        };
+        let board = match &self.cache {
+            Some(cache) => cache.replay(progress, &draw, note_and_keep)?,
+            None if self.is_plain(plan) => {
+                self.evolve_matrix(&schedules, progress, measure_and_draw, note_and_keep)?
+            }
+            None => self.evolve_packed(&schedules, progress, measure_and_draw, note_and_keep)?,
+        };
+        let last = *iterations.last().ok_or_else(|| Error::report("the run has no last iteration"))?;
+        progress.begin("following the damage", 0);
+        let recovery = Recovery::of(&self.experiment, last.iteration, &Uncounted(progress))?;
+        if recovery.as_ref().is_some_and(|found| found.cleared == 0) {
+            progress.warn(cleared_nothing());
+        }
+        let mut results = Results {
+            last,
+            settled: plan.settled,
+            stopped: plan.stopped,
+            recovery,
+            iterations,
+            history,
+            board,
+        };
+        progress.begin("finishing", 0);
+        let evidence = self.explain.then(|| SideExperiments::gather(self, &results, progress)).transpose()?;
+        let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
+        if !self.until_settled {
+            results.settled = followed.and_then(|evidence| evidence.settling.settled);
+        }
+        let verdicts =
+            evidence.as_ref().map(|evidence| Verdicts::of(self, &results, evidence)).transpose()?;
+        Ok(Findings { results, evidence, verdicts })
+    }
+
     /// Evolves the matrix by the plain loop. Returns the last board.
-    pub(super) fn evolve_matrix<T: Send>(
+    fn evolve_matrix<T: Send>(
         &self,
         schedules: &[Schedule],
         progress: &dyn Progress,
-        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
+        measure_and_draw: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
         mut keep: impl FnMut(Row, T) -> Result<()>,
     ) -> Result<Grid> {
         let (mut board, corner) = match &self.experiment.start {
@@ -38,29 +97,29 @@ impl Simulation {
             boards.push(Grid::from_array(&board)?.moved_to(corner.top, corner.left));
         }
 
-        let visits = boards.par_iter().enumerate().map(|(index, board)| {
+        let drawn = boards.par_iter().enumerate().map(|(index, board)| {
             let iteration = index as u64;
             progress.advance(iteration.min(1))?;
             if !schedules.iter().any(|schedule| schedule.contains(iteration)) {
                 return Ok(None);
             }
             let changes = index.checked_sub(1).map(|before| Changes::between(&boards[before], board));
-            visit(iteration, board, changes.transpose()?).map(Some)
+            measure_and_draw(iteration, board, changes.transpose()?).map(Some)
         });
-        visits
+        drawn
             .collect::<Result<Vec<_>>>()?
             .into_iter()
             .flatten()
-            .try_for_each(|(row, made)| keep(row, made))?;
+            .try_for_each(|(row, pictures)| keep(row, pictures))?;
         Ok(boards.swap_remove(boards.len() - 1))
     }
 
     /// The same by the packed engine, which holds only a few boards at a time.
-    pub(super) fn evolve_packed<T: Send>(
+    fn evolve_packed<T: Send>(
         &self,
         schedules: &[Schedule],
         progress: &dyn Progress,
-        visit: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
+        measure_and_draw: impl Fn(u64, &Grid, Option<Changes>) -> Result<(Row, T)> + Sync,
         mut keep: impl FnMut(Row, T) -> Result<()>,
     ) -> Result<Grid> {
         let threads = rayon::current_num_threads();
@@ -75,13 +134,16 @@ impl Simulation {
                 || next.is_none()
                 || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads)
             {
-                let visits =
-                    batch.par_drain(..).map(|(iteration, board, changes)| visit(iteration, &board, changes));
-                let mut visited = visits.collect::<Result<Vec<_>>>()?;
+                let drawn = batch
+                    .par_drain(..)
+                    .map(|(iteration, board, changes)| measure_and_draw(iteration, &board, changes));
+                let mut frames = drawn.collect::<Result<Vec<_>>>()?;
                 if !is_copied {
-                    visited.push(run.with_board(|board| visit(run.iteration(), board, run.changes()))?);
+                    frames.push(
+                        run.with_board(|board| measure_and_draw(run.iteration(), board, run.changes()))?,
+                    );
                 }
-                visited.into_iter().try_for_each(|(row, made)| keep(row, made))?;
+                frames.into_iter().try_for_each(|(row, pictures)| keep(row, pictures))?;
             }
             match next {
                 Some(iteration) => run.advance_to(iteration, progress)?,
@@ -105,7 +167,7 @@ mod tests {
         let sizes = [(1, 1), (1, 9), (2, 2), (9, 2), (3, 3), (20, 20), (64, 64), (13, 300)];
         for (seed, (rows, cols)) in (0..).zip(sizes) {
             for model in [Model::YELLOWSTONE, Model::CLASSIC, other] {
-                let experiment = Experiment::random(
+                let experiment = Experiment::with_random_start(
                     model,
                     Size::new(rows, cols),
                     [None, Some(0.3)][seed % 2],
@@ -121,7 +183,7 @@ mod tests {
                     every: None,
                     connectivity: Connectivity::Four,
                     explain: false,
-                    recording: None,
+                    cache: None,
                 };
                 let (plan, mut packed) = (simulation.plan(&()).unwrap(), experiment.run().unwrap());
                 assert!(simulation.is_plain(&plan));

@@ -2,15 +2,16 @@
 
 use super::emit;
 use super::emit::Emit;
-use super::findings::Row;
+use super::findings::{Findings, Row};
 use super::pictures;
 use super::simulation::{Plan, Simulation};
 use crate::chart::{Backdrop, Body, Draw, Figure, Panel, Sheet, Zoom};
 use crate::spy::Spy;
 use sim::error::Result;
-use sim::grid::{Grid, Rect};
+use sim::grid::Grid;
+use sim::progress::Progress;
 use sim::run::Schedule;
-use sim::words::{capitalised, count, thousands};
+use sim::wording::{capitalised, count, thousands};
 
 const MOST_ANIMATED: u64 = 100;
 const MOST_IN_MEMO: u64 = 4;
@@ -25,7 +26,7 @@ pub struct FrameSchedules {
 }
 
 impl FrameSchedules {
-    pub fn new(&Plan { plotted, .. }: &Plan, emit: Emit) -> Self {
+    fn new(&Plan { plotted, .. }: &Plan, emit: Emit) -> Self {
         let few = |emitted: bool, most| emitted.then(|| plotted.thinned(most));
         Self {
             plots: emit.plots.then_some(plotted),
@@ -63,29 +64,47 @@ impl Thumbnails {
 
 pub struct Plotter<'a> {
     simulation: &'a Simulation,
-    schedules: FrameSchedules,
+    pub schedules: FrameSchedules,
     pub spy: Spy,
     small: Zoom,
     backdrop: Backdrop,
 }
 
 impl<'a> Plotter<'a> {
-    pub fn new(simulation: &'a Simulation, schedules: FrameSchedules, window: Rect) -> Self {
+    pub fn new(simulation: &'a Simulation, plan: &Plan, emit: Emit, progress: &dyn Progress) -> Result<Self> {
+        let schedules = FrameSchedules::new(plan, emit);
+        let window = simulation.window(&schedules.all(), progress)?;
         let (edges, backdrop) =
             (simulation.experiment.model.edges(), Backdrop(simulation.experiment.site.clone()));
         let small =
             pictures::zoom_of_earlier(window, schedules.memo.map_or(0, |memo| memo.count() as u32 - 1));
-        Self {
+        Ok(Self {
             simulation,
             schedules,
             spy: Spy::new(window, edges, backdrop.clone(), simulation.site_plan.scale),
             small,
             backdrop,
-        }
+        })
     }
 
-    /// Hands the plot to `file` if it is to be one, and returns what else is kept of it.
-    pub fn draw(&self, row: &Row, board: &Grid, file: impl Fn(&Figure) -> Result<()>) -> Result<Thumbnails> {
+    /// Carries out the run, and keeps only what a memo shows of it.
+    pub fn run_unwritten(&self, plan: &Plan, progress: &dyn Progress) -> Result<(Findings, Thumbnails)> {
+        let mut thumbnails = Thumbnails::default();
+        let draw = |row: &Row, board: &Grid| self.draw(row, board, |_| Ok(()));
+        let findings = self.simulation.run(plan, &self.schedules.all(), progress, draw, |_, pictures| {
+            thumbnails.append(pictures);
+            Ok(())
+        })?;
+        Ok((findings, thumbnails))
+    }
+
+    /// Hands the plot to `write_file` if it is to be one, and returns what else is kept of it.
+    pub fn draw(
+        &self,
+        row: &Row,
+        board: &Grid,
+        write_file: impl Fn(&Figure) -> Result<()>,
+    ) -> Result<Thumbnails> {
         let (FrameSchedules { plots, memo, slides, gif, emit }, iteration) = (&self.schedules, row.iteration);
         let Some(last) = self.schedules.all().iter().find(|on| on.contains(iteration)).map(|on| on.last)
         else {
@@ -104,10 +123,12 @@ impl<'a> Plotter<'a> {
         }
         let plot = self.spy.plot(board, format!("Biomat Iteration# {iteration}"), self.subtitle(row));
         let (name, bitmap) = (emit::plot_name(iteration, last), plot.bitmap()?);
-        plot.files(&name, false, emit.svg && iteration == last)?.iter().try_for_each(&file)?;
+        if emit.svg && iteration == last {
+            plot.files(&name, false, true)?.iter().try_for_each(&write_file)?;
+        }
         let png = (name, bitmap.png()?);
         if on(plots) || emit.memo && on(memo) {
-            file(&png)?;
+            write_file(&png)?;
         }
         thumbnails.gif.extend(on(gif).then(|| bitmap.gif_frame()));
         thumbnails.slides.extend(on(slides).then(|| (iteration, png.1.clone())));

@@ -8,19 +8,19 @@ use rayon::prelude::*;
 
 use super::emit::Emit;
 use super::findings::Findings;
-use super::frames::{FrameSchedules, Plotter, Thumbnails};
+use super::frames::{Plotter, Thumbnails};
 use super::options::RunOptions;
-use super::program;
-use super::program::Program;
+use super::python_appendix;
+use super::python_appendix::PythonAppendix;
 use super::record::Record;
 use super::simulation::{Plan, Simulation};
 use super::verdicts::Subject;
-use super::{charts, outlook, pictures};
+use super::{charts, pictures, resilience_charts};
 use crate::chart::{Backdrop, Draw, Figure, Sheet};
-use crate::memo::{Memo, Places, Text};
+use crate::memo::{Memo, OutputPaths, Text};
 use crate::memo::{Templates, templates};
 use crate::output::destination::Outputs;
-use crate::output::layouts::run::PHOTO;
+use crate::output::file_names::run::PHOTO;
 use crate::rule;
 use sim::error::Result;
 use sim::model::{Edges, Rule};
@@ -38,19 +38,8 @@ pub fn page(
     progress: &dyn Progress,
 ) -> Result<String> {
     let plan = simulation.plan(progress)?;
-    let schedules = FrameSchedules::new(&plan, Emit::MEMO);
-    let (wanted, mut thumbnails) = (schedules.all(), Thumbnails::default());
-    let plotter = Plotter::new(simulation, schedules, simulation.window(&wanted, progress)?);
-    let findings = simulation.run(
-        &plan,
-        &wanted,
-        progress,
-        |row, board| plotter.draw(row, board, |_| Ok(())),
-        |_, pictures| {
-            thumbnails.append(pictures);
-            Ok(())
-        },
-    )?;
+    let plotter = Plotter::new(simulation, &plan, Emit::MEMO, progress)?;
+    let (findings, thumbnails) = plotter.run_unwritten(&plan, progress)?;
     let command = options.command(simulation, options.emit(), outputs.out());
     let record = Record::new(simulation, &findings, &outputs.heading, options.emit(), command);
     let (memo, _) = write(simulation, &plan, &record, (&plotter, thumbnails), Emit::MEMO, &outputs.places)?;
@@ -64,7 +53,7 @@ pub fn write(
     record: &Record,
     (plotter, thumbnails): (&Plotter, Thumbnails),
     emit: Emit,
-    places: &Places,
+    places: &OutputPaths,
 ) -> Result<(Option<Memo>, Vec<Figure>)> {
     let Some(last_plot) = thumbnails.last.filter(|_| simulation.explain) else {
         return Ok((None, Vec::new()));
@@ -75,7 +64,7 @@ pub fn write(
         rule => context! {
             birth => rule.counts(false),
             survival => rule.counts(true),
-            clauses => Serde(program::clauses(rule)),
+            clauses => Serde(python_appendix::clauses(rule)),
             offsets => Serde(rule.neighbourhood().offsets()),
             neighbours => rule.neighbourhood().size(),
             preset => model.preset_name(),
@@ -83,11 +72,11 @@ pub fn write(
             stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
             chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
         },
-        program => Serde(Program::new(simulation, plan, plotter.spy.window(), &places.out)),
+        program => Serde(PythonAppendix::new(simulation, plan, plotter.spy.window(), &places.out)),
         site => Serde(&simulation.site_plan),
-        is_random => simulation.experiment.is_random(),
+        is_random => simulation.experiment.is_stochastic(),
         given_cover => simulation.given_cover()?,
-        draws_for_habitat => simulation.experiment.site.as_ref().is_some_and(|site| site.is_random()),
+        draws_for_habitat => simulation.experiment.site.as_ref().is_some_and(|site| site.is_stochastic()),
         is_shaded => plotter.spy.is_shaded(),
         last_plot => &last_plot.0,
         earlier,
@@ -117,7 +106,9 @@ fn files_of(name: &str, simulation: &Simulation, findings: &Findings, emit: Emit
             pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)
                 .files(name, emit.memo, false)
         }
-        ("warming.png", _, Some(warmed)) => outlook::warming(warmed, &area)?.files(name, emit.memo, emit.svg),
+        ("warming.png", _, Some(warmed)) => {
+            resilience_charts::warming(warmed, &area)?.files(name, emit.memo, emit.svg)
+        }
         _ => draw(name, simulation, findings, &area)
             .map_or(Ok(Vec::new()), |sheet| sheet.files(name, emit.memo, emit.svg)),
     }
@@ -152,8 +143,8 @@ fn draw(
             area,
             step,
         ),
-        "collapse.png" => outlook::collapse(evidence.persistence.as_ref()?, step),
-        "recovery.png" => outlook::recovery(
+        "collapse.png" => resilience_charts::collapse(evidence.persistence.as_ref()?, step),
+        "recovery.png" => resilience_charts::recovery(
             results.recovery.as_ref().filter(|own| own.cleared > 0).or_else(footprint)?,
             step,
         ),

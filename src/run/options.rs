@@ -11,7 +11,7 @@ use crate::options::parameters::Parameters;
 use crate::options::values::{Interval, Iterations, Point, Whole};
 use crate::options::{Options, options};
 use crate::output::destination::Outputs;
-use crate::output::layouts::run::{START, UNPADDED};
+use crate::output::file_names::run::{START, UNPADDED};
 use crate::setup::Setup;
 use crate::setup::site::MapCopy;
 use sim::error::Result;
@@ -87,7 +87,7 @@ impl RunOptions {
             every: self.every.map(Whole::get),
             connectivity: self.connectivity.unwrap_or_default(),
             explain: self.emit().explains(),
-            recording: None,
+            cache: None,
         })
     }
 

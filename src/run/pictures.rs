@@ -3,15 +3,15 @@
 use image::imageops::{FilterType, resize};
 use ndarray::Array2;
 
-use super::evidence::{Example, Method, Methods, Settling};
 use super::findings::Results;
+use super::side_experiments::{Example, Method, Methods, Settling};
 use crate::chart::colour::{LIVE, QUIET, RIM, VERMILION, WHITE};
 use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom};
 use formats::Segmentation;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
 use sim::stats::Surroundings;
-use sim::words::{capitalised, count, thousands};
+use sim::wording::{capitalised, count, thousands};
 
 const WIDTH: u32 = 900;
 const BOARD_HEIGHT: u32 = 210;

@@ -7,12 +7,12 @@ use sim::message;
 use sim::message::{flag, switch};
 
 use super::findings::Results;
-use super::preview::last_board_if_quick;
+use super::look_ahead::last_board_if_quick;
 use super::simulation::Simulation;
 use crate::output;
 use crate::output::destination::Outputs;
-use crate::output::layouts::run::{LAYOUT, START};
-use crate::output::{Change, Entry, Manifest, checksum};
+use crate::output::file_names::run::{LAYOUT, START};
+use crate::output::{Entry, Manifest, Transaction, checksum};
 use formats::{Stamp, Writer};
 use sim::error::{Error, IoContext, Result};
 use sim::grid::{Grid, StreamPosition};
@@ -126,13 +126,17 @@ impl<'a> Save<'a> {
         .trying_to("write", name)
     }
 
-    pub fn stage(&self, Results { board, last, .. }: &Results, change: &mut Change) -> Result<Entry> {
+    pub fn stage(
+        &self,
+        Results { board, last, .. }: &Results,
+        transaction: &mut Transaction,
+    ) -> Result<Entry> {
         let stamp = Stamp::of_experiment(
             &self.simulation.experiment,
             board,
             self.simulation.experiment.stream_position(last.iteration),
         );
         self.writer.check_size(board.size())?;
-        change.write(self.path, |_| false, |out| self.writer.write(board, stamp, out))
+        transaction.write(self.path, |_| false, |out| self.writer.write(board, stamp, out))
     }
 }

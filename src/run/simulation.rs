@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::findings::Row;
+use super::frame_cache::FrameCache;
 use crate::matrix;
 use crate::setup::StartFile;
 use crate::setup::site::SitePlan;
@@ -38,7 +38,7 @@ pub struct Simulation {
     /// Whether to do the side experiments, and reach the verdicts, that a memo needs.
     pub explain: bool,
     /// Its frames, if it has been run before and they were kept.
-    pub recording: Option<Arc<Recording>>,
+    pub cache: Option<Arc<FrameCache>>,
 }
 
 /// What must be known before the first frame.
@@ -49,12 +49,6 @@ pub struct Plan {
     /// Found only if the run was to stop there.
     pub settled: Option<Settled>,
     pub stopped: Option<Stopped>,
-}
-
-pub struct Recording {
-    pub plan: Plan,
-    /// Every frame that is measured.
-    pub frames: Vec<(Row, Grid)>,
 }
 
 impl Plan {
@@ -69,8 +63,8 @@ impl Plan {
 
 impl Simulation {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
-        if let Some(recording) = &self.recording {
-            return Ok(recording.plan);
+        if let Some(cache) = &self.cache {
+            return Ok(cache.plan);
         }
         self.site_plan.check_damage_time(self.iters)?;
         let (mut settled, mut trajectory) =
@@ -110,7 +104,7 @@ impl Simulation {
             experiment.size().cells() <= matrix::MOST_CELLS && plan.measured.last <= MOST_PLAIN_ITERATIONS;
         is_small
             && experiment.model.edges() != Edges::Infinite
-            && !experiment.is_random()
+            && !experiment.is_stochastic()
             && experiment.site.is_none()
     }
 

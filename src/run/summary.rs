@@ -1,15 +1,15 @@
 //! The few lines that a run prints.
 
-use super::evidence::Species;
 use super::findings::Row;
 use super::record::Record;
+use super::side_experiments::Species;
 use crate::memo::columns::aligned;
 use crate::setup::site::SitePlan;
 use sim::message;
 use sim::message::{Message, flag};
 use sim::model::Edges;
 use sim::run::trajectory::{Reason, Stopped, Trend};
-use sim::words::{count, list, percent, thousands};
+use sim::wording::{count, list, percent, thousands};
 
 fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
     let or_dash = |text: Option<String>| text.unwrap_or("-".into());

@@ -27,7 +27,7 @@ use sim::message::Message;
 use sim::message::flag;
 use sim::model::Scale;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
-use sim::words::count;
+use sim::wording::count;
 
 /// What to read, and how.
 pub struct Files {

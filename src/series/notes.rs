@@ -7,7 +7,7 @@ use sim::message::Message;
 use sim::message::{flag, switch};
 use sim::progress::Progress;
 use sim::stats::quadrat::Shift;
-use sim::words::{count, list};
+use sim::wording::{count, list};
 
 const MOST_NOTES: usize = 8;
 

@@ -15,7 +15,7 @@ use sim::error::{Error, Result};
 use sim::grid::Size;
 use sim::model::{Scale, TimeUnit};
 use sim::progress::Progress;
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 options! {
     #[command(next_help_heading = "The plot")]

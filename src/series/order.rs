@@ -5,7 +5,7 @@ use std::path::Path;
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
-use sim::words::shell_word;
+use sim::wording::shell_word;
 
 const MOST_SHOWN: usize = 100;
 

@@ -69,7 +69,7 @@ impl Request {
                 );
                 let start = pattern.placed(model.edges(), flags.size, self.at)?;
                 (
-                    Experiment::given(model, start, seed),
+                    Experiment::with_given_start(model, start, seed),
                     BoardPlacement { mapping, inside, cell_size: pattern.origin.cell_size },
                 )
             }
@@ -77,7 +77,7 @@ impl Request {
                 let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
                 let placement =
                     BoardPlacement { mapping: PixelMapping::whole(size), inside: None, cell_size: None };
-                (Experiment::random(flags.model()?, size, density, seed), placement)
+                (Experiment::with_random_start(flags.model()?, size, density, seed), placement)
             }
         };
         let (extent, site_plan) =
@@ -103,7 +103,7 @@ impl Request {
         }
         let is_own_seed = |seed| self.seed.is_none_or(|given| given == seed);
         if let Some(stream_position) =
-            pattern.stream_position.filter(|own| experiment.is_random() && is_own_seed(own.seed))
+            pattern.stream_position.filter(|own| experiment.is_stochastic() && is_own_seed(own.seed))
         {
             experiment = experiment.resuming(stream_position)?;
         }

@@ -9,7 +9,7 @@ use super::shares::{MAX_SHARES, Share};
 use super::slurm::{self, Job};
 use crate::options::Options;
 use crate::options::common::CommonOptions;
-use crate::options::values::{Extras, Line, Whole};
+use crate::options::values::{FigureFormats, Line, Whole};
 use sim::error::{IoContext, Result};
 
 type Tasks = Whole<u32, 1, { MAX_SHARES as u64 }>;
@@ -71,7 +71,7 @@ impl ClusterOptions {
                 .as_ref()
                 .map(|path| std::path::absolute(path).trying_to("find", path))
                 .transpose()?,
-            emit: sweep.emit.filter(|&extras| extras == Extras::Svg),
+            emit: sweep.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions { threads: None, ..sweep.common.clone() },
             ..SweepOptions::default()
         };

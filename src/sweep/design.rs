@@ -14,7 +14,7 @@ use sim::model::site;
 use sim::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
 use sim::run::{Experiment, Start};
 use sim::table::Table;
-use sim::words::thousands;
+use sim::wording::thousands;
 
 const MAX_RUNS: u64 = 1_000_000_000;
 
@@ -68,8 +68,12 @@ impl Condition {
 
     /// Its first replicate.
     pub fn experiment(&self, settings: &Settings) -> Result<Experiment> {
-        let mut experiment =
-            Experiment::random(self.model, self.size, self.values.density.map(f64::from), settings.seed);
+        let mut experiment = Experiment::with_random_start(
+            self.model,
+            self.size,
+            self.values.density.map(f64::from),
+            settings.seed,
+        );
         if let Some(board) = settings.init.as_ref().and_then(|init| init.board.clone()) {
             experiment.start = Start::Given(board);
         }
@@ -183,7 +187,8 @@ impl Design {
             (&self.settings, self.settings.site.has_effect());
         let (iters, replicates) = (*iters, *replicates);
         self.conditions.iter().zip(0..).flat_map(move |(Condition { model, size, .. }, condition)| {
-            let passes = if model.is_random() || has_site { iters } else { iters / 256 }.saturating_add(2);
+            let passes =
+                if model.is_stochastic() || has_site { iters } else { iters / 256 }.saturating_add(2);
             let spread = if model.edges() == Edges::Infinite { iters } else { 0 };
             let cells = (size.rows as u64)
                 .saturating_add(spread)

@@ -9,7 +9,7 @@ use crate::chart::colour::{BLACK, BLUE, DISTINCT, GREY, ORANGE, RGBColor, WHITE,
 use crate::chart::{Axis, Body, Chart, Entry, Mark, Panel, Series, Sheet, Ticks, histogram};
 use sim::model::Parameter;
 use sim::stats::Measure;
-use sim::words::{capitalised, count, percent, plural};
+use sim::wording::{capitalised, count, percent, plural};
 
 const MEASURES: [Measure; 4] = [Measure::Cover, Measure::Patches, Measure::MoransI, Measure::Spanning];
 const MOST_PANELS: usize = 12;

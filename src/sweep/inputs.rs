@@ -12,7 +12,7 @@ use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
 use sim::message::flag;
-use sim::model::{Choices, Edges, Lists, Parameter, Part, Radius};
+use sim::model::{Choices, Edges, Parameter, ParameterLists, Part, Radius};
 use sim::progress::Progress;
 use sim::run::Start;
 
@@ -21,7 +21,7 @@ use sim::run::Start;
 pub struct Init {
     pub name: String,
     /// The file's own model, if it has one. It fills what the lists leave open.
-    pub model: Option<Lists>,
+    pub model: Option<ParameterLists>,
     pub checksum: String,
     #[serde(skip)]
     pub board: Option<Arc<Grid>>,
@@ -44,7 +44,7 @@ impl Init {
     }
 
     pub fn choices(&self) -> Choices {
-        self.model.as_ref().map(Lists::first).unwrap_or_default()
+        self.model.as_ref().map(ParameterLists::first).unwrap_or_default()
     }
 }
 
@@ -93,7 +93,7 @@ impl Settings {
             let checksum = format!("{:016x}", board.fingerprint());
             self.init = Some(Init {
                 name: source.origin.name,
-                model: own.map(Lists::from),
+                model: own.map(ParameterLists::from),
                 checksum,
                 board: Some(board),
             });

@@ -12,7 +12,7 @@ use super::options::SweepOptions;
 use super::{Condition, Design, Quantity, Results, Tally};
 use crate::chart::{Draw, Figure};
 use crate::memo::columns::aligned;
-use crate::memo::{Heading, Memo, Places, Text, numbers};
+use crate::memo::{Heading, Memo, OutputPaths, Text, numbers};
 use crate::memo::{Templates, templates};
 use crate::options::experiment::run_command;
 use crate::options::parameters::Parameters;
@@ -20,7 +20,7 @@ use crate::options::{Options, command_line};
 use sim::error::Result;
 use sim::model::{Choices, PARAMETERS, Parameter, Part};
 use sim::stats::Measure;
-use sim::words::{count, list, percent};
+use sim::wording::{count, list, percent};
 
 const TEMPLATES: Templates = templates!("memo.md");
 
@@ -74,7 +74,7 @@ fn rows(results: &Results) -> Vec<Row> {
             patches: mean(Measure::Patches).unwrap_or_default(),
             morans_i: mean(Measure::MoransI),
             spanning: mean(Measure::Spanning).unwrap_or_default(),
-            repeated: (!condition.model.is_random()).then_some(repeated),
+            repeated: (!condition.model.is_stochastic()).then_some(repeated),
             died: tally.moments(Quantity::DiedAt).count() as f64 / cover.count() as f64,
             recovered_after: tally.moments(Quantity::RecoveredAfter).mean(),
             cleared_nothing: tally.moments(Quantity::ClearedNothing).count(),
@@ -102,7 +102,7 @@ pub fn write(
     results: &Results,
     heading: &Heading,
     svg: bool,
-    places: &Places,
+    places: &OutputPaths,
 ) -> Result<(Memo, Vec<Figure>)> {
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();

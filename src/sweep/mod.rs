@@ -1,9 +1,9 @@
 //! Many runs: every replicate of every condition, in chunks that may be computed anywhere, in any order.
 
 pub mod cluster;
+pub mod command;
 mod design;
 pub mod figures;
-pub mod folder;
 mod inputs;
 pub mod memo;
 pub mod options;

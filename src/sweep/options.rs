@@ -7,10 +7,10 @@ use crate::memo::MARKDOWN;
 use crate::options::common::{CommonOptions, usual_iterations};
 use crate::options::experiment::InputOptions;
 use crate::options::parameters::{OfSweep, Parameters};
-use crate::options::values::{Extras, Iterations, Seed, Whole};
+use crate::options::values::{FigureFormats, Iterations, Seed, Whole};
 use crate::options::{Options, options};
 use crate::output::destination::Outputs;
-use crate::output::layouts::sweep::COPIES;
+use crate::output::file_names::sweep::COPIES;
 use crate::setup::site::MapCopy;
 use sim::error::Result;
 use sim::grid::draw_seed;
@@ -61,7 +61,7 @@ options! {
 
         /// svg writes the figures as SVG too; all, the default, writes everything else
         #[arg(long, value_name = "LIST", help_heading = "Output")]
-        emit: Option<Extras>,
+        emit: Option<FigureFormats>,
 
         #[command(flatten)]
         common: CommonOptions,
@@ -95,7 +95,7 @@ impl SweepOptions {
     }
 
     pub fn wants_svg(&self) -> bool {
-        self.emit == Some(Extras::Svg)
+        self.emit == Some(FigureFormats::Svg)
     }
 
     /// Checks the options, and reads the files. `stored_seed` is that of any sweep that this one goes on with.

@@ -60,7 +60,7 @@ impl Design {
 
 /// Where the run settled, its last iteration, and a run that has that iteration's board and changes.
 fn finish(run: Run, settings: &Settings, progress: &dyn Progress) -> Result<(Option<Settled>, u64, Run)> {
-    let may_stop_early = settings.until_settled || !run.experiment().is_random();
+    let may_stop_early = settings.until_settled || !run.experiment().is_stochastic();
     let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
@@ -82,7 +82,7 @@ fn finish_watching(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
-    if settings.until_settled || !run.experiment().is_random() {
+    if settings.until_settled || !run.experiment().is_stochastic() {
         let (settled, last, run) = finish(run, settings, progress)?;
         let died_at = run
             .experiment()
@@ -120,7 +120,7 @@ mod tests {
         let mut long_periods = 0;
         for (seed, iters) in (0..400).zip([0, 1, 7, 8, 61, 122, 203].into_iter().cycle()) {
             let model = if seed % 2 == 0 { Model::YELLOWSTONE } else { Model::CLASSIC };
-            let experiment = Experiment::random(model, Size::new(8, 9), None, seed);
+            let experiment = Experiment::with_random_start(model, Size::new(8, 9), None, seed);
             let settings = Settings { iters, ..Settings::default() };
             let (settled, _, skipped) = finish(experiment.run().unwrap(), &settings, &()).unwrap();
             let mut stepped = experiment.run().unwrap();

@@ -7,7 +7,7 @@ use sim::message;
 use sim::progress::Progress;
 use sim::run::recovery::cleared_nothing;
 use sim::stats::{Kind, Measure, Moments};
-use sim::words::count;
+use sim::wording::count;
 
 const MOST_COVERS: usize = 10_000;
 

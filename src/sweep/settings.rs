@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::Init;
 use crate::setup::site::SitePlan;
-use sim::model::{Lists, Parameter, Part, RuleChoice};
+use sim::model::{Parameter, ParameterLists, Part, RuleChoice};
 use sim::stats::Connectivity;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(flatten)]
-    pub lists: Lists,
+    pub lists: ParameterLists,
     pub iters: u64,
     pub until_settled: bool,
     pub connectivity: Connectivity,

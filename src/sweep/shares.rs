@@ -24,13 +24,13 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Chunk, Design, Quantity, Replicate, Tally, tables};
-use crate::output::layouts::sweep::SHARES;
-use crate::output::{Change, checksum, is_taken, lock, parent_of, sync};
+use crate::output::file_names::sweep::SHARES;
+use crate::output::{Transaction, checksum, is_taken, lock, parent_of, sync};
 use sim::error::{Error, IoContext, Result};
 use sim::message;
 use sim::message::flag;
 use sim::progress::Progress;
-use sim::words::{list, thousands};
+use sim::wording::{list, thousands};
 
 /// Fixes the columns of the rows, the order of the moments, and the bounds of the chunks.
 /// Version 2 is for sweeps with chances or a site, whose rows go on after the measures.
@@ -257,9 +257,9 @@ impl Log {
         let guard = lock::hold(&path.with_extension("lock"), progress)?;
         let is_own = |path: &Path| heading_of(path).is_some_and(|found| heading(design).starts_with(&found));
         if is_taken(&path) && !is_own(&path) {
-            let mut change = Change::new(progress);
-            change.back_up(path.clone());
-            change.commit()?;
+            let mut transaction = Transaction::new(progress);
+            transaction.back_up(path.clone());
+            transaction.commit()?;
         }
         let mut file = lock::open_own(&path)?;
         // The other shares of the same division hold none of this one's chunks.

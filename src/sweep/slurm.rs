@@ -8,10 +8,10 @@ use super::options::SweepOptions;
 use super::shares::Share;
 use crate::options::{Flag, Options};
 use crate::output;
-use crate::output::{Change, checksum, resolved};
+use crate::output::{Transaction, checksum, resolved};
 use sim::error::{Error, Result};
 use sim::progress::Progress;
-use sim::words::shell_word;
+use sim::wording::shell_word;
 
 const SCRIPT: &str = "job.sh";
 
@@ -144,9 +144,9 @@ impl Job {
         );
         let sealed = checksum::sealed(&format!("{text}\n# "), "\n");
         output::protect(&script.path, checksum::is_sealed, force, progress)?;
-        let mut change = Change::new(progress);
-        change.write(&script.path, checksum::is_sealed, |file| file.write_all(sealed.as_bytes()))?;
-        change.commit()?;
+        let mut transaction = Transaction::new(progress);
+        transaction.write(&script.path, checksum::is_sealed, |file| file.write_all(sealed.as_bytes()))?;
+        transaction.commit()?;
         Ok(script)
     }
 }

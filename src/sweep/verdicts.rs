@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Quantity, Results, Tally};
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{PARAMETERS, Parameter};
 use sim::stats::{Measure, Moments};
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::{ArrayLayout, MAX_FILE_BYTES};
 use sim::error::{Error, IoContext, Result};
-use sim::words::printable;
+use sim::wording::printable;
 
 const STANDARD_INPUT: &str = "standard input";
 

@@ -51,9 +51,9 @@ pub use stamp::Stamp;
 use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
 use sim::message;
 use sim::message::Message;
-use sim::model::spelling::spelled;
+use sim::model::named::spelled;
 use sim::model::{Choices, Rule, RuleChoice, Scale};
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
 

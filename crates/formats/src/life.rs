@@ -3,7 +3,7 @@
 use crate::text::{Line, lines};
 use crate::{Anchor, Format, Parsed, Pattern, plaintext, plot_runs, rule_named_in_file};
 use sim::model::{Rule, RuleChoice};
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 /// Which of the two a text is, by its first line or its `#P` blocks.
 pub fn version(text: &str) -> Option<Format> {

@@ -10,7 +10,7 @@ use crate::raster::ascii_grid;
 use crate::{Format, Input, Parsed, Pattern, ReadOptions, builtin, table, text};
 use sim::error::{Error, IoContext, Result};
 use sim::model::RuleChoice;
-use sim::words::{nearest, printable};
+use sim::wording::{nearest, printable};
 
 /// Far more than nine rows and any titles take.
 const MAX_TABLE_BYTES: u64 = 1 << 20;

@@ -5,7 +5,7 @@ use crate::raster::{checked_size, zeros};
 use crate::text::{Line, lines};
 use crate::values::Numbers;
 use sim::message;
-use sim::words::{excerpt, thousands};
+use sim::wording::{excerpt, thousands};
 
 pub fn looks_like(text: &str) -> bool {
     banner(text).is_some()

@@ -9,7 +9,7 @@ use crate::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
 use sim::grid::{Grid, Size};
 use sim::message;
 use sim::progress::Gauge;
-use sim::words::{excerpt, thousands};
+use sim::wording::{excerpt, thousands};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -11,7 +11,7 @@ use sim::grid::{Grid, Rect, Size};
 use sim::message;
 use sim::message::{Message, Setting};
 use sim::message::{flag, switch};
-use sim::model::spelling::stored_as_text;
+use sim::model::named::stored_as_text;
 
 #[derive(Clone, Debug)]
 pub struct ReadOptions {

@@ -9,7 +9,7 @@ use sim::grid::{Grid, MAX_SIDE, Rect, Size, bits};
 use sim::message;
 use sim::message::flag;
 use sim::model::{Choices, Edges, RuleChoice};
-use sim::words::{excerpt, thousands};
+use sim::wording::{excerpt, thousands};
 
 const LINE_WIDTH: usize = 70;
 const NOT_A_CELL: &str =

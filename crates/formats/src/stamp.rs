@@ -14,7 +14,7 @@ use sim::grid::{Grid, Rect, Size, StreamPosition};
 use sim::message;
 use sim::model::{Choices, Edges, Model, Parameter, Part, RuleChoice};
 use sim::run::Experiment;
-use sim::words::{count, excerpt};
+use sim::wording::{count, excerpt};
 
 const VERSION: u32 = 2;
 const BOARD_KEYS: [&str; 3] = ["size", "at", "live"];

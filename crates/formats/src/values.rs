@@ -7,7 +7,7 @@ use sim::grid::{Grid, Size};
 use sim::message;
 use sim::message::Message;
 use sim::message::flag;
-use sim::words::count;
+use sim::wording::count;
 
 /// A board that is filled a row at a time, so that no number is kept.
 pub struct BoardBuilder {

@@ -11,6 +11,6 @@ pub mod progress;
 pub mod run;
 pub mod stats;
 pub mod table;
-pub mod words;
+pub mod wording;
 
 pub use error::{Error, Result};

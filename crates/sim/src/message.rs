@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use crate::words::{list, shell_word};
+use crate::wording::{list, shell_word};
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -16,26 +16,26 @@ pub enum Type {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Cell {
+pub enum Entry {
     Empty,
     Whole(u64),
     Real(f64),
     Text(String),
 }
 
-pub trait IntoCell {
+pub trait IntoEntry {
     const TYPE: Type;
 
-    fn cell(self) -> Cell;
+    fn cell(self) -> Entry;
 }
 
 macro_rules! cells {
     ($($type:ty => $variant:ident($convert:expr),)+) => {$(
-        impl IntoCell for $type {
+        impl IntoEntry for $type {
             const TYPE: Type = Type::$variant;
 
-            fn cell(self) -> Cell {
-                Cell::$variant($convert(self))
+            fn cell(self) -> Entry {
+                Entry::$variant($convert(self))
             }
         }
     )+};
@@ -51,11 +51,11 @@ cells! {
     String => Text(String::from),
 }
 
-impl<T: IntoCell> IntoCell for Option<T> {
+impl<T: IntoEntry> IntoEntry for Option<T> {
     const TYPE: Type = if matches!(T::TYPE, Type::Text) { Type::Text } else { Type::Real };
 
-    fn cell(self) -> Cell {
-        self.map_or(Cell::Empty, T::cell)
+    fn cell(self) -> Entry {
+        self.map_or(Entry::Empty, T::cell)
     }
 }
 
@@ -69,10 +69,10 @@ pub enum Array {
     Text(Vec<String>, Vec<i64>),
 }
 
-type CellOf<'a, Row> = Box<dyn Fn(&Row) -> Cell + Send + Sync + 'a>;
+type EntryOf<'a, Row> = Box<dyn Fn(&Row) -> Entry + Send + Sync + 'a>;
 
 pub struct Table<'a, Row> {
-    columns: Vec<(String, Type, CellOf<'a, Row>)>,
+    columns: Vec<(String, Type, EntryOf<'a, Row>)>,
     /// How the file writes a real number, if not as the csv crate does.
     notation: Option<fn(f64) -> String>,
 }
@@ -84,7 +84,7 @@ impl<Row> Default for Table<'_, Row> {
 }
 
 impl<'a, Row: 'a> Table<'a, Row> {
-    pub fn column<T: IntoCell>(mut self, name: &str, value: impl Fn(&Row) -> T + Send + Sync + 'a) -> Self {
+    pub fn column<T: IntoEntry>(mut self, name: &str, value: impl Fn(&Row) -> T + Send + Sync + 'a) -> Self {
         self.columns.push((name.into(), T::TYPE, Box::new(move |row| value(row).cell())));
         self
     }
@@ -151,7 +151,7 @@ impl<'a, Row: 'a> Table<'a, Row> {
 struct Writer<'a> {
     csv: csv::Writer<&'a mut dyn Write>,
     notation: Option<fn(f64) -> String>,
-    cells: Vec<Cell>,
+    cells: Vec<Entry>,
 }
 
 impl<'a> Writer<'a> {
@@ -163,8 +163,8 @@ impl<'a> Writer<'a> {
 
     fn end_row(&mut self) -> io::Result<()> {
         for cell in &mut self.cells {
-            if let (Cell::Real(number), Some(notation)) = (&*cell, self.notation) {
-                *cell = Cell::Text(notation(*number));
+            if let (Entry::Real(number), Some(notation)) = (&*cell, self.notation) {
+                *cell = Entry::Text(notation(*number));
             }
         }
         let written = self.csv.serialize(&self.cells);
@@ -185,12 +185,12 @@ impl Array {
         }
     }
 
-    fn push(&mut self, cell: Cell, places: &mut HashMap<String, i64>) {
+    fn push(&mut self, cell: Entry, places: &mut HashMap<String, i64>) {
         let (whole, real, text) = match cell {
-            Cell::Empty => (0, f64::NAN, String::new()),
-            Cell::Whole(number) => (number as i64, number as f64, String::new()),
-            Cell::Real(number) => (0, number, String::new()),
-            Cell::Text(text) => (0, f64::NAN, text),
+            Entry::Empty => (0, f64::NAN, String::new()),
+            Entry::Whole(number) => (number as i64, number as f64, String::new()),
+            Entry::Real(number) => (0, number, String::new()),
+            Entry::Text(text) => (0, f64::NAN, text),
         };
         match self {
             Self::Whole(numbers) => numbers.push(whole),

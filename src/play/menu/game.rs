@@ -86,7 +86,7 @@ fn start_from(game: &mut Game, board: Grid) {
 }
 
 pub fn step(game: &mut Game) -> Result<()> {
-    game.board = Experiment::given(game.model, game.board.try_clone()?, 0).board_at(1)?;
+    game.board = Experiment::with_given_start(game.model, game.board.try_clone()?, 0).board_at(1)?;
     game.generation += 1;
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::game;
 use super::game::{Game, Mode, Question, SPEEDS};
 use crate::output::board;
 use sim::error::Result;
-use sim::words::count;
+use sim::wording::count;
 
 const SCROLL_STEP: usize = 4;
 

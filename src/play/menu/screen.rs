@@ -4,7 +4,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::game::{Game, Mode, Question, SPEEDS};
 use sim::grid::Size;
-use sim::words::thousands;
+use sim::wording::thousands;
 
 /// The characters for a cell, where the terminal has room for one each.
 #[derive(Clone, Copy, PartialEq)]

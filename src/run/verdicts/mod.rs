@@ -4,14 +4,14 @@ mod site;
 
 use serde::Serialize;
 
-use super::evidence::{Clumping, Comparison, Evidence, PatternKind, Settling, Species};
 use super::findings::Results;
+use super::side_experiments::{Clumping, Comparison, PatternKind, Settling, SideExperiments, Species};
 use super::simulation::Simulation;
 use sim::error::Result;
 use sim::model::Edges;
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::run::{Experiment, Settled};
-use sim::stats::Texture;
+use sim::stats::Dispersion;
 use sim::stats::{Measure, Stats};
 use site::SiteVerdicts;
 
@@ -55,7 +55,7 @@ pub struct Verdicts {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_doubted: bool,
     pub outcome: Outcome,
-    pub texture: Option<Texture>,
+    pub texture: Option<Dispersion>,
     /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
     pub standing: Option<ThresholdRole>,
     pub likeness: Option<Likeness>,
@@ -83,9 +83,11 @@ pub struct LongRun {
 }
 
 impl Verdicts {
-    pub fn of(simulation: &Simulation, results: &Results, evidence: &Evidence) -> Result<Self> {
-        let (experiment, Evidence { clumping, peers, settling, methods, density, portrait, character, .. }) =
-            (&simulation.experiment, evidence);
+    pub fn of(simulation: &Simulation, results: &Results, evidence: &SideExperiments) -> Result<Self> {
+        let (
+            experiment,
+            SideExperiments { clumping, peers, settling, methods, density, portrait, character, .. },
+        ) = (&simulation.experiment, evidence);
         let photo = simulation.source.as_ref().and_then(|source| source.origin.image.as_ref());
         let is_doubted = photo.is_some_and(|photo| photo.warning.is_some());
         let texture = clumping.as_ref().filter(|_| !is_doubted).map(texture_of);
@@ -159,8 +161,8 @@ impl Subject {
     }
 }
 
-fn texture_of(Clumping { rarer_cells, test, .. }: &Clumping) -> Texture {
-    Texture::of(*rarer_cells, test.morans_i, [test.p_clumped, test.p_dispersed])
+fn texture_of(Clumping { rarer_cells, test, .. }: &Clumping) -> Dispersion {
+    Dispersion::of(*rarer_cells, test.morans_i, [test.p_clumped, test.p_dispersed])
 }
 
 impl ThresholdRole {
@@ -194,11 +196,11 @@ impl Likeness {
 }
 
 impl Outcome {
-    fn of(experiment: &Experiment, results: &Results, texture: Option<Texture>) -> Result<Self> {
+    fn of(experiment: &Experiment, results: &Results, texture: Option<Dispersion>) -> Result<Self> {
         let (first, last, model) = (results.iterations[0].stats, results.last.stats, experiment.model);
         let revives = || {
             let site = experiment.undamaged().site.as_deref().cloned();
-            Experiment::given(model, results.board.try_clone()?, 0).on(site)?.run()?.can_change()
+            Experiment::with_given_start(model, results.board.try_clone()?, 0).on(site)?.run()?.can_change()
         };
         Ok(match last.interior_cover {
             None => Self::AllRim,
@@ -207,7 +209,7 @@ impl Outcome {
             Some(0.0) if first.interior_cover == Some(0.0) => Self::StayedEmpty,
             Some(0.0) => Self::DiedOut,
             Some(1.0) if model.edges() != Edges::Infinite => Self::Filled,
-            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !experiment.is_random() => {
+            _ if matches!(experiment.density(), Some(0.0 | 1.0)) && !experiment.is_stochastic() => {
                 Self::NothingRandom
             }
             _ if experiment.ground().is_some() || experiment.damage().is_some() => Self::ShapedBySite,
@@ -215,18 +217,18 @@ impl Outcome {
         })
     }
 
-    fn of_mixed(change: f64, last: &Stats, texture: Option<Texture>) -> Self {
+    fn of_mixed(change: f64, last: &Stats, texture: Option<Dispersion>) -> Self {
         let &Stats { population, cover, patches, largest_patch, .. } = last;
         let are_sizeable = population >= SMALLEST_MEAN_PATCH * patches || 4 * largest_patch >= population;
         match texture {
-            Some(Texture::Clumped) if change >= LEAST_CHANGE => match largest_patch {
+            Some(Dispersion::Clumped) if change >= LEAST_CHANGE => match largest_patch {
                 SMALLEST_PATCH.. if patches == 1 || cover >= 0.5 && 10 * largest_patch >= 9 * population => {
                     Self::Sheet
                 }
                 SMALLEST_PATCH.. if are_sizeable => Self::Patches,
                 _ => Self::Specks,
             },
-            Some(Texture::Dispersed) if change <= -LEAST_CHANGE => Self::EvenTexture,
+            Some(Dispersion::Dispersed) if change <= -LEAST_CHANGE => Self::EvenTexture,
             _ => Self::NoEvidence,
         }
     }

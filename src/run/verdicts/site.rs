@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::run::evidence::{Evidence, Warmed};
 use crate::run::findings::Results;
-use sim::model::site::Field;
-use sim::model::spelling::named;
+use crate::run::side_experiments::{SideExperiments, Warmed};
+use sim::model::named::named;
+use sim::model::site::Surface;
 use sim::run::Experiment;
 use sim::run::recovery::Recovery;
 
@@ -39,10 +39,10 @@ pub struct SiteVerdicts {
 }
 
 impl SiteVerdicts {
-    pub fn of(experiment: &Experiment, results: &Results, evidence: &Evidence) -> Option<Self> {
+    pub fn of(experiment: &Experiment, results: &Results, evidence: &SideExperiments) -> Option<Self> {
         let response =
             |found: &Warmed| Response::of(found.today.population, [found.lost, found.gained], found.shift);
-        let pool = experiment.ground().filter(|ground| matches!(ground.field, Field::Spring));
+        let pool = experiment.ground().filter(|ground| matches!(ground.field, Surface::Spring));
         let occupied = evidence.warming.as_ref().and_then(|found| found.occupied);
         let is_ring =
             pool.zip(occupied).is_some_and(|(pool, ends)| is_ring(ends.map(|end| end - pool.warming)));

@@ -47,7 +47,7 @@ fn patches_must_be_the_rules_doing_and_sizeable() {
         let mut stats = any;
         (stats.population, stats.cover, stats.patches, stats.largest_patch) =
             (100, cover, patches, largest_patch);
-        Outcome::of_mixed(change, &stats, Some(Texture::Clumped))
+        Outcome::of_mixed(change, &stats, Some(Dispersion::Clumped))
     };
     assert_eq!([0.049, 0.05].map(|change| clumped(change, (0.3, 20, 10))), [NoEvidence, Patches]);
     let boards = [
@@ -64,7 +64,7 @@ fn patches_must_be_the_rules_doing_and_sizeable() {
         [Specks, Specks, Patches, Patches, Patches, Sheet, Sheet]
     );
     assert_eq!(
-        [-0.049, -0.05].map(|change| Outcome::of_mixed(change, &any, Some(Texture::Dispersed))),
+        [-0.049, -0.05].map(|change| Outcome::of_mixed(change, &any, Some(Dispersion::Dispersed))),
         [NoEvidence, EvenTexture]
     );
 }

@@ -10,10 +10,10 @@ use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
 use sim::message::flag;
-use sim::model::site::{Ground, Tolerance};
+use sim::model::site::{Suitability, Tolerance};
 use sim::model::{Choices, Scale, TimeUnit};
 use sim::progress::Progress;
-use sim::words::{count, percent};
+use sim::wording::{count, percent};
 
 pub const SPRING: &str = "spring";
 
@@ -182,7 +182,7 @@ impl SiteChoices {
             (Some(_), false) => {
                 progress.note(format!("{}: its grey levels were taken as degrees C", map.name))
             }
-            (None, true) => Ground::check_habitat(&map.values, map.size)
+            (None, true) => Suitability::check_habitat(&map.values, map.size)
                 .map_err(|fault| Error::input(&map.name, fault.message()))?,
             (None, false) => {}
         }

@@ -16,7 +16,7 @@ use sim::message;
 use sim::message::Message;
 use sim::message::flag;
 use sim::model::site;
-use sim::model::site::{Damage, Field, Ground, Tolerance};
+use sim::model::site::{Damage, Suitability, Surface, Tolerance};
 use sim::model::{Choices, Radius, Scale, Site, TimeUnit, Warming};
 
 /// Maps are stored by their names and one checksum. Only with the maps themselves can it make a site.
@@ -98,9 +98,9 @@ impl SitePlan {
                 flag("size")
             )));
         }
-        let field = self.maps.values.clone().map(Field::Map).or(self.is_spring.then_some(Field::Spring));
+        let field = self.maps.values.clone().map(Surface::Map).or(self.is_spring.then_some(Surface::Spring));
         let warming = self.warming.map_or(0.0, |Warming(degrees)| degrees);
-        let ground = field.map(|field| Ground { field, tolerance: self.tolerance, warming });
+        let ground = field.map(|field| Suitability { field, tolerance: self.tolerance, warming });
         let damaged = self
             .damage_radius
             .map(|radius| self.disc(size, radius))

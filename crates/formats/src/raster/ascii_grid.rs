@@ -11,7 +11,7 @@ use crate::text::{Line, lines};
 use crate::{Parsed, room_for};
 use sim::message;
 use sim::model::{Scale, Unit};
-use sim::words::{count, excerpt};
+use sim::wording::{count, excerpt};
 
 const KEYS: [&str; 23] = [
     "ncols",

@@ -21,7 +21,7 @@ use crate::{Parsed, empty_grid};
 use sim::grid::{Grid, Size};
 use sim::message;
 use sim::model::{Scale, Unit};
-use sim::words::thousands;
+use sim::wording::thousands;
 
 pub const MAX_PIXELS: u64 = 1 << 28;
 

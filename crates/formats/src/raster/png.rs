@@ -11,7 +11,7 @@ use crate::Parsed;
 use crate::stamp::Stamp;
 use sim::error::Error;
 use sim::grid::{Grid, Size, reserve};
-use sim::words::count;
+use sim::wording::count;
 
 /// The keyword of the PNG text that marks one of biomat's figures.
 pub const FIGURE_KEYWORD: &str = "biomat figure";

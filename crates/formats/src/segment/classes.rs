@@ -9,7 +9,7 @@ use sim::message;
 use sim::message::Message;
 use sim::message::flag;
 use sim::progress::Gauge;
-use sim::words::{list, thousands};
+use sim::wording::{list, thousands};
 
 /// More whole numbers than this are a measurement, unless they number patches.
 const MOST_CLASSES: usize = 32;

@@ -9,7 +9,7 @@ use super::pixels::{Pixel, WHITE, rounded};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::switch;
-use sim::model::spelling::{stored_as_text, unknown_word};
+use sim::model::named::{stored_as_text, unknown_word};
 
 /// A name, its range of hue in degrees, and its range of saturation.
 const NAMED: [(&str, [f32; 2], [f32; 2]); 9] = [

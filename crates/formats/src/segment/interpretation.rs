@@ -13,7 +13,7 @@ use sim::grid::Grid;
 use sim::message;
 use sim::message::Message;
 use sim::message::{flag, switch};
-use sim::words::rounded;
+use sim::wording::rounded;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
 pub struct InterpretedRaster {

@@ -39,7 +39,7 @@ use shades::Shades;
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
 use sim::message::flag;
-use sim::words::{count, thousands};
+use sim::wording::{count, thousands};
 use threshold_warning::ThresholdCheck;
 
 /// The threshold where none is sought: half of white, or half way to a colour.

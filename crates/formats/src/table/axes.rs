@@ -4,7 +4,7 @@ use super::field::{Field, Value};
 use super::row::{Delimiter, Row};
 use crate::Parsed;
 use crate::text::watched;
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 const MOST_SHEET_COLUMNS: usize = 100;
 

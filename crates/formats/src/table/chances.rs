@@ -6,7 +6,7 @@ use crate::Parsed;
 use crate::text::{Line, lines};
 use sim::message;
 use sim::model::Chances;
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 const COLUMNS: [&[&str]; 3] = [&["neighbours", "neighbors"], &["birth"], &["survival"]];
 

@@ -13,7 +13,7 @@ use crate::{Anchor, Format, Parsed, Pattern, plot_runs, preamble};
 use sim::grid::{Grid, Size, bits};
 use sim::message;
 use sim::message::{flag, switch};
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 /// Alone above a list, such a number is a title.
 const YEARS: Range<usize> = 1950..2048;

@@ -7,7 +7,7 @@ use crate::text::watched;
 use crate::values::Numbers;
 use crate::{Parsed, room_for};
 use sim::grid::Size;
-use sim::words::excerpt;
+use sim::wording::excerpt;
 
 /// Where a row keeps each thing.
 struct Columns {

@@ -11,7 +11,7 @@ use crate::{Format, Parsed, Pattern, room_for};
 use sim::grid::{Grid, Size};
 use sim::message;
 use sim::message::flag;
-use sim::words::{count, excerpt};
+use sim::wording::{count, excerpt};
 
 /// Marks a matrix that could pass for a list of cells.
 pub const COMMENT: &str = "biomat matrix";

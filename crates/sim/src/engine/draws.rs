@@ -8,7 +8,7 @@
 use std::ops::{BitXor, Shr};
 
 use crate::grid::Size;
-use crate::model::site::Habitat;
+use crate::model::site::BirthChances;
 
 pub const DIGITS: usize = 32;
 const PLANES: u64 = 64;
@@ -68,7 +68,7 @@ impl Draws {
     }
 
     /// Whether a birth in this cell would succeed.
-    pub fn admits(self, habitat: Option<&Habitat>, row: usize, col: usize) -> bool {
+    pub fn admits(self, habitat: Option<&BirthChances>, row: usize, col: usize) -> bool {
         habitat.is_none_or(|habitat| self.second().draw(row, col) < habitat.chance(row, col))
     }
 

@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::chance;
-use super::chance::{Thresholds, Turn};
 use super::columns::Columns;
 use super::draws::Draws;
 use super::lanes::{Lanes, Vector, Word};
+use super::stochastic;
+use super::stochastic::{StochasticStep, Thresholds};
 use super::weave;
 use super::weave::Direction;
 use super::window::{Frame, Window};
 use super::{in_place, synchronous};
 use crate::grid::Grid;
-use crate::model::site::Habitat;
+use crate::model::site::BirthChances;
 use crate::model::{Model, Neighbourhood, Rule, Update};
 
 /// The model whose work this one's is. Only the kernel for chances knows of habitat.
@@ -28,7 +28,7 @@ pub fn as_run(model: Model, has_habitat: bool) -> Model {
 pub struct Kernel {
     pub model: Model,
     pub columns: Columns,
-    pub habitat: Option<Arc<Habitat>>,
+    pub habitat: Option<Arc<BirthChances>>,
     method: Method,
     level: Level,
 }
@@ -68,7 +68,7 @@ fn vector_words(level: Level) -> usize {
 }
 
 impl Kernel {
-    pub fn new(model: Model, habitat: Option<Arc<Habitat>>, grid: &Grid, level: Level) -> Self {
+    pub fn new(model: Model, habitat: Option<Arc<BirthChances>>, grid: &Grid, level: Level) -> Self {
         let (columns, is_in_place) = (Columns::new(grid, model.edges()), model.update() == Update::InPlace);
         let frame = || Frame::new(&columns, if is_in_place { 1 } else { grid.size().rows });
         let method = match as_run(model, habitat.is_some()).chances() {
@@ -115,9 +115,9 @@ impl Kernel {
             ($neighbourhood:expr, $update:expr, $survives_alone:expr) => {
                 dispatch!(self.level, simd => {
                     let (neighbourhood, update, survives_alone) = ($neighbourhood, $update, $survives_alone);
-                    let turn = Turn { neighbourhood, update, survives_alone, thresholds, habitat, draws, first_row };
+                    let turn = StochasticStep { neighbourhood, update, survives_alone, thresholds, habitat, draws, first_row };
                     let window = Window::new(Vector(simd), columns, frame, above);
-                    chance::rewrite(Vector(simd), turn, columns, window, band, below)
+                    stochastic::rewrite(Vector(simd), turn, columns, window, band, below)
                 })
             };
         }

@@ -2,7 +2,6 @@
 //!
 //! biomat's `rule.rs` states the rules as plain loops. This computes the same cells a vector at a time.
 
-mod chance;
 mod columns;
 mod cost;
 mod counting;
@@ -12,6 +11,7 @@ mod kernel;
 mod lanes;
 mod lookup;
 mod pipeline;
+mod stochastic;
 mod synchronous;
 mod walk;
 mod weave;
@@ -29,9 +29,9 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, MAX_CELLS, MAX_SIDE, Stream};
 use crate::message;
 use crate::message::flag;
-use crate::model::site::Habitat;
+use crate::model::site::BirthChances;
 use crate::model::{Edges, Model, Update};
-use crate::words::thousands;
+use crate::wording::thousands;
 use kernel::Kernel;
 use pipeline::Ends;
 use weave::Direction;
@@ -61,7 +61,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(
         model: Model,
-        habitat: Option<Arc<Habitat>>,
+        habitat: Option<Arc<BirthChances>>,
         grid: Grid,
         draws: Draws,
         stream: impl FnOnce() -> Stream,
@@ -76,7 +76,7 @@ impl Engine {
         Self { stream, draws, ..Self::at_level(kernel.model, kernel.habitat, grid, level) }
     }
 
-    fn at_level(model: Model, habitat: Option<Arc<Habitat>>, grid: Grid, level: Level) -> Self {
+    fn at_level(model: Model, habitat: Option<Arc<BirthChances>>, grid: Grid, level: Level) -> Self {
         let (kernel, empty_row) =
             (Box::new(Kernel::new(model, habitat, &grid, level)), vec![0; grid.stride()]);
         let draws = Draws::new(0, grid.size(), 0);
@@ -107,7 +107,8 @@ impl Engine {
     /// Whether any luck could change a cell in the next iteration.
     pub fn can_change(&self) -> Result<bool> {
         let restless = self.model().with_rule(self.model().rule())?;
-        let at_best = self.kernel.habitat.as_ref().map(|habitat| Arc::new(Habitat::only(&habitat.possible)));
+        let at_best =
+            self.kernel.habitat.as_ref().map(|habitat| Arc::new(BirthChances::only(&habitat.possible)));
         let mut trial = Self::at_level(restless, at_best, self.grid.try_clone()?, self.level);
         trial.update_all(1)?;
         Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::message;
 use crate::message::flag;
-use crate::words::{excerpt, thousands};
+use crate::wording::{excerpt, thousands};
 
 pub const MAX_SIDE: usize = 1 << 20;
 pub const MAX_CELLS: u64 = 1 << 32;

@@ -15,7 +15,7 @@ pub use random::{Stream, StreamPosition, Streams, draw_seed};
 
 use crate::error::{Error, Result};
 use crate::progress::Gauge;
-use crate::words::thousands;
+use crate::wording::thousands;
 
 /// Wide rows start on a cache line and fill whole ones, so that no SIMD load straddles two.
 const LINE_WORDS: usize = 8;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Chance, Model, Neighbourhood, Rule};
 use crate::error::{Error, Result};
-use crate::words::count;
+use crate::wording::count;
 
 /// The four numbers from which `spread`'s table is made.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

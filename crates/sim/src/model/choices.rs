@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Chance, Chances, Choices, Lists, Model, Parameter, Rule, Spread, Update};
+use super::{Chance, Chances, Choices, Model, Parameter, ParameterLists, Rule, Spread, Update};
 use crate::error::{Error, Result};
 use crate::message;
 use crate::message::flag;
-use crate::words::{excerpt, nearest};
+use crate::wording::{excerpt, nearest};
 
 const PRESETS: [(&str, Model); 4] = [
     ("yellowstone", Model::YELLOWSTONE),
@@ -108,7 +108,8 @@ impl Model {
         let unsaid =
             Choices { rule: None, update: own.implied_order().or(Some(usual.update)), ..usual.into() };
         let said = Parameter::of_model().filter(|parameter| parameter.text(&own) != parameter.text(&unsaid));
-        said.flat_map(|parameter| (parameter.listed)(&Lists::from(own))).fold(Choices::default(), Choices::or)
+        said.flat_map(|parameter| (parameter.listed)(&ParameterLists::from(own)))
+            .fold(Choices::default(), Choices::or)
     }
 }
 

@@ -1,14 +1,14 @@
 //! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
 
-mod amounts;
-mod chance;
 mod chances;
 mod choices;
+mod disturbance;
+pub mod named;
 mod parameters;
+mod probability;
 mod rule;
 mod scale;
 pub mod site;
-pub mod spelling;
 mod time_unit;
 
 use std::fmt;
@@ -17,11 +17,11 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-pub use amounts::{Radius, Warming};
-pub use chance::Chance;
 pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
-pub use parameters::{About, Choices, Lists, PARAMETERS, Parameter, Part, Value};
+pub use disturbance::{Radius, Warming};
+pub use parameters::{Choices, PARAMETERS, Parameter, ParameterLabels, ParameterLists, Part, Value};
+pub use probability::Chance;
 pub use rule::{Change, Neighbourhood, Rule};
 pub use scale::{Scale, Unit};
 pub use site::Site;
@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 use crate::message;
 use crate::message::Message;
 use crate::message::flag;
-use spelling::{spelled, stored_as_text};
+use named::{spelled, stored_as_text};
 
 /// The order in which cells take their new values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -188,7 +188,9 @@ impl Model {
             Edges::Infinite if self.chances.is_some() => {
                 "a rule with chances would need endless random numbers"
             }
-            Edges::Infinite if self.is_random() => "a synchrony below 1 would need endless random numbers",
+            Edges::Infinite if self.is_stochastic() => {
+                "a synchrony below 1 would need endless random numbers"
+            }
             Edges::Infinite if self.rule.fills_empty_space() => "a B0 rule would bring endless cells to life",
             _ => return Ok(self),
         };
@@ -238,7 +240,7 @@ impl Model {
     }
 
     #[doc(hidden)]
-    pub fn is_random(&self) -> bool {
+    pub fn is_stochastic(&self) -> bool {
         self.has_synchrony() || self.chances.is_some()
     }
 

@@ -28,7 +28,7 @@ impl Part {
     }
 }
 
-pub struct About {
+pub struct ParameterLabels {
     pub part: Part,
     /// What a memo calls it.
     pub noun: &'static str,
@@ -42,12 +42,12 @@ pub struct About {
 pub struct Parameter {
     /// Its flag, and its key in stamps and JSON.
     pub name: &'static str,
-    pub about: About,
+    pub about: ParameterLabels,
     /// Reads a value as its flag takes it, and chooses nothing else.
     pub read: fn(&str) -> Result<Choices>,
     pub value: fn(&Choices) -> Option<&dyn Value>,
     /// Each of its listed values, as a choice of nothing else.
-    pub listed: fn(&Lists) -> Vec<Choices>,
+    pub listed: fn(&ParameterLists) -> Vec<Choices>,
     /// Its columns in a sweep's tables.
     pub columns: fn() -> Table<'static, Choices>,
 }
@@ -60,7 +60,7 @@ macro_rules! parameters {
 
         /// The values that a sweep tries. An empty list leaves its parameter open.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        pub struct Lists { $($(#[$stored])? pub $name: Vec<$type>),+ }
+        pub struct ParameterLists { $($(#[$stored])? pub $name: Vec<$type>),+ }
 
         pub const PARAMETERS: &[Parameter] = &[$(Parameter {
             name: stringify!($name),
@@ -77,7 +77,7 @@ macro_rules! parameters {
             }
         }
 
-        impl Lists {
+        impl ParameterLists {
             /// The first value of each.
             pub fn first(&self) -> Choices {
                 Choices { $($name: self.$name.first().copied()),+ }
@@ -96,75 +96,75 @@ macro_rules! parameters {
 
 // In the order of a sweep's columns. Among its conditions, the last changes fastest.
 parameters! {
-    rule: RuleChoice = About { part: Part::Model, noun: "rule", phrase: "{} rule", help: [
+    rule: RuleChoice = ParameterLabels { part: Part::Model, noun: "rule", phrase: "{} rule", help: [
         "RULE",
         "yellowstone, classic, spread, a rule such as B36/S23 (suffix V: 4 neighbours, H: 6), or a CSV table of chances [default: yellowstone]",
         "Rules, such as yellowstone,classic,spread,B36/S23,table.csv [default: yellowstone]",
     ]};
-    update: Update = About { part: Part::Model, noun: "update order", phrase: "{} updates", help: [
+    update: Update = ParameterLabels { part: Part::Model, noun: "update order", phrase: "{} updates", help: [
         "ORDER",
         "in-place (row by row, seeing the cells already rewritten) or synchronous (all at once)",
         "Update orders: in-place, synchronous",
     ]};
-    edges: Edges = About { part: Part::Model, noun: "edges", phrase: "{} edges", help: [
+    edges: Edges = ParameterLabels { part: Part::Model, noun: "edges", phrase: "{} edges", help: [
         "EDGES",
         "skip (the outer ring is never updated), skip-last, torus, dead or infinite",
         "Edges: skip, skip-last, torus, dead, infinite",
     ]};
-    synchrony: Chance = About { part: Part::Model, noun: "synchrony", phrase: "synchrony {}", help: [
+    synchrony: Chance = ParameterLabels { part: Part::Model, noun: "synchrony", phrase: "synchrony {}", help: [
         "A",
         "Chance that a cell takes its new value; below 1 implies synchronous [default: 1]",
         "Synchronies, as a list or start:stop:step [default: 1]",
     ]};
-    size: Size = About { part: Part::Start, noun: "board size", phrase: "size {}", help: [
+    size: Size = ParameterLabels { part: Part::Start, noun: "board size", phrase: "size {}", help: [
         "SIZE",
         "N or ROWSxCOLS; for an image, N is its longer side [default: 20]",
         "Sizes, as a list (20,40x80) or start:stop:step [default: 20]",
     ]};
-    density: Chance = About { part: Part::Start, noun: "starting density", phrase: "density {}", help: [
+    density: Chance = ParameterLabels { part: Part::Start, noun: "starting density", phrase: "density {}", help: [
         "P",
         "Chance that a cell starts alive [default: a coin toss, as randint(0, 2)]",
         "Starting densities, as a list or start:stop:step, stop included",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    growth: Chance = About { part: Part::Spread, noun: "growth rate", phrase: "growth {}", help: [
+    growth: Chance = ParameterLabels { part: Part::Spread, noun: "growth rate", phrase: "growth {}", help: [
         "P",
         "Chance of a birth among four live neighbours; implies the rule spread [default: 0.4]",
         "Values of spread's growth, as a list or start:stop:step [default: 0.4]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    death: Chance = About { part: Part::Spread, noun: "death rate", phrase: "death {}", help: [
+    death: Chance = ParameterLabels { part: Part::Spread, noun: "death rate", phrase: "death {}", help: [
         "P",
         "Chance that a live cell dies [default: 0.1]",
         "Values of spread's death, as a list or start:stop:step [default: 0.1]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    shelter: Chance = About { part: Part::Spread, noun: "shelter", phrase: "shelter {}", help: [
+    shelter: Chance = ParameterLabels { part: Part::Spread, noun: "shelter", phrase: "shelter {}", help: [
         "P",
         "How much four live neighbours cut that chance [default: 0]",
         "Values of spread's shelter, as a list or start:stop:step [default: 0]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    arrival: Chance = About { part: Part::Spread, noun: "arrival rate", phrase: "arrival {}", help: [
+    arrival: Chance = ParameterLabels { part: Part::Spread, noun: "arrival rate", phrase: "arrival {}", help: [
         "P",
         "Chance of a birth with no live neighbour [default: 0]",
         "Values of spread's arrival, as a list or start:stop:step [default: 0]",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    warming: Warming = About { part: Part::Site, noun: "warming", phrase: "warming {} °C", help: [
+    warming: Warming = ParameterLabels { part: Part::Site, noun: "warming", phrase: "warming {} °C", help: [
         "C",
         "Degrees added to every temperature",
         "Degrees added to every temperature, as a list or start:stop:step",
     ]};
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    damage: Radius = About { part: Part::Site, noun: "damage radius", phrase: "damage radius {}", help: [
+    damage: Radius = ParameterLabels { part: Part::Site, noun: "damage radius", phrase: "damage radius {}", help: [
         "RADIUS|FILE",
         "Clear a disc, or the cells of a map that are not 0",
         "Radii of a disc to clear, as a list or start:stop:step, or one map of the cells to clear",
     ]};
 }
 
-impl From<Choices> for Lists {
+impl From<Choices> for ParameterLists {
     fn from(choices: Choices) -> Self {
         let mut lists = Self::default();
         lists.push(choices);

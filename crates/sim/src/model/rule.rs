@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling::named;
+use super::named::named;
 use crate::error::{Error, Result};
-use crate::words::excerpt;
+use crate::wording::excerpt;
 
 /// Which cells count as a cell's neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling::{spelled, stored_as_text};
+use super::named::{spelled, stored_as_text};
 use crate::error::{Error, Result};
-use crate::words::rounded;
+use crate::wording::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {

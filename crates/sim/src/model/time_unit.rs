@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling::stored_as_text;
+use super::named::stored_as_text;
 use crate::error::{Error, Result};
 
 /// One word in the singular, of letters alone, so that it is safe in any sentence.

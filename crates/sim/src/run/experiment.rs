@@ -8,7 +8,7 @@ use crate::engine::{Cost, Draws, Engine};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size, Stream, StreamPosition, Streams};
 use crate::model::site;
-use crate::model::site::{Damage, Ground, Habitat};
+use crate::model::site::{BirthChances, Damage, Suitability};
 use crate::model::{Model, Site};
 use crate::progress::{Gauge, Progress};
 use crate::stats::Domain;
@@ -32,11 +32,11 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn random(model: Model, size: Size, density: Option<f64>, seed: u32) -> Self {
+    pub fn with_random_start(model: Model, size: Size, density: Option<f64>, seed: u32) -> Self {
         Self { model, start: Start::Random { size, density }, seed, site: None, resumed: None }
     }
 
-    pub fn given(model: Model, board: Grid, seed: u32) -> Self {
+    pub fn with_given_start(model: Model, board: Grid, seed: u32) -> Self {
         Self { model, start: Start::Given(Arc::new(board)), seed, site: None, resumed: None }
     }
 
@@ -62,17 +62,17 @@ impl Experiment {
         Self { site: self.site.as_ref().map(|site| Arc::new(site.damaged(None))), ..self.clone() }
     }
 
-    pub fn ground(&self) -> Option<&Ground> {
+    pub fn ground(&self) -> Option<&Suitability> {
         self.site.as_ref()?.ground()
     }
 
-    fn habitat(&self) -> Option<Arc<Habitat>> {
+    fn habitat(&self) -> Option<Arc<BirthChances>> {
         self.site.as_ref()?.habitat().cloned()
     }
 
     /// Whether its iterations leave anything to luck.
-    pub fn is_random(&self) -> bool {
-        self.model.is_random() || self.site.as_deref().is_some_and(Site::is_random)
+    pub fn is_stochastic(&self) -> bool {
+        self.model.is_stochastic() || self.site.as_deref().is_some_and(Site::is_stochastic)
     }
 
     /// A model that costs as much, with no site.
@@ -106,7 +106,7 @@ impl Experiment {
         let since = iteration.saturating_mul(each);
         let (iteration, draws) =
             (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
-        self.is_random().then_some(StreamPosition { iteration, draws, ..first })
+        self.is_stochastic().then_some(StreamPosition { iteration, draws, ..first })
     }
 
     pub fn site_checksum(&self) -> Option<u64> {
@@ -146,7 +146,7 @@ impl Experiment {
 
     /// The seed, if anything is drawn from it.
     pub fn used_seed(&self) -> Option<u32> {
-        (self.is_random() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
+        (self.is_stochastic() || matches!(self.start, Start::Random { .. })).then_some(self.seed)
     }
 
     /// A gauge for so many iterations, if they are worth one.

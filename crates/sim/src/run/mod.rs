@@ -46,7 +46,7 @@ impl Run {
     /// An empty or oversized shape, or a density outside 0 to 1.
     pub fn random(model: Model, shape: (usize, usize), density: Option<f64>, seed: u32) -> Result<Self> {
         let density = density.map(|density| Chance::checked("density", density)).transpose()?;
-        Experiment::random(model, Size::new(shape.0, shape.1), density, seed).run()
+        Experiment::with_random_start(model, Size::new(shape.0, shape.1), density, seed).run()
     }
 
     /// Starts from a board of 0s and 1s. The seed matters only with chances, habitat or a synchrony below 1.
@@ -54,7 +54,7 @@ impl Run {
     /// # Errors
     /// An empty or oversized board, or one that holds another value.
     pub fn from_board(model: Model, board: &ArrayRef2<u8>, seed: u32) -> Result<Self> {
-        Experiment::given(model, Grid::from_array(board)?, seed).run()
+        Experiment::with_given_start(model, Grid::from_array(board)?, seed).run()
     }
 
     /// The same run on a site, from its start again.

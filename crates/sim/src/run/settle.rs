@@ -70,7 +70,7 @@ impl Run {
             None => self.experiment().gauge(cap),
         };
         let mut run = self;
-        if !run.experiment().is_random() {
+        if !run.experiment().is_stochastic() {
             let mut watched = Watched { run, progress, trajectory, gauge: Some(&gauge), counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });

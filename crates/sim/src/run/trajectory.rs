@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use crate::grid::Grid;
-use crate::model::spelling::named;
+use crate::model::named::named;
 
 /// A trend counts once it has held for this many iterations, and this many of its own periods.
 const SHORTEST_TREND: usize = 600;

@@ -7,7 +7,7 @@ use super::counts::{Census, Changes};
 use super::{Connectivity, Domain, patches};
 use crate::error::Result;
 use crate::grid::Grid;
-use crate::model::spelling::named;
+use crate::model::named::named;
 use crate::table::Table;
 
 named! {

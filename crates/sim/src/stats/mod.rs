@@ -3,6 +3,7 @@
 mod connectivity;
 mod counts;
 pub mod cycle;
+mod dispersion;
 mod domain;
 pub mod flood_fill;
 mod measures;
@@ -10,16 +11,15 @@ mod moments;
 pub mod patches;
 pub mod quadrat;
 pub mod regression;
-mod runs;
+mod run_lengths;
 mod shuffle;
 mod surroundings;
-mod texture;
 
 pub use connectivity::Connectivity;
 pub use counts::Changes;
+pub use dispersion::Dispersion;
 pub use domain::Domain;
 pub use measures::{Kind, Measure, Stats};
 pub use moments::{Moments, quantile};
 pub use shuffle::{ShuffleTest, shuffle_test};
 pub use surroundings::Surroundings;
-pub use texture::Texture;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::Connectivity;
-use super::runs::Batch;
+use super::run_lengths::Batch;
 use crate::error::Result;
 use crate::grid::{Grid, reserve};
 use crate::progress::Gauge;

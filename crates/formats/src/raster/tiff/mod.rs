@@ -19,7 +19,7 @@ use page::{Kind, Page, YCBCR};
 use sim::grid::Grid;
 use sim::message;
 use sim::message::flag;
-use sim::words::count;
+use sim::wording::count;
 use tags::{Directory, Tag};
 
 /// Bits of a directory's purpose.

@@ -16,7 +16,7 @@ use crate::{Note, Parsed, note_skipped, preamble};
 use sim::grid::Size;
 use sim::message;
 use sim::message::Message;
-use sim::words::{count, excerpt};
+use sim::wording::{count, excerpt};
 
 /// What a table is expected to hold.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -12,14 +12,14 @@ use crate::grid::Size;
 
 /// A number for each cell.
 #[derive(Clone, Debug)]
-pub enum Field {
+pub enum Surface {
     /// An example pool: 85 C in the middle, and 35 C at the nearest side.
     Spring,
     /// Row by row, with NaN outside.
     Map(Arc<Vec<f64>>),
 }
 
-impl Field {
+impl Surface {
     #[inline]
     pub fn at(&self, size: Size, row: usize, col: usize) -> f64 {
         match self {
@@ -83,14 +83,14 @@ impl fmt::Display for Tolerance {
 }
 
 #[derive(Clone, Debug)]
-pub struct Ground {
-    pub field: Field,
+pub struct Suitability {
+    pub field: Surface,
     /// Set if the field is of temperatures, and not of habitat from 0 to 1.
     pub tolerance: Option<Tolerance>,
     pub warming: f64,
 }
 
-impl Ground {
+impl Suitability {
     /// Refuses values that cannot be habitat.
     pub fn check_habitat(values: &[f64], size: Size) -> Result<()> {
         let Some(place) = values.iter().position(|value| !value.is_nan() && !(0.0..=1.0).contains(value))
@@ -126,7 +126,7 @@ impl Ground {
     pub fn rearranged(&self, from: Size, to: Size, place: impl Fn(usize, usize) -> (usize, usize)) -> Self {
         let cells = to.places().map(|(row, col)| place(row, col));
         let values = cells.map(|(row, col)| self.field.at(from, row, col)).collect();
-        Self { field: Field::Map(Arc::new(values)), ..*self }
+        Self { field: Surface::Map(Arc::new(values)), ..*self }
     }
 }
 

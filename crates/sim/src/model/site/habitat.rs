@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Ground;
+use super::Suitability;
 use crate::error::Result;
 use crate::grid::{Grid, Size, bits};
 use crate::progress::Gauge;
@@ -10,7 +10,7 @@ use crate::progress::Gauge;
 const DIGITS: usize = 8;
 
 #[derive(Debug)]
-pub struct Habitat {
+pub struct BirthChances {
     /// Where the chance is 1.
     pub sure: Arc<Grid>,
     /// Where it is above 0.
@@ -21,12 +21,12 @@ pub struct Habitat {
     pub range: Option<[f64; 2]>,
 }
 
-impl Habitat {
+impl BirthChances {
     /// Gives nothing if nothing stands in the way of a birth.
     pub(super) fn of(
         size: Size,
         inside: Option<&Arc<Grid>>,
-        ground: Option<&Ground>,
+        ground: Option<&Suitability>,
     ) -> Result<Option<Self>> {
         let Some(ground) = ground else { return Ok(inside.map(Self::only)) };
         let (mut sure, mut possible) = (Grid::new(size)?, Grid::new(size)?);

@@ -1,13 +1,13 @@
 //! The ground that a mat lives on: a study area, how well each cell suits it, and damage.
 
+mod from_arrays;
 mod ground;
 mod habitat;
-mod public;
 
 use std::sync::Arc;
 
-pub use ground::{Field, Ground, Tolerance};
-pub use habitat::Habitat;
+pub use ground::{Suitability, Surface, Tolerance};
+pub use habitat::BirthChances;
 
 use super::Edges;
 use crate::error::{Error, Result};
@@ -30,9 +30,9 @@ use crate::message::flag;
 pub struct Site {
     size: Size,
     inside: Option<Arc<Grid>>,
-    ground: Option<Ground>,
+    ground: Option<Suitability>,
     /// What those two mean for births.
-    habitat: Option<Arc<Habitat>>,
+    habitat: Option<Arc<BirthChances>>,
     #[doc(hidden)]
     pub damage: Option<Damage>,
 }
@@ -47,8 +47,8 @@ pub struct Damage {
 impl Site {
     /// The maps must be of this size.
     #[doc(hidden)]
-    pub fn of(size: Size, inside: Option<Arc<Grid>>, ground: Option<Ground>) -> Result<Self> {
-        let habitat = Habitat::of(size, inside.as_ref(), ground.as_ref())?.map(Arc::new);
+    pub fn of(size: Size, inside: Option<Arc<Grid>>, ground: Option<Suitability>) -> Result<Self> {
+        let habitat = BirthChances::of(size, inside.as_ref(), ground.as_ref())?.map(Arc::new);
         Ok(Self { size, inside, ground, habitat, damage: None })
     }
 
@@ -59,7 +59,7 @@ impl Site {
 
     /// The same, with other ground.
     #[doc(hidden)]
-    pub fn regrounded(&self, ground: Option<Ground>) -> Result<Self> {
+    pub fn regrounded(&self, ground: Option<Suitability>) -> Result<Self> {
         Ok(Self::of(self.size, self.inside.clone(), ground)?.damaged(self.damage.clone()))
     }
 
@@ -94,12 +94,12 @@ impl Site {
     }
 
     #[doc(hidden)]
-    pub fn ground(&self) -> Option<&Ground> {
+    pub fn ground(&self) -> Option<&Suitability> {
         self.ground.as_ref()
     }
 
     #[doc(hidden)]
-    pub fn habitat(&self) -> Option<&Arc<Habitat>> {
+    pub fn habitat(&self) -> Option<&Arc<BirthChances>> {
         self.habitat.as_ref()
     }
 
@@ -117,7 +117,7 @@ impl Site {
 
     /// Whether some births are left to luck.
     #[doc(hidden)]
-    pub fn is_random(&self) -> bool {
+    pub fn is_stochastic(&self) -> bool {
         self.habitat().is_some_and(|habitat| !habitat.digits.is_empty())
     }
 }

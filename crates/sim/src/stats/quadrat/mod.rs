@@ -3,16 +3,16 @@
 mod blocks;
 mod clumping;
 mod correlation;
-mod inventory;
 mod neighbours;
 mod overlap;
+mod patch_list;
 mod shift;
 
 pub use blocks::Blocks;
 pub use clumping::Clumping;
-pub use inventory::{Patch, Patches};
 pub use neighbours::Neighbours;
 pub use overlap::Overlap;
+pub use patch_list::{Patch, Patches};
 pub use shift::{Match, Shift};
 
 use super::Domain;

@@ -88,8 +88,9 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
         let density = f64::from(step) / f64::from(DENSITY_STEPS);
         let (mut covers, mut settled_runs) = (Moments::default(), 0);
         for seed in 0..replicates {
-            let (settled, run) =
-                Experiment::random(model, size, Some(density), seed).run()?.settle(cap, progress)?;
+            let (settled, run) = Experiment::with_random_start(model, size, Some(density), seed)
+                .run()?
+                .settle(cap, progress)?;
             run.experiment()
                 .domain(run.grid())
                 .cover(run.grid())

@@ -13,14 +13,14 @@ use super::slurm::Job;
 use super::{Design, Replicate, Results, Settings, tables};
 use crate::options::{Options, command_line};
 use crate::output::destination::{Outputs, Printout, shown};
-use crate::output::layouts::sweep::{COPIES, LAYOUT, RUNS, SUMMARY};
+use crate::output::file_names::sweep::{COPIES, LAYOUT, RUNS, SUMMARY};
 use crate::output::memo::MemoFile;
-use crate::output::{Folder, Turn, checksum};
+use crate::output::{Folder, IfLocked, checksum};
 use sim::error::{Error, IoContext, Result};
 use sim::message;
 use sim::message::{flag, switch};
 use sim::progress::Progress;
-use sim::words::{count, shell_path};
+use sim::wording::{count, shell_path};
 
 /// What `sweep.json` holds beside its list of files.
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,12 +49,12 @@ fn adopt<'a>(
     design: &Design,
     shares: Option<u32>,
     outputs: &Outputs,
-    turn: Turn,
+    if_locked: IfLocked,
     progress: &'a dyn Progress,
 ) -> Result<Folder<'a>> {
     let out = outputs.out();
     shares::check_versions(out)?;
-    let mut folder = outputs.open(&LAYOUT, turn, progress)?;
+    let mut folder = outputs.open(&LAYOUT, if_locked, progress)?;
     let before = match check_same_sweep(design, out) {
         Ok(before) => before,
         Err(_) if outputs.force => folder.set_aside(&LAYOUT).map(|()| None)?,
@@ -65,7 +65,7 @@ fn adopt<'a>(
     let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
     folder.record(
         &Record { settings: design.settings.clone(), shares, complete, verdicts },
-        outputs.change(progress)?,
+        outputs.transaction(progress)?,
     )?;
     Ok(folder)
 }
@@ -76,19 +76,19 @@ fn keep_copies(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let mut change = outputs.change(progress)?;
+    let mut transaction = outputs.transaction(progress)?;
     let mut keep = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let path = outputs.out().join(COPIES).join(name);
         let wanted = checksum::of_output(&path, write).trying_to("write", &path)?;
         if checksum::of_file(&path) == Some(wanted) {
             Ok(())
         } else {
-            change.write(&path, |_| false, write).map(drop)
+            transaction.write(&path, |_| false, write).map(drop)
         }
     };
     init.iter().try_for_each(|init| keep(init.copy_name(), &|out| init.write_copy(out)))?;
     site.copies().try_for_each(|copy| keep(&copy.name(), &|out| site.write_copy(copy, out)))?;
-    change.commit()
+    transaction.commit()
 }
 
 /// Refuses a folder that holds another sweep, and returns what it has stored of this one.
@@ -123,7 +123,7 @@ pub fn whole(
     progress: &dyn Progress,
 ) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
-    let folder = adopt(design, None, outputs, Turn::Now, progress)?;
+    let folder = adopt(design, None, outputs, IfLocked::Refuse, progress)?;
     keep_copies(&design.settings, outputs, progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, known, progress)?;
     finish(design, 1, svg, folder, &memo_file, outputs, progress)
@@ -134,7 +134,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
     let is_recorded =
         |old: Record| old.shares == share.count && old.settings.replicates == design.settings.replicates;
     if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
-        adopt(design, Some(share.count), outputs, Turn::Wait, progress)?;
+        adopt(design, Some(share.count), outputs, IfLocked::Wait, progress)?;
     }
     keep_copies(&design.settings, outputs, progress)?;
     shares::compute(outputs.out(), design, share, None, progress)?;
@@ -145,7 +145,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
 /// Assembles shares. `design` must be the folder's own.
 pub fn merge(design: &Design, svg: bool, outputs: &Outputs, progress: &dyn Progress) -> Result<Printout> {
     let (out, memo_file) = (outputs.out(), checked_memo(outputs, progress)?);
-    let folder = outputs.open(&LAYOUT, Turn::Wait, progress)?;
+    let folder = outputs.open(&LAYOUT, IfLocked::Wait, progress)?;
     let Record { settings, shares, .. } = required(out)?;
     if !continues(design, &settings) || design.settings.replicates != settings.replicates {
         let (out, flags) = (out.display(), flags_of(&settings, out));
@@ -167,7 +167,7 @@ pub fn slurm(
     checked_memo(outputs, progress)?;
     let out = outputs.out();
     match (dry_run, outputs.force) {
-        (false, _) => drop(adopt(design, Some(job.tasks), outputs, Turn::Wait, progress)?),
+        (false, _) => drop(adopt(design, Some(job.tasks), outputs, IfLocked::Wait, progress)?),
         (true, false) => drop(check_same_sweep(design, out)?),
         (true, true) => {}
     }
@@ -228,12 +228,12 @@ fn finish(
     })?;
     let (memo, figures) = memo::write(&results, heading, svg, places)?;
     figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
-    let mut change = outputs.change(progress)?;
-    memo_file.stage(&memo, &folder, &mut change)?;
+    let mut transaction = outputs.transaction(progress)?;
+    memo_file.stage(&memo, &folder, &mut transaction)?;
 
     results.warn(progress);
     let verdicts = serde_json::to_value(results.verdicts()).ok();
     let record = Record { settings: design.settings.clone(), shares, complete: true, verdicts };
-    let json = memo_file.watch(true, progress, || folder.commit(&record, change))?;
+    let json = memo_file.watch(true, progress, || folder.commit(&record, transaction))?;
     Ok(outputs.printout(memo::summary(&results), true, json))
 }

@@ -19,7 +19,7 @@ pub use example::Example;
 pub use methods::{Method, Methods};
 pub use pattern_kind::{PatternKind, Species};
 pub use peers::{Comparison, Peers};
-pub use persistence::{Footprint, Persistence};
+pub use persistence::Persistence;
 pub use settling::{DensityCurve, DensityPoint, Settling};
 pub use spatial::SpatialSummary;
 pub use warming::Warmed;
@@ -35,7 +35,7 @@ use sim::run::Experiment;
 const CHARACTER_BUDGET: u64 = 300_000_000;
 
 #[derive(Debug, Serialize)]
-pub struct Evidence {
+pub struct SideExperiments {
     pub example: Option<Example>,
     pub clumping: Option<Clumping>,
     pub peers: Option<Peers>,
@@ -62,7 +62,7 @@ fn bounded(experiment: &Experiment) -> (Model, Size) {
     (experiment.model.bounded(), if experiment.model.edges() == Edges::Infinite { roomy } else { size })
 }
 
-impl Evidence {
+impl SideExperiments {
     /// A random start is judged by what became of it, and a given start as it was given.
     pub fn gather(simulation: &Simulation, results: &Results, progress: &dyn Progress) -> Result<Self> {
         let (experiment, connectivity) = (&simulation.experiment, simulation.connectivity);

@@ -1,13 +1,13 @@
 //! How settings are spelled in flags and files.
 
 use crate::error::Error;
-use crate::words::{excerpt, list, nearest};
+use crate::wording::{excerpt, list, nearest};
 
 /// Gives an enum its words for flags and files, in both directions.
 #[macro_export]
 macro_rules! spelled {
     ($type:ty, $what:literal: $($value:ident = $word:literal $(| $alias:literal)*),+) => {
-        $crate::model::spelling::stored_as_text!($type);
+        $crate::model::named::stored_as_text!($type);
 
         impl ::std::fmt::Display for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
@@ -21,7 +21,7 @@ macro_rules! spelled {
             fn from_str(text: &str) -> $crate::Result<Self> {
                 match text.trim().to_ascii_lowercase().as_str() {
                     $($word $(| $alias)* => Ok(Self::$value),)+
-                    _ => Err($crate::model::spelling::unknown_word(text, $what, &[$($word),+])),
+                    _ => Err($crate::model::named::unknown_word(text, $what, &[$($word),+])),
                 }
             }
         }

@@ -35,9 +35,11 @@ pub fn at_most(experiment: &Experiment, side: usize) -> Result<Experiment> {
         experiment.site.as_ref().map(|site| site.miniature(in_proportion(site.size(), side))).transpose()?;
     let size = site.as_ref().map_or(size, Site::size);
     let smaller = match experiment.given_start() {
-        None => Experiment::random(model, size, experiment.density(), seed),
-        Some(board) if site.is_some() => Experiment::given(model, board.resampled(size)?, seed),
-        Some(board) => Experiment::given(model, sample(board, board.frame(), side)?.moved_to(0, 0), seed),
+        None => Experiment::with_random_start(model, size, experiment.density(), seed),
+        Some(board) if site.is_some() => Experiment::with_given_start(model, board.resampled(size)?, seed),
+        Some(board) => {
+            Experiment::with_given_start(model, sample(board, board.frame(), side)?.moved_to(0, 0), seed)
+        }
     };
     smaller.on(site)
 }

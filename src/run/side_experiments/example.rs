@@ -25,7 +25,8 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
         return find(model.with_edges(Edges::Dead)?, &start.reframed(roomy.unwrap_or(start.frame()))?);
     }
     let stepped = |update| {
-        Experiment::given(Model::new(model.rule(), update, model.edges())?, start.try_clone()?, 0).board_at(1)
+        Experiment::with_given_start(Model::new(model.rule(), update, model.edges())?, start.try_clone()?, 0)
+            .board_at(1)
     };
     let at_once = stepped(Update::Synchronous)?;
     let in_place = (model.update() == Update::InPlace).then(|| stepped(Update::InPlace)).transpose()?;

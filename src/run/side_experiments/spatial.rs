@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use sim::error::Result;
 use sim::grid::{Grid, Size};
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{Change, Edges};
 use sim::run::Experiment;
 use sim::stats::Connectivity;

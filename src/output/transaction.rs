@@ -13,7 +13,7 @@ use super::{checksum, sync};
 use sim::error::{Error, IoContext, Result};
 use sim::progress::Progress;
 
-pub struct Change<'a> {
+pub struct Transaction<'a> {
     progress: &'a dyn Progress,
     /// By their folded file names.
     inputs: BTreeMap<Option<String>, Vec<PathBuf>>,
@@ -44,7 +44,7 @@ enum Undo {
     Remove(PathBuf),
 }
 
-impl<'a> Change<'a> {
+impl<'a> Transaction<'a> {
     pub fn new(progress: &'a dyn Progress) -> Self {
         Self {
             progress,
@@ -58,9 +58,9 @@ impl<'a> Change<'a> {
     /// For a command that reads these files, and would read them again after a kill. None is moved or
     /// removed, and each is backed up before other contents replace it.
     pub fn reading(inputs: &[PathBuf], progress: &'a dyn Progress) -> Result<Self> {
-        let mut change = Self::new(progress);
-        inputs.iter().try_for_each(|input| change.reads(input))?;
-        Ok(change)
+        let mut transaction = Self::new(progress);
+        inputs.iter().try_for_each(|input| transaction.reads(input))?;
+        Ok(transaction)
     }
 
     pub(super) fn reads(&mut self, input: &Path) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayRef2};
 
-use super::{Damage, Field, Ground, Site, Tolerance};
+use super::{Damage, Site, Suitability, Surface, Tolerance};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size, reserve};
 
@@ -24,7 +24,7 @@ impl Site {
     pub fn spring(shape: (usize, usize)) -> Result<Array2<f64>> {
         let size = Size::new(shape.0, shape.1).checked()?;
         let mut degrees = reserve(size.cells(), size)?;
-        degrees.extend(size.places().map(|(row, col)| Field::Spring.at(size, row, col)));
+        degrees.extend(size.places().map(|(row, col)| Surface::Spring.at(size, row, col)));
         Array2::from_shape_vec(shape, degrees).map_err(|error| Error::settings(error.to_string()))
     }
 
@@ -69,13 +69,16 @@ impl Site {
         let mut values = reserve(self.size.cells(), self.size)?;
         values.extend(array);
         if tolerance.is_none() {
-            Ground::check_habitat(&values, self.size)?;
+            Suitability::check_habitat(&values, self.size)?;
         }
         let known = Grid::from_fn(self.size, |row, col| !array[[row, col]].is_nan())?;
-        self.within(known, Some(Ground { field: Field::Map(Arc::new(values)), tolerance, warming: 0.0 }))
+        self.within(
+            known,
+            Some(Suitability { field: Surface::Map(Arc::new(values)), tolerance, warming: 0.0 }),
+        )
     }
 
-    fn within(&self, cells: Grid, ground: Option<Ground>) -> Result<Self> {
+    fn within(&self, cells: Grid, ground: Option<Suitability>) -> Result<Self> {
         let inside = cells.combined(self.inside().unwrap_or(&cells), |new, old| new & old)?;
         let inside = match inside.population() {
             0 => return Err(Error::settings("no cell is inside the study area; mark those that are with 1")),

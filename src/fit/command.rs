@@ -1,22 +1,22 @@
-//! A fit's folder.
+//! `biomat fit` from start to end: fits the files, and writes the folder.
 
 use super::options::FitOptions;
 use super::record::Record;
 use super::{Findings, Fitting};
 use super::{memo, summary, tables};
 use crate::options::Options;
-use crate::options::values::Extras;
-use crate::output::Turn;
+use crate::options::values::FigureFormats;
+use crate::output::IfLocked;
 use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
-use crate::output::layouts::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
+use crate::output::file_names::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
 use crate::output::memo::MemoFile;
 use crate::series::notes;
 use sim::error::Result;
 use sim::progress::Progress;
 
 /// Nothing on disk changes until every file is ready. Findings that are `known` are not found again.
-pub fn write(
+pub fn run_and_write(
     options: &FitOptions,
     fitting: &Fitting,
     known: Option<&Findings>,
@@ -24,11 +24,12 @@ pub fn write(
     progress: &dyn Progress,
 ) -> Result<Printout> {
     let Outputs { places, heading, force, .. } = outputs;
-    let (inputs, command, svg) = (&options.inputs(), &options.command(), options.emit == Some(Extras::Svg));
+    let (inputs, command, svg) =
+        (&options.inputs(), &options.command(), options.emit == Some(FigureFormats::Svg));
     progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
-    let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
     arrays::claim(inputs, &mut folder, *force)?;
     let findings = match known {
         Some(findings) => findings,
@@ -47,10 +48,10 @@ pub fn write(
     let record = Record { heading, command, seed: fitting.seed, findings };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = outputs.change(progress)?;
+    let mut transaction = outputs.transaction(progress)?;
     arrays::keep(inputs, &folder)?;
-    memo_file.stage(&memo, &folder, &mut change)?;
-    let json = folder.commit(&record, change)?;
+    memo_file.stage(&memo, &folder, &mut transaction)?;
+    let json = folder.commit(&record, transaction)?;
 
     notes::tell(&Vec::from_iter(&findings.sources), progress);
     Ok(outputs.printout(summary::summary(findings), true, json))

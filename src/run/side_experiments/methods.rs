@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::budget;
 use sim::error::Result;
 use sim::grid::{Grid, Size};
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{Edges, Model, Update};
 use sim::progress::Progress;
 use sim::run::Experiment;
@@ -75,10 +75,10 @@ pub fn compare(experiment: &Experiment, last: u64, progress: &dyn Progress) -> R
     let start = experiment.run()?.grid().try_clone()?;
     let frame = start.frame().centred(bounded_size);
     let run = |&(method, model): &(Method, Model)| -> Result<OtherModel> {
-        let board = if method == Method::ThisRun || model.is_random() || experiment.site.is_some() {
+        let board = if method == Method::ThisRun || model.is_stochastic() || experiment.site.is_some() {
             experiment.with_model(model).run_to(iterations, progress)?.into_board()?
         } else {
-            let bounded = Experiment::given(model, start.reframed(frame)?.moved_to(0, 0), 0);
+            let bounded = Experiment::with_given_start(model, start.reframed(frame)?.moved_to(0, 0), 0);
             bounded.run_to(iterations, progress)?.into_board()?.moved_to(frame.top, frame.left)
         };
         Ok(OtherModel { method, model, population: board.population(), same_cells: true, board })

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use sim::error::Result;
 use sim::grid::Grid;
-use sim::model::spelling::named;
+use sim::model::named::named;
 use sim::model::{Edges, Model};
 use sim::progress::Progress;
 use sim::run::trajectory::{Stopped, Trajectory, Trend};
@@ -108,7 +108,7 @@ pub fn identify(
 
 /// How a cropped board moves, if its shape comes back elsewhere.
 fn flight(model: Model, board: &Grid, progress: &dyn Progress) -> Result<Option<Flight>> {
-    let mut run = Experiment::given(model, board.try_clone()?, 0).run()?;
+    let mut run = Experiment::with_given_start(model, board.try_clone()?, 0).run()?;
     for period in 1..=LONGEST_FLIGHT_PERIOD {
         run.skip_to(period, progress)?;
         let later = run.copy_of_board()?;
@@ -147,8 +147,9 @@ mod tests {
     use formats::builtin;
 
     fn character(board: Grid) -> (Species, Option<[u64; 3]>, Option<Flight>) {
-        let found =
-            identify(&Experiment::given(Model::CLASSIC, board, 0), 300_000_000, &()).unwrap().unwrap();
+        let found = identify(&Experiment::with_given_start(Model::CLASSIC, board, 0), 300_000_000, &())
+            .unwrap()
+            .unwrap();
         (found.species, found.trend.map(|trend| [trend.since, trend.period, trend.gain]), found.flight)
     }
 

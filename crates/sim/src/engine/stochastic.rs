@@ -17,7 +17,7 @@ use super::in_place;
 use super::lanes::{Cells, Lanes, MOST_WORDS, Vector};
 use super::window::Window;
 use crate::grid::bits;
-use crate::model::site::Habitat;
+use crate::model::site::BirthChances;
 use crate::model::{Chances, Neighbourhood, Update};
 
 /// Digits are drawn this many at a time, since each is a long chain of steps that the processor would wait on.
@@ -112,18 +112,18 @@ impl<S: Simd> Comparison<S> {
 
 /// What one call of the kernel works with. The first three are best given as constants.
 #[derive(Clone, Copy)]
-pub struct Turn<'a> {
+pub struct StochasticStep<'a> {
     pub neighbourhood: Neighbourhood,
     pub update: Update,
     pub survives_alone: bool,
     pub thresholds: &'a Thresholds,
-    pub habitat: Option<&'a Habitat>,
+    pub habitat: Option<&'a BirthChances>,
     pub draws: Draws,
     /// The board's row at which the band starts.
     pub first_row: usize,
 }
 
-impl Turn<'_> {
+impl StochasticStep<'_> {
     /// Which of the middle row's `visited` cells live, if those to their left are `left`.
     #[inline(always)]
     fn decide<S: Simd>(
@@ -175,7 +175,7 @@ impl Turn<'_> {
 /// Which of the `wanted` births succeed, in the vector that starts at word `first` of the board.
 #[inline(always)]
 fn admitted<S: Simd>(
-    habitat: &Habitat,
+    habitat: &BirthChances,
     first: usize,
     wanted: Cells<S>,
     mut comparison: Comparison<S>,
@@ -199,13 +199,13 @@ fn admitted<S: Simd>(
 #[inline(always)]
 pub fn rewrite<S: Simd>(
     lanes: Vector<S>,
-    turn: Turn,
+    turn: StochasticStep,
     columns: &Columns,
     mut window: Window<Vector<S>>,
     band: &mut [u64],
     below: &[u64],
 ) {
-    let Turn { neighbourhood, update, thresholds, habitat, draws, .. } = turn;
+    let StochasticStep { neighbourhood, update, thresholds, habitat, draws, .. } = turn;
     let (mut rest, mut top) = (band, turn.first_row);
     while let Some(rows) = window.advance(&mut rest, below) {
         if update == Update::InPlace && columns.last_sees_new_first {

@@ -12,7 +12,7 @@ use crate::run::findings::Results;
 use sim::error::Result;
 use sim::grid::{Grid, Size};
 use sim::model::Site;
-use sim::model::site::Ground;
+use sim::model::site::Suitability;
 use sim::progress::Progress;
 use sim::run::Experiment;
 use sim::stats::{Moments, quantile};
@@ -70,7 +70,8 @@ pub fn study(
     progress: &dyn Progress,
 ) -> Result<Option<Warmed>> {
     let (experiment, size, last) = (experiment.undamaged(), run.size(), results.last.iteration);
-    let (Some(site), Some(own @ Ground { tolerance: Some(_), .. })) = (&experiment.site, experiment.ground())
+    let (Some(site), Some(own @ Suitability { tolerance: Some(_), .. })) =
+        (&experiment.site, experiment.ground())
     else {
         return Ok(None);
     };
@@ -85,7 +86,7 @@ pub fn study(
     let (hottest, magnified) =
         (hottest(site, temperature), (size.cells() as f64 / site.size().cells() as f64).sqrt());
     let mat = |warming| {
-        let changed = experiment.on(Some(site.regrounded(Some(Ground { warming, ..own.clone() }))?))?;
+        let changed = experiment.on(Some(site.regrounded(Some(Suitability { warming, ..own.clone() }))?))?;
         let board = changed.run_to(iterations, progress)?.into_board()?;
         let distance =
             Moments::from_iter(board.live_cells().map(|cell| magnified * distance_to(&hottest, cell))).mean();
@@ -113,7 +114,7 @@ pub fn study(
     }))
 }
 
-fn occupied(ground: &Ground, board: &Grid) -> Option<[f64; 2]> {
+fn occupied(ground: &Suitability, board: &Grid) -> Option<[f64; 2]> {
     let cells = (MOST_SORTED >= board.population()).then(|| board.live_cells())?;
     let mut degrees = Vec::from_iter(cells.map(|(row, col)| ground.value(board.size(), row, col)));
     degrees.sort_by(f64::total_cmp);

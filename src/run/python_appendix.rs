@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::simulation::{Plan, Simulation};
-use crate::output::layouts::run::START;
+use crate::output::file_names::run::START;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::{Change, Edges, Rule, Update};
 
@@ -51,7 +51,7 @@ struct Picture {
 }
 
 #[derive(Serialize)]
-pub struct Program {
+pub struct PythonAppendix {
     picture: Option<Picture>,
     start_copy: String,
     /// By their flags.
@@ -66,7 +66,7 @@ pub struct Program {
     is_slow: bool,
 }
 
-impl Program {
+impl PythonAppendix {
     pub fn new(
         Simulation { experiment, site_plan, .. }: &Simulation,
         plan: &Plan,

@@ -21,7 +21,7 @@ use crate::threads::Call;
 pub struct Kept(pub Arc<dyn Any + Send + Sync>);
 
 /// The options of a command whose result has a folder.
-pub trait Steps: Options + Send + 'static {
+pub trait CachedCommand: Options + Send + 'static {
     type Kept: Send + Sync + 'static;
     /// What the result's Python class is made from.
     type Fields: for<'py> IntoPyObject<'py> + Send + 'static;
@@ -40,7 +40,7 @@ struct Written {
     record: Json,
 }
 
-pub fn take<'py, S: Steps>(
+pub fn take<'py, S: CachedCommand>(
     options: S,
     step: &str,
     kept: Option<&Kept>,

@@ -1,13 +1,13 @@
 //! The figures of a mat's outlook: collapse, recovery and warming.
 
 use super::charts::ALONE;
-use super::evidence::{Persistence, Warmed};
+use super::side_experiments::{Persistence, Warmed};
 use crate::chart::colour::{BLACK, BLUE, GREY, VERMILION, tint};
 use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
 use sim::error::Result;
 use sim::model::Edges;
 use sim::run::recovery::Recovery;
-use sim::words::{capitalised, count, plural};
+use sim::wording::{capitalised, count, plural};
 
 /// Cover in the long run against the death rate, as far as a little past collapse.
 pub fn collapse(persistence: &Persistence, step: &str) -> Sheet {

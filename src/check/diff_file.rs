@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::chart::is_unedited;
 use crate::output;
-use crate::output::Change;
+use crate::output::Transaction;
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
@@ -31,7 +31,7 @@ pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> 
 
 /// `inputs` are the files that were read.
 pub fn write_picture(path: &Path, png: &[u8], inputs: &[PathBuf], progress: &dyn Progress) -> Result<()> {
-    let mut change = Change::reading(inputs, progress)?;
-    change.write(path, is_own_picture, |out| out.write_all(png))?;
-    change.commit()
+    let mut transaction = Transaction::reading(inputs, progress)?;
+    transaction.write(path, is_own_picture, |out| out.write_all(png))?;
+    transaction.commit()
 }

@@ -64,7 +64,7 @@ impl Peers {
     fn runs(&self, like: &Experiment, progress: &dyn Progress) -> impl ParallelIterator<Item = Result<Run>> {
         let seeds = (0..self.seeds as u32).into_par_iter().map(|index| self.first_seed + index);
         seeds.map_init(Streams::default, move |streams, seed| {
-            let other = Experiment::random(like.model, self.size, self.density, seed);
+            let other = Experiment::with_random_start(like.model, self.size, self.density, seed);
             let mut run = other.on(like.site.as_deref().cloned())?.run_among(Some(streams))?;
             run.skip_to(self.iterations, progress).map(|()| run)
         })

@@ -1,4 +1,4 @@
-//! A measurement's folder.
+//! `biomat measure` from start to end: measures the files, and writes the folder.
 
 use std::io::{self, BufReader, Seek};
 use std::path::Path;
@@ -13,19 +13,19 @@ use super::record::Record;
 use super::{Findings, Measured, Measurement, Row};
 use super::{memo, summary, tables};
 use crate::options::Options;
-use crate::options::values::Extras;
+use crate::options::values::FigureFormats;
 use crate::output;
 use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
-use crate::output::layouts::measure::{LAYOUT, is_output};
+use crate::output::file_names::measure::{LAYOUT, is_output};
 use crate::output::memo::MemoFile;
-use crate::output::{Turn, checksum};
+use crate::output::{IfLocked, checksum};
 use crate::series::notes;
 use formats::{Input, write_png_with_outside};
 use sim::error::{IoContext, Result};
 use sim::model::Model;
 use sim::progress::Progress;
-use sim::words::list;
+use sim::wording::list;
 
 /// Leaves out the tables and figures of an earlier measurement in `out`, which `*.png` there takes in too.
 pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progress) -> Result<Vec<Input>> {
@@ -52,7 +52,7 @@ pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progres
 }
 
 /// Nothing on disk changes until every file is ready.
-pub fn write(
+pub fn run_and_write(
     options: &MeasureOptions,
     measurement: &Measurement,
     outputs: &Outputs,
@@ -63,7 +63,7 @@ pub fn write(
     let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
-    let mut folder = outputs.open(&LAYOUT, Turn::Now, progress)?;
+    let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
     let inputs = &options.inputs();
     arrays::claim(inputs, &mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
@@ -98,14 +98,14 @@ pub fn write(
     patch_lines.rewind().trying_to("write", &patches_path)?;
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
     folder.stage_with(MEASURES, |out| tables::measures(rows, files.series.is_some()).write(rows, out))?;
-    let (command, svg) = (options.command(), options.emit == Some(Extras::Svg));
+    let (command, svg) = (options.command(), options.emit == Some(FigureFormats::Svg));
     let record = Record::new(measurement, &findings, painter.stems(), heading, &command);
     let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-    let mut change = outputs.change(progress)?;
+    let mut transaction = outputs.transaction(progress)?;
     arrays::keep(inputs, &folder)?;
-    memo_file.stage(&memo, &folder, &mut change)?;
-    let json = folder.commit(&record, change)?;
+    memo_file.stage(&memo, &folder, &mut transaction)?;
+    let json = folder.commit(&record, transaction)?;
 
     notes::tell(&Row::sources(rows), progress);
     let printout = outputs.printout(summary::summary(&findings), true, json);

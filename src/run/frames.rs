@@ -127,7 +127,7 @@ impl<'a> Plotter<'a> {
             plot.files(&name, false, true)?.iter().try_for_each(&write_file)?;
         }
         let png = (name, bitmap.png()?);
-        if on(plots) || emit.memo && on(memo) {
+        if on(plots) || emit.memo && iteration == last {
             write_file(&png)?;
         }
         thumbnails.gif.extend(on(gif).then(|| bitmap.gif_frame()));

@@ -28,7 +28,7 @@ fn bad_flags_get_one_message_with_the_fix_and_write_nothing() {
         ("--edges infinite", "--update synchronous"),
         ("--edges infinite --synchrony 0.5", "--size"),
         ("--edges infinite --rule B0/S", "B0"),
-        ("--init glider --density 0.5", "cannot be used with"),
+        ("--init glider --density 0.5", "--init cannot be given with --density; leave one out"),
         ("--invert", "--init"),
         ("--save board.xlsx", ".csv"),
         ("--save output/final.csv", "choose another for --save"),

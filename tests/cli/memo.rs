@@ -275,3 +275,16 @@ fn a_users_text_stays_text() {
         page.contains("&lt;b&gt;A|B&lt;/b&gt; *x*") && page.contains("![x](y) {{ 1 }} &lt;!-- slider --&gt;")
     );
 }
+
+#[test]
+fn the_appendix_prints_the_function_that_ran() {
+    let source = include_str!("../../src/rule.rs");
+    for (flags, name) in [("--seed 42", "fn yellowstone("), ("--seed 42 --rule classic", "fn classic(")] {
+        let here = Sandbox::new();
+        here.run(&format!("{flags} --emit memo")).succeeds();
+        let memo = here.read("MEMO.md");
+        let printed = memo.split("```rust\n").nth(1).and_then(|rest| rest.split("\n```").next()).unwrap();
+        assert!(printed.contains(name) && printed.ends_with("\n}") && source.contains(printed), "{printed}");
+        assert!(printed.lines().count() < 20);
+    }
+}

@@ -78,7 +78,7 @@ fn patterns_that_grow_on_the_infinite_plane() {
 fn every_pattern_file_is_listed_with_its_picture() {
     let listing = Sandbox::new().run("patterns").succeeds();
     assert!(listing.contains("glider  (3 x 3)") && listing.contains("    .O.\n    ..O\n    OOO\n"));
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/patterns")).unwrap() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/crates/formats/patterns")).unwrap() {
         let name = file.unwrap().file_name().into_string().unwrap();
         name.strip_suffix(".cells")
             .into_iter()

@@ -45,7 +45,7 @@ def test_the_slider_changes_the_picture_and_nothing_leaves_the_page(browser):
         pictures.add(page.locator("#frame").screenshot())
         page.press("#slider", "ArrowLeft")
     assert len(pictures) == 4
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 11
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 9
     assert events == []
 
 
@@ -81,7 +81,7 @@ def test_a_users_text_comes_out_as_typed_and_word_gets_the_figures(browser):
     plain = subprocess.run(["pandoc", "memo.docx", "-t", "plain"], check=True, capture_output=True, text=True).stdout
     for text in (page.inner_text("body"), plain):
         assert f"From: {AUTHOR}" in text and f"To: {RECIPIENT}" in text
-    assert sum(name.endswith(".png") for name in zipfile.ZipFile("memo.docx").namelist()) == 11
+    assert sum(name.endswith(".png") for name in zipfile.ZipFile("memo.docx").namelist()) == 9
 
 
 @pytest.mark.parametrize("author", ["www.nps.gov/a_b", "https://nps.gov/a_b*c", "a_b@nps.gov", AUTHOR, RECIPIENT])

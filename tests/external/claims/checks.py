@@ -139,8 +139,10 @@ def ran_as_asked(r):
     return r.n == r.case.iters or (r.case.until_settled and r.n < r.case.iters and r.ending(r.n)[1])
 
 
-def plotted(r):
-    return [int(n.replace(",", "")) for n in compiled("Plot of iteration #\\]").findall(r.memo.body)]
+def are_on_the_way(r, iterations):
+    """They are equal steps from the start, and at most one more step leads to the last."""
+    steps = np.diff([0, *iterations, r.n])
+    return len(set(steps[:-1])) <= 1 and 0 < steps[-1] <= steps[0]
 
 
 def differs(r, of, text):

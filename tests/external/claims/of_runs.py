@@ -235,7 +235,7 @@ RESULTS = prose(
     "It is too large to show cell by cell, so each block is shaded by how much of it is alive.":
         lambda r: max(max(x.shape) for x in r.boards) > 200,
     "The start[, and iteration~ ...], to compare with @.":
-        lambda r, some: [0, *numbers(some or "")] == c.plotted(r)[1:],
+        lambda r, some: c.are_on_the_way(r, numbers(some or "")),
     "The board at {the start|selected iterations|each iteration}.":
         lambda r, at: at.startswith("the" if not r.n else "each" if len(r.rows) > r.n else "selected"),
     "#; #; #; #[; #; #; #; #]": c.table_row,

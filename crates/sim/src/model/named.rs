@@ -16,7 +16,7 @@ macro_rules! spelled {
         }
 
         impl ::std::str::FromStr for $type {
-            type Err = $crate::Error;
+            type Err = $crate::error::Error;
 
             fn from_str(text: &str) -> $crate::Result<Self> {
                 match text.trim().to_ascii_lowercase().as_str() {

@@ -1,0 +1,81 @@
+"""Figures as they come out in Word and in print, judged from their PNG and SVG files."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import biomat
+from PIL import Image
+from scipy import ndimage
+
+# pandoc shrinks a wider picture to the width of its text.
+PAGE_INCHES = 5.82
+RUNS = [
+    "--seed 42",
+    "--seed 1 --size 900",
+    "--seed 1 --size 12x150",
+    "--init gosper-gun --iters 60",
+    "--rule spread --temperature spring --size 120 --iters 150 --seed 42",
+]
+OTHERS = [
+    "sweep --density 0.1:0.9:0.1 --rule yellowstone,classic --size 20,40 --replicates 5 --seed 1",
+    "sweep --growth 0.1:0.5:0.1 --death 0.1,0.2,0.3 --replicates 5 --iters 30 --seed 1",
+    "measure 0.npy 1.npy 2.npy --times 1922,1930,1931 --time-unit year --scale 1cm",
+    "fit 0.npy 1.npy 2.npy --forecast 5",
+]
+
+
+@pytest.fixture
+def patches():
+    """Smooth patches that come and go whole, which no rule of cells and neighbours makes."""
+    for time in range(3):
+        noise = np.random.default_rng(time).random((64, 64))
+        np.save(f"{time}.npy", ndimage.gaussian_filter(noise, 3) > 0.5)
+
+
+def printed_inches(path):
+    png = Image.open(path)
+    return np.array(png.size) * min(1 / png.info["dpi"][0], PAGE_INCHES / png.width)
+
+
+def words(path):
+    return [text.strip() for text in re.findall(r"<text[^>]*>([^<]*)</text>", Path(path).read_text())]
+
+
+@pytest.mark.parametrize("flags", RUNS + OTHERS)
+def test_no_label_is_under_seven_points(flags, patches):
+    biomat(f"{flags} --emit all,svg --out out")
+    svgs = list(Path("out").glob("*.svg"))
+    assert len(svgs) >= 2
+    for path in svgs:
+        svg = path.read_text()
+        points_per_unit = 72 * printed_inches(path.with_suffix(".png"))[0] / int(re.search(r'width="(\d+)"', svg)[1])
+        smallest = min(map(float, re.findall(r'font-size="([\d.]+)"', svg)))
+        # plotters writes sizes into an SVG a sixteenth smaller than it draws them in a PNG.
+        assert smallest * 1.24 / 1.164 * points_per_unit >= 7, path.name
+
+
+@pytest.mark.parametrize("flags", RUNS)
+def test_the_last_plot_is_the_largest_figure(flags):
+    biomat(f"{flags} --emit memo --out out")
+    areas = {path.name: printed_inches(path).prod() for path in Path("out").glob("*.png")}
+    assert max(areas, key=areas.get).startswith("iteration_"), areas
+
+
+def test_the_earlier_boards_are_those_that_the_caption_names():
+    biomat("--seed 42 --iters 30 --emit all,svg")
+    assert "The start, and iterations 10 and 20," in Path("MEMO.md").read_text()
+    live = pd.read_csv("output/stats.csv").population
+    titles = [title for at in (0, 10, 20) for title in (f"Iteration {at}", f"{live[at]} alive")]
+    assert words("output/earlier.svg")[:6] == titles
+
+
+def test_only_the_figures_of_a_rejected_rule_say_so(patches):
+    for time in range(3):
+        biomat(f"--growth 0.3 --size 64 --seed 1 --iters {30 + time} --emit none --save spread{time}.npy")
+    for name, is_rejected in [("", True), ("spread", False)]:
+        said = biomat(f"fit {name}0.npy {name}1.npy {name}2.npy --forecast 5 --emit svg --out fit{name}").stdout
+        flagged = [any("rejected" in text for text in words(svg)) for svg in Path(f"fit{name}").glob("*.svg")]
+        assert ("NOT adequate" in said) == is_rejected and len(flagged) >= 2 and set(flagged) == {is_rejected}

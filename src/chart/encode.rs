@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use png::DeflateCompression::{self, FdeflateUltraFast, Level};
+
 use super::colour::palette;
 use formats::{FIGURE_KEYWORD, figure_kind};
 use sim::error::{Error, Result};
@@ -17,20 +19,25 @@ pub struct Bitmap {
 
 impl Bitmap {
     pub fn png(&self) -> Result<Vec<u8>> {
-        self.encode("figure").map_err(Error::report)
+        self.encode("figure", Level(1)).map_err(Error::report)
+    }
+
+    /// A photograph has few repeats to search for.
+    pub fn png_of_photographs(&self) -> Result<Vec<u8>> {
+        self.encode("figure", FdeflateUltraFast).map_err(Error::report)
     }
 
     /// A PNG that no manifest lists, so it carries a checksum of its own pixels.
     pub fn sealed_png(&self) -> Result<Vec<u8>> {
-        self.encode(&seal(&self.pixels)).map_err(Error::report)
+        self.encode(&seal(&self.pixels), Level(1)).map_err(Error::report)
     }
 
-    fn encode(&self, kind: &str) -> Result<Vec<u8>, png::EncodingError> {
+    fn encode(&self, kind: &str, compression: DeflateCompression) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Rgb);
         // Most rows repeat the one above, which this filter turns into zeros.
-        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+        encoder.set_deflate_compression(compression);
         encoder.set_filter(png::Filter::Up);
         let (xppu, unit) = ((self.dots_per_inch / 0.0254).round() as u32, png::Unit::Meter);
         encoder.set_pixel_dims(Some(png::PixelDimensions { xppu, yppu: xppu, unit }));

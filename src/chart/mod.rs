@@ -19,7 +19,7 @@ pub use encode::{Bitmap, is_unedited, write_gif};
 pub use graph::{Chart, Mark, Series, histogram};
 pub use key::{Entry, Key};
 pub use map::{Map, Zoom, shade};
-pub use sheet::{Body, Panel, Sheet};
+pub use sheet::{Body, Panel, Sheet, resized};
 
 use sim::error::{Error, Result};
 

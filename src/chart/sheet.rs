@@ -1,6 +1,7 @@
 //! A memo's figure: charts, maps or photographs in rows, with their titles and one key.
 
-use image::RgbImage;
+use image::imageops::FilterType;
+use image::{DynamicImage, RgbImage};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -24,6 +25,14 @@ pub enum Body {
     Chart(Chart, (u32, u32)),
     Map(Map),
     Photo(RgbImage),
+}
+
+/// By way of `DynamicImage`, whose code is compiled with image's optimisation and not with this crate's.
+pub fn resized(photo: &RgbImage, (width, height): (u32, u32), filter: FilterType) -> RgbImage {
+    if photo.dimensions() == (width, height) {
+        return photo.clone();
+    }
+    DynamicImage::from(photo.clone()).resize_exact(width, height, filter).into_rgb8()
 }
 
 pub struct Panel {

@@ -1,12 +1,13 @@
 //! Photographs with their outlines, plain maps, and maps of gain and loss, alone or on a sheet.
 
-use image::imageops::{FilterType, resize};
+use image::imageops::FilterType;
 use image::{Rgb, RgbImage};
 
 use super::names;
 use super::names::{CHANGES, OUTLINES};
 use super::{Findings, Measured};
 use crate::chart::colour::{BLACK, INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
+use crate::chart::resized;
 use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet};
 use crate::series::Observation;
 use formats::Segmentation;
@@ -34,6 +35,7 @@ pub struct Tile {
     subtitle: String,
     image: RgbImage,
     key: Key,
+    is_photograph: bool,
 }
 
 /// Draws each file as it is measured, and chooses those that the memo shows.
@@ -64,7 +66,13 @@ impl Painter {
         let tile = |room| {
             let (image, key) = seen(observation, room)?;
             let subtitle = format!("cover {}, {}", percent(row.cover), count(row.patches, "patch"));
-            Ok(Tile { title: self.title(index, room), subtitle, image, key })
+            Ok(Tile {
+                title: self.title(index, room),
+                subtitle,
+                image,
+                key,
+                is_photograph: observation.preview.is_some(),
+            })
         };
         let change = |room| {
             let previous = observation.previous.as_ref()?;
@@ -136,7 +144,7 @@ fn room_for(tiles: usize) -> usize {
 }
 
 fn sheet(tiles: Vec<Tile>) -> Result<Vec<u8>> {
-    let mut key = Key::new();
+    let (mut key, has_photograph) = (Key::new(), tiles.iter().any(|tile| tile.is_photograph));
     for entry in tiles.iter().flat_map(|tile| &tile.key) {
         key.extend((!key.contains(entry)).then_some(entry));
     }
@@ -144,7 +152,8 @@ fn sheet(tiles: Vec<Tile>) -> Result<Vec<u8>> {
         (across(tiles.len()), key.into_iter().map(|(colour, label)| Entry::square(colour, label)).collect());
     let panels =
         tiles.into_iter().map(|tile| Panel::titled(tile.title, tile.subtitle, Body::Photo(tile.image)));
-    Sheet { panels: panels.collect(), across, key, caveat: None }.bitmap()?.png()
+    let bitmap = Sheet { panels: panels.collect(), across, key, caveat: None }.bitmap()?;
+    if has_photograph { bitmap.png_of_photographs() } else { bitmap.png() }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -219,37 +228,30 @@ fn ink_for(photo: &Segmentation) -> RGBColor {
 fn outlined(photo: &RgbImage, quadrat: &Quadrat, ink: RGBColor, room: usize) -> RgbImage {
     let own = Size::new(photo.height() as usize, photo.width() as usize);
     let pixels @ Size { rows, cols } = fitted(own, room);
-    let mut image = if pixels == own {
-        photo.clone()
-    } else {
-        resize(
-            photo,
-            cols as u32,
-            rows as u32,
-            if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle },
-        )
-    };
+    let filter = if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle };
+    let mut image = resized(photo, (cols as u32, rows as u32), filter);
     let (cells, line, grey) = (sampled(quadrat, pixels), channels(ink), channels(OUTSIDE));
-    for (index, (row, col)) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).enumerate() {
-        let ends_here = || {
-            let beside = [
-                (row > 0, -(cols as isize)),
-                (col > 0, -1),
-                (col + 1 < cols, 1),
-                (row + 1 < rows, cols as isize),
-            ];
-            beside
-                .iter()
-                .any(|&(exists, step)| exists && cells[index.wrapping_add_signed(step)] != Cell::Live)
-        };
-        let (colour, eighths) = match cells[index] {
-            Cell::Empty => continue,
-            Cell::Live if ends_here() => (line, 8),
-            Cell::Live => (line, 1),
-            Cell::Outside => (grey, 7),
-        };
-        for (level, over) in image[(col as u32, row as u32)].0.iter_mut().zip(colour) {
-            *level = ((u16::from(*level) * (8 - eighths) + u16::from(over) * eighths) / 8) as u8;
+    let levels: &mut [[u8; 3]] = image.as_chunks_mut().0;
+    for row in 0..rows {
+        for col in 0..cols {
+            let index = row * cols + col;
+            let ends_here = || {
+                row > 0 && cells[index - cols] != Cell::Live
+                    || col > 0 && cells[index - 1] != Cell::Live
+                    || col + 1 < cols && cells[index + 1] != Cell::Live
+                    || row + 1 < rows && cells[index + cols] != Cell::Live
+            };
+            let (over, eighths) = match cells[index] {
+                Cell::Empty => continue,
+                Cell::Live if ends_here() => (line, 8),
+                Cell::Live => (line, 1),
+                Cell::Outside => (grey, 7),
+            };
+            let blend = |channel: usize| {
+                ((u16::from(levels[index][channel]) * (8 - eighths) + u16::from(over[channel]) * eighths) / 8)
+                    as u8
+            };
+            levels[index] = [blend(0), blend(1), blend(2)];
         }
     }
     image
@@ -268,5 +270,11 @@ fn changed(title: String, before: &Quadrat, after: &Quadrat, room: usize) -> Til
         [change.gained(), change.lost()].map(|cells| percent(cells as f64 / change.cells.max(1) as f64));
     let key =
         with_outside(vec![(GAINED, "gained"), (LOST, "lost"), (STAYED, "stayed alive")], &[before, after]);
-    Tile { title, subtitle: format!("gained {gained}, lost {lost}"), image: painted(pixels, tints), key }
+    Tile {
+        title,
+        subtitle: format!("gained {gained}, lost {lost}"),
+        image: painted(pixels, tints),
+        key,
+        is_photograph: false,
+    }
 }

@@ -1,11 +1,12 @@
 //! The memo's pictures of boards: the worked example, comparisons and the photograph.
 
-use image::imageops::{FilterType, resize};
+use image::imageops::FilterType;
 use ndarray::Array2;
 
 use super::findings::Results;
 use super::side_experiments::{Example, Method, Methods, Settling};
 use crate::chart::colour::{LIVE, QUIET, RIM, VERMILION, WHITE};
+use crate::chart::resized;
 use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom};
 use formats::Segmentation;
 use sim::grid::{Grid, Rect, Size};
@@ -162,7 +163,7 @@ pub fn example(example: &Example) -> Sheet {
 /// The photograph beside the board that was made of it.
 pub fn photo(photo: &Segmentation, board: &Grid, extent: Rect, backdrop: &Backdrop) -> Sheet {
     let zoom = Zoom::fitting(extent, 520, 520);
-    let shown = resize(&photo.preview, zoom.width(), zoom.height(), FilterType::Triangle);
+    let shown = resized(&photo.preview, (zoom.width(), zoom.height()), FilterType::Triangle);
     let map = Body::Map(zoom.map(board, Edges::Dead, backdrop));
     let panels = vec![
         Panel::titled("The photograph", "", Body::Photo(shown)),

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use ndarray_rand::rand::{Rng, RngCore};
-use ndarray_rand::rand_distr::Distribution;
+use ndarray_rand::rand::RngCore;
 use serde::Serialize;
 
 use super::twister::Twister;
@@ -44,8 +43,8 @@ struct Cells {
     threshold: Option<u64>,
 }
 
-impl Distribution<u64> for Cells {
-    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> u64 {
+impl Cells {
+    fn draw(self, rng: &mut Twister) -> u64 {
         let mut cells = [0; 64];
         dispatch!(Level::new(), _simd => match self.threshold {
             None => {
@@ -122,8 +121,8 @@ impl Stream {
             let rows = top..size.rows.min(top + block_rows);
             let cells = rows.len() * size.cols;
             let mut block = Vec::with_capacity(cells / 64 + 2);
-            block.extend(Cells { count: 64, threshold }.sample_iter(&mut self.0).take(cells / 64));
-            block.extend([Cells { count: cells % 64, threshold }.sample(&mut self.0), 0]);
+            block.extend((0..cells / 64).map(|_| Cells { count: 64, threshold }.draw(&mut self.0)));
+            block.extend([Cells { count: cells % 64, threshold }.draw(&mut self.0), 0]);
             for row in rows {
                 bits::take(&block, (row - top) * size.cols, size.cols, grid.row_mut(row));
             }

@@ -1,4 +1,4 @@
-//! Feeds arbitrary bytes to every reader. docs/architecture.md says how to run it.
+//! Feeds arbitrary bytes to every reader. docs/development.md says how to run it.
 
 #![no_main]
 

@@ -60,8 +60,10 @@ def test_no_label_is_under_seven_points(flags, patches):
 @pytest.mark.parametrize("flags", RUNS)
 def test_the_last_plot_is_the_largest_figure(flags):
     biomat(f"{flags} --emit memo --out out")
-    areas = {path.name: printed_inches(path).prod() for path in Path("out").glob("*.png")}
-    assert max(areas, key=areas.get).startswith("iteration_"), areas
+    sizes = {path.name: printed_inches(path) for path in Path("out").glob("*.png")}
+    # The plot of a thin strip can only be the widest.
+    largest = max(sizes, key=lambda name: sizes[name][0] if "12x150" in flags else sizes[name].prod())
+    assert largest.startswith("iteration_"), sizes
 
 
 def test_the_earlier_boards_are_those_that_the_caption_names():
@@ -77,5 +79,7 @@ def test_only_the_figures_of_a_rejected_rule_say_so(patches):
         biomat(f"--growth 0.3 --size 64 --seed 1 --iters {30 + time} --emit none --save spread{time}.npy")
     for name, is_rejected in [("", True), ("spread", False)]:
         said = biomat(f"fit {name}0.npy {name}1.npy {name}2.npy --forecast 5 --emit svg --out fit{name}").stdout
-        flagged = [any("rejected" in text for text in words(svg)) for svg in Path(f"fit{name}").glob("*.svg")]
-        assert ("NOT adequate" in said) == is_rejected and len(flagged) >= 2 and set(flagged) == {is_rejected}
+        svgs = {svg.stem: svg for svg in Path(f"fit{name}").glob("*.svg")}
+        flagged = {stem for stem, svg in svgs.items() if any("rejected" in text for text in words(svg))}
+        assert ("NOT adequate" in said) == is_rejected and len(svgs) == 5
+        assert flagged == (set(svgs) - {"data"} if is_rejected else set())

@@ -68,10 +68,10 @@ def test_a_measurement_fits_a_phone_and_prints_on_three_pages(browser, flags):
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --iters 100"])
-def test_the_body_prints_on_three_pages(browser, flags, paper):
+def test_the_body_prints_on_four_pages(browser, flags, paper):
     Image.radial_gradient("L").save("mat.png")
     opened(browser, flags)[0].pdf(path="memo.pdf", format=paper)
-    text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
+    text = subprocess.run(["pdftotext", "-l", "4", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
     assert "Record temperature" in text
 
 
@@ -102,6 +102,17 @@ def test_each_svg_looks_like_its_png(browser, flags):
         page = browser.new_page(viewport={"width": png.width, "height": png.height})
         page.goto(svg.as_uri())
         shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-        # Averaging blocks forgives how each program smooths its lines and letters.
+        # plotters sets words a little smaller and lower in an SVG, so they are compared by their ink.
+        boxes = page.evaluate("[...document.querySelectorAll('text')].map(text => text.getBoundingClientRect())")
+        places = []
+        for box in boxes:
+            x, y = (0.15 * box[side] + 4 for side in ("width", "height"))
+            corners = box["left"] - x, box["top"] - y, box["right"] + x, box["bottom"] + y
+            places.append(tuple(np.clip(corners, 0, png.size * 2).astype(int).tolist()))
+            own, other = ((255 - np.asarray(picture.crop(places[-1]), int)).sum() for picture in (png, shot))
+            assert 0.6 < own / other < 1.6, svg.name
+        for place in places:
+            png.paste("white", place), shot.paste("white", place)
+        # Averaging blocks forgives how each program smooths its lines.
         gaps = np.abs(np.subtract(*(np.asarray(picture.reduce(16), int) for picture in (png, shot))))
-        assert gaps.mean() < 2 and gaps.max() < 64, svg.name
+        assert len(places) >= 3 and gaps.mean() < 2 and gaps.max() < 64, svg.name

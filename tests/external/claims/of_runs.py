@@ -210,7 +210,7 @@ RESULTS = prose(
     "Iteration; Live cells; Births; Deaths[; Cover; Patches; Largest patch; Clumping score]",
 ) | {
     "@ shows the [start|board after # iteration~, and @ how it got there].":
-        lambda r, n: int(n or 0) == r.n == c.plotted(r)[0] and c.ran_as_asked(r),
+        lambda r, n: int(n or 0) == r.n and f"[Plot of iteration {r.n}]" in r.memo.body and c.ran_as_asked(r),
     "In the first iteration # cell~ died[ {of isolation|of starvation}][ (...)], and # came alive.": c.first_iteration,
     "No cell changed in the first iteration.": lambda r: r.changes(1) == (0, 0),
     "Of the # cell~ alive at the start, # {is|are} also alive at the end.":

@@ -1,6 +1,17 @@
 //! From a board and a model to the next board.
 //!
 //! biomat's `rule.rs` states the rules as plain loops. This computes the same cells a vector at a time.
+//! Each file explains its idea at the top.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `synchronous`, `in_place` | One kernel for each update order. Each preset's rule has a short formula |
+//! | `stochastic`, `draws` | The kernel for chances, masks and habitat, and its random numbers |
+//! | `lanes`, `counting`, `lookup` | Registers, sums of neighbours in them, and any rule's outcome from those |
+//! | `weave`, `walk`, `columns` | Wide rows, interleaved so that neighbours need no shifts |
+//! | `window` | Several rows to a vector, for narrow boards and for chances |
+//! | `kernel` | Picks among those, and among instruction sets, at run time |
+//! | `pipeline` | Takes a large board through several iterations per trip, on several threads |
 
 mod columns;
 mod cost;

@@ -70,6 +70,7 @@ enum Value {
     On,
     /// As it is typed after the flag, or a stand-in in capitals.
     Typed(String),
+    Either(&'static str, &'static str),
 }
 
 /// A setting that takes a value, by its flag's name.
@@ -85,6 +86,10 @@ pub const fn switch(name: &'static str) -> Setting {
 impl Setting {
     pub fn is(self, value: impl Display) -> Self {
         Self { value: Value::Typed(value.to_string()), ..self }
+    }
+
+    pub fn is_either(self, one: &'static str, other: &'static str) -> Self {
+        Self { value: Value::Either(one, other), ..self }
     }
 }
 
@@ -110,7 +115,11 @@ impl Spell for Setting {
         let (flag, keyword) = (self.name.replace('_', "-"), self.name.replace('-', "_"));
         match (spelling, &self.value) {
             (Spelling::Flags, Value::Typed(value)) => format!("--{flag} {}", shell_word(value)),
+            (Spelling::Flags, Value::Either(one, other)) => format!("--{flag} {one} or {other}"),
             (Spelling::Flags, _) => format!("--{flag}"),
+            (Spelling::Keywords, Value::Either(one, other)) => {
+                format!("{keyword}={} or {}", literal(one), literal(other))
+            }
             (Spelling::Keywords, Value::Unsaid) => format!("{keyword}="),
             (Spelling::Keywords, Value::On) => format!("{keyword}=True"),
             (Spelling::Keywords, Value::Typed(value)) => format!("{keyword}={}", literal(value)),

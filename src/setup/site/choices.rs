@@ -73,15 +73,15 @@ impl SiteChoices {
             )
         } else if !has_heat && flags.warming.is_some() {
             message!(
-                "{} needs temperatures; add {} or spring",
+                "{} needs temperatures; add {}",
                 flag("warming"),
-                flag("temperature").is("FILE")
+                flag("temperature").is_either("FILE", "spring")
             )
         } else if !has_heat && self.tolerance.is_some() {
             message!(
-                "{} needs temperatures; add {} or spring",
+                "{} needs temperatures; add {}",
                 flag("tolerance"),
-                flag("temperature").is("FILE")
+                flag("temperature").is_either("FILE", "spring")
             )
         } else if !has_disc && self.damage_centre.is_some() {
             message!("{} places a disc; give its radius with {}", flag("damage-centre"), flag("damage"))

@@ -178,7 +178,7 @@ impl Engine {
         let roomy = (bounds.size.rows.min(bounds.size.cols) / 16).max(32);
         let margin = (1..=roomy).rfind(|&margin| bounds.grown(margin).size.checked().is_ok()).ok_or_else(|| {
             Error::too_large(message!("the pattern has spread to {}, and a board can grow to no more than {} cells, or {} on a side; \
-                 run fewer {}, or bound it with {} and {} or dead", bounds.size, thousands(MAX_CELLS), thousands(MAX_SIDE as u64), flag("iters"), flag("size"), flag("edges").is("torus")))
+                 run fewer {}, or bound it with {} and {}", bounds.size, thousands(MAX_CELLS), thousands(MAX_SIDE as u64), flag("iters"), flag("size"), flag("edges").is_either("torus", "dead")))
         })?;
         let grown = Self::at_level(self.model(), None, self.grid.reframed(bounds.grown(margin))?, self.level);
         *self = Self { threads: self.threads, headroom: margin as u64, ..grown };

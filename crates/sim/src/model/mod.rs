@@ -200,9 +200,9 @@ impl Model {
             Message::default()
         };
         Err(Error::settings(message!(
-            "on infinite edges {obstacle}; bound the board with {} and {} or dead{}",
+            "on infinite edges {obstacle}; bound the board with {} and {}{}",
             flag("size"),
-            flag("edges").is("torus"),
+            flag("edges").is_either("torus", "dead"),
             other_order
         )))
     }

@@ -127,8 +127,8 @@ pub fn check_edges(edges: Edges) -> Result<()> {
         return Ok(());
     }
     Err(Error::settings(message!(
-        "infinite edges have no place for a study area, habitat, temperatures or damage; use {} or dead",
-        flag("edges").is("torus")
+        "infinite edges have no place for a study area, habitat, temperatures or damage; use {}",
+        flag("edges").is_either("torus", "dead")
     )))
 }
 

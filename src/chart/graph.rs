@@ -144,7 +144,7 @@ impl Chart {
         let (width, height) = area.dim_in_pixel();
         let widest = |words: &[String]| words.iter().map(|word| text::width(word, SIZE)).max().unwrap_or(0);
         let y_count = ((height.saturating_sub(4 * SIZE) / (SIZE * 6 / 5)) as usize).max(4);
-        let left = widest(&self.y.words(y_count)).min(width / 4) + SIZE * 9 / 4;
+        let left = widest(&self.y.words(y_count)).min(width / 4) + SIZE * 5 / 2;
 
         let entries = Vec::from_iter(self.series.iter().filter_map(Series::entry));
         let key = Key { entries: &entries, size: SIZE, colour: colour::BLACK };
@@ -166,8 +166,9 @@ impl Chart {
         let mut axes = ChartBuilder::on(&below)
             .margin(SIZE / 4)
             .margin_top(SIZE / 2)
+            .margin_left(SIZE / 2)
             .margin_right(overhang.max(SIZE / 2))
-            .y_label_area_size(left - SIZE / 4)
+            .y_label_area_size(left - SIZE / 2)
             .x_label_area_size(SIZE * (5 + 3 * lines) / 3)
             .build_cartesian_2d(self.x.range.clone(), self.y.range.clone())?;
         for line in 0..lines {

@@ -12,6 +12,7 @@ pub enum Swatch {
     /// The label is only a remark.
     None,
     Square(RGBAColor),
+    Outline(RGBColor),
     /// With its width in twelfths of the text's size, and whether it has dots.
     Line(RGBColor, u32, bool),
     Dot(RGBColor),
@@ -29,6 +30,10 @@ pub struct Entry {
 impl Entry {
     pub fn square(colour: impl Color, label: impl Into<String>) -> Self {
         Self { swatch: Swatch::Square(colour.to_rgba()), label: label.into() }
+    }
+
+    pub fn outline(colour: RGBColor, label: impl Into<String>) -> Self {
+        Self { swatch: Swatch::Outline(colour), label: label.into() }
     }
 
     pub fn remark(label: impl Into<String>) -> Self {
@@ -115,6 +120,9 @@ impl Key<'_> {
         match *swatch {
             Swatch::None => {}
             Swatch::Square(colour) => area.draw(&block(x, x + 2 * half, colour.filled()))?,
+            Swatch::Outline(colour) => {
+                area.draw(&block(x, x + 2 * half, colour.stroke_width(self.size / 8)))?
+            }
             Swatch::Upright(colour) => {
                 area.draw(&block(x + half - size / 12, x + half + size / 12, colour.filled()))?
             }

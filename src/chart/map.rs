@@ -146,6 +146,11 @@ impl Map {
         self.layers.push((colours, gap));
     }
 
+    /// For a map that prints so small that gaps would wash its colours out.
+    pub fn close_gaps(&mut self) {
+        self.layers.iter_mut().for_each(|(_, gap)| *gap = 0);
+    }
+
     /// Adds a line just outside these pixels.
     pub fn outline(&mut self, [xs, ys]: [Range<i32>; 2], thickness: i32, colour: RGBColor) {
         for out in 0..thickness {

@@ -50,9 +50,11 @@ impl Panel {
         Self { title: title.into(), subtitle: subtitle.into(), body }
     }
 
-    /// A title that holds a user's words, cut to fit above a picture of this width.
-    pub fn title_within(title: &str, width: u32) -> String {
-        text::elided(title, TEXT_SIZE, width)
+    /// The first form of a title that fits above a picture of this width, or else the last, cut to fit.
+    pub fn title_within(forms: impl Iterator<Item = String>, width: u32) -> String {
+        let shorter =
+            |title: String, next| if text::width(&title, TEXT_SIZE) <= width { title } else { next };
+        text::elided(&forms.reduce(shorter).unwrap_or_default(), TEXT_SIZE, width)
     }
 }
 

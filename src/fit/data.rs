@@ -9,6 +9,8 @@ use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
 use formats::PixelMapping;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
+use sim::message;
+use sim::message::flag;
 use sim::model::site::Suitability;
 use sim::progress::Progress;
 use sim::stats::Domain;
@@ -188,9 +190,10 @@ fn iterations_of(files: &Files) -> Result<Vec<u64>> {
         return Ok((0..files.inputs.len() as u64).collect());
     };
     if times.windows(2).map(|pair| pair[1] - pair[0]).any(|gap| gap.fract() != 0.0 || gap > LONGEST_GAP) {
-        return Err(Error::settings(
-            "--times counts iterations, so each must be a whole number from 1 to 10,000 after the one before; count in another unit",
-        ));
+        return Err(Error::settings(message!(
+            "{} counts iterations, so each must be a whole number from 1 to 10,000 after the one before; count in another unit",
+            flag("times")
+        )));
     }
     Ok(times.iter().map(|time| (time - times[0]).round() as u64).collect())
 }

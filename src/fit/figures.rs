@@ -100,7 +100,7 @@ fn transitions(Findings { fit, .. }: &Findings) -> Sheet {
                 counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2)),
             ),
             series: vec![
-                Mark::Band(by_luck).coloured(ORANGE).labelled("luck"),
+                Mark::Band(by_luck).coloured(ORANGE).labelled("range of luck"),
                 Mark::Line(fitted).coloured(ORANGE).labelled("fitted"),
                 Mark::Dots(counted).coloured(BLUE).labelled("counted"),
             ],
@@ -144,7 +144,7 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     ];
     let mut key = vec![Entry::ramp("chance of being alive", ["0%", "100%"], colour_of)];
     key.extend(backdrop.outside());
-    key.extend(damage.map(|_| Entry::square(VERMILION, "damage")));
+    key.extend(damage.map(|_| Entry::outline(VERMILION, "damage")));
     Ok(Sheet::row(panels, key))
 }
 

@@ -52,6 +52,22 @@ pub fn number(row: &Row) -> usize {
     row.source.index + 1
 }
 
+/// Ever shorter forms of a name. They lose the words that all the names end with, and then those that all begin with.
+pub fn abridged(name: &str, all: &[String]) -> Vec<String> {
+    let breaks = Vec::from_iter(name.match_indices(|c: char| !c.is_alphanumeric()));
+    let ends = breaks.iter().rev().map(|&(at, _)| at);
+    let starts = breaks.iter().map(|(at, mark)| at + mark.len());
+    let (mut forms, mut end) = (vec![name.to_string()], name.len());
+    for at in ends.take_while(|&at| at > 0 && all.iter().all(|other| other.ends_with(&name[at..]))) {
+        forms.push(format!("{}…", &name[..at]));
+        end = at;
+    }
+    for at in starts.take_while(|&at| at < end && all.iter().all(|other| other.starts_with(&name[..at]))) {
+        forms.push(format!("…{}{}", &name[at..end], if end < name.len() { "…" } else { "" }));
+    }
+    forms
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -66,6 +82,16 @@ mod tests {
         assert_eq!(stems(&split("a.jpg a.png a-2.png a-2.csv ..")), split("a a-3 a-2 a-2-2 board"));
         let long = "é".repeat(120);
         assert_eq!(stems(&[long.clone(), long + "x"]), ["é".repeat(100), "é".repeat(100) + "-2"]);
+    }
+
+    #[test]
+    fn an_abridged_name_keeps_what_tells_it_apart() {
+        let all = split("é-plot_11_end.png é-plot_21_end.png");
+        assert_eq!(
+            abridged(&all[0], &all),
+            split("é-plot_11_end.png é-plot_11_end… é-plot_11… …plot_11… …11…")
+        );
+        assert_eq!(abridged("a.png", &split("a.png a.jpg")), split("a.png …png"));
     }
 
     #[test]

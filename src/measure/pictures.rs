@@ -95,7 +95,8 @@ impl Painter {
 
     fn title(&self, index: usize, room: usize) -> String {
         let number = if self.stems.len() > 1 { format!("{}: ", index + 1) } else { String::new() };
-        Panel::title_within(&(number + &self.short_names[index]), room as u32)
+        let forms = names::abridged(&self.short_names[index], &self.short_names);
+        Panel::title_within(forms.iter().map(|form| format!("{number}{form}")), room as u32)
     }
 }
 

@@ -156,7 +156,7 @@ pub fn example(example: &Example) -> Sheet {
     };
     Sheet::row(
         panels,
-        vec![Entry::square(LIVE, "microbes"), Entry::remark("outlined: the cell being decided")],
+        vec![Entry::square(LIVE, "microbes"), Entry::outline(VERMILION, "the cell being decided")],
     )
 }
 

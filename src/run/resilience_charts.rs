@@ -67,11 +67,12 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
     for (cells, colour) in [(&today.board, before_colour), (&warmed.board, after_colour), (&both, kept)] {
         zoom.mark(&mut map, cells, |_| colour);
     }
+    map.close_gaps();
     let later = format!("{degrees:+} °C");
     let mut key = vec![
         Entry::square(before_colour, "today"),
         Entry::square(after_colour, &later),
-        Entry::square(kept, "both"),
+        Entry::square(kept, "both, on the map"),
     ];
     key.extend(backdrop.outside());
 
@@ -94,14 +95,11 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
             before.iter().map(|point| point.0),
         ),
         y: Axis::from_zero(
-            "Cells per degree",
+            "Live cells per °C",
             Ticks::Whole,
             before.iter().chain(&after).map(|point| point.1),
         ),
-        series: vec![
-            Mark::Line(before).coloured(before_colour).labelled("today"),
-            Mark::Line(after).coloured(after_colour).labelled(&later),
-        ],
+        series: vec![Mark::Line(before).coloured(before_colour), Mark::Line(after).coloured(after_colour)],
     };
     Ok(Sheet::row(vec![Panel::of(Body::Map(map)), Panel::of(Body::Chart(chart, chart_size))], key))
 }

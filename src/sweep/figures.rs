@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use plotters::style::colors::colormaps::ViridisRGB;
 
 use super::{Condition, Design, Effect, Quantity, Results, Tally};
-use crate::chart::colour::{BLACK, BLUE, DISTINCT, GREY, ORANGE, RGBColor, WHITE, tint};
+use crate::chart::colour::{BLACK, BLUE, DISTINCT, ORANGE, QUIET, RGBColor, WHITE, tint};
 use crate::chart::{Axis, Body, Chart, Entry, Mark, Panel, Series, Sheet, Ticks, histogram};
 use sim::model::Parameter;
 use sim::stats::Measure;
@@ -153,7 +153,7 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
     } else {
         key.extend(
             interval
-                .coloured(if let [only] = colours[..] { only } else { GREY })
+                .coloured(if let [only] = colours[..] { only } else { QUIET })
                 .labelled("95% interval")
                 .entry(),
         );
@@ -216,6 +216,8 @@ fn estimate(tally: &Tally, measure: Quantity) -> Option<[f64; 3]> {
 
 fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Series> {
     let (mut behind, mut in_front) = (Vec::new(), Vec::new());
+    // Many bands that coincide would add up to a dark slab.
+    let strength = (2.5 / series.len() as f64).min(1.0);
     for (index, ((_, members), &colour)) in series.iter().zip(colours).enumerate() {
         let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
         let x = |place: usize| numbers.map_or(place as f64 + beside, |numbers| numbers[place]);
@@ -229,7 +231,7 @@ fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Opt
         if numbers.is_some() {
             behind.push(
                 Mark::Band(points.iter().map(|&(x, [_, low, high])| (x, low, high)).collect())
-                    .coloured(colour),
+                    .coloured(tint(colour, strength)),
             );
             in_front.push(Mark::Line(means).coloured(colour));
         } else {

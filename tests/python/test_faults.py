@@ -134,6 +134,18 @@ def test_the_limits_on_arrays_are_those_of_the_program():
         assert len(limits) == 1
 
 
+def test_the_other_functions_name_keywords_too():
+    for call, words in [
+        (partial(biomat.fit, [BOARD, BOARD], times=[0, 1.5]), "times= counts iterations"),
+        (partial(biomat.fit, BOARD, damage=2), "add forecast=N"),
+        (partial(biomat.sweep, init=BOARD, size=[8, 9]), "a sweep from init= has one board"),
+        (partial(biomat.check, BOARD), "give seed=N, or init=FILE"),
+        (partial(biomat.evolve, BOARD, edges="infinite"), 'edges="torus" or "dead"'),
+    ]:
+        with pytest.raises(ValueError, match=re.escape(words)):
+            call()
+
+
 def test_a_name_that_looks_like_a_flag_stays_as_it_is():
     for name in ["plot --size 3.csv", "--seed.csv"]:
         np.savetxt(name, BOARD, "%d", ",")

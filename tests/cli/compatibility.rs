@@ -1,4 +1,4 @@
-//! What format version 1 stored must open in every later release. Never regenerate these fixtures.
+//! What a release stored must open in every later release. Never regenerate these fixtures.
 
 use crate::sandbox::Sandbox;
 use crate::sweep::tables;
@@ -35,6 +35,37 @@ fn a_half_finished_version_1_sweep_keeps_its_work() {
     assert!(here.run(&format!("{flags} --out stored")).stderr.contains("resuming: 12 of 24 runs"));
     here.run(&format!("{flags} --seed 11 --out fresh")).succeeds();
     assert_eq!(tables(&here, "stored"), tables(&here, "fresh"));
+}
+
+#[test]
+fn version_2_boards_go_on_with_their_random_numbers() {
+    let here = Sandbox::holding("format-2/boards");
+    for (name, site) in [("spread.rle", ""), ("site.cells", "--temperature spring")] {
+        let resumed = here.run(&format!("--init {name} {site} --iters 5 --emit matrix --out resumed"));
+        assert!(!resumed.stderr.contains("warning"), "{}", resumed.stderr);
+        here.run(&format!("--growth 0.4 {site} --size 12 --seed 5 --iters 9 --emit matrix --out whole"))
+            .succeeds();
+        assert_eq!(here.read("resumed/final.csv"), here.read("whole/final.csv"), "{name}");
+    }
+}
+
+#[test]
+fn a_half_finished_version_2_sweep_keeps_its_work() {
+    let here = Sandbox::holding("format-2/half-sweep");
+    let flags = "sweep --growth 0.3,0.5 --temperature spring --damage 2 --size 12 --iters 5 --replicates 12";
+    assert!(here.run(&format!("{flags} --out stored")).stderr.contains("resuming: 12 of 24 runs"));
+    here.run(&format!("{flags} --seed 11 --out fresh")).succeeds();
+    assert_eq!(tables(&here, "stored"), tables(&here, "fresh"));
+}
+
+#[test]
+fn a_version_1_fit_is_recognised_and_replaced() {
+    let here = Sandbox::holding("fit-1");
+    let rule = here.read("fit/rule.csv");
+    here.run("--seed 1 --out fit").fails(1, "holds a fit");
+    here.run("fit 0.csv 1.csv").succeeds();
+    assert_eq!(here.read("fit/rule.csv"), rule);
+    assert!(!here.names("fit").iter().any(|name| name.contains("backup") || name.contains("forecast")));
 }
 
 /// Whatever is tried, the files stay as they are, and the message names the cause.

@@ -21,8 +21,7 @@ pub use sim::stats::{Moments, ShuffleTest, Stats};
 use sim::error::Result;
 use sim::grid::Grid;
 use sim::model::Edges;
-use sim::stats;
-use sim::stats::{Connectivity, Domain, patches};
+use sim::stats::{self, Connectivity, Domain, patches};
 
 /// Cover, patches, edge density, Moran's I and spanning. One board has no births or deaths.
 pub fn measure(board: &ArrayRef2<u8>, edges: Edges, connectivity: Connectivity) -> Result<Stats> {

@@ -3,12 +3,11 @@
 use std::io::{BufRead, Write};
 
 use super::{GameOfLife, board_with};
-use formats::builtin;
-use formats::builtin::Builtin;
+use formats::builtin::{self, Builtin};
 use sim::error::{Error, IoContext, Result};
 use sim::grid::{Size, Stream};
 use sim::model::Model;
-use sim::wording::count;
+use sim::wording::{count, list, with_article};
 
 const CHOICES: [&str; 3] = ["glider", "pulsar", "lightweight-spaceship"];
 
@@ -48,10 +47,8 @@ pub fn play(
     for generation in 0u64.. {
         let live = count(game.board.iter().map(|&cell| u64::from(cell)).sum(), "live cell");
         dialogue.say(format_args!("Generation {generation}: {live}\n{border}\n{game}{border}\n"))?;
-        if !dialogue
-            .ask("Go on? (Y for the next generation, anything else to end) ")?
-            .is_some_and(|answer| answer.eq_ignore_ascii_case("y"))
-        {
+        let answer = dialogue.ask("Go on? (Y for the next generation, anything else to end) ")?;
+        if !matches!(answer.as_deref(), Some("y" | "Y")) {
             break;
         }
         game.next_pattern()?;
@@ -63,17 +60,11 @@ pub fn play(
 fn gallery(builtins: &[&Builtin]) -> Result<String> {
     let mut columns = Vec::new();
     for (builtin, number) in builtins.iter().zip(1..) {
-        columns.push(format!(
-            "{number}. {}\n{}",
-            builtin.title(),
-            GameOfLife::new(builtin.pattern()?.cells.to_array()?)
-        ));
+        let game = GameOfLife::new(builtin.pattern()?.cells.to_array()?);
+        columns.push(format!("{number}. {}\n{game}", builtin.title()));
     }
-    let line = |index| {
-        columns
-            .iter()
-            .map(|column| format!("{:20}", column.lines().nth(index).unwrap_or_default()))
-            .collect::<String>()
+    let line = |index| -> String {
+        columns.iter().map(|column| format!("{:20}", column.lines().nth(index).unwrap_or_default())).collect()
     };
     let height = columns.iter().map(|column| column.lines().count()).max().unwrap_or(0);
     Ok((0..=height).map(|index| line(index).trim_end().to_string() + "\n").collect())
@@ -82,13 +73,13 @@ fn gallery(builtins: &[&Builtin]) -> Result<String> {
 fn choose(dialogue: &mut Dialogue, size: Size, seed: Option<u32>) -> Result<Option<GameOfLife>> {
     dialogue.say(format_args!(
         "The Game of Life on {} board whose opposite borders are glued together.\n\n",
-        sim::wording::with_article(&size.to_string())
+        with_article(&size.to_string())
     ))?;
     let builtins: Vec<_> = CHOICES.into_iter().filter_map(builtin::named).collect();
     dialogue.say(gallery(&builtins)?)?;
     let choices: Vec<String> =
         builtins.iter().zip(1..).map(|(builtin, number)| format!("{number} ({})", builtin.title())).collect();
-    let question = format!("Which pattern: {}? ", sim::wording::list(&choices, "or"));
+    let question = format!("Which pattern: {}? ", list(&choices, "or"));
     while let Some(answer) = dialogue.ask(&question)? {
         let by_name = builtin::named(&answer).map(|builtin| builtin.name);
         let chosen = builtins

@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use crate::wording::{list, shell_word};
 use serde::{Serialize, Serializer};
+
+use crate::wording::{list, shell_word};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {

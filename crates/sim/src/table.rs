@@ -70,11 +70,12 @@ pub enum Array {
 }
 
 type EntryOf<'a, Row> = Box<dyn Fn(&Row) -> Entry + Send + Sync + 'a>;
+/// How a file writes a real number, if not as the csv crate does.
+type Notation = Option<fn(f64) -> String>;
 
 pub struct Table<'a, Row> {
     columns: Vec<(String, Type, EntryOf<'a, Row>)>,
-    /// How the file writes a real number, if not as the csv crate does.
-    notation: Option<fn(f64) -> String>,
+    notation: Notation,
 }
 
 impl<Row> Default for Table<'_, Row> {
@@ -115,12 +116,15 @@ impl<'a, Row: 'a> Table<'a, Row> {
     }
 
     pub fn write_rows(&self, rows: impl IntoIterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = Writer::new(out, self.notation);
+        // The crate quotes any text with the comment mark. Where the decimal mark is a comma, spreadsheets split at this.
+        let mut csv = csv::WriterBuilder::new().has_headers(false).comment(Some(b';')).from_writer(out);
+        let mut cells = Vec::new();
         for row in rows {
-            writer.cells.extend(self.columns.iter().map(|(.., cell)| cell(&row)));
-            writer.end_row()?;
+            cells.clear();
+            cells.extend(self.columns.iter().map(|(.., cell)| cell(&row)));
+            write_row(&mut csv, &mut cells, self.notation)?;
         }
-        writer.csv.flush()
+        csv.flush()
     }
 
     /// One row's cells as the start of many lines: each is followed by a comma.
@@ -148,32 +152,16 @@ impl<'a, Row: 'a> Table<'a, Row> {
     }
 }
 
-struct Writer<'a> {
-    csv: csv::Writer<&'a mut dyn Write>,
-    notation: Option<fn(f64) -> String>,
-    cells: Vec<Entry>,
-}
-
-impl<'a> Writer<'a> {
-    fn new(out: &'a mut dyn Write, notation: Option<fn(f64) -> String>) -> Self {
-        // The crate quotes any text with the comment mark. Where the decimal mark is a comma, spreadsheets split at this.
-        let csv = csv::WriterBuilder::new().has_headers(false).comment(Some(b';')).from_writer(out);
-        Self { csv, notation, cells: Vec::new() }
-    }
-
-    fn end_row(&mut self) -> io::Result<()> {
-        for cell in &mut self.cells {
-            if let (Entry::Real(number), Some(notation)) = (&*cell, self.notation) {
-                *cell = Entry::Text(notation(*number));
-            }
+fn write_row(out: &mut csv::Writer<&mut dyn Write>, row: &mut [Entry], notation: Notation) -> io::Result<()> {
+    for cell in row.iter_mut() {
+        if let (Entry::Real(number), Some(notation)) = (&*cell, notation) {
+            *cell = Entry::Text(notation(*number));
         }
-        let written = self.csv.serialize(&self.cells);
-        self.cells.clear();
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
     }
+    out.serialize(&*row).map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
 }
 
 impl Array {

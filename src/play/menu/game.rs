@@ -74,11 +74,10 @@ fn pattern_name(folder: &Path, index: usize) -> String {
     let own = std::fs::read(folder.join(pattern_file(index)))
         .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let text = own.as_deref().unwrap_or(NUMBERED_PATTERNS[index]);
-    let name = text
-        .lines()
-        .find_map(|line| line.split_once("Name:"))
-        .map(|(_, name)| name.trim().chars().take(16).collect());
-    name.unwrap_or_else(|| pattern_file(index))
+    match text.lines().find_map(|line| line.split_once("Name:")) {
+        Some((_, name)) => name.trim().chars().take(16).collect(),
+        None => pattern_file(index),
+    }
 }
 
 fn start_from(game: &mut Game, board: Grid) {
@@ -106,8 +105,8 @@ pub fn load_u(game: &mut Game) -> Result<()> {
 
 /// Pattern 1, 2 or 3, at a random place where it fits whole.
 pub fn load_numbered(game: &mut Game, index: usize) -> Result<()> {
-    let (name, options) =
-        (pattern_file(index), ReadOptions { format: Some(Format::Coordinates), ..ReadOptions::default() });
+    let name = pattern_file(index);
+    let options = ReadOptions { format: Some(Format::Coordinates), ..ReadOptions::default() };
     let path = game.folder.join(&name);
     let pattern = match path.exists() {
         true => formats::read(&Input::file(path.clone(), path.clone(), None), &options)?,

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use crossterm::event::KeyCode;
 
-use super::game;
-use super::game::{Game, Mode, Question, SPEEDS};
+use super::game::{self, Game, Mode, Question, SPEEDS};
 use crate::output::board;
 use sim::error::Result;
 use sim::wording::count;
@@ -78,7 +77,7 @@ fn typing_key(game: &mut Game, question: Question, mut typed: String, key: KeyCo
 }
 
 fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
-    let (path, size) = (game::path_of(game, typed), game.board.size());
+    let path = game::path_of(game, typed);
     game.mode = Mode::Stopped;
     match question {
         Question::SaveAs if board::would_replace(&path) => {
@@ -87,27 +86,17 @@ fn answer(game: &mut Game, question: Question, typed: &str) -> Result<String> {
         }
         Question::SaveAs => save(game, &path),
         Question::Load => {
-            let notes: String = game::load(game, &path)?
-                .origin
-                .notes
-                .iter()
-                .map(|note| format!("; {}", note.message))
-                .collect();
-            Ok(format!(
-                "Loaded {} from {}{notes}.",
-                count(game.board.population(), "live cell"),
-                typed.trim()
-            ))
+            let notes = game::load(game, &path)?.origin.notes;
+            let notes: String = notes.iter().map(|note| format!("; {}", note.message)).collect();
+            let cells = count(game.board.population(), "live cell");
+            Ok(format!("Loaded {cells} from {}{notes}.", typed.trim()))
         }
         Question::Cell => {
             game.mode = Mode::Typing(Question::Cell, String::new());
+            let (last_row, last_col) = (game.board.size().rows - 1, game.board.size().cols - 1);
             Ok(match game::enter_cell(game, typed) {
                 Some((row, col)) => format!("{row} {col} is alive."),
-                None => format!(
-                    "Type a row from 0 to {} and a column from 0 to {}.",
-                    size.rows - 1,
-                    size.cols - 1
-                ),
+                None => format!("Type a row from 0 to {last_row} and a column from 0 to {last_col}."),
             })
         }
     }

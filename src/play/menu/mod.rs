@@ -32,7 +32,8 @@ const IDLE_WAIT: Duration = Duration::from_millis(100);
 
 pub fn play(model: Model, size: Size, seed: u32, look: Look, signals: &dyn Progress) -> Result<()> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        let cause = "it needs a terminal for both input and output; run it in one, or use `biomat torus`, which works in a pipe";
+        let cause = "it needs a terminal for both input and output; \
+                     run it in one, or use `biomat torus`, which works in a pipe";
         return Err(Error::input("biomat play", cause));
     }
     let mut game = game::new(model, size, seed, Path::new(""))?;

@@ -54,10 +54,8 @@ pub fn render(game: &mut Game, look: Look, terminal: Size) -> Vec<Line> {
     let mut lines: Vec<Line> =
         rows.map(|row| plain((left..left + shown.cols).map(|col| cell(row, col)).collect())).collect();
 
-    let mut below = vec![Line {
-        text: format!("{:<width$}", status(game, shown), width = shown.cols),
-        highlighted: true,
-    }];
+    let status = format!("{:<width$}", status(game, shown), width = shown.cols);
+    let mut below = vec![Line { text: status, highlighted: true }];
     let mut prompt = prompt(game, shown);
     if rows_per_line > 1 && look != Look::USUAL && matches!(game.mode, Mode::Stopped | Mode::Playing) {
         let needed = size.rows + menu.len() + 2;
@@ -75,14 +73,9 @@ pub fn render(game: &mut Game, look: Look, terminal: Size) -> Vec<Line> {
 fn status(game: &Game, shown: Size) -> String {
     let state = if game.mode == Mode::Playing { "Playing" } else { "Stopped" };
     let (generation, population) = (thousands(game.generation), thousands(game.board.population()));
-    let part = match shown == game.board.size() {
-        true => shown.to_string(),
-        false => format!("from {},{}", game.scroll.0, game.scroll.1),
-    };
-    format!(
-        " {state}  Generation {generation}  Population {population}  Speed {}/s  {part}",
-        SPEEDS[game.speed]
-    )
+    let ((top, left), speed) = (game.scroll, SPEEDS[game.speed]);
+    let part = if shown == game.board.size() { shown.to_string() } else { format!("from {top},{left}") };
+    format!(" {state}  Generation {generation}  Population {population}  Speed {speed}/s  {part}")
 }
 
 fn prompt(game: &Game, shown: Size) -> String {

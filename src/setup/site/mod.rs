@@ -66,7 +66,7 @@ impl SitePlan {
 
     /// What one iteration is called.
     pub fn step(&self) -> &str {
-        TimeUnit::or_iteration(self.time_unit.as_ref())
+        self.time_unit.as_ref().map_or("iteration", TimeUnit::word)
     }
 
     /// Whether any of it bears on the cells.

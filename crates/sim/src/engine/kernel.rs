@@ -9,10 +9,8 @@ use fearless_simd::{Level, dispatch};
 use super::columns::Columns;
 use super::draws::Draws;
 use super::lanes::{Lanes, Vector, Word};
-use super::stochastic;
-use super::stochastic::{StochasticStep, Thresholds};
-use super::weave;
-use super::weave::Direction;
+use super::stochastic::{self, StochasticStep, Thresholds};
+use super::weave::{self, Direction};
 use super::window::{Frame, Window};
 use super::{in_place, synchronous};
 use crate::grid::Grid;
@@ -29,8 +27,8 @@ pub struct Kernel {
     pub model: Model,
     pub columns: Columns,
     pub habitat: Option<Arc<BirthChances>>,
+    pub level: Level,
     method: Method,
-    level: Level,
 }
 
 #[derive(Debug)]

@@ -58,7 +58,6 @@ const TRIP_ITERATIONS: u64 = 240;
 pub struct Engine {
     grid: Grid,
     kernel: Box<Kernel>,
-    level: Level,
     threads: usize,
     /// Where a synchrony below 1 draws from.
     stream: Option<Box<Stream>>,
@@ -83,15 +82,14 @@ impl Engine {
 
     /// The same, with the kernels of another instruction set.
     pub fn with_level(self, level: Level) -> Self {
-        let Self { stream, draws, kernel, grid, .. } = self;
-        Self { stream, draws, ..Self::at_level(kernel.model, kernel.habitat, grid, level) }
+        let kernel = Kernel::new(self.model(), self.kernel.habitat, &self.grid, level);
+        Self { kernel: Box::new(kernel), ..self }
     }
 
     fn at_level(model: Model, habitat: Option<Arc<BirthChances>>, grid: Grid, level: Level) -> Self {
-        let (kernel, empty_row) =
-            (Box::new(Kernel::new(model, habitat, &grid, level)), vec![0; grid.stride()]);
-        let draws = Draws::new(0, grid.size(), 0);
-        Self { grid, kernel, level, threads: 1, stream: None, draws, headroom: 0, empty_row }
+        let kernel = Box::new(Kernel::new(model, habitat, &grid, level));
+        let (draws, empty_row) = (Draws::new(0, grid.size(), 0), vec![0; grid.stride()]);
+        Self { grid, kernel, threads: 1, stream: None, draws, headroom: 0, empty_row }
     }
 
     /// Lets a large board use this many threads.
@@ -120,7 +118,7 @@ impl Engine {
         let restless = self.model().with_rule(self.model().rule())?;
         let at_best =
             self.kernel.habitat.as_ref().map(|habitat| Arc::new(BirthChances::only(&habitat.possible)));
-        let mut trial = Self::at_level(restless, at_best, self.grid.try_clone()?, self.level);
+        let mut trial = Self::at_level(restless, at_best, self.grid.try_clone()?, self.kernel.level);
         trial.update_all(1)?;
         Ok(self.model().synchrony() > 0.0 && trial.grid != self.grid.reframed(trial.grid.frame())?)
     }
@@ -176,11 +174,20 @@ impl Engine {
             return Ok(());
         };
         let roomy = (bounds.size.rows.min(bounds.size.cols) / 16).max(32);
-        let margin = (1..=roomy).rfind(|&margin| bounds.grown(margin).size.checked().is_ok()).ok_or_else(|| {
-            Error::too_large(message!("the pattern has spread to {}, and a board can grow to no more than {} cells, or {} on a side; \
-                 run fewer {}, or bound it with {} and {}", bounds.size, thousands(MAX_CELLS), thousands(MAX_SIDE as u64), flag("iters"), flag("size"), flag("edges").is_either("torus", "dead")))
-        })?;
-        let grown = Self::at_level(self.model(), None, self.grid.reframed(bounds.grown(margin))?, self.level);
+        let Some(margin) = (1..=roomy).rfind(|&margin| bounds.grown(margin).size.checked().is_ok()) else {
+            return Err(Error::too_large(message!(
+                "the pattern has spread to {}, and a board can grow to no more than {} cells, or {} on a side; \
+                 run fewer {}, or bound it with {} and {}",
+                bounds.size,
+                thousands(MAX_CELLS),
+                thousands(MAX_SIDE as u64),
+                flag("iters"),
+                flag("size"),
+                flag("edges").is_either("torus", "dead")
+            )));
+        };
+        let grid = self.grid.reframed(bounds.grown(margin))?;
+        let grown = Self::at_level(self.model(), None, grid, self.kernel.level);
         *self = Self { threads: self.threads, headroom: margin as u64, ..grown };
         Ok(())
     }
@@ -234,16 +241,10 @@ impl Engine {
                     wrapped.split_at(stride).into()
                 }
             };
-            match is_shared {
-                true => pipeline::share(
-                    &self.kernel,
-                    self.draws,
-                    visited.start,
-                    [top, bottom],
-                    rows,
-                    self.threads,
-                )?,
-                false => self.kernel.rewrite_with(self.draws, visited.start, top, rows, bottom),
+            if is_shared {
+                pipeline::share(&self.kernel, self.draws, visited.start, [top, bottom], rows, self.threads)?;
+            } else {
+                self.kernel.rewrite_with(self.draws, visited.start, top, rows, bottom);
             }
             self.draws = self.draws.later(1);
         }
@@ -252,22 +253,18 @@ impl Engine {
 
     /// On a torus it is its own neighbour above and below, which the in-place kernel cannot express.
     fn advance_lone_row(&mut self, iterations: u64) -> Result<()> {
-        let (model, cols) = (self.model(), self.grid.size().cols);
+        let (model, cols, habitat) = (self.model(), self.grid.size().cols, self.kernel.habitat.as_deref());
         for _ in 0..iterations {
             for col in 0..cols {
                 let offsets = model.rule().neighbourhood().offsets().iter();
                 let beside = offsets.filter_map(|&(_, right)| Edges::Torus.neighbour(col, right, cols));
-                let (alive, count) =
-                    (self.grid.get(0, col), beside.filter(|&col| self.grid.get(0, col)).count());
+                let count = beside.filter(|&col| self.grid.get(0, col)).count();
+                let alive = self.grid.get(0, col);
                 let lives = match model.chances() {
                     None => model.rule().next_state(alive, count),
                     Some(chances) => self.draws.draw(0, col) < chances.by_count(alive)[count],
                 };
-                self.grid.set(
-                    0,
-                    col,
-                    lives && (alive || self.draws.admits(self.kernel.habitat.as_deref(), 0, col)),
-                );
+                self.grid.set(0, col, lives && (alive || self.draws.admits(habitat, 0, col)));
             }
             self.draws = self.draws.later(1);
         }
@@ -280,13 +277,8 @@ impl Engine {
         let (others, last) = self.grid.words_mut().split_at_mut((size.rows - 1) * stride);
         for _ in 0..iterations {
             self.kernel.rewrite_with(self.draws, 0, last, others, last);
-            self.kernel.rewrite_with(
-                self.draws,
-                size.rows - 1,
-                &others[others.len() - stride..],
-                last,
-                others,
-            );
+            let above = &others[others.len() - stride..];
+            self.kernel.rewrite_with(self.draws, size.rows - 1, above, last, others);
             self.draws = self.draws.later(1);
         }
         Ok(())

@@ -79,9 +79,7 @@ fn useful_threads(rows: &[u64], stride: usize, threads: usize) -> usize {
 pub fn weave(kernel: &Kernel, rows: &mut [u64], direction: Direction, threads: usize) -> Result<()> {
     let stride = kernel.columns.stride;
     let slab_words = (rows.len() / stride).div_ceil(useful_threads(rows, stride, threads)) * stride;
-    side_by_side(Vec::from_iter(
-        rows.chunks_mut(slab_words).map(|slab| move || kernel.weave(slab, direction)),
-    ))
+    side_by_side(rows.chunks_mut(slab_words).map(|slab| move || kernel.weave(slab, direction)))
 }
 
 /// Takes `rows` through `iterations` iterations. In place, `ends` must not be `None`.
@@ -107,7 +105,8 @@ pub fn advance(
 }
 
 /// Runs the last job on this thread, and each of the others on a thread of its own.
-fn side_by_side(mut jobs: Vec<impl FnOnce() + Send>) -> Result<()> {
+fn side_by_side(jobs: impl Iterator<Item = impl FnOnce() + Send>) -> Result<()> {
+    let mut jobs = Vec::from_iter(jobs);
     let own = jobs.pop();
     thread::scope(|scope| {
         for job in jobs {
@@ -136,9 +135,9 @@ pub fn share(
         firsts.map(|first| (first, row(first.wrapping_sub(1), top), row(first + slab_rows, bottom))),
     );
     let jobs = rows.chunks_mut(slab_rows * stride).zip(sides);
-    side_by_side(Vec::from_iter(jobs.map(|(slab, (first, above, below))| {
+    side_by_side(jobs.map(|(slab, (first, above, below))| {
         move || kernel.rewrite_with(draws, first_row + first, &above, slab, &below)
-    })))
+    }))
 }
 
 fn in_slabs(kernel: &Kernel, ends: Ends, rows: &mut [u64], passes: usize, threads: usize) -> Result<()> {
@@ -148,27 +147,23 @@ fn in_slabs(kernel: &Kernel, ends: Ends, rows: &mut [u64], passes: usize, thread
     let margin = |words: std::ops::Range<isize>| -> Vec<u64> {
         let starts =
             words.step_by(stride).filter(|start| ends.is_none() || (0..length as isize).contains(start));
-        starts
-            .map(|start| &rows[start.rem_euclid(length as isize) as usize..][..stride])
-            .collect::<Vec<_>>()
-            .concat()
+        let row = |start: isize| &rows[start.rem_euclid(length as isize) as usize..][..stride];
+        Vec::from_iter(starts.map(row)).concat()
     };
-    let margins = (0..length).step_by(slab_words).map(|start| {
-        let (start, end, depth) =
-            (start as isize, (start + slab_words).min(length) as isize, (passes * stride) as isize);
+    let depth = (passes * stride) as isize;
+    let margins = Vec::from_iter((0..length).step_by(slab_words).map(|start| {
+        let (start, end) = (start as isize, (start + slab_words).min(length) as isize);
         (margin(start - depth..start), margin(end..end + depth))
-    });
-    let margins: Vec<_> = margins.collect();
+    }));
     let anything = &kernel.columns.updated[..];
     let jobs = rows.chunks_mut(slab_words).zip(margins).map(|(slab, (mut above, mut below))| {
         move || {
-            let bands = [&mut above[..], slab, &mut below[..]]
-                .into_iter()
-                .flat_map(|part| part.chunks_mut(band_words(stride)));
+            let parts = [&mut above[..], slab, &mut below[..]];
+            let bands = parts.into_iter().flat_map(|part| part.chunks_mut(band_words(stride)));
             chain(kernel, ends.unwrap_or([anything; 2]), Box::new(bands), passes).for_each(drop);
         }
     });
-    side_by_side(jobs.collect())
+    side_by_side(jobs)
 }
 
 fn in_relay<'a>(
@@ -188,7 +183,7 @@ fn in_relay<'a>(
             chain(kernel, ends, bands, (passes + thread) / threads).for_each(|band| _ = sink.send(band));
         }
     });
-    side_by_side(jobs.collect())
+    side_by_side(jobs)
 }
 
 /// The next band is microseconds away, which is sooner than a sleeping thread wakes.

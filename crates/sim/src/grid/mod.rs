@@ -220,10 +220,9 @@ impl Grid {
 
     /// The same, in place.
     pub fn combine(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
-        self.words_mut()
-            .iter_mut()
-            .zip(other.words())
-            .for_each(|(word, &other)| *word = combine(*word, other));
+        for (word, &other) in self.words_mut().iter_mut().zip(other.words()) {
+            *word = combine(*word, other);
+        }
     }
 
     /// The first cell, in reading order, that differs in a grid of the same size.
@@ -241,13 +240,9 @@ impl Grid {
 
     /// A grid from a picture in `#` and `.`, its rows separated by white space.
     pub fn drawn(picture: &str) -> Self {
-        let rows: Vec<Vec<u8>> = picture
-            .split_whitespace()
-            .map(|row| row.bytes().map(|c| u8::from(c == b'#')).collect())
-            .collect();
-        let mut grid = Self::new(Size::new(rows.len(), rows[0].len())).unwrap();
-        rows.iter().enumerate().for_each(|(row, cells)| grid.set_row(row, cells));
-        grid
+        let rows = Vec::from_iter(picture.split_whitespace().map(str::as_bytes));
+        let is_alive = |row: usize, col: usize| rows[row].get(col) == Some(&b'#');
+        Self::from_fn(Size::new(rows.len(), rows[0].len()), is_alive).unwrap()
     }
 }
 
@@ -296,12 +291,8 @@ mod tests {
         assert_eq!(Grid::from_array(&array.t()).unwrap(), Grid::drawn("## .# .."));
         assert_eq!(Grid::drawn("#.. ##.").to_array().unwrap(), array);
         let wide = Stream::new(1).grid(Size::new(9, 700), None).unwrap();
-        assert!(
-            wide.to_array()
-                .unwrap()
-                .indexed_iter()
-                .all(|((row, col), &cell)| cell == u8::from(wide.get(row, col)))
-        );
+        let cells = wide.to_array().unwrap();
+        assert!(cells.indexed_iter().all(|((row, col), &cell)| cell == u8::from(wide.get(row, col))));
         assert!(Grid::from_array(&(array * 2)).unwrap_err().to_string().contains("row 0, column 0 is 2"));
     }
 }

@@ -36,35 +36,27 @@ pub struct StreamPosition {
 }
 
 /// The next `count` cells as the low bits of a word.
-#[derive(Clone, Copy)]
-struct Cells {
-    count: usize,
-    /// NumPy's float is a 53-bit number over 2^53, so `rand() < density` compares exactly in integers.
-    threshold: Option<u64>,
-}
-
-impl Cells {
-    fn draw(self, rng: &mut Twister) -> u64 {
-        let mut cells = [0; 64];
-        dispatch!(Level::new(), _simd => match self.threshold {
-            None => {
-                let mut numbers = [[0; 4]; 64];
-                rng.fill_bytes(numbers[..self.count].as_flattened_mut());
-                for (cell, number) in cells.iter_mut().zip(&numbers) {
-                    *cell = u32::from_le_bytes(*number) as u8 & 1;
-                }
+/// NumPy's float is a 53-bit number over 2^53, so `rand() < density` compares exactly with a whole `threshold`.
+fn draw_cells(rng: &mut Twister, count: usize, threshold: Option<u64>) -> u64 {
+    let mut cells = [0; 64];
+    dispatch!(Level::new(), _simd => match threshold {
+        None => {
+            let mut numbers = [[0; 4]; 64];
+            rng.fill_bytes(numbers[..count].as_flattened_mut());
+            for (cell, number) in cells.iter_mut().zip(&numbers) {
+                *cell = u32::from_le_bytes(*number) as u8 & 1;
             }
-            Some(threshold) => {
-                let mut pairs = [[0; 8]; 64];
-                rng.fill_bytes(pairs[..self.count].as_flattened_mut());
-                for (cell, pair) in cells.iter_mut().zip(&pairs[..self.count]) {
-                    let pair = u64::from_le_bytes(*pair);
-                    *cell = u8::from((u64::from(pair as u32 >> 5) << 26 | pair >> 38) < threshold);
-                }
+        }
+        Some(threshold) => {
+            let mut pairs = [[0; 8]; 64];
+            rng.fill_bytes(pairs[..count].as_flattened_mut());
+            for (cell, pair) in cells.iter_mut().zip(&pairs[..count]) {
+                let pair = u64::from_le_bytes(*pair);
+                *cell = u8::from((u64::from(pair as u32 >> 5) << 26 | pair >> 38) < threshold);
             }
-        });
-        bits::packed(&cells)
-    }
+        }
+    });
+    bits::packed(&cells)
 }
 
 impl Default for Streams {
@@ -121,8 +113,8 @@ impl Stream {
             let rows = top..size.rows.min(top + block_rows);
             let cells = rows.len() * size.cols;
             let mut block = Vec::with_capacity(cells / 64 + 2);
-            block.extend((0..cells / 64).map(|_| Cells { count: 64, threshold }.draw(&mut self.0)));
-            block.extend([Cells { count: cells % 64, threshold }.draw(&mut self.0), 0]);
+            block.extend((0..cells / 64).map(|_| draw_cells(&mut self.0, 64, threshold)));
+            block.extend([draw_cells(&mut self.0, cells % 64, threshold), 0]);
             for row in rows {
                 bits::take(&block, (row - top) * size.cols, size.cols, grid.row_mut(row));
             }

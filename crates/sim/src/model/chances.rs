@@ -59,11 +59,9 @@ impl Chances {
     /// # Errors
     /// Halves of another length, or a chance outside 0 to 1.
     pub fn new(birth: &[f64], survival: &[f64]) -> Result<Self> {
-        let fits = |one: &Neighbourhood| [birth, survival].iter().all(|half| half.len() == one.size() + 1);
-        let neighbourhood = [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal, Neighbourhood::Moore]
-            .into_iter()
-            .find(fits);
-        let neighbourhood = neighbourhood.ok_or_else(|| {
+        let fits = |one: &Neighbourhood| [birth.len(), survival.len()] == [one.size() + 1; 2];
+        let all = [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal, Neighbourhood::Moore];
+        let neighbourhood = all.into_iter().find(fits).ok_or_else(|| {
             let found = count(birth.len().min(survival.len()) as u64, "full row");
             Error::settings(format!(
                 "a table of chances has 5, 7 or 9 rows, for 0 to 4, 6 or 8 neighbours, but this has {found}"
@@ -118,18 +116,16 @@ impl Chances {
     #[doc(hidden)]
     pub fn deadlier(&self, factor: f64) -> Self {
         let mut table = self.table;
-        table[1][..=self.neighbourhood.size()]
-            .iter_mut()
-            .for_each(|lives| *lives = (1.0 - factor * (1.0 - *lives)).max(0.0));
+        for lives in &mut table[1][..=self.neighbourhood.size()] {
+            *lives = (1.0 - factor * (1.0 - *lives)).max(0.0);
+        }
         Self { table, spread: None, ..*self }
     }
 
     /// Reads what `Display` writes.
     pub(super) fn from_halves(birth: &str, survival: &str) -> Result<Self> {
-        let half = |text: &str| {
-            text.split('/')
-                .map(|chance| chance.parse().map(|Chance(chance)| chance))
-                .collect::<Result<Vec<_>>>()
+        let half = |text: &str| -> Result<Vec<f64>> {
+            text.split('/').map(|chance| chance.parse().map(|Chance(chance)| chance)).collect()
         };
         Self::new(&half(birth)?, &half(survival)?)
     }

@@ -58,12 +58,11 @@ impl FromStr for RuleChoice {
                 Ok(Self::table(name, Chances::from_halves(birth, survival)?))
             }
             _ => text.parse().map(Self::Bare).map_err(|error| {
-                Error::settings(
-                    match nearest(text, PRESETS.map(|(name, _)| name).into_iter().chain([SPREAD])) {
-                        Some(name) => format!("there is no preset {}; did you mean {name}?", excerpt(text)),
-                        None => format!("{error}, or name a preset: yellowstone, classic or spread"),
-                    },
-                )
+                let names = PRESETS.map(|(name, _)| name).into_iter().chain([SPREAD]);
+                Error::settings(match nearest(text, names) {
+                    Some(name) => format!("there is no preset {}; did you mean {name}?", excerpt(text)),
+                    None => format!("{error}, or name a preset: yellowstone, classic or spread"),
+                })
             }),
         }
     }
@@ -129,11 +128,8 @@ impl Choices {
     /// other, so the stronger choice of either silences the weaker choice of the other.
     pub fn over(self, weaker: Self) -> Self {
         let own = self.spelled_out();
-        let weaker = if own.rule.is_some_and(|rule| rule != RuleChoice::Spread) {
-            weaker.without_spread()
-        } else {
-            weaker
-        };
+        let has_other_rule = own.rule.is_some_and(|rule| rule != RuleChoice::Spread);
+        let weaker = if has_other_rule { weaker.without_spread() } else { weaker };
         let synchrony = weaker.synchrony.filter(|_| own.update != Some(Update::InPlace));
         own.or(Self { update: own.implied_order().or(weaker.update), synchrony, ..weaker })
     }
@@ -161,12 +157,8 @@ impl Choices {
             Some(RuleChoice::Spread) => {
                 let Spread { growth, death, shelter, arrival } = Spread::USUAL;
                 let (growth, death) = (or(chosen.growth, growth), or(chosen.death, death));
-                model.with_chances(Chances::spread(
-                    growth,
-                    death,
-                    or(chosen.shelter, shelter),
-                    or(chosen.arrival, arrival),
-                )?)?
+                let (shelter, arrival) = (or(chosen.shelter, shelter), or(chosen.arrival, arrival));
+                model.with_chances(Chances::spread(growth, death, shelter, arrival)?)?
             }
             _ if chosen.shapes_spread() => {
                 return Err(Error::settings(message!(

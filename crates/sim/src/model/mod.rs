@@ -1,11 +1,10 @@
 //! What is simulated: a rule, an update order, edges and synchrony, each a plain value.
 
+mod amounts;
 mod chances;
 mod choices;
-mod disturbance;
 pub mod named;
 mod parameters;
-mod probability;
 mod rule;
 mod scale;
 pub mod site;
@@ -17,11 +16,10 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+pub use amounts::{Chance, Radius, Warming};
 pub use chances::{Chances, Spread};
 pub use choices::RuleChoice;
-pub use disturbance::{Radius, Warming};
 pub use parameters::{Choices, PARAMETERS, Parameter, ParameterLabels, ParameterLists, Part, Value};
-pub use probability::Chance;
 pub use rule::{Change, Neighbourhood, Rule};
 pub use scale::{Scale, Unit};
 pub use site::Site;
@@ -29,8 +27,7 @@ pub use time_unit::TimeUnit;
 
 use crate::error::{Error, Result};
 use crate::message;
-use crate::message::Message;
-use crate::message::flag;
+use crate::message::{Message, flag};
 use named::{spelled, stored_as_text};
 
 /// The order in which cells take their new values.
@@ -88,7 +85,8 @@ impl Edges {
 
 spelled!(Update, "an update order": InPlace = "in-place", Synchronous = "synchronous");
 spelled! {
-    Edges, "a kind of edge": Skip = "skip", SkipLast = "skip-last", Torus = "torus", Dead = "dead", Infinite = "infinite"
+    Edges, "a kind of edge":
+    Skip = "skip", SkipLast = "skip-last", Torus = "torus", Dead = "dead", Infinite = "infinite"
 }
 stored_as_text!(Rule, RuleChoice);
 
@@ -113,13 +111,8 @@ pub struct Model {
 
 impl Model {
     /// Four neighbours, rewritten in place, the outer ring left alone.
-    pub const YELLOWSTONE: Self = Self {
-        rule: Rule::YELLOWSTONE,
-        update: Update::InPlace,
-        edges: Edges::Skip,
-        synchrony: 1.0,
-        chances: None,
-    };
+    pub const YELLOWSTONE: Self =
+        Self { rule: Rule::YELLOWSTONE, update: Update::InPlace, edges: Edges::Skip, ..Self::CLASSIC };
 
     /// Conway's Life: eight neighbours, all cells at once, on a torus.
     pub const CLASSIC: Self = Self {

@@ -34,7 +34,6 @@ pub struct ParameterLabels {
     pub noun: &'static str,
     /// One value of it in a memo, with `{}` for the value.
     pub phrase: &'static str,
-
     /// A stand-in for its value in the help, the help of one run, and that of a sweep.
     pub help: [&'static str; 3],
 }
@@ -213,28 +212,15 @@ pub trait Value: Display {
 
 impl Value for RuleChoice {
     fn words(&self) -> String {
-        if let Self::Table(name, _) = self
-            && !name.is_empty()
-        {
-            name.to_string()
-        } else {
-            self.to_string()
+        match self {
+            Self::Table(name, _) if !name.is_empty() => name.to_string(),
+            _ => self.to_string(),
         }
     }
 }
 
 impl Value for Update {}
 impl Value for Edges {}
-
-impl Value for Chance {
-    fn columns(name: &str, of: fn(&Choices) -> Option<Self>) -> Table<'static, Choices> {
-        Table::default().column(name, move |choices| of(choices).map(f64::from))
-    }
-
-    fn number(&self) -> Option<f64> {
-        Some(self.0)
-    }
-}
 
 impl Value for Size {
     fn flag(&self) -> String {

@@ -160,17 +160,14 @@ impl FromStr for Rule {
             )
         })?;
         let most = neighbourhood.size();
-        let bits = |digits: &str| {
-            digits.bytes().map(|digit| usize::from(digit - b'0')).try_fold(0, |bits, count| {
-                if count > most {
-                    return Err(refuse(&format!(
-                        "counts {count} neighbours, but a cell has only {most}; use digits from 0 to {most}"
-                    )));
-                }
-                Ok(bits | 1 << count)
-            })
-        };
-        Ok(Self { birth: bits(birth)?, survival: bits(survival)?, neighbourhood })
+        let counts = |digits: &str| Vec::from_iter(digits.bytes().map(|digit| usize::from(digit - b'0')));
+        let counts = [counts(birth), counts(survival)];
+        if let Some(count) = counts.iter().flatten().find(|&&count| count > most) {
+            return Err(refuse(&format!(
+                "counts {count} neighbours, but a cell has only {most}; use digits from 0 to {most}"
+            )));
+        }
+        Ok(Self::from_fn(neighbourhood, |alive, count| counts[usize::from(alive)].contains(&count)))
     }
 }
 

@@ -17,7 +17,8 @@ pub enum Unit {
 }
 
 spelled! {
-    Unit, "a unit of length": Micrometre = "um" | "µm" | "μm", Millimetre = "mm", Centimetre = "cm", Metre = "m", Kilometre = "km"
+    Unit, "a unit of length":
+    Micrometre = "um" | "µm" | "μm", Millimetre = "mm", Centimetre = "cm", Metre = "m", Kilometre = "km"
 }
 
 impl Unit {
@@ -55,12 +56,8 @@ impl Scale {
         format!("{} {}", rounded(cells * self.side), self.unit.symbol())
     }
 
-    /// Their area, in a larger unit if it would have six figures or more.
-    pub fn area(self, cells: f64) -> String {
-        self.area_beside(cells, cells)
-    }
-
-    /// In the unit that suits `most` cells, so that the two can be compared.
+    /// Their area, in a larger unit if that of `most` cells would have six figures or more, so that the two
+    /// can be compared.
     pub fn area_beside(self, cells: f64, most: f64) -> String {
         let cell_in = |unit: Unit| (self.side * (self.unit.metres() / unit.metres())).powi(2);
         let larger = Unit::LARGEST_FIRST.into_iter().find(|&unit| most * cell_in(unit) >= 0.1);
@@ -107,7 +104,7 @@ mod tests {
 
     #[test]
     fn a_large_area_takes_a_larger_unit() {
-        let area = |(scale, cells): (&str, f64)| scale.parse::<Scale>().unwrap().area(cells);
+        let area = |(scale, cells): (&str, f64)| scale.parse::<Scale>().unwrap().area_beside(cells, cells);
         assert_eq!(
             [("2mm", 65_021.0), ("30m", 29_634.0), ("2cm", 700.0)].map(area),
             ["0.26 m²", "26.7 km²", "2,800 cm²"]

@@ -16,11 +16,6 @@ impl TimeUnit {
     pub fn word(&self) -> &str {
         &self.0
     }
-
-    /// The word for an iteration, whether or not it has been named.
-    pub fn or_iteration(unit: Option<&Self>) -> &str {
-        unit.map_or("iteration", Self::word)
-    }
 }
 
 impl fmt::Display for TimeUnit {

@@ -20,7 +20,7 @@ pub struct Steps {
     pub done: AtomicU64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Gauge(Option<Arc<Steps>>);
 
 impl Gauge {

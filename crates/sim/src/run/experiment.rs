@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use super::Run;
-use crate::engine;
-use crate::engine::{Cost, Draws, Engine};
+use crate::engine::{self, Cost, Draws, Engine};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size, Stream, StreamPosition, Streams};
-use crate::model::site;
-use crate::model::site::{BirthChances, Damage, Suitability};
+use crate::model::site::{self, BirthChances, Damage, Suitability};
 use crate::model::{Model, Site};
 use crate::progress::{Gauge, Progress};
 use crate::stats::Domain;
@@ -82,11 +80,8 @@ impl Experiment {
 
     /// The same, but its random updates go on from a bookmark.
     pub fn resuming(self, stream_position: StreamPosition) -> Result<Self> {
-        Ok(Self {
-            seed: stream_position.seed,
-            resumed: Some(Arc::new((stream_position, Stream::at(stream_position)?))),
-            ..self
-        })
+        let resumed = Some(Arc::new((stream_position, Stream::at(stream_position)?)));
+        Ok(Self { seed: stream_position.seed, resumed, ..self })
     }
 
     pub fn resumed_from(&self) -> Option<StreamPosition> {
@@ -95,17 +90,13 @@ impl Experiment {
 
     /// Where random updates will have got to at this iteration.
     pub fn stream_position(&self, iteration: u64) -> Option<StreamPosition> {
-        let for_start = self.given_start().map_or(Stream::draws_for(self.size(), self.density()), |_| 0);
+        let (model, size) = (self.model, self.size());
+        let for_start = self.given_start().map_or(Stream::draws_for(size, self.density()), |_| 0);
         let first =
             self.resumed_from().unwrap_or(StreamPosition { seed: self.seed, iteration: 0, draws: for_start });
-        let each = if self.model.has_synchrony() {
-            Stream::draws_for(self.size(), Some(self.model.synchrony()))
-        } else {
-            0
-        };
-        let since = iteration.saturating_mul(each);
-        let (iteration, draws) =
-            (first.iteration.saturating_add(iteration), first.draws.saturating_add(since));
+        let each = if model.has_synchrony() { Stream::draws_for(size, Some(model.synchrony())) } else { 0 };
+        let draws = first.draws.saturating_add(iteration.saturating_mul(each));
+        let iteration = first.iteration.saturating_add(iteration);
         self.is_stochastic().then_some(StreamPosition { iteration, draws, ..first })
     }
 
@@ -173,9 +164,8 @@ impl Experiment {
                     Some(streams) => streams.of(self.seed),
                     None => &mut Stream::new(self.seed),
                 };
-                Engine::new(self.model, self.habitat(), stream.grid(*size, *density)?, draws, || {
-                    stream.clone()
-                })
+                let board = stream.grid(*size, *density)?;
+                Engine::new(self.model, self.habitat(), board, draws, || stream.clone())
             }
         };
         Ok(Run::new(self, engine))

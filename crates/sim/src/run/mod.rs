@@ -141,10 +141,9 @@ impl Run {
 
     #[doc(hidden)]
     pub fn copy_of_board(&self) -> Result<Grid> {
-        if self.experiment.model.edges() == Edges::Infinite {
-            self.grid().trimmed()
-        } else {
-            self.grid().try_clone()
+        match self.experiment.model.edges() {
+            Edges::Infinite => self.grid().trimmed(),
+            _ => self.grid().try_clone(),
         }
     }
 
@@ -197,8 +196,8 @@ impl Run {
     /// Goes on to `iteration` without counting anything.
     #[doc(hidden)]
     pub fn skip_to(&mut self, iteration: u64, progress: &dyn Progress) -> Result<()> {
-        let (first, gauge) =
-            (self.iteration, self.experiment.gauge(iteration.saturating_sub(self.iteration)));
+        let first = self.iteration;
+        let gauge = self.experiment.gauge(iteration.saturating_sub(first));
         while self.iteration < iteration {
             self.changes = None;
             let steps = match iteration - self.iteration {

@@ -5,8 +5,7 @@ use serde::Serialize;
 use super::{Experiment, Run};
 use crate::error::Result;
 use crate::message;
-use crate::message::Message;
-use crate::message::flag;
+use crate::message::{Message, flag};
 use crate::progress::Progress;
 
 /// Damage has healed once its cells hold this many tenths of the live cells that they would have held.

@@ -6,8 +6,7 @@ use super::Run;
 use super::trajectory::Trajectory;
 use crate::error::Result;
 use crate::progress::{Gauge, Progress, Uncounted};
-use crate::stats::cycle;
-use crate::stats::cycle::Replay;
+use crate::stats::cycle::{self, Replay};
 
 /// The point from which a run only repeats itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -71,7 +70,7 @@ impl Run {
         };
         let mut run = self;
         if !run.experiment().is_stochastic() {
-            let mut watched = Watched { run, progress, trajectory, gauge: Some(&gauge), counted: Some(cap) };
+            let mut watched = Watched { run, progress, trajectory, gauge, counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
             let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
             return Ok((settled, watched.run));
@@ -93,7 +92,7 @@ struct Watched<'a> {
     run: Run,
     progress: &'a dyn Progress,
     trajectory: Option<&'a mut Trajectory>,
-    gauge: Option<&'a Gauge>,
+    gauge: Gauge,
     /// The iteration whose births and deaths the caller may want.
     counted: Option<u64>,
 }
@@ -105,25 +104,25 @@ impl Replay for Watched<'_> {
 
     fn step(&mut self) -> Result<()> {
         let next = self.run.iteration() + 1;
-        let done = self.trajectory.as_ref().map_or(next, |trajectory| trajectory.spent);
-        self.gauge.iter().for_each(|gauge| gauge.show(done));
+        self.gauge.show(self.trajectory.as_ref().map_or(next, |trajectory| trajectory.spent));
         let go = if self.counted == Some(next) { Run::advance_to } else { Run::skip_to };
         go(&mut self.run, next, self.progress)
     }
 
     fn replayed_to(&self, position: u64) -> Result<Self> {
         let run = self.run.experiment().run_to(position, &Uncounted(self.progress))?;
-        Ok(Self { run, progress: &(), trajectory: None, gauge: None, counted: None })
+        Ok(Self { run, progress: &(), trajectory: None, gauge: Gauge::default(), counted: None })
     }
 
     fn fingerprint(&mut self) -> Result<Option<u64>> {
         self.run.with_board(|board| {
-            self.trajectory.iter_mut().for_each(|trajectory| trajectory.see(board));
-            Ok(self
-                .trajectory
-                .as_ref()
-                .is_none_or(|trajectory| trajectory.stopped.is_none())
-                .then(|| board.fingerprint() ^ self.run.until_damage().unwrap_or(0)))
+            if let Some(trajectory) = &mut self.trajectory {
+                trajectory.see(board);
+                if trajectory.stopped.is_some() {
+                    return Ok(None);
+                }
+            }
+            Ok(Some(board.fingerprint() ^ self.run.until_damage().unwrap_or(0)))
         })
     }
 

@@ -30,22 +30,19 @@ pub fn flood_fill(grid: &Grid, domain: Domain, connectivity: Connectivity) -> Re
             continue;
         }
         unseen.set(first.0, first.1, false);
-        let (mut patch, mut open) = (
-            Patch { cells: 0, bounds: on_plane(first), centre: [0.0; 2], wraps: false, in_domain: 0 },
-            vec![first],
-        );
+        let mut patch =
+            Patch { cells: 0, bounds: on_plane(first), centre: [0.0; 2], wraps: false, in_domain: 0 };
+        let mut open = vec![first];
         while let Some(cell) = open.pop() {
             patch.cells += 1;
             patch.centre = [patch.centre[0] + cell.0 as f64, patch.centre[1] + cell.1 as f64];
             patch.bounds = patch.bounds.union(on_plane(cell));
             patch.in_domain += u64::from(domain.cells.contains(on_plane(cell)));
-            for beside in steps.iter().map(|(down, right)| (cell.0 as isize + down, cell.1 as isize + right))
-            {
-                let (row, col) = (
-                    beside.0.rem_euclid(frame.size.rows as isize),
-                    beside.1.rem_euclid(frame.size.cols as isize),
-                );
-                let (crosses, row, col) = ((row, col) != beside, row as usize, col as usize);
+            for (down, right) in steps {
+                let beside = (cell.0 as isize + down, cell.1 as isize + right);
+                let row = beside.0.rem_euclid(frame.size.rows as isize) as usize;
+                let col = beside.1.rem_euclid(frame.size.cols as isize) as usize;
+                let crosses = (row as isize, col as isize) != beside;
                 patch.wraps |= crosses && domain.wraps && grid.get(row, col);
                 if (domain.wraps || !crosses) && unseen.get(row, col) {
                     unseen.set(row, col, false);
@@ -66,13 +63,10 @@ mod tests {
     #[test]
     fn patches_are_placed_and_told_from_the_rim() {
         let board = Grid::drawn("#...# .##.. ..#.. ....#");
+        let summary = |patch: Patch| (patch.cells, patch.bounds.size.rows, patch.wraps, patch.in_domain);
         let found = |edges| -> Vec<_> {
-            let patches =
-                flood_fill(&board, Domain::updated(board.frame(), edges), Connectivity::Four).unwrap();
-            patches
-                .iter()
-                .map(|patch| (patch.cells, patch.bounds.size.rows, patch.wraps, patch.in_domain))
-                .collect()
+            let domain = Domain::updated(board.frame(), edges);
+            flood_fill(&board, domain, Connectivity::Four).unwrap().into_iter().map(summary).collect()
         };
         assert_eq!(
             found(Edges::Skip),

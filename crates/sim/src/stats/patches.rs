@@ -234,10 +234,8 @@ mod tests {
                     let spanning = flooded(&grid, connectivity, false).1;
                     for wrap in [false, true] {
                         let case = format!("{connectivity:?}, wrap {wrap}, {grid:?}");
-                        assert!(
-                            sizes(&grid, connectivity, wrap).unwrap() == flooded(&grid, connectivity, wrap).0,
-                            "{case}"
-                        );
+                        let expected = flooded(&grid, connectivity, wrap).0;
+                        assert!(sizes(&grid, connectivity, wrap).unwrap() == expected, "{case}");
                         assert_eq!(find(&grid, connectivity, wrap, |_| ()).unwrap(), spanning, "{case}");
                     }
                 }

@@ -61,10 +61,8 @@ pub struct Regression {
 impl Regression {
     pub fn of(predicted: &[Vec<f64>], on: &[Vec<f64>]) -> Self {
         let lower = square_root(&covariances(on, on));
-        Self {
-            slopes: covariances(predicted, on).iter().map(|row| solve_lower(&lower, row)).collect(),
-            lower,
-        }
+        let slopes = covariances(predicted, on).iter().map(|row| solve_lower(&lower, row)).collect();
+        Self { lower, slopes }
     }
 
     /// How the prediction changes with such a change in what it is made from.

@@ -106,7 +106,6 @@ pub(super) fn p_values(own: f64, shuffled: &[f64]) -> [f64; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-
     use crate::model::Edges;
 
     fn test(picture: &str, edges: Edges) -> Option<ShuffleTest> {

@@ -72,10 +72,8 @@ impl Site {
             Suitability::check_habitat(&values, self.size)?;
         }
         let known = Grid::from_fn(self.size, |row, col| !array[[row, col]].is_nan())?;
-        self.within(
-            known,
-            Some(Suitability { field: Surface::Map(Arc::new(values)), tolerance, warming: 0.0 }),
-        )
+        let field = Surface::Map(Arc::new(values));
+        self.within(known, Some(Suitability { field, tolerance, warming: 0.0 }))
     }
 
     fn within(&self, cells: Grid, ground: Option<Suitability>) -> Result<Self> {
@@ -88,12 +86,10 @@ impl Site {
     }
 
     fn check_shape(&self, (rows, cols): (usize, usize)) -> Result<()> {
-        match Size::new(rows, cols) {
-            size if size == self.size => Ok(()),
-            size => Err(Error::settings(format!(
-                "the map is {size}, but the site is {}; make them alike",
-                self.size
-            ))),
+        let (map, site) = (Size::new(rows, cols), self.size);
+        if map == site {
+            return Ok(());
         }
+        Err(Error::settings(format!("the map is {map}, but the site is {site}; make them alike")))
     }
 }

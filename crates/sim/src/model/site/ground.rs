@@ -63,12 +63,8 @@ impl FromStr for Tolerance {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text
-            .split(',')
-            .map(|degrees| degrees.trim().parse())
-            .collect::<Result<Vec<f64>, _>>()
-            .as_deref()
-        {
+        let degrees: Result<Vec<f64>, _> = text.split(',').map(|degrees| degrees.trim().parse()).collect();
+        match degrees.as_deref() {
             Ok(&[low, best, high]) => Self::new([low, best, high]),
             _ => Err(Error::settings("write it as LOW,BEST,HIGH in degrees C, such as 40,60,73")),
         }
@@ -93,20 +89,17 @@ pub struct Suitability {
 impl Suitability {
     /// Refuses values that cannot be habitat.
     pub fn check_habitat(values: &[f64], size: Size) -> Result<()> {
-        let Some(place) = values.iter().position(|value| !value.is_nan() && !(0.0..=1.0).contains(value))
-        else {
-            return Ok(());
-        };
-        let (row, col, most) =
-            (place / size.cols, place % size.cols, values.iter().copied().fold(0.0, f64::max));
-        let fix = match values[place] {
+        let is_wrong = |value: &f64| !value.is_nan() && !(0.0..=1.0).contains(value);
+        let Some(place) = values.iter().position(is_wrong) else { return Ok(()) };
+        let (row, col, value) = (place / size.cols, place % size.cols, values[place]);
+        let most = values.iter().copied().fold(0.0, f64::max);
+        let fix = match value {
             ..0.0 => "leave cells with no data blank or NaN",
             _ if most <= 100.0 => "if it is in per cent, divide it by 100",
             _ => "divide it by its highest value",
         };
         Err(Error::settings(format!(
-            "habitat is from 0 to 1, but row {row}, column {col} holds {}; {fix}",
-            values[place]
+            "habitat is from 0 to 1, but row {row}, column {col} holds {value}; {fix}"
         )))
     }
 

@@ -47,11 +47,9 @@ impl BirthChances {
             };
             sure.set_row(row, &marks(|level| level > 0, DIGITS));
             possible.set_row(row, &marks(|level| level > 0, 0));
-            digits
-                .iter_mut()
-                .rev()
-                .zip(0..)
-                .for_each(|(digit, shift)| digit.set_row(row, &marks(|level| level & 1 == 1, shift)));
+            for (shift, digit) in digits.iter_mut().rev().enumerate() {
+                digit.set_row(row, &marks(|level| level & 1 == 1, shift));
+            }
         }
         if digits.iter().all(|digit| bits::is_empty(digit.words())) {
             digits.clear();
@@ -65,9 +63,8 @@ impl BirthChances {
     }
 
     pub fn checksum(&self) -> u64 {
-        self.digits
-            .iter()
-            .fold(self.sure.fingerprint(), |sum, digit| sum.rotate_left(7) ^ digit.fingerprint())
+        let digits = self.digits.iter().map(Grid::fingerprint);
+        digits.fold(self.sure.fingerprint(), |sum, digit| sum.rotate_left(7) ^ digit)
     }
 
     pub fn chance(&self, row: usize, col: usize) -> f64 {

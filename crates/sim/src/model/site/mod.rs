@@ -67,13 +67,9 @@ impl Site {
     #[doc(hidden)]
     pub fn miniature(&self, size: Size) -> Result<Self> {
         let smaller = |cells: &Arc<Grid>| cells.resampled(size).map(Arc::new);
-        let (inside, ground) = (self.inside.as_ref().map(smaller), self.ground.as_ref());
-        let site = Self::of(
-            size,
-            inside.transpose()?,
-            ground
-                .map(|ground| ground.rearranged(self.size, size, |row, col| self.size.under(size, row, col))),
-        )?;
+        let inside = self.inside.as_ref().map(smaller).transpose()?;
+        let under = |row, col| self.size.under(size, row, col);
+        let site = Self::of(size, inside, self.ground().map(|own| own.rearranged(self.size, size, under)))?;
         let damage = self.damage.as_ref().map(|own| Ok(Damage { cells: smaller(&own.cells)?, at: own.at }));
         damage.transpose().map(|damage| site.damaged(damage))
     }

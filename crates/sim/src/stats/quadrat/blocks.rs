@@ -1,6 +1,7 @@
 //! How the cover varies among small squares, as early-warning studies measure it.
 
 use super::Quadrat;
+use crate::grid::Grid;
 
 const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
@@ -14,9 +15,8 @@ impl Blocks {
         let (across, mut blocks) = (quadrat.size().cols / SIDE, [0; CELLS + 1]);
         for top in (0..quadrat.size().rows / SIDE).map(|block| SIDE * block) {
             for (word, first) in (0..across).step_by(64 / SIDE).enumerate() {
-                let stack = |grid: &crate::grid::Grid| -> [u64; SIDE] {
-                    std::array::from_fn(|down| grid.row(top + down)[word])
-                };
+                let stack =
+                    |grid: &Grid| std::array::from_fn::<_, SIDE, _>(|down| grid.row(top + down)[word]);
                 let live = stack(quadrat.cells()).map(ones_by_nibble);
                 // A nibble has room for the sum of two rows, but not of four.
                 let halves = [live[0] + live[1], live[2] + live[3]];

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{Overlap, Quadrat, Shift};
+use super::Quadrat;
+use super::neighbours::around;
 use crate::error::Result;
 use crate::stats::counts::Census;
 use crate::stats::shuffle::{p_values, shuffled_morans_i};
@@ -38,24 +39,18 @@ impl Quadrat {
         let z = (own - mean) / variance.sqrt();
         let extent = self.inside().and_then(|inside| inside.bounds()).unwrap_or(self.cells().frame());
         if census.cells > MOST_SHUFFLED || extent.size.cells() > MOST_SCANNED {
-            let normal = Normal::standard();
-            return Ok(Some(Clumping {
-                p_clumped: normal.sf(z),
-                p_dispersed: normal.cdf(z),
-                shuffles: None,
-            }));
+            let (p_clumped, p_dispersed) = (Normal::standard().sf(z), Normal::standard().cdf(z));
+            return Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: None }));
         }
         let pairs_by_chance = census.pairs as f64 * census.cover().min(1.0 - census.cover()).powi(2);
-        let [p_clumped, p_dispersed] =
-            if z >= OUT_OF_REACH && pairs_by_chance >= 1.0 && census.pairs >= FEWEST_PAIRS {
-                [1.0 / f64::from(SHUFFLES + 1), 1.0]
-            } else {
-                let part = self.reframed(extent)?;
-                p_values(
-                    own,
-                    &shuffled_morans_i(part.cells(), part.domain(), SHUFFLES, SHUFFLE_SEED, |_| Ok(()))?,
-                )
-            };
+        let is_out_of_reach = z >= OUT_OF_REACH && pairs_by_chance >= 1.0 && census.pairs >= FEWEST_PAIRS;
+        let [p_clumped, p_dispersed] = if is_out_of_reach {
+            [1.0 / f64::from(SHUFFLES + 1), 1.0]
+        } else {
+            let part = self.reframed(extent)?;
+            let shuffled = shuffled_morans_i(part.cells(), part.domain(), SHUFFLES, SHUFFLE_SEED, |_| Ok(()));
+            p_values(own, &shuffled?)
+        };
         Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: Some(SHUFFLES) }))
     }
 
@@ -72,17 +67,11 @@ impl Quadrat {
 
     /// The sum over the inside cells of the square of their number of inside neighbours.
     fn squared_neighbours(&self) -> Result<u64> {
-        let (area, frame) = (self.area()?, self.cells().frame());
-        let having_one = |(down, right)| {
-            Self::new(
-                area.combined(&area.reframed(frame.size.at(down, right))?, |own, next| own & next)?,
-                None,
-            )
-        };
-        let sides =
-            [(0, 1), (1, 0), (0, -1), (-1, 0)].map(having_one).into_iter().collect::<Result<Vec<_>>>()?;
+        let area = self.area()?;
+        let mut sides = around(&area)?;
+        sides.iter_mut().for_each(|beside| beside.combine(&area, |beside, own| beside & own));
         // The square of a sum of four is the sum of their sixteen products.
-        Ok(sides.iter().flat_map(|a| sides.iter().map(move |b| Overlap::of(a, b, Shift::NONE).both)).sum())
+        Ok(sides.iter().flat_map(|a| sides.iter().map(move |b| a.overlap(b))).sum())
     }
 }
 

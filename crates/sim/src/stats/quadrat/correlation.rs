@@ -10,7 +10,7 @@ impl Quadrat {
     /// The distance at which Moran's I along rows and columns first falls to 1/e, if it ever does.
     /// It is interpolated from the nearest shorter distance that has a pair of cells, or from 1 at 0.
     pub fn correlation_length(&self) -> Result<Option<f64>> {
-        if self.domain().cover(self.cells()).is_none_or(|cover| cover == 0.0 || cover == 1.0) {
+        if self.cover().is_none_or(|cover| cover == 0.0 || cover == 1.0) {
             return Ok(None);
         }
         let longest = self.size().rows.max(self.size().cols) as i64;

@@ -55,6 +55,11 @@ impl Quadrat {
         Domain::flat(self.cells.frame()).within(self.inside())
     }
 
+    /// The share of the study area that is alive, unless it has no cells.
+    pub fn cover(&self) -> Option<f64> {
+        self.domain().cover(&self.cells)
+    }
+
     /// The study area, even if that is the whole board.
     pub fn area(&self) -> Result<Grid> {
         self.inside().map_or_else(|| Grid::new(self.size())?.inverted(), Grid::try_clone)
@@ -73,10 +78,8 @@ impl Quadrat {
     }
 
     pub fn resampled(&self, size: Size) -> Result<Self> {
-        Self::new(
-            self.cells.resampled(size)?,
-            self.inside().map(|inside| inside.resampled(size)).transpose()?,
-        )
+        let cells = self.cells.resampled(size)?;
+        Self::new(cells, self.inside().map(|inside| inside.resampled(size)).transpose()?)
     }
 
     /// The sides between a live cell and an empty one, both inside.

@@ -29,7 +29,7 @@ impl Quadrat {
 
     /// Moran's I between the cells that lie these shifts apart, unless there are none or all cells are alike.
     pub fn morans_i_along(&self, shifts: &[Shift]) -> Option<f64> {
-        let cover = self.domain().cover(self.cells()).filter(|&cover| 0.0 < cover && cover < 1.0)?;
+        let cover = self.cover().filter(|&cover| 0.0 < cover && cover < 1.0)?;
         let overlaps = Vec::from_iter(shifts.iter().map(|&shift| Overlap::of(self, self, shift)));
         let sum = |part: fn(&Overlap) -> u64| overlaps.iter().map(part).sum::<u64>() as f64;
         let (pairs, live_ends, live_pairs) =
@@ -57,7 +57,7 @@ impl Quadrat {
 }
 
 /// What lies above, below, left and right of each cell.
-fn around(cells: &Grid) -> Result<[Grid; 4]> {
+pub(super) fn around(cells: &Grid) -> Result<[Grid; 4]> {
     let beside = |down, right| cells.reframed(cells.size().at(down, right));
     Ok([beside(-1, 0)?, beside(1, 0)?, beside(0, -1)?, beside(0, 1)?])
 }

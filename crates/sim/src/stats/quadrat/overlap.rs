@@ -97,20 +97,14 @@ mod tests {
                 for (row, col) in (0..3).flat_map(|row| (0..200).map(move |col| (row, col))) {
                     if let Some((a, b)) = state(&first, row, col).zip(state(&second, row + down, col + right))
                     {
-                        let Overlap { cells, first, second, both } = plain;
-                        plain = Overlap {
-                            cells: cells + 1,
-                            first: first + a,
-                            second: second + b,
-                            both: both + a * b,
-                        };
+                        plain.cells += 1;
+                        plain.first += a;
+                        plain.second += b;
+                        plain.both += a * b;
                     }
                 }
-                assert_eq!(
-                    Overlap::of(&first, &second, Shift { down, right }),
-                    plain,
-                    "{masks:?} {down} {right}"
-                );
+                let counted = Overlap::of(&first, &second, Shift { down, right });
+                assert_eq!(counted, plain, "{masks:?} {down} {right}");
             }
         }
     }

@@ -58,11 +58,8 @@ impl Patches<'_> {
             patch.col += (u64::from(start + end - 1) * length / 2) as f64;
             patch.touches_edge = patch.touches_edge || self.quadrat.is_at_the_edge(row, cols);
             if link == first {
-                return Patch {
-                    row: patch.row / patch.cells as f64,
-                    col: patch.col / patch.cells as f64,
-                    ..patch
-                };
+                let cells = patch.cells as f64;
+                return Patch { row: patch.row / cells, col: patch.col / cells, ..patch };
             }
             index = link;
         }
@@ -155,9 +152,8 @@ mod tests {
     fn sizes_centres_and_order_equal_a_flood_fills() {
         for (cols, seed) in [1, 2, 63, 64, 65, 128, 200].into_iter().zip(0..) {
             for density in [0.0, 0.3, 0.45, 0.6, 1.0] {
-                let quadrat =
-                    Quadrat::new(Stream::new(seed).grid(Size::new(30, cols), Some(density)).unwrap(), None)
-                        .unwrap();
+                let board = Stream::new(seed).grid(Size::new(30, cols), Some(density)).unwrap();
+                let quadrat = Quadrat::new(board, None).unwrap();
                 for connectivity in [Connectivity::Four, Connectivity::Eight] {
                     let flooded = flood_fill(quadrat.cells(), quadrat.domain(), connectivity).unwrap();
                     let own = quadrat.patches(connectivity).unwrap();

@@ -71,9 +71,7 @@ impl Match {
         let shift = centred(earlier, later, best_near(earlier, later, best, reach)?);
         let [correlation, unshifted_correlation] =
             [shift, Shift::NONE].map(|shift| Overlap::of(earlier, later, shift).correlation());
-        let [a, b] = [earlier, later].map(|quadrat| {
-            quadrat.domain().cover(quadrat.cells()).map_or(1.0, |cover| cover / (1.0 - cover))
-        });
+        let [a, b] = [earlier, later].map(|plot| plot.cover().map_or(1.0, |cover| cover / (1.0 - cover)));
         let ceiling = (a.min(b) / a.max(b)).sqrt();
         Ok(Some(Self { shift, correlation, unshifted_correlation, ceiling, samples: first.min(second) }))
     }
@@ -133,11 +131,10 @@ fn centred(earlier: &Quadrat, later: &Quadrat, best: Shift) -> Shift {
 
 /// A cell for each square of `block` x `block`, which is alive if it has more than the plot's cover.
 fn coarse(quadrat: &Quadrat, block: usize) -> Result<Quadrat> {
-    let (Size { rows, cols }, cover) =
-        (quadrat.size(), quadrat.domain().cover(quadrat.cells()).unwrap_or(0.0));
+    let (Size { rows, cols }, cover) = (quadrat.size(), quadrat.cover().unwrap_or(0.0));
     let size = Size::new(rows.div_ceil(block), cols.div_ceil(block));
     let (mut cells, mut inside) = (Grid::new(size)?, Grid::new(size)?);
-    for (row, col) in (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| (row, col))) {
+    for (row, col) in size.places() {
         let (own_rows, own_cols) =
             (row * block..rows.min((row + 1) * block), col * block..cols.min((col + 1) * block));
         let count = |grid: &Grid| {

@@ -38,10 +38,7 @@ pub struct Data {
 
 impl Data {
     pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Suitability>) -> Self {
-        let covers = quadrats
-            .iter()
-            .map(|quadrat| quadrat.domain().cover(quadrat.cells()).unwrap_or_default())
-            .collect();
+        let covers = quadrats.iter().map(|quadrat| quadrat.cover().unwrap_or_default()).collect();
         let size = quadrats[0].size();
         Self {
             size,

@@ -72,12 +72,12 @@ impl Run {
         if !run.experiment().is_stochastic() {
             let mut watched = Watched { run, progress, trajectory, gauge, counted: Some(cap) };
             let cycle = cycle::find(&mut watched, cap)?;
-            let settled = cycle.map(|cycle| Settled { iteration: cycle.first, period: Some(cycle.period) });
+            let settled = cycle.map(|cycle| Settled::new(cycle.first, Some(cycle.period)));
             return Ok((settled, watched.run));
         }
         loop {
             if run.until_damage().is_none() && !run.can_change()? {
-                return Ok((Some(Settled { iteration: run.iteration(), period: None }), run));
+                return Ok((Some(Settled::new(run.iteration(), None)), run));
             }
             if run.iteration() >= cap {
                 return Ok((None, run));

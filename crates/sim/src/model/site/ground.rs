@@ -43,7 +43,8 @@ impl Tolerance {
             return Ok(Self([low, best, high]));
         }
         Err(Error::settings(format!(
-            "a tolerance must rise from LOW through BEST to HIGH, as in 40,60,73, but this is {low},{best},{high}"
+            "a tolerance must rise from LOW through BEST to HIGH, as in 40,60,73, \
+             but this is {low},{best},{high}"
         )))
     }
 

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use super::Quadrat;
 use crate::error::Result;
 use crate::grid::{Grid, bits, reserve};
 use crate::progress::Gauge;
 use crate::stats::{Connectivity, patches};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Patch {
     pub cells: u64,
     /// The sides of its cells that face no live cell.

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::chart::is_unedited;
-use crate::output;
-use crate::output::Transaction;
+use crate::output::{self, Transaction};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
@@ -17,14 +16,12 @@ fn is_own_picture(path: &Path) -> bool {
 
 /// Refuses a picture's name before any work.
 pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> Result<()> {
-    if output::names_a_folder(path)
-        || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-    {
-        return Err(Error::settings(message!(
-            "{} writes a PNG file, so give a name such as diff.png, not {}",
-            flag("diff"),
-            path.display()
-        )));
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    if output::names_a_folder(path) || !is_png {
+        let path = path.display();
+        let fault =
+            message!("{} writes a PNG file, so give a name such as diff.png, not {path}", flag("diff"));
+        return Err(Error::settings(fault));
     }
     output::protect(path, is_own_picture, force, progress)
 }

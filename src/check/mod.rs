@@ -96,14 +96,8 @@ impl<'a> Checker<'a> {
     pub fn new(experiment: Experiment, iters: u64, progress: &'a dyn Progress) -> Result<Self> {
         progress.begin("running", iters);
         let expected = experiment.run_to(iters, progress)?.into_board()?;
-        Ok(Self {
-            progress,
-            experiment,
-            iters,
-            expected,
-            skip_last: OnceCell::new(),
-            slipped: OnceCell::new(),
-        })
+        let (skip_last, slipped) = (OnceCell::new(), OnceCell::new());
+        Ok(Self { progress, experiment, iters, expected, skip_last, slipped })
     }
 
     /// A picture's frame, or a crop, says where its board lies, and that part is reduced to the board's cells.
@@ -168,17 +162,15 @@ impl<'a> Checker<'a> {
     }
 
     fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {
-        let (mut boards, readings) = (Vec::new(), 1 + u64::from(self.skip_last_reading().is_some()));
-        self.progress.begin("trying the usual slips", readings * Slip::ALL.len() as u64);
-        for (reading, in_skip_last_loop) in
-            [(Some(self.experiment.clone()), false), (self.skip_last_reading(), true)]
-        {
-            for (reading, slip) in
-                reading.iter().flat_map(|reading| Slip::ALL.iter().map(move |&slip| (reading, slip)))
-            {
-                boards.extend(
-                    slip.board(reading, self.iters)?.map(|board| (Cause { slip, in_skip_last_loop }, board)),
-                );
+        let mut readings = vec![(self.experiment.clone(), false)];
+        readings.extend(self.skip_last_reading().map(|reading| (reading, true)));
+        self.progress.begin("trying the usual slips", (readings.len() * Slip::ALL.len()) as u64);
+        let mut boards = Vec::new();
+        for (reading, in_skip_last_loop) in readings {
+            for &slip in Slip::ALL.iter() {
+                if let Some(board) = slip.board(&reading, self.iters)? {
+                    boards.push((Cause { slip, in_skip_last_loop }, board));
+                }
                 self.progress.advance(1)?;
             }
         }
@@ -193,11 +185,10 @@ impl<'a> Checker<'a> {
 
     /// The file's cells, and those against which it got this verdict.
     pub fn compared(&self, file: &Pattern, verdict: &Verdict) -> Result<(Grid, Grid)> {
-        let skip_last = self.skip_last.get().and_then(Option::as_ref);
-        self.side_by_side(
-            file,
-            skip_last.filter(|_| *verdict == Verdict::MatchesSkipLast).unwrap_or(&self.expected),
-        )
+        match (verdict, self.skip_last.get()) {
+            (Verdict::MatchesSkipLast, Some(Some(board))) => self.side_by_side(file, board),
+            _ => self.side_by_side(file, &self.expected),
+        }
     }
 
     /// The board that a file shows, if it shows one. A list of cells borrows the right one's, and
@@ -229,9 +220,10 @@ impl<'a> Checker<'a> {
 
     fn difference(&self, file: &Pattern, right: &Grid) -> Result<Option<Difference>> {
         let live_size = |grid: &Grid| grid.bounds().map_or(Size::new(1, 1), |bounds| bounds.size);
-        let sizes = self
-            .board_of(file, right)
-            .map_or((live_size(&file.cells), live_size(right)), |board| (board.size, right.size()));
+        let sizes = match self.board_of(file, right) {
+            Some(board) => (board.size, right.size()),
+            None => (live_size(&file.cells), live_size(right)),
+        };
         if sizes.0 != sizes.1 {
             return Ok(Some(Difference::Shape { found: sizes.0, right: sizes.1 }));
         }
@@ -240,10 +232,12 @@ impl<'a> Checker<'a> {
             let count = found.combined(&aligned, |found, right| found ^ right)?.population();
             return Ok(Some(Difference::Cells { count, first, alive_in_file: found.get(first.0, first.1) }));
         }
-        let places = file.cells.bounds().zip(right.bounds()).filter(|_| self.is_placed_on_the_plane(file));
-        Ok(places
-            .filter(|(found, right)| found != right)
-            .map(|(found, right)| Difference::Place { found, right }))
+        Ok(match (file.cells.bounds(), right.bounds()) {
+            (Some(found), Some(right)) if found != right && self.is_placed_on_the_plane(file) => {
+                Some(Difference::Place { found, right })
+            }
+            _ => None,
+        })
     }
 }
 

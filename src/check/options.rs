@@ -67,10 +67,9 @@ impl CheckOptions {
         }
         if let Some(path) = &self.diff {
             if self.files.len() > 1 {
-                return Err(Error::settings(message!(
-                    "{} draws the differences of one file; check that file alone",
-                    flag("diff")
-                )));
+                let fault =
+                    message!("{} draws the differences of one file; check that file alone", flag("diff"));
+                return Err(Error::settings(fault));
             }
             diff_file::check_picture_path(path, self.force, progress)?;
         }
@@ -107,11 +106,12 @@ impl CheckOptions {
         let (flags, options) = (&self.experiment, self.experiment.read_options());
         let may_retry = options.format.is_some()
             && flags.inputs.init.as_ref().is_some_and(|init| !init.is_standard_input());
-        let guessed = may_retry
-            .then(|| flags.resolve(&ReadOptions { format: None, ..options.clone() }, progress).ok())
-            .flatten();
-        let Setup { experiment, site_plan, .. } =
-            guessed.map_or_else(|| flags.resolve(&options, progress), Ok)?;
+        let guessed =
+            may_retry.then(|| flags.resolve(&ReadOptions { format: None, ..options.clone() }, progress));
+        let Setup { experiment, site_plan, .. } = match guessed {
+            Some(Ok(setup)) => setup,
+            _ => flags.resolve(&options, progress)?,
+        };
         site_plan.check_damage_time(self.iters())?;
         if flags.drawn_seed(&experiment).is_some() {
             return Err(Error::settings(message!(

@@ -65,11 +65,10 @@ fn stated(difference: &Difference) -> String {
 }
 
 fn advice(judgement: &Judgement) -> &'static str {
-    match judgement.has_right_rim {
-        true => {
-            "its rim is right, so it began from the right board; check the rule and the number of iterations"
-        }
-        false => "check the seed (of np.random.seed, not default_rng), the size and the number of iterations",
+    if judgement.has_right_rim {
+        "its rim is right, so it began from the right board; check the rule and the number of iterations"
+    } else {
+        "check the seed (of np.random.seed, not default_rng), the size and the number of iterations"
     }
 }
 
@@ -140,11 +139,8 @@ pub fn marks_header() -> String {
 
 /// A file's row of the table of marks. Its remarks are always in quotes.
 pub fn mark(name: &str, judgement: Option<&Judgement>, remarks: &[Message]) -> String {
-    format!(
-        "{}\"{}\"\n",
-        marks().prefix((name, judgement)),
-        Message::join(remarks, "; ").replace('"', "\"\"")
-    )
+    let remarks = Message::join(remarks, "; ").replace('"', "\"\"");
+    format!("{}\"{remarks}\"\n", marks().prefix((name, judgement)))
 }
 
 pub fn picture(name: &str, (found, right): (Grid, Grid)) -> Result<Vec<u8>> {

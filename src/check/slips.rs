@@ -32,24 +32,17 @@ impl Slip {
             && !model.is_stochastic()
             && experiment.site.is_none()
             && size.holds(Size::new(3, 3));
+        let has_counts = model.chances().is_none();
+        let is_even_draw = experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5;
         match self {
-            Self::EightNeighbours
-            | Self::EightNeighboursByColumns
-            | Self::EightNeighboursAtOnce
-            | Self::NoBirths
-            | Self::NoStarvation
-                if model.chances().is_some() =>
-            {
-                Ok(None)
-            }
             Self::OtherUpdateOrder => {
                 under(model.with_update(if in_place { Update::Synchronous } else { Update::InPlace }))
             }
-            Self::EightNeighbours if !has_eight => under(eight),
-            Self::EightNeighboursByColumns if in_place && experiment.site.is_none() => {
+            Self::EightNeighbours if has_counts && !has_eight => under(eight),
+            Self::EightNeighboursByColumns if has_counts && in_place && experiment.site.is_none() => {
                 from(eight?, experiment.board_at(0)?.transposed()?, iters)?.transposed().map(Some)
             }
-            Self::EightNeighboursAtOnce if in_place && !has_eight => {
+            Self::EightNeighboursAtOnce if has_counts && in_place && !has_eight => {
                 under(eight?.with_update(Update::Synchronous))
             }
             // Stopping one short is running a board without its last row and column.
@@ -59,8 +52,8 @@ impl Slip {
                 board.paste(&from(model, smaller, iters)?);
                 Ok(Some(board))
             }
-            Self::NoBirths => under(model.with_rule(model.rule().without_births())),
-            Self::NoStarvation => {
+            Self::NoBirths if has_counts => under(model.with_rule(model.rule().without_births())),
+            Self::NoStarvation if has_counts => {
                 let rule = model.rule();
                 let lives = |alive, count| {
                     rule.next_state(alive, count)
@@ -76,19 +69,13 @@ impl Slip {
                 let emptied = first.reframed(experiment.domain(&first).cells)?.reframed(first.frame())?;
                 from(model, emptied, iters - 1).map(Some)
             }
-            Self::OtherRandomStart if experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5 => {
+            Self::OtherRandomStart if is_even_draw => {
                 let other = Experiment::with_random_start(model, size, density.xor(Some(0.5)), seed);
                 other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
             }
-            Self::RoundedRandomStart
-                if experiment.given_start().is_none() && has_plain_rim && density.unwrap_or(0.5) == 0.5 =>
-            {
-                from(
-                    model,
-                    Experiment::with_random_start(model, size, Some(0.5), seed).board_at(0)?.inverted()?,
-                    iters,
-                )
-                .map(Some)
+            Self::RoundedRandomStart if is_even_draw && has_plain_rim => {
+                let start = Experiment::with_random_start(model, size, Some(0.5), seed).board_at(0)?;
+                from(model, start.inverted()?, iters).map(Some)
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),

@@ -93,11 +93,8 @@ pub fn fit(printed @ Printed { options, quiet, .. }: &Printed<FitOptions>, conso
     printed.report(printout, console)
 }
 
-pub fn sweep(
-    &SweepArgs { ref printed, dry_run, ref cluster }: &SweepArgs,
-    program: Option<&Path>,
-    console: &Console,
-) -> Result<()> {
+pub fn sweep(args: &SweepArgs, program: Option<&Path>, console: &Console) -> Result<()> {
+    let &SweepArgs { ref printed, dry_run, ref cluster } = args;
     console.set_quiet(printed.quiet);
     let options = &printed.options;
     let (outputs, job, svg) = (options.outputs()?, cluster.job(options, program)?, options.wants_svg());
@@ -135,16 +132,18 @@ pub fn check(&CheckArgs { csv, ref options }: &CheckArgs, console: &Console) -> 
         match checked {
             Ok(Checked { judgement, remarks, .. }) => {
                 differing += usize::from(!judgement.verdict.is_right());
-                console.print(match csv {
-                    true => remarks::mark(&name, Some(&judgement), &remarks),
-                    false => format!("{}\n", remarks::verdict(&name, &remarks)),
+                console.print(if csv {
+                    remarks::mark(&name, Some(&judgement), &remarks)
+                } else {
+                    format!("{}\n", remarks::verdict(&name, &remarks))
                 })
             }
             Err(error) => {
                 unreadable += 1;
-                console.print(match csv {
-                    true => remarks::mark(&name, None, &[format!("could not read {error}").into()]),
-                    false => format!("{}: unreadable\n", printable(file.given().display())),
+                console.print(if csv {
+                    remarks::mark(&name, None, &[format!("could not read {error}").into()])
+                } else {
+                    format!("{}: unreadable\n", printable(file.given().display()))
                 })?;
                 console.tell("error", error);
                 Ok(())

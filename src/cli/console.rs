@@ -9,9 +9,7 @@ use super::bar::Bar;
 use super::signals::Signals;
 use sim::error::{Error, IoContext, Result};
 use sim::message::Message;
-use sim::progress;
-use sim::progress::Level;
-use sim::progress::{Progress, Steps};
+use sim::progress::{self, Level, Progress, Steps};
 use sim::wording::printable;
 
 const TICK: Duration = Duration::from_millis(100);

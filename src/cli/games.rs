@@ -7,8 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::console::Console;
 use crate::options::values::{Seed, Whole};
-use crate::play::menu;
-use crate::play::menu::{Look, MAX_COL, MAX_ROW};
+use crate::play::menu::{self, Look, MAX_COL, MAX_ROW};
 use crate::play::torus;
 use sim::error::{Error, Result};
 use sim::grid::{Size, draw_seed};
@@ -58,10 +57,9 @@ fn cell_character(text: &str) -> Result<char> {
 }
 
 fn without_chances(text: &str) -> Result<Model> {
-    let model = Some(text.parse::<Model>()?).filter(|model| model.chances().is_none());
-    model.ok_or_else(|| {
-        Error::settings("the games have no chances; choose classic, yellowstone or a rule such as B36/S23")
-    })
+    let model: Model = text.parse()?;
+    let fault = "the games have no chances; choose classic, yellowstone or a rule such as B36/S23";
+    if model.chances().is_none() { Ok(model) } else { Err(Error::settings(fault)) }
 }
 
 pub fn torus(TorusArgs { rule, size, seed }: TorusArgs) -> Result<()> {
@@ -73,9 +71,8 @@ pub fn torus(TorusArgs { rule, size, seed }: TorusArgs) -> Result<()> {
 
 pub fn play(PlayArgs { rule, size, seed, live, dead }: PlayArgs, console: &Console) -> Result<()> {
     if live == dead {
-        return Err(Error::settings(
-            "live and dead cells would look the same; give --live and --dead different characters",
-        ));
+        let fault = "live and dead cells would look the same; give --live and --dead different characters";
+        return Err(Error::settings(fault));
     }
     console.signals.defer();
     menu::play(rule, size, seed.map_or_else(draw_seed, Whole::get), Look { live, dead }, console)

@@ -175,10 +175,9 @@ fn run_on(args: &[OsString], program: Option<&Path>) -> u8 {
     let status = match outcome {
         Ok(status) => status,
         Err(Error::Interrupted) => {
-            console.tell(
-                "interrupted",
-                if is_sweep { "run the same command to go on from here" } else { "no output was changed" },
-            );
+            let advice =
+                if is_sweep { "run the same command to go on from here" } else { "no output was changed" };
+            console.tell("interrupted", advice);
             console.signals.die()
         }
         Err(error) => {

@@ -20,9 +20,10 @@ impl Signals {
         let (caught, is_fatal) = (Arc::<AtomicUsize>::default(), Arc::new(AtomicBool::new(true)));
         // Without these handlers a signal just kills the process, which loses nothing either.
         for signal in [SIGINT, SIGTERM] {
-            let _ = match can_die_of_signals() {
-                true => flag::register_conditional_default(signal, is_fatal.clone()),
-                false => flag::register_conditional_shutdown(signal, 128 + signal, is_fatal.clone()),
+            let _ = if can_die_of_signals() {
+                flag::register_conditional_default(signal, is_fatal.clone())
+            } else {
+                flag::register_conditional_shutdown(signal, 128 + signal, is_fatal.clone())
             };
             let _ = flag::register(signal, is_fatal.clone());
             let _ = flag::register_usize(signal, caught.clone(), signal as usize);

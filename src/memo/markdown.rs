@@ -13,7 +13,10 @@ pub fn escaped(text: &str) -> String {
             '-' | ',' | '/' | '(' | ')' | '?' | ';' | '=' | '+' | '%' => false,
             _ => c.is_ascii_punctuation(),
         };
-        result.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        if is_markup {
+            result.push('\\');
+        }
+        result.push(c);
         previous = c;
     }
     result
@@ -46,8 +49,8 @@ pub fn tidied(rendered: &str) -> String {
                 text.push(' ');
             }
             in_paragraph = fence.is_none() && !line.ends_with("<br>");
-            text +=
-                &line.strip_suffix("<br>").map_or_else(|| format!("{line}\n"), |line| format!("{line}  \n"));
+            let (words, end) = line.strip_suffix("<br>").map_or((line, "\n"), |words| (words, "  \n"));
+            text.extend([words, end]);
         }
     }
     text.trim_end().to_string() + "\n"

@@ -35,7 +35,7 @@ pub struct Text {
 
 impl Text {
     pub fn of(templates: Templates, facts: Value, places: &OutputPaths) -> Result<Self> {
-        let placed = PlacedPatch::default();
+        let placed = PlacedFigures::default();
         let render = || {
             let mut env = environment(templates, &places.link_prefix, &placed)?;
             // A figure may be referred to before it is placed, so a first pass finds their order.
@@ -43,13 +43,10 @@ impl Text {
             env.get_template(templates[0].0)?.render(&facts)?;
             let order = placed.names();
             env.add_filter("number", move |name: &str| {
-                match order.iter().position(|placed| placed == name) {
-                    Some(place) => Ok(format!("Figure {}", place + 1)),
-                    None => Err(minijinja::Error::new(
-                        ErrorKind::UndefinedError,
-                        format!("there is no figure {name}"),
-                    )),
-                }
+                let missing =
+                    || minijinja::Error::new(ErrorKind::UndefinedError, format!("there is no figure {name}"));
+                let place = order.iter().position(|placed| placed == name);
+                place.map(|place| format!("Figure {}", place + 1)).ok_or_else(missing)
             });
             env.get_template(templates[0].0)?.render(&facts)
         };
@@ -63,9 +60,9 @@ impl Text {
 }
 
 #[derive(Clone, Default)]
-struct PlacedPatch(Arc<Mutex<Vec<String>>>);
+struct PlacedFigures(Arc<Mutex<Vec<String>>>);
 
-impl PlacedPatch {
+impl PlacedFigures {
     fn names(&self) -> Vec<String> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -83,7 +80,7 @@ impl PlacedPatch {
 fn environment(
     templates: Templates,
     link_prefix: &str,
-    placed: &PlacedPatch,
+    placed: &PlacedFigures,
 ) -> Result<Environment<'static>, minijinja::Error> {
     let mut env = Environment::new();
     env.set_syntax(
@@ -96,20 +93,16 @@ fn environment(
     });
     env.add_global("version", env!("CARGO_PKG_VERSION"));
 
-    let link_prefix = link_prefix.to_string();
+    let (link_prefix, placed) = (link_prefix.to_string(), placed.clone());
     let image = move |name: &str, alt: &str| format!("![{alt}]({link_prefix}{name})");
-    let (for_captions, for_figures) = (placed.clone(), placed.clone());
     env.add_filter("image", image.clone());
-    env.add_filter("caption", move |words: &str, name: &str| {
-        format!("\n\n{}", for_captions.caption(name, words))
-    });
     // In the picture's own paragraph, a caption keeps pandoc from adding one of its own.
     env.add_filter("figure", move |words: &str, name: &str, alt: &str| {
-        format!("\n\n{}<br>\n{}", image(name, alt), for_figures.caption(name, words))
+        format!("\n\n{}<br>\n{}", image(name, alt), placed.caption(name, words))
     });
 
-    env.add_filter("text", |text: &str| markdown::escaped(text));
-    env.add_filter("fenced", |code: &str, language: &str| markdown::fenced(code, language));
+    env.add_filter("text", markdown::escaped);
+    env.add_filter("fenced", markdown::fenced);
     env.add_filter("thousands", |number: f64| wording::thousands(number.round() as u64));
     env.add_filter("counted", |number: f64, noun: &str| wording::count(number.round() as u64, noun));
     env.add_filter("plural", wording::plural);
@@ -120,11 +113,9 @@ fn environment(
         format!("{:.1e}", cells * side).parse().map_or(cells, |length: f64| length / side)
     });
     env.add_filter("rounded", wording::rounded);
-    env.add_filter("extent", |cells: f64, Serde(scale): Serde<Option<Scale>>| {
-        scale.map_or_else(
-            || format!("{} cell{}", wording::rounded(cells), if cells == 1.0 { "" } else { "s" }),
-            |scale| scale.length(cells),
-        )
+    env.add_filter("extent", |cells: f64, Serde(scale): Serde<Option<Scale>>| match scale {
+        Some(scale) => scale.length(cells),
+        None => format!("{} cell{}", wording::rounded(cells), if cells == 1.0 { "" } else { "s" }),
     });
     env.add_filter("area", |cells: f64, Serde(scale): Serde<Scale>, beside: Option<f64>| {
         scale.area_beside(cells, beside.unwrap_or(0.0).max(cells))

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::options;
 use super::values::{Line, Whole};
-use crate::memo::Heading;
+use crate::memo::{Heading, OutputPaths};
 use crate::output::destination::Outputs;
+use crate::output::memo::link_prefix;
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
@@ -56,7 +57,8 @@ impl CommonOptions {
             author: text(&self.author).unwrap_or("The microbial mat simulation study".into()),
             date: text(&self.date).map_or_else(today, Ok)?,
         };
-        Outputs::new(out, memo, heading, self.force, inputs)
+        let places = OutputPaths { link_prefix: link_prefix(&memo, &out)?, out, memo };
+        Ok(Outputs { places, heading, force: self.force, inputs })
     }
 }
 
@@ -64,17 +66,11 @@ fn today() -> Result<String> {
     let Some(epoch) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|epoch| !epoch.is_empty()) else {
         return Ok(jiff::ZonedDateTime::now().date().to_string());
     };
-    let moment = epoch
-        .to_string_lossy()
-        .trim()
-        .parse()
-        .ok()
-        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    let date = moment.map(|moment| moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string());
-    date.ok_or_else(|| {
-        Error::settings(message!(
+    match epoch.to_string_lossy().trim().parse().map(jiff::Timestamp::from_second) {
+        Ok(Ok(moment)) => Ok(moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string()),
+        _ => Err(Error::settings(message!(
             "SOURCE_DATE_EPOCH must be whole seconds since 1970; correct it, unset it or give {}",
             flag("date")
-        ))
-    })
+        ))),
+    }
 }

@@ -81,26 +81,23 @@ impl InputOptions {
             return Err(Error::settings(fault));
         }
         if self.init.is_none() && self.at.is_some() {
-            return Err(Error::settings(message!(
-                "{} needs {}, whose pattern it places",
-                flag("at"),
-                flag("init")
-            )));
+            let fault = message!("{} needs {}, whose pattern it places", flag("at"), flag("init"));
+            return Err(Error::settings(fault));
         }
         let site = self.site.load(parameters.damage_map.as_ref(), progress)?;
         let load = |init: &Input| {
             progress.begin("reading", 0);
             // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
-            let mask =
-                site.mask.clone().filter(|_| !init.is_standard_input()).map(|map| Arc::new(Mask::new(map)));
-            let masked = mask.and_then(|mask| {
-                formats::load(init, &ReadOptions { mask: Some(mask), ..options.clone() }).ok()
-            });
-            masked
-                .map_or_else(|| formats::load(init, options), Ok)
-                .inspect(|pattern| tell_notes(pattern, progress))
+            if let Some(map) = &site.mask
+                && !init.is_standard_input()
+            {
+                let masked = ReadOptions { mask: Some(Arc::new(Mask::new(map.clone()))), ..options.clone() };
+                return formats::load(init, &masked).or_else(|_| formats::load(init, options));
+            }
+            formats::load(init, options)
         };
-        let pattern = self.init.as_ref().map(load).transpose()?;
+        let pattern =
+            self.init.as_ref().map(load).transpose()?.inspect(|pattern| tell_notes(pattern, progress));
         let at = self.at.map(|Point(row, col)| (row.into(), col.into()));
         Ok(Request { pattern, at, site, ..Request::default() })
     }

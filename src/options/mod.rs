@@ -28,10 +28,10 @@ pub const FILES: &str = "files";
 pub trait Options: OptionField + clap::Args + Clone + Default {
     /// Sets the field of this name. Each call adds one of [`FILES`].
     fn set(&mut self, name: &str, value: &OptionValue) -> Result<()> {
-        match self.fill("", name, value)? {
-            true => Ok(()),
-            false => Err(Error::settings(format!("there is no setting {name}"))),
+        if !self.fill("", name, value)? {
+            return Err(Error::settings(format!("there is no setting {name}")));
         }
+        Ok(())
     }
 
     /// The fields that are set, in their order.
@@ -62,9 +62,10 @@ pub trait Options: OptionField + clap::Args + Clone + Default {
                 OptionValue::On => None,
                 OptionValue::Text(text) => Some(shell_word(&text.to_string_lossy())),
                 OptionValue::Path(path) => Some(shell_path(&path)),
-                OptionValue::Input(input) => Some(shell_path(
-                    &arrays::copy_name(&input).map_or_else(|| input.given().into(), |name| out.join(name)),
-                )),
+                OptionValue::Input(input) => match arrays::copy_name(&input) {
+                    Some(name) => Some(shell_path(&out.join(name))),
+                    None => Some(shell_path(input.given())),
+                },
                 OptionValue::Source(_) => return None,
             };
             Some(Flag { name, word })

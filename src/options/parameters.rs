@@ -29,11 +29,9 @@ pub struct OfSweep;
 pub struct OfFit;
 
 impl Purpose for OfRun {
-    fn described(
-        flag: Arg,
-        &ParameterLabels { part, help: [placeholder, help, _], .. }: &ParameterLabels,
-    ) -> Option<Arg> {
-        Some(flag.value_name(placeholder).help(help).help_heading(match part {
+    fn described(flag: Arg, about: &ParameterLabels) -> Option<Arg> {
+        let [placeholder, help, _] = about.help;
+        Some(flag.value_name(placeholder).help(help).help_heading(match about.part {
             Part::Model => "Model",
             Part::Spread => "Mats that spread",
             Part::Site => "Site",
@@ -51,16 +49,14 @@ impl Purpose for OfSweep {
 }
 
 impl Purpose for OfFit {
-    fn described(
-        flag: Arg,
-        &ParameterLabels { part, noun, help: [placeholder, help, _], .. }: &ParameterLabels,
-    ) -> Option<Arg> {
+    fn described(flag: Arg, about: &ParameterLabels) -> Option<Arg> {
+        let &ParameterLabels { part, noun, help: [placeholder, help, _], .. } = about;
+        let flag = flag.value_name(placeholder);
         match part {
             Part::Spread => Some(flag.help(format!("Hold the {noun} at this value")).help_heading("The fit")),
             Part::Site => Some(flag.help(format!("{help}, in the forecast")).help_heading("Site")),
             Part::Model | Part::Start => None,
         }
-        .map(|flag| flag.value_name(placeholder))
     }
 }
 

@@ -46,18 +46,16 @@ options! {
 impl ReadingOptions {
     /// `size` is what an image is averaged down to.
     pub fn options(&self, size: Option<Size>) -> ReadOptions {
-        let &Self { format, one_based, invert, colour, flatten, crop, .. } = self;
-        let (threshold, alive) = (self.threshold.map(f64::from), self.alive.clone());
         ReadOptions {
-            format,
-            one_based,
-            threshold,
-            invert,
+            format: self.format,
+            one_based: self.one_based,
+            threshold: self.threshold.map(f64::from),
+            invert: self.invert,
             size,
-            colour,
-            flatten,
-            crop,
-            alive,
+            colour: self.colour,
+            flatten: self.flatten,
+            crop: self.crop,
+            alive: self.alive.clone(),
             ..ReadOptions::default()
         }
     }

@@ -70,31 +70,22 @@ pub fn load_map(source: &Input, progress: &dyn Progress) -> Result<Map> {
 impl SiteOptions {
     /// Those that ask for a site from its copies in `folder`, but for the parameters'.
     pub fn of_copies(site: &SitePlan, folder: &Path) -> Self {
+        let spring = site.is_spring.then(|| Input::named(SPRING));
         let ground = GroundOptions {
-            temperature: site
-                .copy_in(folder, MapCopy::Temperature)
-                .or(site.is_spring.then(|| Input::named(SPRING))),
+            temperature: site.copy_in(folder, MapCopy::Temperature).or(spring),
             tolerance: site.tolerance.filter(|&own| own != Tolerance::USUAL),
             habitat: site.copy_in(folder, MapCopy::Habitat),
             damage_at: (site.damage_at > 0).then_some(Whole(site.damage_at)),
             damage_centre: site.damage_centre.map(|[row, col]| Point(row, col)),
         };
-        Self {
-            ground,
-            mask: site.copy_in(folder, MapCopy::Mask),
-            scale: site.scale,
-            time_unit: site.time_unit.clone(),
-        }
+        let mask = site.copy_in(folder, MapCopy::Mask);
+        Self { ground, mask, scale: site.scale, time_unit: site.time_unit.clone() }
     }
 
     pub fn load(&self, damage: Option<&Input>, progress: &dyn Progress) -> Result<SiteChoices> {
         let mask = self.mask.as_ref().map(|map| load_map(map, progress)).transpose()?;
-        Ok(SiteChoices {
-            mask,
-            scale: self.scale,
-            time_unit: self.time_unit.clone(),
-            ..self.ground.load(damage, progress)?
-        })
+        let ground = self.ground.load(damage, progress)?;
+        Ok(SiteChoices { mask, scale: self.scale, time_unit: self.time_unit.clone(), ..ground })
     }
 }
 
@@ -102,11 +93,10 @@ impl GroundOptions {
     /// The map of any damage comes from the parameters.
     pub fn load(&self, damage: Option<&Input>, progress: &dyn Progress) -> Result<SiteChoices> {
         let load = |map| load_map(map, progress);
-        let temperatures =
-            |map| match Input::given(map).as_os_str().eq_ignore_ascii_case(SPRING) && !map.is_file() {
-                true => Ok(Temperatures::Spring),
-                false => load(map).map(Temperatures::of),
-            };
+        let temperatures = |map: &Input| {
+            let is_spring = map.given().as_os_str().eq_ignore_ascii_case(SPRING) && !map.is_file();
+            if is_spring { Ok(Temperatures::Spring) } else { load_map(map, progress).map(Temperatures::of) }
+        };
         Ok(SiteChoices {
             habitat: self.habitat.as_ref().map(load).transpose()?,
             temperature: self.temperature.as_ref().map(temperatures).transpose()?,

@@ -150,10 +150,9 @@ fn range(text: &str) -> Result<Vec<String>> {
         return refuse(&format!("has more than {MOST_VALUES} values; use a larger step"));
     }
     let written = |value: i128| {
-        format!("{}{}.{:0PLACES$}", if value < 0 { "-" } else { "" }, value.abs() / ONE, value.abs() % ONE)
-            .trim_end_matches('0')
-            .trim_end_matches('.')
-            .to_string()
+        let sign = if value < 0 { "-" } else { "" };
+        let digits = format!("{sign}{}.{:0PLACES$}", value.abs() / ONE, value.abs() % ONE);
+        digits.trim_end_matches('0').trim_end_matches('.').to_string()
     };
     Ok((0..=(stop - start) / step).map(|index| written(start + index * step)).collect())
 }

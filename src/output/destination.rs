@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use super::{Folder, IfLocked, Layout, Transaction};
-use super::{file_names, memo};
+use super::{Folder, IfLocked, Layout, Transaction, file_names};
 use crate::memo::{Heading, OutputPaths, PAGE};
 use sim::error::{Error, Result};
 use sim::message;
-use sim::message::Message;
-use sim::message::{flag, switch};
+use sim::message::{Message, flag, switch};
 use sim::progress::Progress;
 use sim::wording::printable;
 
@@ -20,7 +18,7 @@ pub struct Outputs {
     pub heading: Heading,
     pub force: bool,
     /// Every file that the command reads, since it may lie among them.
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
 }
 
 /// What may be printed afterwards.
@@ -34,21 +32,6 @@ pub fn shown(path: &Path) -> PathBuf {
 }
 
 impl Outputs {
-    pub fn new(
-        out: PathBuf,
-        memo: PathBuf,
-        heading: Heading,
-        force: bool,
-        inputs: Vec<PathBuf>,
-    ) -> Result<Self> {
-        Ok(Self {
-            places: OutputPaths { link_prefix: memo::link_prefix(&memo, &out)?, out, memo },
-            heading,
-            force,
-            inputs,
-        })
-    }
-
     pub fn out(&self) -> &Path {
         &self.places.out
     }

@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::checksum;
-use super::checksum::Summing;
+use super::checksum::{self, Summing};
 use super::manifest::Entry;
 use super::ownership::{IsOwn, is_in_the_way};
 use super::paths::{NewFolders, clear, parent_of};

@@ -97,10 +97,8 @@ impl<'a> Folder<'a> {
         self.claimed.extend(names);
         if !force {
             let mut inventory = Inventory::default();
-            self.listing.survey_subfolders(
-                &self.claimed.difference(&self.listing.names_below()).cloned().collect(),
-                &mut inventory,
-            )?;
+            let unlisted = &self.claimed - &self.listing.names_below();
+            self.listing.survey_subfolders(&unlisted, &mut inventory)?;
             inventory.refuse()?;
         }
         for name in subfolders_of(&self.claimed) {
@@ -192,7 +190,7 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Commits `change` with a manifest that says `body`, and lists the same files as before.
+    /// Commits `transaction` with a manifest that says `body`, and lists the same files as before.
     pub fn record(&mut self, body: &impl Serialize, mut transaction: Transaction) -> Result<()> {
         let layout = self.listing.layout;
         let text = layout.manifest_text(body, self.listing.known.clone())?;
@@ -203,19 +201,18 @@ impl<'a> Folder<'a> {
         transaction.commit()
     }
 
-    /// Commits `change` with the staged files in place of the old ones. Returns the new manifest.
+    /// Commits `transaction` with the staged files in place of the old ones. Returns the new manifest.
     pub fn commit(mut self, body: &impl Serialize, mut transaction: Transaction) -> Result<String> {
-        let (layout, Staged { synced: mut staged, unsynced }) =
-            (self.listing.layout, take(&mut *self.staged()));
+        let layout = self.listing.layout;
+        let Staged { synced: mut staged, unsynced } = take(&mut *self.staged());
         staged.extend(unsynced);
         staged.sort_by(|a, b| a.target.cmp(&b.target));
         let mut new: BTreeSet<Entry> = staged.iter().map(|draft| draft.entry(self.path())).collect();
         // A second look, because a file may have been edited while the work went on.
         let inventory = self.listing.inventory(&self.claimed)?;
-        let (inputs, stale): (Vec<_>, Vec<_>) = self
-            .unused_names(&inventory, &new)
-            .into_iter()
-            .partition(|name| transaction.is_input(&self.path().join(name)));
+        let unused = self.unused_names(&inventory, &new).into_iter();
+        let (inputs, stale): (Vec<_>, Vec<_>) =
+            unused.partition(|name| transaction.is_input(&self.path().join(name)));
         // An input stays. Under one of the fixed names it must stay listed, or it would be in the next run's way.
         for name in inputs.into_iter().filter(|name| !name.contains('/')) {
             new.extend(checksum::of_file(&self.path().join(&name)).map(|sha256| Entry { name, sha256 }));
@@ -275,10 +272,8 @@ fn new_staging(shared: &Path, if_locked: IfLocked) -> io::Result<PathBuf> {
     let create = || fs::create_dir_all(shared).and_then(|()| tempfile::tempdir_in(shared));
     // Another process that is leaving may remove the shared folder between the two.
     let is_lost_race = |error: &io::Error| {
-        matches!(
-            error.kind(),
-            ErrorKind::NotFound | ErrorKind::AlreadyExists | ErrorKind::StaleNetworkFileHandle
-        )
+        use ErrorKind::{AlreadyExists, NotFound, StaleNetworkFileHandle};
+        matches!(error.kind(), NotFound | AlreadyExists | StaleNetworkFileHandle)
     };
     let mut tries = std::iter::repeat_with(create).take(100);
     tries.find(|made| !made.as_ref().is_err_and(is_lost_race)).unwrap_or_else(create).map(|made| made.keep())

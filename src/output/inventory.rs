@@ -51,9 +51,11 @@ impl<'a> Listing<'a> {
     pub fn survey_subfolders(&self, names: &BTreeSet<String>, inventory: &mut Inventory) -> Result<()> {
         let known =
             BTreeSet::from_iter(self.known.iter().map(|entry| (folded(entry.name.as_ref()), &entry.sha256)));
-        for (name, path) in
-            names.iter().map(|name| (name, self.path.join(name))).filter(|(_, path)| is_taken(path))
-        {
+        for name in names {
+            let path = self.path.join(name);
+            if !is_taken(&path) {
+                continue;
+            }
             self.progress.check()?;
             match checksum::of_file(&path).filter(|_| !is_read_only(&path)) {
                 Some(sha256) if known.contains(&(folded(name.as_ref()), &sha256)) => {
@@ -86,10 +88,8 @@ impl<'a> Listing<'a> {
             }
             self.progress.check()?;
             let is_sealed_memo = name.ends_with(".md") && checksum::is_sealed(&path);
-            match checksum::of_file(&path)
-                .filter(|_| !is_read_only(&path))
-                .map(|sha256| Entry { name, sha256 })
-            {
+            let sha256 = checksum::of_file(&path).filter(|_| !is_read_only(&path));
+            match sha256.map(|sha256| Entry { name, sha256 }) {
                 Some(entry) if is_sealed_memo || self.known.contains(&entry) => {
                     _ = inventory.own.insert(entry)
                 }

@@ -14,13 +14,8 @@ pub fn open_own(path: &Path) -> Result<File> {
     if path.is_symlink() {
         fs::remove_file(path).trying_to("write in", folder)?;
     }
-    File::options()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
-        .trying_to("write in", folder)
+    let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    opened.trying_to("write in", folder)
 }
 
 /// Opens and locks a file, unless another process holds it.

@@ -69,7 +69,10 @@ impl<'a> MemoFile<'a> {
         let committed = commit()?;
         if is_orphaned {
             let path = self.path.display();
-            progress.note(format!("the old {path} describes an earlier run, whose figures are gone; the command in its appendix remakes them"));
+            progress.note(format!(
+                "the old {path} describes an earlier run, whose figures are gone; \
+                 the command in its appendix remakes them"
+            ));
         }
         Ok(committed)
     }

@@ -35,10 +35,8 @@ pub(super) fn refusal(first: &Path, others: &[PathBuf]) -> Error {
         1 => ", and so is 1 more file".into(),
         others => format!(", and so are {}", count(others as u64, "more file")),
     };
-    let cause = match is_read_only(first) {
-        true => "it is read-only",
-        false => "biomat did not write it, or it has been edited or damaged since",
-    };
+    let not_own = "biomat did not write it, or it has been edited or damaged since";
+    let cause = if is_read_only(first) { "it is read-only" } else { not_own };
     Error::conflict(message!(
         "{} is in the way{others}: {cause}. \
          Nothing was changed. Move it, send the output elsewhere, or add {} to keep it as a numbered backup",

@@ -46,13 +46,8 @@ enum Undo {
 
 impl<'a> Transaction<'a> {
     pub fn new(progress: &'a dyn Progress) -> Self {
-        Self {
-            progress,
-            inputs: BTreeMap::new(),
-            backs_up_inputs: true,
-            in_the_way: Vec::new(),
-            steps: Vec::new(),
-        }
+        let (inputs, in_the_way, steps) = Default::default();
+        Self { progress, inputs, backs_up_inputs: true, in_the_way, steps }
     }
 
     /// For a command that reads these files, and would read them again after a kill. None is moved or
@@ -108,11 +103,9 @@ impl<'a> Transaction<'a> {
     /// Returns what to tell the user about backups.
     fn carry_out(&mut self, way_back: &mut WayBack) -> Result<Vec<String>> {
         let mut notes = Vec::new();
-        let obstructed = self
-            .steps
-            .iter()
-            .map(Step::draft)
-            .filter(|draft| draft.is_obstructed(self.backs_up_inputs && self.is_input(&draft.target)));
+        let is_precious = |draft: &Draft| self.backs_up_inputs && self.is_input(&draft.target);
+        let obstructed =
+            self.steps.iter().map(Step::draft).filter(|draft| draft.is_obstructed(is_precious(draft)));
         for path in self.in_the_way.iter().chain(obstructed.map(|draft| &draft.target)) {
             if is_taken(path) {
                 let backup = back_up(path, self.is_input(path), way_back).trying_to("back up", path)?;

@@ -80,7 +80,9 @@ pub fn clumping(Clumping { test, .. }: &Clumping) -> Sheet {
 /// From counts by powers of two to the shares of four wider classes.
 fn shares_by_size(counts: &[f64]) -> [f64; 4] {
     let (mut shares, all) = ([0.0; 4], counts.iter().sum::<f64>());
-    counts.iter().enumerate().for_each(|(power, count)| shares[power.div_ceil(2).min(3)] += count / all);
+    for (power, count) in counts.iter().enumerate() {
+        shares[power.div_ceil(2).min(3)] += count / all;
+    }
     shares
 }
 
@@ -105,18 +107,14 @@ pub fn density(curve: &DensityCurve, has_rim: bool) -> Sheet {
         (point.density, (point.mean - point.sd).max(0.0), (point.mean + point.sd).min(1.0))
     };
     let band: Vec<_> = curve.points.iter().map(spread).collect();
+    let means = curve.points.iter().map(|point| (point.density, point.mean)).collect();
+    let label = if has_rim { "Final cover inside rim" } else { "Final cover" };
     let chart = Chart {
         x: Axis::from_zero("Cover at the start", Ticks::Percent, [1.0]),
-        y: Axis::from_zero(
-            if has_rim { "Final cover inside rim" } else { "Final cover" },
-            Ticks::Percent,
-            band.iter().map(|&(_, _, high)| high),
-        ),
+        y: Axis::from_zero(label, Ticks::Percent, band.iter().map(|&(_, _, high)| high)),
         series: vec![
             Mark::Band(band).coloured(BLUE).labelled("± one standard deviation"),
-            Mark::Line(curve.points.iter().map(|point| (point.density, point.mean)).collect())
-                .coloured(BLUE)
-                .labelled(format!("mean of {} runs", curve.replicates)),
+            Mark::Line(means).coloured(BLUE).labelled(format!("mean of {} runs", curve.replicates)),
         ],
     };
     Sheet::of_charts([chart], ALONE)

@@ -46,26 +46,30 @@ pub fn run_and_write(
     let (emit, Outputs { places, heading, .. }) = (options.emit(), outputs);
     let (saved, memo_file) = check_destinations(options, simulation, outputs, progress)?;
     let folder =
-        (emit != Emit::NONE).then(|| outputs.open(&LAYOUT, IfLocked::Refuse, progress)).transpose()?;
+        if emit == Emit::NONE { None } else { Some(outputs.open(&LAYOUT, IfLocked::Refuse, progress)?) };
     let plan = checked_plan(simulation, emit, progress)?;
-    let plotter = Plotter::new(simulation, &plan, emit, progress)?;
+    let plotter = Plotter::new(simulation, plan, emit, progress)?;
 
     let (findings, thumbnails) = match &folder {
-        Some(folder) => run_into(folder, simulation, &plan, emit, &plotter, progress)?,
-        None => plotter.run_unwritten(&plan, progress)?,
+        Some(folder) => run_into(folder, &plotter, progress)?,
+        None => plotter.run_unwritten(progress)?,
     };
 
-    let record =
-        Record::new(simulation, &findings, heading, emit, options.command(simulation, emit, &places.out));
-    let (memo, figures) = memo::write(simulation, &plan, &record, (&plotter, thumbnails), emit, places)?;
+    let command = options.command(simulation, emit, &places.out);
+    let record = Record::new(simulation, &findings, heading, emit, command);
+    let (memo, figures) = memo::write(&plotter, thumbnails, &record, places)?;
     let (mut transaction, mut other_files) = (outputs.transaction(progress)?, Vec::new());
     // The folder gets copies of the start and the maps.
     transaction.supersedes_inputs();
     if let Some(folder) = &folder {
         figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
-        other_files.extend(memo.map_or(Ok(None), |memo| memo_file.stage(&memo, folder, &mut transaction))?);
+        if let Some(memo) = memo {
+            other_files.extend(memo_file.stage(&memo, folder, &mut transaction)?);
+        }
     }
-    other_files.extend(saved.map(|save| save.stage(&findings.results, &mut transaction)).transpose()?);
+    if let Some(save) = saved {
+        other_files.push(save.stage(&findings.results, &mut transaction)?);
+    }
 
     let stored = Stored { record: &record, other_files };
     let json = match folder {
@@ -128,14 +132,8 @@ fn checked_plan(simulation: &Simulation, emit: Emit, progress: &dyn Progress) ->
 }
 
 /// Carries out the run, and stages its plots, tables and boards.
-fn run_into(
-    folder: &Folder,
-    simulation: &Simulation,
-    plan: &Plan,
-    emit: Emit,
-    plotter: &Plotter,
-    progress: &dyn Progress,
-) -> Result<(Findings, Thumbnails)> {
+fn run_into(folder: &Folder, plotter: &Plotter, progress: &dyn Progress) -> Result<(Findings, Thumbnails)> {
+    let Plotter { simulation, plan, emit, .. } = plotter;
     let mut wanted = plotter.schedules.all();
     wanted.extend(emit.stats.then_some(plan.measured));
 
@@ -169,11 +167,10 @@ fn run_into(
 fn stage_boards(folder: &Folder, simulation: &Simulation, last: Option<&Grid>) -> Result<()> {
     let experiment = &simulation.experiment;
     let start = experiment.given_start();
-    let unpadded = start
-        .zip(simulation.padded_data())
-        .map(|(start, data)| start.reframed(data))
-        .transpose()?
-        .map(|data| data.moved_to(0, 0));
+    let unpadded = match (start, simulation.padded_data()) {
+        (Some(start), Some(data)) => Some(start.reframed(data)?.moved_to(0, 0)),
+        _ => None,
+    };
     let boards = [
         (MATRIX, Writer::Csv, last),
         (START, Writer::Rle, start),

@@ -17,6 +17,8 @@ use sim::stats::{Changes, Stats};
 /// Frames are copied, to be measured and drawn side by side, in batches of about this size.
 const BATCH_WORDS: usize = 1 << 21;
 const BATCH_FRAMES: usize = 256;
+const MOST_TABULATED: u64 = 11;
+const MOST_CHARTED: u64 = 500;
 
 impl Simulation {
     /// Computes every iteration. Each frame that is `wanted`, and some others, goes to `draw` on any
@@ -29,7 +31,8 @@ impl Simulation {
         draw: impl Fn(&Row, &Grid) -> Result<T> + Sync,
         mut keep: impl FnMut(&Row, T) -> Result<()>,
     ) -> Result<Findings> {
-        let (tabulated, charted) = (plan.tabulated(), self.explain.then(|| plan.charted()));
+        let tabulated = plan.measured.thinned(MOST_TABULATED);
+        let charted = self.explain.then(|| plan.measured.thinned(MOST_CHARTED));
         let schedules = [&[tabulated], charted.as_slice(), wanted].concat();
         let (mut iterations, mut history) = (Vec::new(), Vec::new());
         let measure_and_draw = |iteration: u64, board: &Grid, changes: Option<Changes>| {
@@ -57,24 +60,18 @@ impl Simulation {
         if recovery.as_ref().is_some_and(|found| found.cleared == 0) {
             progress.warn(cleared_nothing());
         }
-        let mut results = Results {
-            last,
-            settled: plan.settled,
-            stopped: plan.stopped,
-            recovery,
-            iterations,
-            history,
-            board,
-        };
+        let &Plan { settled, stopped, .. } = plan;
+        let mut results = Results { last, settled, stopped, recovery, iterations, history, board };
         progress.begin("finishing", 0);
-        let evidence = self.explain.then(|| SideExperiments::gather(self, &results, progress)).transpose()?;
-        let followed = evidence.as_ref().filter(|evidence| evidence.settling.size == self.experiment.size());
-        if !self.until_settled {
-            results.settled = followed.and_then(|evidence| evidence.settling.settled);
+        if !self.explain {
+            return Ok(Findings { results, evidence: None, verdicts: None });
         }
-        let verdicts =
-            evidence.as_ref().map(|evidence| Verdicts::of(self, &results, evidence)).transpose()?;
-        Ok(Findings { results, evidence, verdicts })
+        let evidence = SideExperiments::gather(self, &results, progress)?;
+        if !self.until_settled && evidence.settling.size == self.experiment.size() {
+            results.settled = evidence.settling.settled;
+        }
+        let verdicts = Verdicts::of(self, &results, &evidence)?;
+        Ok(Findings { results, evidence: Some(evidence), verdicts: Some(verdicts) })
     }
 
     /// Evolves the matrix by the plain loop. Returns the last board.
@@ -106,11 +103,9 @@ impl Simulation {
             let changes = index.checked_sub(1).map(|before| Changes::between(&boards[before], board));
             measure_and_draw(iteration, board, changes.transpose()?).map(Some)
         });
-        drawn
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .try_for_each(|(row, pictures)| keep(row, pictures))?;
+        for (row, pictures) in drawn.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            keep(row, pictures)?;
+        }
         Ok(boards.swap_remove(boards.len() - 1))
     }
 
@@ -124,25 +119,22 @@ impl Simulation {
     ) -> Result<Grid> {
         let threads = rayon::current_num_threads();
         let (mut run, mut batch) = (self.start()?, Vec::new());
+        let draw_batch = |batch: &mut Vec<_>| -> Result<Vec<_>> {
+            let frames = batch.par_drain(..);
+            frames.map(|(iteration, board, changes)| measure_and_draw(iteration, &board, changes)).collect()
+        };
         loop {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());
-            let is_copied = threads > 1 && words <= 2 * BATCH_WORDS;
-            if is_copied {
+            if threads > 1 && words <= 2 * BATCH_WORDS {
                 batch.push((run.iteration(), run.copy_of_board()?, run.changes()));
-            }
-            if !is_copied
-                || next.is_none()
-                || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads)
-            {
-                let drawn = batch
-                    .par_drain(..)
-                    .map(|(iteration, board, changes)| measure_and_draw(iteration, &board, changes));
-                let mut frames = drawn.collect::<Result<Vec<_>>>()?;
-                if !is_copied {
-                    frames.push(
-                        run.with_board(|board| measure_and_draw(run.iteration(), board, run.changes()))?,
-                    );
+                if next.is_none() || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads) {
+                    draw_batch(&mut batch)?
+                        .into_iter()
+                        .try_for_each(|(row, pictures)| keep(row, pictures))?;
                 }
+            } else {
+                let mut frames = draw_batch(&mut batch)?;
+                frames.push(run.with_board(|board| measure_and_draw(run.iteration(), board, run.changes()))?);
                 frames.into_iter().try_for_each(|(row, pictures)| keep(row, pictures))?;
             }
             match next {
@@ -167,12 +159,8 @@ mod tests {
         let sizes = [(1, 1), (1, 9), (2, 2), (9, 2), (3, 3), (20, 20), (64, 64), (13, 300)];
         for (seed, (rows, cols)) in (0..).zip(sizes) {
             for model in [Model::YELLOWSTONE, Model::CLASSIC, other] {
-                let experiment = Experiment::with_random_start(
-                    model,
-                    Size::new(rows, cols),
-                    [None, Some(0.3)][seed % 2],
-                    seed as u32,
-                );
+                let (size, density) = (Size::new(rows, cols), [None, Some(0.3)][seed % 2]);
+                let experiment = Experiment::with_random_start(model, size, density, seed as u32);
                 let simulation = Simulation {
                     experiment: experiment.clone(),
                     source: None,

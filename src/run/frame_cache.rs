@@ -50,14 +50,11 @@ impl FrameCache {
         draw: impl Fn(&Row, &Grid) -> Result<T> + Sync,
         mut keep: impl FnMut(Row, T) -> Result<()>,
     ) -> Result<Grid> {
-        let pictures = self
-            .frames
-            .par_iter()
-            .map(|(row, board)| progress.check().and_then(|()| Ok((*row, draw(row, board)?))));
-        pictures
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .try_for_each(|(row, pictures)| keep(row, pictures))?;
+        let drawn =
+            self.frames.par_iter().map(|(row, board)| progress.check().and_then(|()| draw(row, board)));
+        for ((row, _), pictures) in self.frames.iter().zip(drawn.collect::<Result<Vec<_>>>()?) {
+            keep(*row, pictures)?;
+        }
         self.frames[self.frames.len() - 1].1.try_clone()
     }
 }

@@ -1,7 +1,6 @@
 //! Draws the frames of a run as they stream past, and keeps the few that the memo and the GIF show.
 
-use super::emit;
-use super::emit::Emit;
+use super::emit::{Emit, plot_name};
 use super::findings::{Findings, Row};
 use super::pictures;
 use super::simulation::{Plan, Simulation};
@@ -22,21 +21,9 @@ pub struct FrameSchedules {
     memo: Option<Schedule>,
     slides: Option<Schedule>,
     gif: Option<Schedule>,
-    emit: Emit,
 }
 
 impl FrameSchedules {
-    fn new(&Plan { plotted, .. }: &Plan, emit: Emit) -> Self {
-        let few = |emitted: bool, most| emitted.then(|| plotted.thinned(most));
-        Self {
-            plots: emit.plots.then_some(plotted),
-            memo: few(emit.explains(), MOST_IN_MEMO),
-            slides: few(emit.memo, MOST_ANIMATED),
-            gif: few(emit.gif, MOST_ANIMATED),
-            emit,
-        }
-    }
-
     pub fn all(&self) -> Vec<Schedule> {
         [self.plots, self.memo, self.slides, self.gif].into_iter().flatten().collect()
     }
@@ -63,7 +50,9 @@ impl Thumbnails {
 }
 
 pub struct Plotter<'a> {
-    simulation: &'a Simulation,
+    pub simulation: &'a Simulation,
+    pub plan: Plan,
+    pub emit: Emit,
     pub schedules: FrameSchedules,
     pub spy: Spy,
     small: Zoom,
@@ -71,30 +60,30 @@ pub struct Plotter<'a> {
 }
 
 impl<'a> Plotter<'a> {
-    pub fn new(simulation: &'a Simulation, plan: &Plan, emit: Emit, progress: &dyn Progress) -> Result<Self> {
-        let schedules = FrameSchedules::new(plan, emit);
-        let window = simulation.window(&schedules.all(), progress)?;
-        let (edges, backdrop) =
-            (simulation.experiment.model.edges(), Backdrop(simulation.experiment.site.clone()));
-        let small =
-            pictures::zoom_of_earlier(window, schedules.memo.map_or(0, |memo| memo.count() as u32 - 1));
-        Ok(Self {
-            simulation,
-            schedules,
-            spy: Spy::new(window, edges, backdrop.clone(), simulation.site_plan.scale),
-            small,
-            backdrop,
-        })
+    pub fn new(simulation: &'a Simulation, plan: Plan, emit: Emit, progress: &dyn Progress) -> Result<Self> {
+        let schedules = FrameSchedules {
+            plots: emit.plots.then_some(plan.plotted),
+            memo: emit.explains().then(|| plan.plotted.thinned(MOST_IN_MEMO)),
+            slides: emit.memo.then(|| plan.plotted.thinned(MOST_ANIMATED)),
+            gif: emit.gif.then(|| plan.plotted.thinned(MOST_ANIMATED)),
+        };
+        let (experiment, window) = (&simulation.experiment, simulation.window(&schedules.all(), progress)?);
+        let backdrop = Backdrop(experiment.site.clone());
+        let spy = Spy::new(window, experiment.model.edges(), backdrop.clone(), simulation.site_plan.scale);
+        let earlier = schedules.memo.map_or(0, |memo| memo.count() as u32 - 1);
+        let small = pictures::zoom_of_earlier(window, earlier);
+        Ok(Self { simulation, plan, emit, schedules, spy, small, backdrop })
     }
 
     /// Carries out the run, and keeps only what a memo shows of it.
-    pub fn run_unwritten(&self, plan: &Plan, progress: &dyn Progress) -> Result<(Findings, Thumbnails)> {
+    pub fn run_unwritten(&self, progress: &dyn Progress) -> Result<(Findings, Thumbnails)> {
         let mut thumbnails = Thumbnails::default();
         let draw = |row: &Row, board: &Grid| self.draw(row, board, |_| Ok(()));
-        let findings = self.simulation.run(plan, &self.schedules.all(), progress, draw, |_, pictures| {
+        let keep = |_: &Row, pictures| {
             thumbnails.append(pictures);
             Ok(())
-        })?;
+        };
+        let findings = self.simulation.run(&self.plan, &self.schedules.all(), progress, draw, keep)?;
         Ok((findings, thumbnails))
     }
 
@@ -105,29 +94,26 @@ impl<'a> Plotter<'a> {
         board: &Grid,
         write_file: impl Fn(&Figure) -> Result<()>,
     ) -> Result<Thumbnails> {
-        let (FrameSchedules { plots, memo, slides, gif, emit }, iteration) = (&self.schedules, row.iteration);
-        let Some(last) = self.schedules.all().iter().find(|on| on.contains(iteration)).map(|on| on.last)
-        else {
-            return Ok(Thumbnails::default());
-        };
-        let on = |schedule: &Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
+        let FrameSchedules { plots, memo, slides, gif } = self.schedules;
+        let (iteration, last) = (row.iteration, self.plan.plotted.last);
+        let on = |schedule: Option<Schedule>| schedule.is_some_and(|schedule| schedule.contains(iteration));
         let mut thumbnails = Thumbnails::default();
+        if ![plots, memo, slides, gif].into_iter().any(on) {
+            return Ok(thumbnails);
+        }
         if on(memo) && iteration < last {
             let title = format!("{} {}", capitalised(self.simulation.site_plan.step()), thousands(iteration));
-            let map =
-                Body::Map(self.small.map(board, self.simulation.experiment.model.edges(), &self.backdrop));
-            thumbnails.earlier.push((
-                iteration,
-                Panel::titled(title, format!("{} alive", thousands(row.stats.population)), map),
-            ));
+            let alive = format!("{} alive", thousands(row.stats.population));
+            let map = self.small.map(board, self.simulation.experiment.model.edges(), &self.backdrop);
+            thumbnails.earlier.push((iteration, Panel::titled(title, alive, Body::Map(map))));
         }
         let plot = self.spy.plot(board, format!("Biomat Iteration# {iteration}"), self.subtitle(row));
-        let (name, bitmap) = (emit::plot_name(iteration, last), plot.bitmap()?);
-        if emit.svg && iteration == last {
+        let (name, bitmap) = (plot_name(iteration, last), plot.bitmap()?);
+        if self.emit.svg && iteration == last {
             plot.files(&name, false, true)?.iter().try_for_each(&write_file)?;
         }
         let png = (name, bitmap.png()?);
-        if on(plots) || emit.memo && iteration == last {
+        if on(plots) || self.emit.memo && iteration == last {
             write_file(&png)?;
         }
         thumbnails.gif.extend(on(gif).then(|| bitmap.gif_frame()));
@@ -143,13 +129,13 @@ impl<'a> Plotter<'a> {
 
     fn subtitle(&self, row: &Row) -> String {
         let Simulation { experiment, site_plan, .. } = self.simulation;
-        let rule =
-            match (experiment.model.preset_name(), experiment.model.chances().and_then(|own| own.spread)) {
-                (Some("yellowstone"), _) => "Yellowstone rule".into(),
-                (Some(_), _) => "Classic rule".into(),
-                (_, Some(spread)) => format!("Growth {}, death {}", spread.growth, spread.death),
-                _ => experiment.model.to_string(),
-            };
+        let model = experiment.model;
+        let rule = match (model.preset_name(), model.chances().and_then(|own| own.spread)) {
+            (Some("yellowstone"), _) => "Yellowstone rule".into(),
+            (Some(_), _) => "Classic rule".into(),
+            (_, Some(spread)) => format!("Growth {}, death {}", spread.growth, spread.death),
+            _ => model.to_string(),
+        };
         let parts = [
             Some(rule),
             experiment.used_seed().map(|seed| format!("seed {seed}")),

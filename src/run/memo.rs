@@ -10,15 +10,13 @@ use super::emit::Emit;
 use super::findings::Findings;
 use super::frames::{Plotter, Thumbnails};
 use super::options::RunOptions;
-use super::python_appendix;
-use super::python_appendix::PythonAppendix;
+use super::python_appendix::{self, PythonAppendix};
 use super::record::Record;
-use super::simulation::{Plan, Simulation};
+use super::simulation::Simulation;
 use super::verdicts::Subject;
 use super::{charts, pictures, resilience_charts};
 use crate::chart::{Backdrop, Draw, Figure, Sheet};
-use crate::memo::{Memo, OutputPaths, Text};
-use crate::memo::{Templates, templates};
+use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::destination::Outputs;
 use crate::output::file_names::run::PHOTO;
 use crate::rule;
@@ -27,7 +25,9 @@ use sim::model::{Edges, Rule};
 use sim::progress::Progress;
 
 const TEMPLATES: Templates = templates!(
-    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md" "spreading/draws.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md" "summary.md"
+    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "summary.md"
+    "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md"
+    "spreading/draws.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md"
 );
 
 /// The memo as a web page, with no folder.
@@ -37,29 +37,27 @@ pub fn page(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<String> {
-    let plan = simulation.plan(progress)?;
-    let plotter = Plotter::new(simulation, &plan, Emit::MEMO, progress)?;
-    let (findings, thumbnails) = plotter.run_unwritten(&plan, progress)?;
+    let plotter = Plotter::new(simulation, simulation.plan(progress)?, Emit::MEMO, progress)?;
+    let (findings, thumbnails) = plotter.run_unwritten(progress)?;
     let command = options.command(simulation, options.emit(), outputs.out());
     let record = Record::new(simulation, &findings, &outputs.heading, options.emit(), command);
-    let (memo, _) = write(simulation, &plan, &record, (&plotter, thumbnails), Emit::MEMO, &outputs.places)?;
+    let (memo, _) = write(&plotter, thumbnails, &record, &outputs.places)?;
     Ok(memo.map(|memo| memo.page).unwrap_or_default())
 }
 
 /// The memo and its figures, each as far as it is emitted.
 pub fn write(
-    simulation: &Simulation,
-    plan: &Plan,
+    plotter: &Plotter,
+    thumbnails: Thumbnails,
     record: &Record,
-    (plotter, thumbnails): (&Plotter, Thumbnails),
-    emit: Emit,
     places: &OutputPaths,
 ) -> Result<(Option<Memo>, Vec<Figure>)> {
-    let Some(last_plot) = thumbnails.last.filter(|_| simulation.explain) else {
-        return Ok((None, Vec::new()));
-    };
+    let Some(last_plot) = thumbnails.last else { return Ok((None, Vec::new())) };
+    let &Plotter { simulation, ref plan, emit, .. } = plotter;
     let (earlier, panels): (Vec<u64>, Vec<_>) = thumbnails.earlier.into_iter().unzip();
     let (model, rule) = (record.settings.model, record.settings.model.rule());
+    let chances = model.chances().map(|chances| [false, true].map(|alive| chances.by_count(alive).to_vec()));
+    let file_name = record.settings.init.and_then(|init| Path::new(&init.origin.name).file_name());
     let facts = context! {
         rule => context! {
             birth => rule.counts(false),
@@ -70,7 +68,7 @@ pub fn write(
             preset => model.preset_name(),
             is_conways => rule == Rule::LIFE,
             stays_in_bounds => rule == Rule::YELLOWSTONE && model.chances().is_none(),
-            chances => model.chances().map(|chances| Vec::from([false, true].map(|alive| chances.by_count(alive).to_vec()))),
+            chances => chances.map(Vec::from),
         },
         program => Serde(PythonAppendix::new(simulation, plan, plotter.spy.window(), &places.out)),
         site => Serde(&simulation.site_plan),
@@ -80,7 +78,7 @@ pub fn write(
         is_shaded => plotter.spy.is_shaded(),
         last_plot => &last_plot.0,
         earlier,
-        file_name => record.settings.init.and_then(|init| Some(Path::new(&init.origin.name).file_name()?.to_string_lossy())),
+        file_name => file_name.map(|name| name.to_string_lossy()),
         rule_source => rule::source(model, simulation.experiment.site.is_some()),
         is_plain => simulation.is_plain(plan),
         ..Serde(record)
@@ -99,30 +97,24 @@ pub fn write(
 fn files_of(name: &str, simulation: &Simulation, findings: &Findings, emit: Emit) -> Result<Vec<Figure>> {
     let (experiment, source) = (&simulation.experiment, simulation.source.as_ref());
     let area = Backdrop(experiment.site.clone()).without_ground()?;
-    let photo = source.and_then(|source| Some((source.origin.image.as_ref()?, source.extent)));
-    let warmed = findings.evidence.as_ref().and_then(|evidence| evidence.warming.as_ref());
-    match (name, photo, warmed) {
-        (PHOTO, Some((photo, extent)), _) => {
-            pictures::photo(photo, &experiment.undamaged().board_at(0)?, extent, &area)
-                .files(name, emit.memo, false)
-        }
-        ("warming.png", _, Some(warmed)) => {
-            resilience_charts::warming(warmed, &area)?.files(name, emit.memo, emit.svg)
-        }
-        _ => draw(name, simulation, findings, &area)
-            .map_or(Ok(Vec::new()), |sheet| sheet.files(name, emit.memo, emit.svg)),
+    if name == PHOTO
+        && let Some(source) = source
+        && let Some(photo) = &source.origin.image
+    {
+        let start = experiment.undamaged().board_at(0)?;
+        return pictures::photo(photo, &start, source.extent, &area).files(name, emit.memo, false);
     }
+    let sheet = match findings.evidence.as_ref().and_then(|evidence| evidence.warming.as_ref()) {
+        Some(warmed) if name == "warming.png" => Some(resilience_charts::warming(warmed, &area)?),
+        _ => draw(name, simulation, findings, &area),
+    };
+    sheet.map_or(Ok(Vec::new()), |sheet| sheet.files(name, emit.memo, emit.svg))
 }
 
 /// Gives nothing for the plots, which were drawn as the run went.
-fn draw(
-    name: &str,
-    simulation: &Simulation,
-    Findings { results, evidence, verdicts }: &Findings,
-    area: &Backdrop,
-) -> Option<Sheet> {
-    let (experiment, evidence, subject) =
-        (&simulation.experiment, evidence.as_ref()?, verdicts.as_ref()?.subject);
+fn draw(name: &str, simulation: &Simulation, findings: &Findings, area: &Backdrop) -> Option<Sheet> {
+    let (experiment, results) = (&simulation.experiment, &findings.results);
+    let (evidence, subject) = (findings.evidence.as_ref()?, findings.verdicts.as_ref()?.subject);
     let (edges, settling, step) = (experiment.model.edges(), &evidence.settling, simulation.site_plan.step());
     let footprint = || Some(&evidence.persistence.as_ref()?.footprint.as_ref()?.recovery);
     Some(match name {
@@ -136,18 +128,15 @@ fn draw(
         "settled.png" if edges == Edges::Infinite => {
             charts::long_run(evidence.character.as_ref()?, results.last.iteration, step)
         }
-        "settled.png" => pictures::settling(
-            settling,
-            (settling.size == experiment.size()).then_some(results),
-            edges,
-            area,
-            step,
-        ),
+        "settled.png" => {
+            let comparable = (settling.size == experiment.size()).then_some(results);
+            pictures::settling(settling, comparable, edges, area, step)
+        }
         "collapse.png" => resilience_charts::collapse(evidence.persistence.as_ref()?, step),
-        "recovery.png" => resilience_charts::recovery(
-            results.recovery.as_ref().filter(|own| own.cleared > 0).or_else(footprint)?,
-            step,
-        ),
+        "recovery.png" => {
+            let own = results.recovery.as_ref().filter(|own| own.cleared > 0);
+            resilience_charts::recovery(own.or_else(footprint)?, step)
+        }
         "methods.png" => pictures::methods(&evidence.methods, area),
         "density.png" => {
             charts::density(evidence.density.as_ref()?, matches!(edges, Edges::Skip | Edges::SkipLast))

@@ -124,15 +124,11 @@ impl RunOptions {
         let (inputs, damage_map) = match copies {
             None => (given.inputs.clone(), given.parameters.damage_map.clone()),
             Some(folder) => {
-                let start = simulation
-                    .source
-                    .as_ref()
-                    .map(|_| folder.join(if padded.is_some() { UNPADDED } else { START }));
+                let name = if padded.is_some() { UNPADDED } else { START };
+                let start = simulation.source.is_some().then(|| folder.join(name));
                 let at = padded.map(|data| Point(data.top as i32, data.left as i32));
-                (
-                    InputOptions { at, ..InputOptions::of_copies(start, site_plan, folder) },
-                    site_plan.copy_in(folder, MapCopy::Damage),
-                )
+                let inputs = InputOptions { at, ..InputOptions::of_copies(start, site_plan, folder) };
+                (inputs, site_plan.copy_in(folder, MapCopy::Damage))
             }
         };
         let choices = Choices { warming: site_plan.warming, damage: site_plan.damage_radius, ..of_start };

@@ -6,8 +6,7 @@ use ndarray::Array2;
 use super::findings::Results;
 use super::side_experiments::{Example, Method, Methods, Settling};
 use crate::chart::colour::{LIVE, QUIET, RIM, VERMILION, WHITE};
-use crate::chart::resized;
-use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom};
+use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom, resized};
 use formats::Segmentation;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
@@ -40,13 +39,8 @@ fn side_by_side(boards: &[(String, &Grid, Edges)], backdrop: &Backdrop) -> Sheet
     let mut key = key_of(zoom, has_rim, backdrop);
     if window != whole {
         let (rows, cols) = (window.rows(), window.cols());
-        key.push(Entry::remark(format!(
-            "shown: rows {} to {}, columns {} to {}",
-            rows.start,
-            rows.end - 1,
-            cols.start,
-            cols.end - 1
-        )));
+        let (top, bottom, left, right) = (rows.start, rows.end - 1, cols.start, cols.end - 1);
+        key.push(Entry::remark(format!("shown: rows {top} to {bottom}, columns {left} to {right}")));
     }
     Sheet::row(panels, key)
 }
@@ -77,11 +71,8 @@ pub fn methods(methods: &Methods, backdrop: &Backdrop) -> Sheet {
         Method::SkipLast => "Half rim fixed",
         Method::Skip => "Whole rim fixed",
     };
-    let boards = methods
-        .outcomes
-        .iter()
-        .map(|outcome| (title(outcome.method).to_string(), &outcome.board, outcome.model.edges()));
-    side_by_side(&boards.collect::<Vec<_>>(), backdrop)
+    let boards = methods.outcomes.iter().map(|one| (title(one.method).into(), &one.board, one.model.edges()));
+    side_by_side(&Vec::from_iter(boards), backdrop)
 }
 
 /// The settled board, beside the run's last one if that is comparable.
@@ -93,10 +84,10 @@ pub fn settling(
     step: &str,
 ) -> Sheet {
     let step = capitalised(step);
-    let last = run.map(|run| (format!("{step} {}", thousands(run.last.iteration)), &run.board, edges));
-    let title =
-        format!("{step} {}", thousands(settling.settled.map_or(settling.cap, |settled| settled.iteration)));
-    side_by_side(&Vec::from_iter(last.into_iter().chain([(title, &settling.board, edges)])), backdrop)
+    let titled = |iteration, board| (format!("{step} {}", thousands(iteration)), board, edges);
+    let mut boards = Vec::from_iter(run.map(|run| titled(run.last.iteration, &run.board)));
+    boards.push(titled(settling.settled.map_or(settling.cap, |settled| settled.iteration), &settling.board));
+    side_by_side(&boards, backdrop)
 }
 
 /// The last board, after the start if that was given, each around its middle live cell.
@@ -107,31 +98,21 @@ pub fn closeups(results: &Results, start: Option<&Grid>) -> Option<Sheet> {
         board.reframed(cell.centred(Size::new(40, 80))).ok().map(|part| part.moved_to(0, 0))
     };
     let (start, last) = (start.and_then(near), near(&results.board)?);
-    let titled = [
-        ("The start".into(), start.as_ref()),
-        (format!("Iteration {}", thousands(results.last.iteration)), Some(&last)),
-    ];
-    Some(side_by_side(
-        &Vec::from_iter(titled.into_iter().filter_map(|(title, part)| Some((title, part?, Edges::Dead)))),
-        &Backdrop::default(),
-    ))
+    let mut boards = Vec::from_iter(start.as_ref().map(|start| ("The start".into(), start, Edges::Dead)));
+    boards.push((format!("Iteration {}", thousands(results.last.iteration)), &last, Edges::Dead));
+    Some(side_by_side(&boards, &Backdrop::default()))
 }
 
 pub fn example(example: &Example) -> Sheet {
     const CELL: i32 = 58;
     let panel = |title: &str, view: &Surroundings| {
         let mut map = Map::new((3 * CELL as u32, 3 * CELL as u32));
-        map.layer(
-            Array2::from(view.cells.to_vec()).mapv(|cell| if cell == Some(true) { LIVE } else { WHITE }),
-            10,
-        );
+        let cells = Array2::from(view.cells.to_vec());
+        map.layer(cells.mapv(|cell| if cell == Some(true) { LIVE } else { WHITE }), 10);
         for (row, col) in Size::new(3, 3).places().filter(|&(row, col)| view.cells[row][col].is_some()) {
             let (thickness, colour) = if (row, col) == (1, 1) { (5, VERMILION) } else { (1, QUIET) };
-            map.outline(
-                [col, row].map(|place| place as i32 * CELL + 5..(place as i32 + 1) * CELL - 5),
-                thickness,
-                colour,
-            );
+            let square = [col, row].map(|place| place as i32 * CELL + 5..(place as i32 + 1) * CELL - 5);
+            map.outline(square, thickness, colour);
         }
         let fate = match (example.alive_before, view.alive_after) {
             (true, true) => "survives",
@@ -139,25 +120,16 @@ pub fn example(example: &Example) -> Sheet {
             (false, true) => "comes alive",
             (false, false) => "stays empty",
         };
-        Panel::titled(
-            title,
-            format!("{}: {fate}", count(view.live_neighbours as u64, "live neighbour")),
-            Body::Map(map),
-        )
+        let neighbours = count(view.live_neighbours as u64, "live neighbour");
+        Panel::titled(title, format!("{neighbours}: {fate}"), Body::Map(map))
     };
-    let panels = match &example.in_its_turn {
-        Some(in_its_turn) => {
-            vec![
-                panel("If all change at once", &example.at_start),
-                panel("Rewritten as it goes", in_its_turn),
-            ]
-        }
-        None => vec![panel(&format!("Row {}, column {}", example.row, example.col), &example.at_start)],
+    let Example { row, col, at_start, in_its_turn, .. } = example;
+    let panels = match in_its_turn {
+        Some(later) => vec![panel("If all change at once", at_start), panel("Rewritten as it goes", later)],
+        None => vec![panel(&format!("Row {row}, column {col}"), at_start)],
     };
-    Sheet::row(
-        panels,
-        vec![Entry::square(LIVE, "microbes"), Entry::remark("outlined: the cell being decided")],
-    )
+    let key = vec![Entry::square(LIVE, "microbes"), Entry::remark("outlined: the cell being decided")];
+    Sheet::row(panels, key)
 }
 
 /// The photograph beside the board that was made of it.

@@ -67,12 +67,8 @@ pub struct PythonAppendix {
 }
 
 impl PythonAppendix {
-    pub fn new(
-        Simulation { experiment, site_plan, .. }: &Simulation,
-        plan: &Plan,
-        window: Rect,
-        out: &Path,
-    ) -> Self {
+    pub fn new(simulation: &Simulation, plan: &Plan, window: Rect, out: &Path) -> Self {
+        let Simulation { experiment, site_plan, .. } = simulation;
         let (model, start) = (experiment.model, experiment.given_start());
         let corner = start.map_or(experiment.size().at(0, 0), Grid::frame);
         let is_viewed = model.edges() == Edges::Infinite && window.size.cells() <= MOST_VIEWED_CELLS;

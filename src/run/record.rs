@@ -51,23 +51,19 @@ impl<'a> Record<'a> {
         command: String,
     ) -> Self {
         let &Simulation { ref experiment, iters, until_settled, every, connectivity, .. } = simulation;
-        let (model, size, seed, density) =
-            (experiment.model, experiment.size(), experiment.used_seed(), experiment.density());
-        let init = simulation.source.as_ref();
-        let emit = emit.for_size(findings.results.board.size()).names();
         let settings = Settings {
-            model,
-            size,
-            seed,
-            density,
+            model: experiment.model,
+            size: experiment.size(),
+            seed: experiment.used_seed(),
+            density: experiment.density(),
             resumed_from: experiment.resumed_from(),
-            init,
+            init: simulation.source.as_ref(),
             site: Some(&simulation.site_plan).filter(|site_plan| !site_plan.is_blank()),
             iters,
             until_settled,
             every,
             connectivity,
-            emit,
+            emit: emit.for_size(findings.results.board.size()).names(),
         };
         Self { heading, command, settings, findings }
     }

@@ -9,22 +9,25 @@ use sim::model::Edges;
 use sim::run::recovery::Recovery;
 use sim::wording::{capitalised, count, plural};
 
+fn xs(points: &[(f64, f64)]) -> impl Iterator<Item = f64> {
+    points.iter().map(|point| point.0)
+}
+
+fn ys(points: &[(f64, f64)]) -> impl Iterator<Item = f64> {
+    points.iter().map(|point| point.1)
+}
+
 /// Cover in the long run against the death rate, as far as a little past collapse.
 pub fn collapse(persistence: &Persistence, step: &str) -> Sheet {
     let reach = persistence.collapse.map_or(f64::MAX, |[_, died]| 1.5 * died.max(1.0));
     let points = persistence.harsher.iter().filter(|harsher| harsher.factor <= reach);
     let points = Vec::from_iter(points.map(|harsher| (harsher.factor, harsher.cover)));
+    let label = format!("after {}", count(persistence.iterations, step));
     let chart = Chart {
-        x: Axis::from_zero(
-            "Deaths, as a multiple of this mat's",
-            Ticks::Number,
-            points.iter().map(|point| point.0),
-        ),
-        y: Axis::from_zero("Final cover", Ticks::Percent, points.iter().map(|point| point.1)),
+        x: Axis::from_zero("Deaths, as a multiple of this mat's", Ticks::Number, xs(&points)),
+        y: Axis::from_zero("Final cover", Ticks::Percent, ys(&points)),
         series: vec![
-            Mark::Line(points)
-                .coloured(BLUE)
-                .labelled(format!("after {}", count(persistence.iterations, step))),
+            Mark::Line(points).coloured(BLUE).labelled(label),
             Mark::Flag(1.0, "this mat".into()).coloured(VERMILION),
         ],
     };
@@ -35,23 +38,16 @@ pub fn recovery(Recovery { counts, recovered_after, .. }: &Recovery, step: &str)
     let damaged = Vec::from_iter(counts.iter().map(|count| (count.after as f64, count.damaged as f64)));
     let spared = Vec::from_iter(counts.iter().map(|count| (count.after as f64, count.spared as f64)));
     let steps = capitalised(&plural(step));
-    let x = Axis::from_zero(
-        &format!("{steps} since the damage"),
-        Ticks::Whole,
-        spared.iter().map(|point| point.0),
-    );
-    let y = Axis::from_zero(
-        "Live cells there",
-        Ticks::Whole,
-        spared.iter().chain(&damaged).map(|point| 1.2 * point.1),
-    );
+    let x = Axis::from_zero(&format!("{steps} since the damage"), Ticks::Whole, xs(&spared));
+    let y =
+        Axis::from_zero("Live cells there", Ticks::Whole, ys(&spared).chain(ys(&damaged)).map(|y| 1.2 * y));
     let mut series = vec![
         Mark::Line(spared).coloured(GREY).labelled("left alone"),
         Mark::Line(damaged).coloured(BLUE).labelled("damaged"),
     ];
-    series.extend(
-        recovered_after.map(|after| Mark::Flag(after as f64, format!("healed: {after}")).coloured(VERMILION)),
-    );
+    if let Some(after) = *recovered_after {
+        series.push(Mark::Flag(after as f64, format!("healed: {after}")).coloured(VERMILION));
+    }
     Sheet::of_charts([Chart { x, y, series }], ALONE)
 }
 
@@ -75,29 +71,16 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
     ];
     key.extend(backdrop.outside());
 
-    let lived_in =
-        || bands.iter().filter(|(_, band)| band.today + band.warmed > 0).map(|(&degrees, _)| degrees);
-    let shown = bands.range(
-        lived_in().min().unwrap_or(0).saturating_sub(2)..=lived_in().max().unwrap_or(0).saturating_add(2),
-    );
-    let [before, after] = [0, 1].map(|run| {
-        Vec::from_iter(
-            shown
-                .clone()
-                .map(|(&degrees, band)| (degrees as f64 + 0.5, [band.today, band.warmed][run] as f64)),
-        )
-    });
+    let lived_in = bands.iter().filter(|(_, band)| band.today + band.warmed > 0).map(|(&degrees, _)| degrees);
+    let (coolest, hottest) = (lived_in.clone().min().unwrap_or(0), lived_in.max().unwrap_or(0));
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    for (&degrees, band) in bands.range(coolest.saturating_sub(2)..=hottest.saturating_add(2)) {
+        before.push((degrees as f64 + 0.5, band.today as f64));
+        after.push((degrees as f64 + 0.5, band.warmed as f64));
+    }
     let chart = Chart {
-        x: Axis::around(
-            "The ground's temperature today (°C)",
-            Ticks::Number,
-            before.iter().map(|point| point.0),
-        ),
-        y: Axis::from_zero(
-            "Cells per degree",
-            Ticks::Whole,
-            before.iter().chain(&after).map(|point| point.1),
-        ),
+        x: Axis::around("The ground's temperature today (°C)", Ticks::Number, xs(&before)),
+        y: Axis::from_zero("Cells per degree", Ticks::Whole, ys(&before).chain(ys(&after))),
         series: vec![
             Mark::Line(before).coloured(before_colour).labelled("today"),
             Mark::Line(after).coloured(after_colour).labelled(&later),

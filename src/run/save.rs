@@ -9,13 +9,12 @@ use sim::message::{flag, switch};
 use super::findings::Results;
 use super::look_ahead::last_board_if_quick;
 use super::simulation::Simulation;
-use crate::output;
 use crate::output::destination::Outputs;
 use crate::output::file_names::run::{LAYOUT, START};
-use crate::output::{Entry, Manifest, Transaction, checksum};
+use crate::output::{self, Entry, Manifest, Transaction, checksum};
 use formats::{Stamp, Writer};
 use sim::error::{Error, IoContext, Result};
-use sim::grid::{Grid, StreamPosition};
+use sim::grid::Grid;
 use sim::progress::Progress;
 
 pub struct Save<'a> {
@@ -67,14 +66,11 @@ impl<'a> Save<'a> {
     }
 
     fn holds_the_result(&self, command: &str, progress: &dyn Progress) -> Result<bool> {
+        let experiment = &self.simulation.experiment;
         let expected = match last_board_if_quick(self.simulation, progress)? {
             Some((last, board)) => {
-                vec![self.checksum_of(
-                    &board,
-                    self.simulation.experiment.stream_position(last),
-                    self.writer,
-                    self.path,
-                )?]
+                let stamp = Stamp::of_experiment(experiment, &board, experiment.stream_position(last));
+                vec![checksum_of(self.path, self.writer, &board, stamp)?]
             }
             None => self.saved_earlier(command)?,
         };
@@ -85,58 +81,32 @@ impl<'a> Save<'a> {
     /// The checksums of what this same run wrote outside the folder, whether or not it finished.
     fn saved_earlier(&self, command: &str) -> Result<Vec<String>> {
         // The command names only the copies of a given start and of maps, so those must be the same too.
-        let start = self.simulation.experiment.given_start();
-        let start = start
-            .map(|board| {
-                self.checksum_of(
-                    board,
-                    self.simulation.experiment.resumed_from(),
-                    Writer::Rle,
-                    START.as_ref(),
-                )
-            })
-            .transpose()?;
-        let site_plan = &self.simulation.site_plan;
-        let maps = site_plan
-            .copies()
-            .map(|copy| checksum::of_output(copy.name().as_ref(), |out| site_plan.write_copy(copy, out)));
-        let maps = maps.collect::<Result<Vec<_>, _>>().trying_to("write", self.outputs.out())?;
+        let Simulation { experiment, site_plan, .. } = self.simulation;
+        let mut copies = Vec::new();
+        if let Some(start) = experiment.given_start() {
+            let stamp = Stamp::of_experiment(experiment, start, experiment.resumed_from());
+            copies.push(checksum_of(START.as_ref(), Writer::Rle, start, stamp)?);
+        }
+        for copy in site_plan.copies() {
+            let sum = checksum::of_output(copy.name().as_ref(), |out| site_plan.write_copy(copy, out));
+            copies.push(sum.trying_to("write", self.outputs.out())?);
+        }
         let is_same_run = |Manifest { body, files, .. }: &Manifest<Earlier>| {
-            body.command == command
-                && start.iter().chain(&maps).all(|sum| files.iter().any(|file| file.sha256 == *sum))
+            body.command == command && copies.iter().all(|sum| files.iter().any(|file| file.sha256 == *sum))
         };
         let records = LAYOUT.records(self.outputs.out())?.into_iter().filter(is_same_run);
         Ok(records.flat_map(|record| record.body.other_files).map(|file| file.sha256).collect())
     }
 
-    fn checksum_of(
-        &self,
-        board: &Grid,
-        stream_position: Option<StreamPosition>,
-        writer: Writer,
-        name: &Path,
-    ) -> Result<String> {
-        checksum::of_output(name, |out| {
-            writer.write(
-                board,
-                Stamp::of_experiment(&self.simulation.experiment, board, stream_position),
-                out,
-            )
-        })
-        .trying_to("write", name)
-    }
-
-    pub fn stage(
-        &self,
-        Results { board, last, .. }: &Results,
-        transaction: &mut Transaction,
-    ) -> Result<Entry> {
-        let stamp = Stamp::of_experiment(
-            &self.simulation.experiment,
-            board,
-            self.simulation.experiment.stream_position(last.iteration),
-        );
+    pub fn stage(&self, results: &Results, transaction: &mut Transaction) -> Result<Entry> {
+        let (experiment, board) = (&self.simulation.experiment, &results.board);
+        let stamp =
+            Stamp::of_experiment(experiment, board, experiment.stream_position(results.last.iteration));
         self.writer.check_size(board.size())?;
         transaction.write(self.path, |_| false, |out| self.writer.write(board, stamp, out))
     }
+}
+
+fn checksum_of(name: &Path, writer: Writer, board: &Grid, stamp: Stamp) -> Result<String> {
+    checksum::of_output(name, |out| writer.write(board, stamp, out)).trying_to("write", name)
 }

@@ -20,8 +20,6 @@ const PLOTS_UNTIL_SETTLED: u64 = 100;
 pub const OPEN_ENDED_BUDGET: u64 = 3_000_000_000;
 /// A longer run is left to the packed engine, however small its board.
 const MOST_PLAIN_ITERATIONS: u64 = 1000;
-const MOST_TABULATED: u64 = 11;
-const MOST_CHARTED: u64 = 500;
 
 #[derive(Clone)]
 pub struct Simulation {
@@ -51,38 +49,24 @@ pub struct Plan {
     pub stopped: Option<Stopped>,
 }
 
-impl Plan {
-    pub fn tabulated(&self) -> Schedule {
-        self.measured.thinned(MOST_TABULATED)
-    }
-
-    pub fn charted(&self) -> Schedule {
-        self.measured.thinned(MOST_CHARTED)
-    }
-}
-
 impl Simulation {
     pub fn plan(&self, progress: &dyn Progress) -> Result<Plan> {
         if let Some(cache) = &self.cache {
             return Ok(cache.plan);
         }
         self.site_plan.check_damage_time(self.iters)?;
-        let (mut settled, mut trajectory) =
-            (None, self.is_open_ended().then(|| Trajectory::new(OPEN_ENDED_BUDGET)));
+        let mut trajectory = self.is_open_ended().then(|| Trajectory::new(OPEN_ENDED_BUDGET));
+        let mut settled = None;
         if self.until_settled {
             // An open-ended search is bounded by its work, and not by the cap.
             let cap = if trajectory.is_some() { 0 } else { self.iters };
-            progress.begin(
-                if cap > 0 { "looking for a repeat, up to the cap" } else { "looking for a repeat" },
-                cap,
-            );
+            let phase = if cap > 0 { "looking for a repeat, up to the cap" } else { "looking for a repeat" };
+            progress.begin(phase, cap);
             settled = self.start()?.follow(self.iters, trajectory.as_mut(), progress)?.0;
         }
         let stopped = trajectory.and_then(|trajectory| trajectory.stopped);
-        let last = settled
-            .map(Settled::evident_at)
-            .or(stopped.map(|stopped| stopped.iteration))
-            .unwrap_or(self.iters);
+        let end = stopped.map_or(self.iters, |stopped| stopped.iteration);
+        let last = settled.map_or(end, Settled::evident_at);
         let measured = Schedule { every: self.every.unwrap_or(1), last };
         let is_thinned = self.until_settled && self.every.is_none();
         let plotted = if is_thinned { measured.thinned(PLOTS_UNTIL_SETTLED) } else { measured };
@@ -100,9 +84,8 @@ impl Simulation {
     /// Whether the plain loop evolves it, and not the packed engine.
     pub fn is_plain(&self, plan: &Plan) -> bool {
         let experiment = &self.experiment;
-        let is_small =
-            experiment.size().cells() <= matrix::MOST_CELLS && plan.measured.last <= MOST_PLAIN_ITERATIONS;
-        is_small
+        experiment.size().cells() <= matrix::MOST_CELLS
+            && plan.measured.last <= MOST_PLAIN_ITERATIONS
             && experiment.model.edges() != Edges::Infinite
             && !experiment.is_stochastic()
             && experiment.site.is_none()
@@ -123,7 +106,7 @@ impl Simulation {
 
     /// The share of the file's own cells, within the study area, that is alive.
     pub fn given_cover(&self) -> Result<Option<f64>> {
-        let Some((source, (board, domain))) = self.source.as_ref().zip(self.given_board()?) else {
+        let (Some(source), Some((board, domain))) = (&self.source, self.given_board()?) else {
             return Ok(None);
         };
         // An infinite board is cropped to its live cells, but the file's margins count too.

@@ -25,31 +25,29 @@ fn cells(Row { iteration, stats }: &Row) -> Vec<String> {
     ]
 }
 
-fn why_stopped(stopped: Stopped, population: u64) -> Message {
-    let finding = stopped.trend.map_or("its population shows no trend".into(), |Trend { since, period, gain }| {
-        let (since, every) = (thousands(since), count(period, "iteration"));
-        match stopped.reason {
-            Reason::SteadyPopulation => format!("its population has been steady at {} since iteration {since}", thousands(population)),
-            Reason::PeriodicPopulation => format!("its population has been periodic since iteration {since}, repeating every {every}"),
-            _ => format!("its population has gained {} every {every} since iteration {since}, so by all signs it grows without end", thousands(gain)),
+/// What the population of a run that was stopped has been doing.
+fn trend(stopped: Stopped, population: u64) -> String {
+    let Some(Trend { since, period, gain }) = stopped.trend else { return "shows no trend".into() };
+    let (since, every, gain) = (thousands(since), count(period, "iteration"), thousands(gain));
+    match stopped.reason {
+        Reason::SteadyPopulation => {
+            format!("has been steady at {} since iteration {since}", thousands(population))
         }
-    });
-    message!(
-        "Stopped at iteration {}: the pattern keeps spreading, and {finding}. Give {} to go further.",
-        thousands(stopped.iteration),
-        flag("iters")
-    )
+        Reason::PeriodicPopulation => {
+            format!("has been periodic since iteration {since}, repeating every {every}")
+        }
+        _ => format!(
+            "has gained {gain} every {every} since iteration {since}, so by all signs it grows without end"
+        ),
+    }
 }
 
 fn site(site_plan: &SitePlan) -> String {
     let damage =
         site_plan.damage_map.clone().or(site_plan.damage_radius.map(|radius| format!("of radius {radius}")));
+    let heat = site_plan.temperature.as_ref().zip(site_plan.tolerance);
     let parts = [
-        site_plan
-            .temperature
-            .as_ref()
-            .zip(site_plan.tolerance)
-            .map(|(name, tolerance)| format!("temperature {name}, tolerance {tolerance}")),
+        heat.map(|(name, tolerance)| format!("temperature {name}, tolerance {tolerance}")),
         site_plan.warming.map(|degrees| format!("warming {degrees} C")),
         site_plan.habitat.as_ref().map(|name| format!("habitat {name}")),
         (site_plan.outside > 0 || site_plan.mask.is_some())
@@ -77,25 +75,25 @@ pub fn summary(record: &Record) -> Message {
     }
     start.extend(settings.density.map(|density| format!(", density {density}")));
     start.extend(settings.seed.map(|seed| format!(", seed {seed}")));
-    start.extend(
-        settings
-            .resumed_from
-            .map(|saved| format!(", going on from iteration {}", thousands(saved.iteration))),
-    );
+    if let Some(saved) = settings.resumed_from {
+        start += &format!(", going on from iteration {}", thousands(saved.iteration));
+    }
 
     let header = ["iteration", "live", "cover", "births", "deaths", "patches", "largest", "Moran's I"];
     let table = aligned(&header, results.iterations.iter().map(cells).collect());
-    let mut lines = Vec::from_iter(
-        [model, start].into_iter().chain(settings.site.map(site)).chain([String::new(), table]),
-    );
-    lines.extend(results.recovery.as_ref().filter(|found| found.cleared > 0).map(|found| {
-        let (killed, step) =
-            (count(found.cleared, "live cell"), settings.site.map_or("iteration", SitePlan::step));
-        let fate = found
-            .recovered_after
-            .map_or("had not healed by the end".into(), |after| format!("healed in {}", count(after, step)));
-        format!("The damage killed {killed}, and {fate}.")
-    }));
+    let mut lines = vec![model, start];
+    lines.extend(settings.site.map(site));
+    lines.extend([String::new(), table]);
+    if let Some(found) = &results.recovery
+        && found.cleared > 0
+    {
+        let step = settings.site.map_or("iteration", SitePlan::step);
+        let fate = match found.recovered_after {
+            Some(after) => format!("healed in {}", count(after, step)),
+            None => "had not healed by the end".into(),
+        };
+        lines.push(format!("The damage killed {}, and {fate}.", count(found.cleared, "live cell")));
+    }
     let lines = lines.into_iter().map(Message::from).chain(ending(record));
     Message::join(&Vec::from_iter(lines), "\n")
 }
@@ -111,7 +109,12 @@ fn ending(Record { settings, findings, .. }: &Record) -> Option<Message> {
         });
     }
     if let Some(stopped) = results.stopped {
-        return Some(why_stopped(stopped, results.last.stats.population));
+        let (last, trend) = (thousands(stopped.iteration), trend(stopped, results.last.stats.population));
+        return Some(message!(
+            "Stopped at iteration {last}: the pattern keeps spreading, and its population {trend}. \
+             Give {} to go further.",
+            flag("iters")
+        ));
     }
     let character = findings.evidence.as_ref().and_then(|evidence| evidence.character.as_ref());
     let flies = settings.model.edges() == Edges::Infinite
@@ -121,7 +124,6 @@ fn ending(Record { settings, findings, .. }: &Record) -> Option<Message> {
     } else {
         message!(", as far as they show; raise {} to go on", flag("iters"))
     };
-    settings
-        .until_settled
-        .then(|| message!("Not settled within the cap of {}{}.", count(settings.iters, "iteration"), reason))
+    let cap = count(settings.iters, "iteration");
+    settings.until_settled.then(|| message!("Not settled within the cap of {cap}{}.", reason))
 }

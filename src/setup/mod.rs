@@ -8,7 +8,7 @@ use formats::{Anchor, Origin, Pattern, PixelMapping};
 use sim::error::Result;
 use sim::grid::{Rect, Size, draw_seed};
 use sim::message;
-use sim::message::flag;
+use sim::message::{Message, flag};
 use sim::model::{Choices, Edges};
 use sim::progress::Progress;
 use sim::run::Experiment;
@@ -63,15 +63,11 @@ impl Request {
             Some(pattern) => {
                 let model = pattern.model_with(flags)?;
                 let (board, extent) = pattern.layout(model.edges(), flags.size, self.at)?;
-                let (mapping, inside) = (
-                    PixelMapping::of(pattern).placed(board.size, extent),
-                    pattern.placed_inside(board, extent)?,
-                );
+                let mapping = PixelMapping::of(pattern).placed(board.size, extent);
+                let inside = pattern.placed_inside(board, extent)?;
                 let start = pattern.placed(model.edges(), flags.size, self.at)?;
-                (
-                    Experiment::with_given_start(model, start, seed),
-                    BoardPlacement { mapping, inside, cell_size: pattern.origin.cell_size },
-                )
+                let placement = BoardPlacement { mapping, inside, cell_size: pattern.origin.cell_size };
+                (Experiment::with_given_start(model, start, seed), placement)
             }
             None => {
                 let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
@@ -80,8 +76,8 @@ impl Request {
                 (Experiment::with_random_start(flags.model()?, size, density, seed), placement)
             }
         };
-        let (extent, site_plan) =
-            (placement.mapping.extent, self.site.site_plan(placement, progress)?.under(flags));
+        let extent = placement.mapping.extent;
+        let site_plan = self.site.site_plan(placement, progress)?.under(flags);
         let mut experiment = experiment.on(site_plan.site(experiment.size())?)?;
         if let Some(warning) = experiment.site.as_deref().and_then(site::barrenness) {
             progress.warn(warning);
@@ -89,29 +85,22 @@ impl Request {
         let Some(pattern) = self.pattern else { return Ok(Setup { experiment, source: None, site_plan }) };
 
         if pattern.site.is_some() && pattern.site != experiment.site_checksum() {
-            let (name, which) =
-                (&pattern.origin.name, if experiment.site_checksum().is_some() { "another" } else { "a" });
+            let name = &pattern.origin.name;
+            let which = if experiment.site_checksum().is_some() { "another" } else { "a" };
             progress.warn(message!(
                 "{name}: it was saved from a run on {which} site, and holds no maps; to go on there, \
-                 give the same {}, {}, {}, {} and {}",
-                flag("mask"),
-                flag("habitat"),
-                flag("temperature"),
-                flag("tolerance"),
-                flag("warming")
+                 give the same {}",
+                Message::list(&["mask", "habitat", "temperature", "tolerance", "warming"].map(flag), "and")
             ));
         }
-        let is_own_seed = |seed| self.seed.is_none_or(|given| given == seed);
-        if let Some(stream_position) =
-            pattern.stream_position.filter(|own| experiment.is_stochastic() && is_own_seed(own.seed))
+        if let Some(position) = pattern.stream_position
+            && experiment.is_stochastic()
+            && self.seed.is_none_or(|given| given == position.seed)
         {
-            experiment = experiment.resuming(stream_position)?;
+            experiment = experiment.resuming(position)?;
         }
         let decided = pattern.parts_decided(flags, experiment.model);
-        Ok(Setup {
-            experiment,
-            source: Some(StartFile { decided, extent, origin: pattern.origin }),
-            site_plan,
-        })
+        let source = Some(StartFile { decided, extent, origin: pattern.origin });
+        Ok(Setup { experiment, source, site_plan })
     }
 }

@@ -36,16 +36,17 @@ pub fn test(
     domain: Domain,
     connectivity: Connectivity,
 ) -> Result<Option<Clumping>> {
-    let part = match budget::shrunk(board.size(), LARGEST_SIDE) == board.size() {
-        true => None,
-        false if domain.cells.size.cells() == 0 => return Ok(None),
-        false => Some(budget::sample(board, domain.cells, LARGEST_SIDE)?),
-    };
+    let is_large = budget::shrunk(board.size(), LARGEST_SIDE) != board.size();
+    if is_large && domain.cells.size.cells() == 0 {
+        return Ok(None);
+    }
+    let part = if is_large { Some(budget::sample(board, domain.cells, LARGEST_SIDE)?) } else { None };
     let window = part.as_ref().map(Grid::frame);
     let inside = window.zip(domain.inside).map(|(window, inside)| inside.reframed(window)).transpose()?;
-    let (tested, domain) = part
-        .as_ref()
-        .map_or((board, domain), |part| (part, Domain::flat(part.frame()).within(inside.as_ref())));
+    let (tested, domain) = match &part {
+        Some(part) => (part, Domain::flat(part.frame()).within(inside.as_ref())),
+        None => (board, domain),
+    };
     let test = shuffle_test(tested, domain, connectivity, SHUFFLES, SHUFFLE_SEED)?;
     let live = tested.reframed(domain.cells).map_or(0, |cells| cells.population());
     Ok(test.map(|test| Clumping {

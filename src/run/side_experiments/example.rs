@@ -21,8 +21,9 @@ pub struct Example {
 /// The first cell for which rewriting in place matters, or else the first that changes at all.
 pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
     if model.edges() == Edges::Infinite {
-        let roomy = Some(start.frame().grown(1)).filter(|frame| frame.size.checked().is_ok());
-        return find(model.with_edges(Edges::Dead)?, &start.reframed(roomy.unwrap_or(start.frame()))?);
+        let roomy = start.frame().grown(1);
+        let frame = if roomy.size.checked().is_ok() { roomy } else { start.frame() };
+        return find(model.with_edges(Edges::Dead)?, &start.reframed(frame)?);
     }
     let stepped = |update| {
         Experiment::with_given_start(Model::new(model.rule(), update, model.edges())?, start.try_clone()?, 0)
@@ -34,9 +35,7 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
     let Some(cell) = telling.or_else(|| start.first_difference(&at_once)) else { return Ok(None) };
 
     let (row, col) = (start.frame().top + cell.0 as i64, start.frame().left + cell.1 as i64);
-    let (at_start, in_its_turn) = (
-        Surroundings::of(cell, model, start, start),
-        telling.and(in_place).map(|after| Surroundings::of(cell, model, start, &after)),
-    );
+    let at_start = Surroundings::of(cell, model, start, start);
+    let in_its_turn = telling.and(in_place).map(|after| Surroundings::of(cell, model, start, &after));
     Ok(Some(Example { row, col, alive_before: start.get(cell.0, cell.1), at_start, in_its_turn }))
 }

@@ -39,11 +39,8 @@ pub struct Methods {
 }
 
 fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
-    let base = own.with_synchrony(1.0)?.with_edges(if own.edges() == Edges::Infinite {
-        Edges::Dead
-    } else {
-        own.edges()
-    })?;
+    let edges = if own.edges() == Edges::Infinite { Edges::Dead } else { own.edges() };
+    let base = own.with_synchrony(1.0)?.with_edges(edges)?;
     let order = match own.update() {
         Update::Synchronous if !own.has_synchrony() => (Method::InPlace, base.with_update(Update::InPlace)?),
         _ => (Method::Synchronous, base.with_update(Update::Synchronous)?),

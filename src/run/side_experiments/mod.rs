@@ -30,7 +30,7 @@ use sim::error::Result;
 use sim::grid::Size;
 use sim::model::{Edges, Model};
 use sim::progress::{Progress, Uncounted};
-use sim::run::Experiment;
+use sim::run::{Experiment, Run};
 
 const CHARACTER_BUDGET: u64 = 300_000_000;
 
@@ -53,6 +53,11 @@ pub struct SideExperiments {
 /// A run of no iterations is compared with runs of the usual three.
 fn at_least_some(iterations: u64) -> u64 {
     if iterations == 0 { 3 } else { iterations }
+}
+
+/// The cover of the updated cells, if there are any.
+fn cover_of(run: &Run) -> Option<f64> {
+    run.experiment().domain(run.grid()).cover(run.grid())
 }
 
 /// The model and size for runs that must stay on one board: an infinite run gets a roomy torus.
@@ -92,10 +97,9 @@ impl SideExperiments {
         let portrait = || spatial::paint(experiment, last_board, connectivity);
         // The run has followed an open-ended pattern further, and the memo must know as much.
         let budget = if simulation.is_open_ended() { OPEN_ENDED_BUDGET } else { CHARACTER_BUDGET };
-        let character = || match is_plain && (given.is_some() || model.edges() == Edges::Infinite) {
-            true => pattern_kind::identify(experiment, budget, progress),
-            false => Ok(None),
-        };
+        let may_be_pattern = is_plain && (given.is_some() || model.edges() == Edges::Infinite);
+        let character =
+            || if may_be_pattern { pattern_kind::identify(experiment, budget, progress) } else { Ok(None) };
 
         let (((clumping, settling), (example, portrait)), ((peers, methods), (density, character))) = join(
             || join(|| join(clumping, settling), || join(example, portrait)),

@@ -48,11 +48,10 @@ pub fn identify(
     budget: u64,
     progress: &dyn Progress,
 ) -> Result<Option<PatternKind>> {
-    let (Ok(model), true) =
-        (experiment.model.with_edges(Edges::Infinite), experiment.size().cells() <= MOST_CELLS)
-    else {
+    let Ok(model) = experiment.model.with_edges(Edges::Infinite) else { return Ok(None) };
+    if experiment.size().cells() > MOST_CELLS {
         return Ok(None);
-    };
+    }
     let (free, mut trajectory) = (experiment.with_model(model), Trajectory::new(budget));
     let start = free.board_at(0)?;
     let cap = match flight(model, &start, progress)? {
@@ -77,33 +76,23 @@ pub fn identify(
         }
         (_, Some(Stopped { trend: Some(trend), .. })) => {
             let earlier = free.run_to(followed_to - trend.period, progress)?.into_board()?;
-            let shot = added_to(&earlier, &board)?
-                .map(|added| flight(model, &added, progress))
-                .transpose()?
-                .flatten();
+            let shot = match added_to(&earlier, &board)? {
+                Some(added) => flight(model, &added, progress)?,
+                None => None,
+            };
             (if shot.is_some() { Species::Gun } else { Species::Growing }, Some(trend), shot)
         }
         (_, Some(_)) => (Species::Unknown, None, None),
         (None, None) => match flight(model, &board, progress)? {
-            Some(flight) => {
-                let trend = Trend {
-                    since: take_off(&free, flight.period, progress)?,
-                    period: flight.period,
-                    gain: 0,
-                };
-                (Species::Spaceship, Some(trend), Some(flight))
+            Some(flight @ Flight { period, .. }) => {
+                let since = take_off(&free, period, progress)?;
+                (Species::Spaceship, Some(Trend { since, period, gain: 0 }), Some(flight))
             }
             None => (Species::Unknown, None, None),
         },
     };
-    Ok(Some(PatternKind {
-        species,
-        trend,
-        flight,
-        followed_to,
-        population,
-        populations: trajectory.populations,
-    }))
+    let populations = trajectory.populations;
+    Ok(Some(PatternKind { species, trend, flight, followed_to, population, populations }))
 }
 
 /// How a cropped board moves, if its shape comes back elsewhere.
@@ -147,9 +136,8 @@ mod tests {
     use formats::builtin;
 
     fn character(board: Grid) -> (Species, Option<[u64; 3]>, Option<Flight>) {
-        let found = identify(&Experiment::with_given_start(Model::CLASSIC, board, 0), 300_000_000, &())
-            .unwrap()
-            .unwrap();
+        let experiment = Experiment::with_given_start(Model::CLASSIC, board, 0);
+        let found = identify(&experiment, 300_000_000, &()).unwrap().unwrap();
         (found.species, found.trend.map(|trend| [trend.since, trend.period, trend.gain]), found.flight)
     }
 

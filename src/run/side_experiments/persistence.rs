@@ -10,8 +10,7 @@ use super::budget;
 use sim::error::Result;
 use sim::grid::Size;
 use sim::model::Site;
-use sim::model::site;
-use sim::model::site::Damage;
+use sim::model::site::{self, Damage};
 use sim::progress::Progress;
 use sim::run::recovery::Recovery;
 use sim::run::{Experiment, Run};
@@ -64,16 +63,12 @@ pub struct Footprint {
     pub recovery: Recovery,
 }
 
-fn cover_of(run: &Run) -> f64 {
-    run.experiment().domain(run.grid()).cover(run.grid()).unwrap_or_default()
-}
-
 /// Goes on to `iteration`, or until a bare board is sure to stay so.
 fn cover_at(run: &mut Run, iteration: u64, progress: &dyn Progress) -> Result<f64> {
     if run.live_until(iteration, progress)?.is_some() && run.can_change()? {
         run.skip_to(iteration, progress)?;
     }
-    Ok(cover_of(run))
+    Ok(super::cover_of(run).unwrap_or_default())
 }
 
 pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<Persistence>> {
@@ -95,10 +90,8 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
         // Three digits, so that the factor that is reported is the one that was run.
         let factor = format!("{factor:.2e}").parse().unwrap_or(factor);
         let harsher = if factor == 1.0 { model } else { model.with_chances(chances.deadlier(factor))? };
-        Ok(RaisedDeath {
-            factor,
-            cover: cover_at(&mut experiment.with_model(harsher).run()?, iterations, progress)?,
-        })
+        let cover = cover_at(&mut experiment.with_model(harsher).run()?, iterations, progress)?;
+        Ok(RaisedDeath { factor, cover })
     };
     let factors =
         (-STEPS..=STEPS).into_par_iter().map(|step| WIDEST_FACTOR.powf(f64::from(step) / f64::from(STEPS)));
@@ -109,12 +102,12 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
     }
     let collapse = brink(&harsher).map(|place| [harsher[place].factor, harsher[place + 1].factor]);
 
-    let survivors = lives.iter().filter(|[_, cover]| *cover > 0.0).count() as u32;
+    let (seeds, survivors) = (SEEDS, lives.iter().filter(|[_, cover]| *cover > 0.0).count() as u32);
     let footprint = footprint(experiment, iterations / 2, iterations, progress)?;
     Ok(Some(Persistence {
         size,
         iterations,
-        seeds: SEEDS,
+        seeds,
         survivors,
         half_way,
         cover,

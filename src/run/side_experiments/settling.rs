@@ -88,35 +88,24 @@ pub fn density_curve(experiment: &Experiment, progress: &dyn Progress) -> Result
         let density = f64::from(step) / f64::from(DENSITY_STEPS);
         let (mut covers, mut settled_runs) = (Moments::default(), 0);
         for seed in 0..replicates {
-            let (settled, run) = Experiment::with_random_start(model, size, Some(density), seed)
-                .run()?
-                .settle(cap, progress)?;
-            run.experiment()
-                .domain(run.grid())
-                .cover(run.grid())
-                .into_iter()
-                .for_each(|cover| covers.add(cover));
+            let start = Experiment::with_random_start(model, size, Some(density), seed);
+            let (settled, run) = start.run()?.settle(cap, progress)?;
+            if let Some(cover) = super::cover_of(&run) {
+                covers.add(cover);
+            }
             settled_runs += u32::from(settled.is_some());
         }
         Ok(covers.mean().zip(covers.sd()).map(|(mean, sd)| DensityPoint { density, mean, sd, settled_runs }))
     };
-    let points: Option<Vec<DensityPoint>> =
-        (0..=DENSITY_STEPS).into_par_iter().map(point).collect::<Result<Vec<_>>>()?.into_iter().collect();
-    Ok(points.map(|points| {
-        let (mixed, from_half) = (&points[1..points.len() - 1], points[points.len() / 2]);
-        let first = |is_beyond: fn(&f64, &f64) -> bool| {
-            mixed
-                .iter()
-                .fold(mixed[0], |best, &point| if is_beyond(&point.mean, &best.mean) { point } else { best })
-        };
-        DensityCurve {
-            size,
-            cap,
-            replicates,
-            lowest: first(f64::lt),
-            highest: first(f64::gt),
-            from_half,
-            points,
+    let points = (0..=DENSITY_STEPS).into_par_iter().map(point).collect::<Result<Vec<_>>>()?;
+    let Some(points) = points.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let (mut lowest, mut highest, from_half) = (points[1], points[1], points[points.len() / 2]);
+    for &point in &points[1..points.len() - 1] {
+        if point.mean < lowest.mean {
+            lowest = point;
+        } else if point.mean > highest.mean {
+            highest = point;
         }
-    }))
+    }
+    Ok(Some(DensityCurve { size, cap, replicates, points, lowest, highest, from_half }))
 }

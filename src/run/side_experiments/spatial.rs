@@ -9,9 +9,8 @@ use sim::grid::{Grid, Size};
 use sim::model::named::named;
 use sim::model::{Change, Edges};
 use sim::run::Experiment;
-use sim::stats::Connectivity;
-use sim::stats::Surroundings;
 use sim::stats::flood_fill::{Patch, flood_fill};
+use sim::stats::{Connectivity, Surroundings};
 
 /// A larger board is too slow to go through cell by cell, and its plots show no single cells.
 const MOST_CELLS: u64 = 512 * 512;
@@ -57,10 +56,7 @@ pub fn paint(
     let placed = |&patch: &Patch| PlacedPatch { patch, region: region(&patch, last.size()) };
     Ok(Some(SpatialSummary {
         first_changes: is_by_rule.then(|| first_changes(experiment, &start)).transpose()?,
-        alive_at_both_ends: start
-            .reframed(last.frame())?
-            .combined(last, |start, last| start & last)?
-            .population(),
+        alive_at_both_ends: start.reframed(last.frame())?.overlap(last),
         largest_patches: patches.iter().take(MOST_PATCHES).map(placed).collect(),
         rim_cells: patches.iter().map(|patch| patch.cells - patch.in_domain).sum(),
         rim_patches: patches.iter().filter(|patch| patch.in_domain == 0).count(),
@@ -77,12 +73,11 @@ fn first_changes(experiment: &Experiment, start: &Grid) -> Result<BTreeMap<Chang
             model.rule().change(alive, Surroundings::of(cell, model, &before, &after).live_neighbours)
         }
     };
-    let causes: Vec<_> =
-        before.combined(&after, |before, after| before ^ after)?.live_cells().filter_map(cause).collect();
-    Ok(Change::ALL
-        .iter()
-        .map(|&change| (change, causes.iter().filter(|&&cause| cause == change).count()))
-        .collect())
+    let mut counts = BTreeMap::from_iter(Change::ALL.iter().map(|&change| (change, 0)));
+    for change in before.combined(&after, |before, after| before ^ after)?.live_cells().filter_map(cause) {
+        *counts.entry(change).or_default() += 1;
+    }
+    Ok(counts)
 }
 
 fn region(&Patch { bounds, centre: [row, col], wraps, .. }: &Patch, board: Size) -> Option<Region> {

@@ -22,7 +22,7 @@ const USUAL_WARMING: f64 = 5.0;
 const FEWEST_ITERATIONS: u64 = 150;
 /// The share of the study area that counts as its hottest ground.
 const HOTTEST_SHARE: f64 = 0.01;
-const FEWEST_SORTED: usize = 20;
+const FEWEST_SORTED: u64 = 20;
 const MOST_SORTED: u64 = 1 << 22;
 const BUDGET_EACH: u64 = 200_000_000;
 
@@ -70,21 +70,15 @@ pub fn study(
     progress: &dyn Progress,
 ) -> Result<Option<Warmed>> {
     let (experiment, size, last) = (experiment.undamaged(), run.size(), results.last.iteration);
-    let (Some(site), Some(own @ Suitability { tolerance: Some(_), .. })) =
-        (&experiment.site, experiment.ground())
-    else {
-        return Ok(None);
-    };
+    let own = experiment.ground().filter(|ground| ground.tolerance.is_some());
+    let (Some(site), Some(own)) = (&experiment.site, own) else { return Ok(None) };
     let degrees = if own.warming == 0.0 { USUAL_WARMING } else { own.warming };
-    let wanted = if experiment.model.chances().is_some() {
-        last.max(FEWEST_ITERATIONS)
-    } else {
-        super::at_least_some(last)
-    };
+    let has_chances = experiment.model.chances().is_some();
+    let wanted = if has_chances { last.max(FEWEST_ITERATIONS) } else { super::at_least_some(last) };
     let iterations = budget::affordable(experiment.costed(), site.size(), wanted, BUDGET_EACH);
     let temperature = |(row, col)| own.field.at(site.size(), row, col);
-    let (hottest, magnified) =
-        (hottest(site, temperature), (size.cells() as f64 / site.size().cells() as f64).sqrt());
+    let hottest = hottest(site, temperature);
+    let magnified = (size.cells() as f64 / site.size().cells() as f64).sqrt();
     let mat = |warming| {
         let changed = experiment.on(Some(site.regrounded(Some(Suitability { warming, ..own.clone() }))?))?;
         let board = changed.run_to(iterations, progress)?.into_board()?;
@@ -115,10 +109,13 @@ pub fn study(
 }
 
 fn occupied(ground: &Suitability, board: &Grid) -> Option<[f64; 2]> {
-    let cells = (MOST_SORTED >= board.population()).then(|| board.live_cells())?;
-    let mut degrees = Vec::from_iter(cells.map(|(row, col)| ground.value(board.size(), row, col)));
+    if !(FEWEST_SORTED..=MOST_SORTED).contains(&board.population()) {
+        return None;
+    }
+    let mut degrees =
+        Vec::from_iter(board.live_cells().map(|(row, col)| ground.value(board.size(), row, col)));
     degrees.sort_by(f64::total_cmp);
-    Some([quantile(&degrees, 0.05)?, quantile(&degrees, 0.95)?]).filter(|_| degrees.len() >= FEWEST_SORTED)
+    Some([quantile(&degrees, 0.05)?, quantile(&degrees, 0.95)?])
 }
 
 /// For each row, the columns of the study area's hottest cells.

@@ -11,8 +11,7 @@ use sim::error::Result;
 use sim::model::Edges;
 use sim::model::named::named;
 use sim::run::{Experiment, Settled};
-use sim::stats::Dispersion;
-use sim::stats::{Measure, Stats};
+use sim::stats::{Dispersion, Measure, Stats};
 use site::SiteVerdicts;
 
 /// A rule has changed the texture if it moves Moran's I by this much.
@@ -32,7 +31,7 @@ named! {
     /// What the memo is about.
     Subject { Mat, SpreadingMat, Pattern, Matrix, Photograph }
     /// A value beside the middle 95% of others.
-    ThresholdRole { Below, Inside, Above }
+    Standing { Below, Inside, Above }
     /// A given start beside simulated mats: usual in every measure, within their reach in all, or beyond it in some.
     Likeness { Alike, Near, Unlike, Unknown }
     /// What a random start came to.
@@ -57,10 +56,10 @@ pub struct Verdicts {
     pub outcome: Outcome,
     pub texture: Option<Dispersion>,
     /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
-    pub standing: Option<ThresholdRole>,
+    pub standing: Option<Standing>,
     pub likeness: Option<Likeness>,
     /// The measures that keep it from being alike.
-    pub differences: Vec<(Measure, ThresholdRole)>,
+    pub differences: Vec<(Measure, Standing)>,
     /// How many of the portrait's largest patches are large.
     pub large_patches: usize,
     pub ending: Ending,
@@ -84,10 +83,9 @@ pub struct LongRun {
 
 impl Verdicts {
     pub fn of(simulation: &Simulation, results: &Results, evidence: &SideExperiments) -> Result<Self> {
-        let (
-            experiment,
-            SideExperiments { clumping, peers, settling, methods, density, portrait, character, .. },
-        ) = (&simulation.experiment, evidence);
+        let SideExperiments { clumping, peers, settling, methods, density, portrait, character, .. } =
+            evidence;
+        let (experiment, persistence) = (&simulation.experiment, evidence.persistence.as_ref());
         let photo = simulation.source.as_ref().and_then(|source| source.origin.image.as_ref());
         let is_doubted = photo.is_some_and(|photo| photo.warning.is_some());
         let texture = clumping.as_ref().filter(|_| !is_doubted).map(texture_of);
@@ -96,28 +94,23 @@ impl Verdicts {
             comparisons.and_then(<[_]>::first).filter(|first| first.others_below + first.others_above > 0);
         let (likeness, differences) =
             comparisons.filter(|_| simulation.source.is_some()).map(Likeness::of).unzip();
+        let mut other_results = methods.outcomes.iter().filter(|trial| !trial.same_cells);
         let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
         Ok(Self {
             subject: Subject::of(simulation, character.as_ref()),
             is_doubted,
             outcome: Outcome::of(experiment, results, texture)?,
             texture,
-            standing: varied.map(|first| ThresholdRole::between(first.own, first.low, first.high)),
+            standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),
             likeness,
             differences: differences.unwrap_or_default(),
             large_patches: largest.filter(|placed| placed.patch.cells >= SMALLEST_PATCH).count(),
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            long_run: evidence
-                .persistence
-                .as_ref()
-                .map(|found| LongRun::of(found.survivors, found.seeds, [found.half_way, found.cover])),
+            long_run: persistence.map(|mat| LongRun::of(mat.survivors, mat.seeds, [mat.half_way, mat.cover])),
             site: SiteVerdicts::of(experiment, results, evidence),
-            method_matters: methods
-                .outcomes
-                .iter()
-                .any(|trial| !trial.same_cells && trial.model.rule() == experiment.model.rule()),
+            method_matters: other_results.any(|trial| trial.model.rule() == experiment.model.rule()),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
         })
     }
@@ -134,10 +127,8 @@ impl LongRun {
             _ if survivors == seeds => Outlook::Persists,
             _ => Outlook::Precarious,
         };
-        Self {
-            outlook,
-            is_steady: outlook == Outlook::Persists && (cover - half_way).abs() <= MOST_DRIFT * cover,
-        }
+        let is_steady = outlook == Outlook::Persists && (cover - half_way).abs() <= MOST_DRIFT * cover;
+        Self { outlook, is_steady }
     }
 }
 
@@ -165,7 +156,7 @@ fn texture_of(Clumping { rarer_cells, test, .. }: &Clumping) -> Dispersion {
     Dispersion::of(*rarer_cells, test.morans_i, [test.p_clumped, test.p_dispersed])
 }
 
-impl ThresholdRole {
+impl Standing {
     fn between(own: f64, low: f64, high: f64) -> Self {
         match own {
             own if own < low => Self::Below,
@@ -176,12 +167,11 @@ impl ThresholdRole {
 }
 
 impl Likeness {
-    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, ThresholdRole)>) {
+    fn of(comparisons: &[Comparison]) -> (Self, Vec<(Measure, Standing)>) {
         let outside = |range: fn(&Comparison) -> (f64, f64)| -> Vec<_> {
-            let standings = comparisons
-                .iter()
-                .map(|one| (one.measure, ThresholdRole::between(one.own, range(one).0, range(one).1)));
-            standings.filter(|&(_, standing)| standing != ThresholdRole::Inside).collect()
+            let standing = |one: &Comparison| Standing::between(one.own, range(one).0, range(one).1);
+            let standings = comparisons.iter().map(|one| (one.measure, standing(one)));
+            standings.filter(|&(_, standing)| standing != Standing::Inside).collect()
         };
         let beyond_all = outside(|one| {
             let room = if one.measure == Measure::Cover { COVER_TOLERANCE } else { 0.0 };

@@ -40,19 +40,19 @@ pub struct SiteVerdicts {
 
 impl SiteVerdicts {
     pub fn of(experiment: &Experiment, results: &Results, evidence: &SideExperiments) -> Option<Self> {
-        let response =
-            |found: &Warmed| Response::of(found.today.population, [found.lost, found.gained], found.shift);
         let pool = experiment.ground().filter(|ground| matches!(ground.field, Surface::Spring));
-        let occupied = evidence.warming.as_ref().and_then(|found| found.occupied);
+        let warmed = evidence.warming.as_ref();
+        let occupied = warmed.and_then(|found| found.occupied);
         let is_ring =
             pool.zip(occupied).is_some_and(|(pool, ends)| is_ring(ends.map(|end| end - pool.warming)));
         let moves_outward = |found: &Warmed| found.gained > found.lost && found.shift > Some(0.0);
         Some(Self {
             is_ring,
-            finds_room: is_ring && evidence.warming.as_ref().is_some_and(moves_outward),
+            finds_room: is_ring && warmed.is_some_and(moves_outward),
             is_barren: experiment.site.as_ref()?.is_barren(),
             healing: results.recovery.as_ref().map(Healing::of),
-            response: evidence.warming.as_ref().map(response),
+            response: warmed
+                .map(|found| Response::of(found.today.population, [found.lost, found.gained], found.shift)),
         })
     }
 }

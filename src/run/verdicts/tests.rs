@@ -6,9 +6,9 @@ use sim::stats::{Connectivity, Domain};
 
 #[test]
 fn standings_and_effects() {
-    use ThresholdRole::*;
+    use Standing::*;
     assert_eq!(
-        [0.399, 0.4, 0.6, 0.601].map(|own| ThresholdRole::between(own, 0.4, 0.6)),
+        [0.399, 0.4, 0.6, 0.601].map(|own| Standing::between(own, 0.4, 0.6)),
         [Below, Inside, Inside, Above]
     );
     assert_eq!([0.0199, 0.02].map(|highest| start_matters(0.0, highest)), [false, true]);
@@ -18,19 +18,9 @@ fn standings_and_effects() {
 fn likeness_rests_on_every_measure() {
     use Likeness::*;
     let among = |measure, own| {
+        let ((low, high), sorted) = ((0.4, 0.6), vec![0.3, 0.7]);
         let (runs, mean, sd, others_below, others_above) = Default::default();
-        Comparison {
-            measure,
-            own,
-            low: 0.4,
-            high: 0.6,
-            runs,
-            mean,
-            sd,
-            others_below,
-            others_above,
-            sorted: vec![0.3, 0.7],
-        }
+        Comparison { measure, own, low, high, runs, mean, sd, others_below, others_above, sorted }
     };
     let with = |measure, own| Likeness::of(&[among(Measure::MoransI, 0.5), among(measure, own)]).0;
     assert_eq!([0.6, 0.601, 0.7, 0.701].map(|own| with(Measure::Patches, own)), [Alike, Near, Near, Unlike]);

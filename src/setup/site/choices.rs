@@ -65,24 +65,13 @@ impl SiteChoices {
 
     pub fn check(&self, flags: Choices) -> Result<()> {
         let (has_heat, has_disc) = (self.temperature.is_some(), flags.damage.is_some());
+        let heat = flag("temperature");
         let fault = if has_heat && self.habitat.is_some() {
-            message!(
-                "{} makes a habitat of its own; give it or {}, not both",
-                flag("temperature"),
-                flag("habitat")
-            )
-        } else if !has_heat && flags.warming.is_some() {
-            message!(
-                "{} needs temperatures; add {}",
-                flag("warming"),
-                flag("temperature").is_either("FILE", "spring")
-            )
-        } else if !has_heat && self.tolerance.is_some() {
-            message!(
-                "{} needs temperatures; add {}",
-                flag("tolerance"),
-                flag("temperature").is_either("FILE", "spring")
-            )
+            message!("{} makes a habitat of its own; give it or {}, not both", heat, flag("habitat"))
+        } else if !has_heat && (flags.warming.is_some() || self.tolerance.is_some()) {
+            let given = flag(if flags.warming.is_some() { "warming" } else { "tolerance" });
+            let source = heat.is_either("FILE", SPRING);
+            message!("{} needs temperatures; add {}", given, source)
         } else if !has_disc && self.damage_centre.is_some() {
             message!("{} places a disc; give its radius with {}", flag("damage-centre"), flag("damage"))
         } else if !has_disc && self.damage.is_none() && self.damage_at.is_some() {
@@ -93,21 +82,14 @@ impl SiteChoices {
         Err(Error::settings(fault))
     }
 
-    pub fn site_plan(
-        &self,
-        BoardPlacement { mapping, inside, cell_size }: BoardPlacement,
-        progress: &dyn Progress,
-    ) -> Result<SitePlan> {
-        let masked = self
-            .mask
-            .as_ref()
-            .map(|map| marked(map, mapping, "inside the study area", progress))
-            .transpose()?;
+    pub fn site_plan(&self, placement: BoardPlacement, progress: &dyn Progress) -> Result<SitePlan> {
+        let BoardPlacement { mapping, inside, cell_size } = placement;
+        let mark = |map: Option<&Map>, fate| map.map(|map| marked(map, mapping, fate, progress)).transpose();
+        let masked = mark(self.mask.as_ref(), "inside the study area")?;
         let wanted = masked.as_ref().map_or(mapping.board.cells(), Grid::population);
         let inside = self.study_area(mapping, inside, masked, progress)?;
         let values = self.ground_map().map(|map| self.ground_values(map, mapping, progress)).transpose()?;
-        let damaged =
-            self.damage.as_ref().map(|map| marked(map, mapping, "cleared", progress)).transpose()?;
+        let damaged = mark(self.damage.as_ref(), "cleared")?;
         let sums = [&inside, &damaged].map(|cells| cells.as_ref().map(Grid::fingerprint));
         let sums = (sums, values.as_ref().map(|values| xxh3_64(bytemuck::cast_slice(values))));
 
@@ -148,27 +130,28 @@ impl SiteChoices {
         masked: Option<Grid>,
         progress: &dyn Progress,
     ) -> Result<Option<Grid>> {
-        let known = self
-            .ground_map()
-            .map(|map| map.resampled_to(mapping)?.known().map(|cells| (map, cells)))
-            .transpose()?;
+        let mut layers =
+            Vec::from_iter(self.mask.as_ref().zip(masked).map(|(map, cells)| (map, cells, true)));
+        if let Some(map) = self.ground_map() {
+            layers.push((map, map.resampled_to(mapping)?.known()?, false));
+        }
         let mut inside = of_start;
-        for ((map, mut cells), is_mask) in
-            self.mask.as_ref().zip(masked).into_iter().zip([true]).chain(known.zip(Some(false)))
-        {
+        for (map, mut cells, is_mask) in layers {
             let before = inside.as_ref().map_or(mapping.board.cells(), Grid::population);
-            inside.iter().for_each(|so_far| cells.combine(so_far, |own, so_far| own & so_far));
-            match cells.population() {
-                0 => {
-                    let cause = "it has no data for any cell of the study area; check that it maps the same plot";
-                    return Err(Error::input(&map.name, cause));
-                }
-                left if left < before && !is_mask => progress.note(format!(
-                    "{}: it has no data for {}, where nothing can live; fill in any gaps that are part of the plot",
-                    map.name,
-                    count(before - left, "cell")
-                )),
-                _ => {}
+            if let Some(so_far) = &inside {
+                cells.combine(so_far, |own, so_far| own & so_far);
+            }
+            let left = cells.population();
+            if left == 0 {
+                let cause = "it has no data for any cell of the study area; check that it maps the same plot";
+                return Err(Error::input(&map.name, cause));
+            }
+            if left < before && !is_mask {
+                let (name, gaps) = (&map.name, count(before - left, "cell"));
+                progress.note(format!(
+                    "{name}: it has no data for {gaps}, where nothing can live; \
+                     fill in any gaps that are part of the plot"
+                ));
             }
             inside = Some(cells);
         }
@@ -196,16 +179,11 @@ fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress)
     let (name, share) = (&map.name, percent(cells.population() as f64 / mapping.board.cells() as f64));
     match (cells.population(), map.white) {
         (0, _) => {
-            return Err(Error::input(
-                name,
-                format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white"),
-            ));
+            let cause = format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white");
+            return Err(Error::input(name, cause));
         }
-        (all, Some(_)) if all == mapping.board.cells() => {
-            progress.warn(format!(
-                "{name}: no part of it is black, so every cell is {fate}; draw in white on black"
-            ));
-        }
+        (all, Some(_)) if all == mapping.board.cells() => progress
+            .warn(format!("{name}: no part of it is black, so every cell is {fate}; draw in white on black")),
         (_, Some(_)) => progress.note(format!(
             "{name}: its light parts, {share} of the board, are {fate}, and its black parts are not"
         )),
@@ -217,10 +195,9 @@ fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress)
 impl Temperatures {
     /// What is colder than absolute zero is a code for no data, as -9999 is.
     pub fn of(mut map: Map) -> Self {
-        map.values
-            .iter_mut()
-            .filter(|degrees| **degrees < -273.15 || degrees.is_infinite())
-            .for_each(|code| *code = f64::NAN);
+        for code in map.values.iter_mut().filter(|degrees| **degrees < -273.15 || degrees.is_infinite()) {
+            *code = f64::NAN;
+        }
         Self::Map(map)
     }
 }

@@ -13,10 +13,8 @@ pub use copies::MapCopy;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
 use sim::message;
-use sim::message::Message;
-use sim::message::flag;
-use sim::model::site;
-use sim::model::site::{Damage, Suitability, Surface, Tolerance};
+use sim::message::{Message, flag};
+use sim::model::site::{self, Damage, Suitability, Surface, Tolerance};
 use sim::model::{Choices, Radius, Scale, Site, TimeUnit, Warming};
 
 /// Maps are stored by their names and one checksum. Only with the maps themselves can it make a site.
@@ -85,31 +83,28 @@ impl SitePlan {
     /// Equal for two plans exactly when they make the same sites.
     pub fn identity(&self) -> String {
         let Self { checksum, is_spring, tolerance, damage_centre, damage_at, .. } = self;
-        let numbers = Vec::from_iter(
-            tolerance.iter().flat_map(|own| own.0).chain(damage_centre.iter().copied().flatten()),
-        );
+        let mut numbers = Vec::from_iter(tolerance.iter().flat_map(|own| own.0));
+        numbers.extend(damage_centre.iter().flatten());
         format!("{checksum},{is_spring},{numbers:?},{damage_at}")
     }
 
     pub fn site(&self, size: Size) -> Result<Option<Site>> {
         if let Some(own) = self.maps.size.filter(|&own| own != size) {
-            return Err(Error::settings(message!(
-                "the maps are {own}, but a board is {size}; leave out {}",
-                flag("size")
-            )));
+            let fault = message!("the maps are {own}, but a board is {size}; leave out {}", flag("size"));
+            return Err(Error::settings(fault));
         }
         let field = self.maps.values.clone().map(Surface::Map).or(self.is_spring.then_some(Surface::Spring));
         let warming = self.warming.map_or(0.0, |Warming(degrees)| degrees);
         let ground = field.map(|field| Suitability { field, tolerance: self.tolerance, warming });
-        let damaged = self
-            .damage_radius
-            .map(|radius| self.disc(size, radius))
-            .transpose()?
-            .or(self.maps.damaged.clone());
+        let damaged = match self.damage_radius {
+            Some(radius) => Some(self.disc(size, radius)?),
+            None => self.maps.damaged.clone(),
+        };
+        if !self.has_effect() {
+            return Ok(None);
+        }
         let damage = damaged.map(|cells| Damage { cells, at: self.damage_at });
-        self.has_effect()
-            .then(|| Ok(Site::of(size, self.maps.inside.clone(), ground)?.damaged(damage)))
-            .transpose()
+        Ok(Some(Site::of(size, self.maps.inside.clone(), ground)?.damaged(damage)))
     }
 
     fn disc(&self, size: Size, Radius(radius): Radius) -> Result<Arc<Grid>> {
@@ -155,7 +150,8 @@ pub fn barrenness(site: &Site) -> Option<Message> {
         _ => message!("check that they are in degrees C, or set {}", flag("tolerance")),
     };
     Some(message!(
-        "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, so nothing can be born; {}",
+        "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, \
+         so nothing can be born; {}",
         fix
     ))
 }

@@ -68,7 +68,6 @@ pub struct Cause {
     pub in_skip_last_loop: bool,
 }
 
-#[derive(Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub population: u64,

@@ -8,8 +8,8 @@ use sim::run::Experiment;
 
 named! {
     Slip {
-        OtherUpdateOrder, EightNeighbours, EightNeighboursByColumns, EightNeighboursAtOnce, LoopOneShort, NoBirths,
-        NoStarvation, RimEmptied, EdgesJoined, OtherRandomStart, RoundedRandomStart, Transposed,
+        OtherUpdateOrder, EightNeighbours, EightNeighboursByColumns, EightNeighboursAtOnce, LoopOneShort,
+        NoBirths, NoStarvation, RimEmptied, EdgesJoined, OtherRandomStart, RoundedRandomStart, Transposed,
         Inverted, OneIterationMore, OneIterationFewer, NeverUpdated
     }
 }

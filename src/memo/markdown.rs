@@ -13,9 +13,7 @@ pub fn escaped(text: &str) -> String {
             '-' | ',' | '/' | '(' | ')' | '?' | ';' | '=' | '+' | '%' => false,
             _ => c.is_ascii_punctuation(),
         };
-        if is_markup {
-            result.push('\\');
-        }
+        result.extend(is_markup.then_some('\\'));
         result.push(c);
         previous = c;
     }

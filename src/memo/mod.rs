@@ -18,7 +18,7 @@ use crate::chart::Figure;
 pub const MARKDOWN: &str = "MEMO.md";
 pub const PAGE: &str = "memo.html";
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Heading {
     pub to: String,
     pub author: String,

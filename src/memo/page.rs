@@ -24,11 +24,11 @@ fn inches_wide(png: &[u8]) -> Option<f64> {
 
 fn slider(slides: &[(u64, Vec<u8>)]) -> String {
     let [earlier @ .., (last_iteration, _)] = slides else { return String::new() };
-    let frame = |(iteration, png): &(u64, Vec<u8>)| format!("[{iteration},\"{}\"],\n", data_uri(png));
-    let (last, frames) = (earlier.len(), String::from_iter(earlier.iter().map(frame)));
+    let frames: String =
+        earlier.iter().map(|(iteration, png)| format!("[{iteration},\"{}\"],\n", data_uri(png))).collect();
     format!(
         include_str!("templates/slider.html"),
-        last = last,
+        last = earlier.len(),
         last_iteration = last_iteration,
         frames = frames
     )

@@ -87,7 +87,8 @@ impl InputOptions {
         let site = self.site.load(parameters.damage_map.as_ref(), progress)?;
         let load = |init: &Input| {
             progress.begin("reading", 0);
-            // What a mask leaves out has no say in a threshold. One of a padded board's size cannot be laid over the file.
+            // What a mask leaves out has no say in a threshold.
+            // One of a padded board's size cannot be laid over the file.
             if let Some(map) = &site.mask
                 && !init.is_standard_input()
             {

@@ -15,7 +15,7 @@ pub fn plot_name(iteration: u64, last: u64) -> String {
 
 const WORDS: [&str; 8] = ["plots", "stats", "matrix", "gif", "memo", "svg", "all", "none"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Emit {
     pub plots: bool,
     pub stats: bool,

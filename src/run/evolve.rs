@@ -125,18 +125,17 @@ impl Simulation {
         };
         loop {
             let (next, words) = (Schedule::next_on_any(schedules, run.iteration()), run.grid().words().len());
+            let mut frames = Vec::new();
             if threads > 1 && words <= 2 * BATCH_WORDS {
                 batch.push((run.iteration(), run.copy_of_board()?, run.changes()));
                 if next.is_none() || batch.len() >= (BATCH_WORDS / words).min(BATCH_FRAMES).max(threads) {
-                    draw_batch(&mut batch)?
-                        .into_iter()
-                        .try_for_each(|(row, pictures)| keep(row, pictures))?;
+                    frames = draw_batch(&mut batch)?;
                 }
             } else {
-                let mut frames = draw_batch(&mut batch)?;
+                frames = draw_batch(&mut batch)?;
                 frames.push(run.with_board(|board| measure_and_draw(run.iteration(), board, run.changes()))?);
-                frames.into_iter().try_for_each(|(row, pictures)| keep(row, pictures))?;
             }
+            frames.into_iter().try_for_each(|(row, pictures)| keep(row, pictures))?;
             match next {
                 Some(iteration) => run.advance_to(iteration, progress)?,
                 None => return run.into_board(),
@@ -148,6 +147,7 @@ impl Simulation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::run::options::RunOptions;
     use sim::grid::Size;
     use sim::model::{Edges, Model, Update};
     use sim::run::Experiment;
@@ -156,23 +156,14 @@ mod tests {
     #[test]
     fn the_plain_loops_and_the_packed_engine_give_the_same_run() {
         let other = Model::new("B36/S23".parse().unwrap(), Update::InPlace, Edges::Dead).unwrap();
+        let usual =
+            Simulation { iters: 12, explain: false, ..RunOptions::default().simulation(&()).unwrap() };
         let sizes = [(1, 1), (1, 9), (2, 2), (9, 2), (3, 3), (20, 20), (64, 64), (13, 300)];
         for (seed, (rows, cols)) in (0..).zip(sizes) {
             for model in [Model::YELLOWSTONE, Model::CLASSIC, other] {
                 let (size, density) = (Size::new(rows, cols), [None, Some(0.3)][seed % 2]);
                 let experiment = Experiment::with_random_start(model, size, density, seed as u32);
-                let simulation = Simulation {
-                    experiment: experiment.clone(),
-                    source: None,
-                    site_plan: Default::default(),
-                    iters: 12,
-                    until_settled: false,
-                    iters_given: true,
-                    every: None,
-                    connectivity: Connectivity::Four,
-                    explain: false,
-                    cache: None,
-                };
+                let simulation = Simulation { experiment: experiment.clone(), ..usual.clone() };
                 let (plan, mut packed) = (simulation.plan(&()).unwrap(), experiment.run().unwrap());
                 assert!(simulation.is_plain(&plan));
                 let compare = |row: &Row, board: Grid| {

@@ -12,7 +12,7 @@ use sim::stats::Stats;
 use sim::table::Table;
 
 /// A row of `stats.csv`.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Row {
     pub iteration: u64,
     #[serde(flatten)]

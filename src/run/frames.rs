@@ -124,7 +124,8 @@ impl<'a> Plotter<'a> {
 
     /// The memo's figure of the boards before the last.
     pub fn earlier(&self, panels: Vec<Panel>) -> Sheet {
-        pictures::earlier(panels, self.small, self.simulation.experiment.model.edges(), &self.backdrop)
+        let has_rim = self.small.shows_rim(self.simulation.experiment.model.edges());
+        Sheet::row(panels, pictures::key_of(self.small, has_rim, &self.backdrop))
     }
 
     fn subtitle(&self, row: &Row) -> String {

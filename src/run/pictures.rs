@@ -45,7 +45,7 @@ fn side_by_side(boards: &[(String, &Grid, Edges)], backdrop: &Backdrop) -> Sheet
     Sheet::row(panels, key)
 }
 
-fn key_of(zoom: Zoom, has_rim: bool, backdrop: &Backdrop) -> Vec<Entry> {
+pub fn key_of(zoom: Zoom, has_rim: bool, backdrop: &Backdrop) -> Vec<Entry> {
     let rim = has_rim.then(|| Entry::square(RIM, "fixed rim"));
     [zoom.entry("microbes")].into_iter().chain(rim).chain(backdrop.outside()).chain(backdrop.ramp()).collect()
 }
@@ -54,11 +54,6 @@ fn key_of(zoom: Zoom, has_rim: bool, backdrop: &Backdrop) -> Vec<Entry> {
 pub fn zoom_of_earlier(window: Rect, boards: u32) -> Zoom {
     let is_long = window.size.cols >= 3 * window.size.rows;
     Zoom::fitting(window, if is_long { 1000 } else { 1080 / boards.max(2) - 20 }, 300)
-}
-
-/// The boards before the last, each of which has a title.
-pub fn earlier(panels: Vec<Panel>, zoom: Zoom, edges: Edges, backdrop: &Backdrop) -> Sheet {
-    Sheet::row(panels, key_of(zoom, zoom.shows_rim(edges), backdrop))
 }
 
 pub fn methods(methods: &Methods, backdrop: &Backdrop) -> Sheet {

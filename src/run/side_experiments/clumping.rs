@@ -11,7 +11,7 @@ const SHUFFLES: u32 = 999;
 const SHUFFLE_SEED: u32 = 0;
 const LARGEST_SIDE: usize = 200;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Clumping {
     pub iteration: u64,
     /// The part that was tested, if not the whole board.

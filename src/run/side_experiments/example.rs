@@ -8,7 +8,7 @@ use sim::model::{Edges, Model, Update};
 use sim::run::Experiment;
 use sim::stats::Surroundings;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Example {
     pub row: i64,
     pub col: i64,

@@ -17,7 +17,7 @@ named! {
     Method { ThisRun, Synchronous, InPlace, Classic, Torus, SkipLast, Skip }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct OtherModel {
     pub method: Method,
     pub model: Model,
@@ -27,7 +27,7 @@ pub struct OtherModel {
     pub board: Grid,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Methods {
     /// The start's size, which is smaller than the run's if that is very large.
     pub size: Size,

@@ -34,7 +34,7 @@ use sim::run::{Experiment, Run};
 
 const CHARACTER_BUDGET: u64 = 300_000_000;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct SideExperiments {
     pub example: Option<Example>,
     pub clumping: Option<Clumping>,

@@ -20,7 +20,7 @@ named! {
     Species { Extinct, StillLife, Oscillator, Spaceship, Gun, Scattering, Growing, Unknown }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct PatternKind {
     pub species: Species,
     /// When it became that, how often it repeats, and what it gains each time.

@@ -20,7 +20,7 @@ const SMALLER_SIDE: usize = 256;
 const BUDGET: u64 = 600_000_000;
 
 /// One measure of the board beside the same measure of the other runs.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Comparison {
     pub measure: Measure,
     pub own: f64,
@@ -37,7 +37,7 @@ pub struct Comparison {
     pub sorted: Vec<f64>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Peers {
     pub seeds: u64,
     pub first_seed: u32,

@@ -27,7 +27,7 @@ const WIDEST_FACTOR: f64 = 32.0;
 const STEPS: i32 = 10;
 const REFINEMENTS: usize = 4;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Persistence {
     /// The board of these experiments, which is smaller than the run's if that is large.
     pub size: Size,
@@ -46,14 +46,14 @@ pub struct Persistence {
 }
 
 /// The cover that the run's own seed ends with, when every death is `factor` times as likely.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct RaisedDeath {
     pub factor: f64,
     pub cover: f64,
 }
 
 /// A disc that was cleared half-way, around a live cell: of those on the best ground, the nearest to the middle.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Footprint {
     pub row: usize,
     pub col: usize,

@@ -18,7 +18,7 @@ const SEARCH_BUDGET: u64 = 400_000_000 / 3;
 const DENSITY_BUDGET: u64 = 300_000_000 / 2;
 const DENSITY_STEPS: u32 = 20;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Settling {
     /// The board that was followed, which is smaller than the run's if that is very large.
     pub size: Size,
@@ -55,7 +55,7 @@ impl Settling {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct DensityPoint {
     pub density: f64,
     /// Of the cover among the updated cells, once settled or at the cap.
@@ -64,7 +64,7 @@ pub struct DensityPoint {
     pub settled_runs: u32,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct DensityCurve {
     pub size: Size,
     pub cap: u64,

@@ -21,7 +21,7 @@ named! {
     Region { TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct PlacedPatch {
     #[serde(flatten)]
     pub patch: Patch,
@@ -29,7 +29,7 @@ pub struct PlacedPatch {
     pub region: Option<Region>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct SpatialSummary {
     /// How many cells changed in the first iteration, for each cause, unless damage is one.
     pub first_changes: Option<BTreeMap<Change, usize>>,

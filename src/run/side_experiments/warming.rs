@@ -26,7 +26,7 @@ const FEWEST_SORTED: u64 = 20;
 const MOST_SORTED: u64 = 1 << 22;
 const BUDGET_EACH: u64 = 200_000_000;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Warmed {
     /// The run's own warming, if it has any.
     pub degrees: f64,
@@ -46,7 +46,7 @@ pub struct Warmed {
     pub bands: BTreeMap<i64, Band>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Mat {
     pub population: u64,
     /// Of its cells from the hottest ground, on average, in the run's own cells.
@@ -56,7 +56,7 @@ pub struct Mat {
 }
 
 /// The ground within one whole degree of today's temperature.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Default)]
 pub struct Band {
     pub today: u64,
     pub warmed: u64,

@@ -47,7 +47,7 @@ named! {
     Finished { Yes, NotYet, No, Unknown }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Verdicts {
     pub subject: Subject,
     /// Whether the start is a photograph whose threshold is in doubt. Its pattern is then not judged.
@@ -74,7 +74,7 @@ pub struct Verdicts {
     pub site: Option<SiteVerdicts>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 pub struct LongRun {
     pub outlook: Outlook,
     /// Whether its cover had stopped drifting by the time of the footprint.

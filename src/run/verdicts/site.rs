@@ -26,7 +26,7 @@ named! {
     Response { NoMat, Appears, WipedOut, Moves, Shrinks, Grows, Little }
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 pub struct SiteVerdicts {
     /// Whether nothing can be born anywhere.
     pub is_barren: bool,

@@ -182,8 +182,10 @@ fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress)
             let cause = format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white");
             return Err(Error::input(name, cause));
         }
-        (all, Some(_)) if all == mapping.board.cells() => progress
-            .warn(format!("{name}: no part of it is black, so every cell is {fate}; draw in white on black")),
+        (all, Some(_)) if all == mapping.board.cells() => {
+            let fix = "draw in white on black";
+            progress.warn(format!("{name}: no part of it is black, so every cell is {fate}; {fix}"))
+        }
         (_, Some(_)) => progress.note(format!(
             "{name}: its light parts, {share} of the board, are {fate}, and its black parts are not"
         )),

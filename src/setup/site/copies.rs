@@ -17,8 +17,6 @@ pub enum MapCopy {
 }
 
 impl MapCopy {
-    pub const ALL: [Self; 4] = [Self::Mask, Self::Habitat, Self::Temperature, Self::Damage];
-
     /// That of the option which takes it.
     pub fn word(self) -> &'static str {
         ["mask", "habitat", "temperature", "damage"][self as usize]
@@ -31,14 +29,13 @@ impl MapCopy {
 
 impl SitePlan {
     pub fn copies(&self) -> impl Iterator<Item = MapCopy> {
-        let has_area = self.mask.is_some() || self.outside > 0;
-        let is_used = [
-            has_area,
-            self.habitat.is_some(),
-            self.temperature.is_some() && !self.is_spring,
-            self.damage_map.is_some(),
+        let copies = [
+            (MapCopy::Mask, self.mask.is_some() || self.outside > 0),
+            (MapCopy::Habitat, self.habitat.is_some()),
+            (MapCopy::Temperature, self.temperature.is_some() && !self.is_spring),
+            (MapCopy::Damage, self.damage_map.is_some()),
         ];
-        MapCopy::ALL.into_iter().zip(is_used).filter_map(|(copy, is_used)| is_used.then_some(copy))
+        copies.into_iter().filter_map(|(copy, is_used)| is_used.then_some(copy))
     }
 
     pub fn write_copy(&self, copy: MapCopy, out: &mut dyn Write) -> io::Result<()> {

@@ -17,7 +17,7 @@ named! {
     Method { ThisRun, Synchronous, InPlace, Classic, Torus, SkipLast, Skip }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct OtherModel {
     pub method: Method,
     pub model: Model,
@@ -27,7 +27,7 @@ pub struct OtherModel {
     pub board: Grid,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Methods {
     /// The start's size, which is smaller than the run's if that is very large.
     pub size: Size,
@@ -39,11 +39,8 @@ pub struct Methods {
 }
 
 fn alternatives(own: Model) -> Result<Vec<(Method, Model)>> {
-    let base = own.with_synchrony(1.0)?.with_edges(if own.edges() == Edges::Infinite {
-        Edges::Dead
-    } else {
-        own.edges()
-    })?;
+    let edges = if own.edges() == Edges::Infinite { Edges::Dead } else { own.edges() };
+    let base = own.with_synchrony(1.0)?.with_edges(edges)?;
     let order = match own.update() {
         Update::Synchronous if !own.has_synchrony() => (Method::InPlace, base.with_update(Update::InPlace)?),
         _ => (Method::Synchronous, base.with_update(Update::Synchronous)?),

@@ -38,9 +38,8 @@ pub struct Axis {
 impl Axis {
     /// Just holds `values`, with a little room at any end that is not a natural limit.
     pub fn around(label: &str, ticks: Ticks, values: impl IntoIterator<Item = f64>) -> Self {
-        let extremes =
-            values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let (low, high) = extremes.unwrap_or((0.0, 0.0));
+        let extremes = values.into_iter().map(|value| (value, value));
+        let (low, high) = extremes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0));
         let room = match ticks {
             _ if high > low => 0.05 * (high - low),
             Ticks::Whole => 1.0,

@@ -59,8 +59,8 @@ impl Bitmap {
         };
         let mut indices = Vec::with_capacity(self.pixels.len() / 3);
         for run in self.pixels.as_chunks::<3>().0.chunk_by(|a, b| a == b) {
-            indices
-                .resize(indices.len() + run.len(), *known.entry(run[0]).or_insert_with(|| nearest(run[0])));
+            let index = *known.entry(run[0]).or_insert_with(|| nearest(run[0]));
+            indices.resize(indices.len() + run.len(), index);
         }
         let mut frame = gif::Frame::from_indexed_pixels(self.width as u16, self.height as u16, indices, None);
         frame.make_lzw_pre_encoded();

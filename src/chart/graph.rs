@@ -6,12 +6,10 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::Drawn;
-use super::colour;
-use super::colour::{GREY, QUIET, tint};
+use super::colour::{self, GREY, QUIET, tint};
 use super::key::Swatch;
 use super::sheet::TEXT_SIZE;
-use super::{Area, Axis, Entry, Key, Ticks, text};
+use super::{Area, Axis, Drawn, Entry, Key, Ticks, text};
 
 /// plotters hardly smooths thick lines, so a chart has this many pixels for each one of its size.
 pub(super) const FINENESS: u32 = 2;
@@ -84,9 +82,8 @@ impl Series {
         };
         // A piece at a time, with round joints, since plotters draws spikes at the sharp turns of a thick line.
         let line = |axes: &mut Axes<Backend>, points: &[Point], width: u32| {
-            axes.draw_series(
-                points.windows(2).map(|ends| PathElement::new(ends, colour.stroke_width(width))),
-            )?;
+            let style = colour.stroke_width(width);
+            axes.draw_series(points.windows(2).map(|ends| PathElement::new(ends, style)))?;
             dots(axes, points, width / 2)
         };
         match &self.mark {

@@ -3,9 +3,8 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Drawn;
 use super::colour::QUIET;
-use super::{Area, text};
+use super::{Area, Drawn, text};
 
 #[derive(Clone)]
 pub enum Swatch {
@@ -132,13 +131,8 @@ impl Key<'_> {
                     area.draw(&block(edge(step), edge(step + 1), colour(f64::from(step) / 31.0).filled()))?;
                 }
                 area.draw(&block(edge(0), edge(32), QUIET.stroke_width(1)))?;
-                text::write(
-                    area,
-                    end,
-                    &text::style(self.size, self.colour),
-                    (edge(32) + half, y),
-                    HPos::Left,
-                )?;
+                let style = text::style(self.size, self.colour);
+                text::write(area, end, &style, (edge(32) + half, y), HPos::Left)?;
             }
         }
         Ok(())

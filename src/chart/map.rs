@@ -5,9 +5,8 @@ use std::ops::Range;
 use ndarray::Array2;
 use plotters::prelude::*;
 
-use super::Drawn;
 use super::colour::{LIVE, OUTSIDE, QUIET, RIM, tint};
-use super::{Area, Backdrop, Entry};
+use super::{Area, Backdrop, Drawn, Entry};
 use sim::grid::{Grid, Rect, Size, bits};
 use sim::model::Edges;
 
@@ -114,9 +113,8 @@ impl Zoom {
         let cut = |cells: Range<i64>, count: usize, first: i64, length: usize| {
             let edge = |index: usize| cells.start + index as i64 * (cells.end - cells.start) / count as i64;
             let own = |index| (edge(index) - first).clamp(0, length as i64) as usize;
-            Vec::from_iter(
-                (0..count).map(|index| (edge(index + 1) - edge(index), own(index)..own(index + 1))),
-            )
+            let block = |index| (edge(index + 1) - edge(index), own(index)..own(index + 1));
+            Vec::from_iter((0..count).map(block))
         };
         let rows = cut(self.window.rows(), blocks.rows, frame.top, frame.size.rows);
         let cols = cut(self.window.cols(), blocks.cols, frame.left, frame.size.cols);

@@ -5,11 +5,9 @@ use image::{DynamicImage, RgbImage};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Drawn;
-use super::colour;
-use super::colour::{QUIET, VERMILION, tint};
+use super::colour::{self, QUIET, VERMILION, tint};
 use super::graph::FINENESS;
-use super::{Area, Chart, Draw, Entry, Key, Map, PAGE_INCHES, text};
+use super::{Area, Chart, Draw, Drawn, Entry, Key, Map, PAGE_INCHES, text};
 
 /// At [`DOTS_PER_INCH`] this is 7.3 points.
 pub(super) const TEXT_SIZE: u32 = 26;
@@ -160,10 +158,8 @@ impl Sheet {
             Body::Map(map) => map.draw(area, corner),
             Body::Photo(photo) => {
                 let ((left, top), (width, height)) = (corner, photo.dimensions());
-                area.draw(&Rectangle::new(
-                    [(left - 1, top - 1), (left + width as i32, top + height as i32)],
-                    QUIET,
-                ))?;
+                let frame = [(left - 1, top - 1), (left + width as i32, top + height as i32)];
+                area.draw(&Rectangle::new(frame, QUIET))?;
                 let pixels: Option<BitMapElement<_>> =
                     BitMapElement::with_ref(corner, (width, height), photo);
                 pixels.iter().try_for_each(|pixels| area.draw(pixels))
@@ -190,8 +186,8 @@ impl Draw for Sheet {
         let (banner, mut rest) = area.split_vertically(self.caveat_height());
         if let Some(words) = self.caveat {
             banner.fill(&tint(VERMILION, 0.2))?;
-            let (style, middle) =
-                (text::style(self.key().size, colour::BLACK), self.caveat_height() as i32 / 2);
+            let style = text::style(self.key().size, colour::BLACK);
+            let middle = self.caveat_height() as i32 / 2;
             text::write(&banner, words, &style, (width as i32 / 2, middle), HPos::Center)?;
         }
         rest = rest.margin(pad, 0, 0, 0);
@@ -206,12 +202,9 @@ impl Draw for Sheet {
             for panel in row {
                 // A short last row keeps to the columns of the others.
                 let own = self.panel_width(panel);
-                let room = own
-                    + if row.len() as u32 == columns {
-                        spare
-                    } else {
-                        (width / columns).saturating_sub(own).min(spare)
-                    };
+                let is_full = row.len() as u32 == columns;
+                let room =
+                    own + if is_full { spare } else { (width / columns).saturating_sub(own).min(spare) };
                 let own = rest.clone().shrink((left, 0), (room, self.row_height(row)));
                 self.draw_panel(panel, &own, self.heading_height(row))?;
                 left += room;

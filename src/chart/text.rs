@@ -6,8 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, register_font};
 
-use super::Area;
-use super::Drawn;
+use super::{Area, Drawn};
 
 /// An SVG names these, and leaves its text as text so that it can be edited.
 const FAMILY: &str = "DejaVu Sans, Verdana, Arial, sans-serif";

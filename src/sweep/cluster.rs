@@ -65,12 +65,9 @@ impl ClusterOptions {
         let named = [("partition", &self.partition), ("time", &self.time), ("account", &self.account)];
         let named =
             named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?)));
+        let memo = sweep.memo.as_ref().map(|path| std::path::absolute(path).trying_to("find", path));
         let merge = SweepOptions {
-            memo: sweep
-                .memo
-                .as_ref()
-                .map(|path| std::path::absolute(path).trying_to("find", path))
-                .transpose()?,
+            memo: memo.transpose()?,
             emit: sweep.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions { threads: None, ..sweep.common.clone() },
             ..SweepOptions::default()

@@ -5,12 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::memo;
 use super::options::SweepOptions;
-use super::shares;
-use super::shares::{Index, Share};
+use super::shares::{self, Index, Share};
 use super::slurm::Job;
-use super::{Design, Replicate, Results, Settings, tables};
+use super::{Design, Replicate, Results, Settings, memo, tables};
 use crate::options::{Options, command_line};
 use crate::output::destination::{Outputs, Printout, shown};
 use crate::output::file_names::sweep::{COPIES, LAYOUT, RUNS, SUMMARY};
@@ -40,7 +38,8 @@ pub fn stored(out: &Path) -> Result<Option<Record>> {
 }
 
 pub fn required(out: &Path) -> Result<Record> {
-    let cause = "it has no sweep.json, or that is damaged; run the sweep's --shard or --slurm command with this --out first";
+    let cause = "it has no sweep.json, or that is damaged; \
+                 run the sweep's --shard or --slurm command with this --out first";
     stored(out)?.ok_or_else(|| Error::input(out.display(), cause))
 }
 
@@ -63,19 +62,14 @@ fn adopt<'a>(
     let shares = shares.or(before.as_ref().map(|old| old.shares)).unwrap_or(1);
     let done = before.filter(|old| old.complete && old.settings.replicates == design.settings.replicates);
     let (complete, verdicts) = (done.is_some(), done.and_then(|old| old.verdicts));
-    folder.record(
-        &Record { settings: design.settings.clone(), shares, complete, verdicts },
-        outputs.transaction(progress)?,
-    )?;
+    let record = Record { settings: design.settings.clone(), shares, complete, verdicts };
+    folder.record(&record, outputs.transaction(progress)?)?;
     Ok(folder)
 }
 
 /// Keeps the start and the maps in the folder, where Slurm's tasks and the repeat command read them.
-fn keep_copies(
-    Settings { init, site, .. }: &Settings,
-    outputs: &Outputs,
-    progress: &dyn Progress,
-) -> Result<()> {
+fn keep_copies(design: &Design, outputs: &Outputs, progress: &dyn Progress) -> Result<()> {
+    let Settings { init, site, .. } = &design.settings;
     let mut transaction = outputs.transaction(progress)?;
     let mut keep = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let path = outputs.out().join(COPIES).join(name);
@@ -124,7 +118,7 @@ pub fn whole(
 ) -> Result<Printout> {
     let memo_file = checked_memo(outputs, progress)?;
     let folder = adopt(design, None, outputs, IfLocked::Refuse, progress)?;
-    keep_copies(&design.settings, outputs, progress)?;
+    keep_copies(design, outputs, progress)?;
     shares::compute(outputs.out(), design, Share::WHOLE, known, progress)?;
     finish(design, 1, svg, folder, &memo_file, outputs, progress)
 }
@@ -136,7 +130,7 @@ pub fn shard(design: &Design, share: Share, outputs: &Outputs, progress: &dyn Pr
     if !check_same_sweep(design, outputs.out()).is_ok_and(|old| old.is_some_and(is_recorded)) {
         adopt(design, Some(share.count), outputs, IfLocked::Wait, progress)?;
     }
-    keep_copies(&design.settings, outputs, progress)?;
+    keep_copies(design, outputs, progress)?;
     shares::compute(outputs.out(), design, share, None, progress)?;
     let out = shell_path(&shown(outputs.out()));
     Ok(format!("Share {share} is done. When all are, run: biomat sweep --merge --out {out}\n"))
@@ -171,21 +165,19 @@ pub fn slurm(
         (true, false) => drop(check_same_sweep(design, out)?),
         (true, true) => {}
     }
-    keep_copies(&design.settings, outputs, progress)?;
+    keep_copies(design, outputs, progress)?;
     let unfinished = Index::read(out, design, progress, |_| true)?.unfinished(design, job.tasks);
     let script = job.write_script(out, design, &unfinished, outputs.force, progress)?;
     let mut lines = vec![memo::size_of(design), format!("Script: {}", script.path.display())];
     if !dry_run {
         let submitted = script.submit()?;
         let shares = count(unfinished.len() as u64, "share");
-        lines.push(submitted.array.map_or("Every share is done already".into(), |id| {
-            format!("Submitted {shares} as job array {id}")
-        }));
-        lines.push(format!(
-            "Submitted the merge as job {}; results will appear in {}",
-            submitted.merge,
-            shown(out).join("").display()
-        ));
+        lines.push(match submitted.array {
+            Some(id) => format!("Submitted {shares} as job array {id}"),
+            None => "Every share is done already".into(),
+        });
+        let (id, out) = (submitted.merge, shown(out).join(""));
+        lines.push(format!("Submitted the merge as job {id}; results will appear in {}", out.display()));
     }
     Ok(lines.join("\n") + "\n")
 }

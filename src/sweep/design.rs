@@ -10,8 +10,7 @@ use sim::error::{Error, Result};
 use sim::grid::Size;
 use sim::message;
 use sim::message::flag;
-use sim::model::site;
-use sim::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value};
+use sim::model::{Choices, Edges, Model, PARAMETERS, Parameter, Part, RuleChoice, Update, Value, site};
 use sim::run::{Experiment, Start};
 use sim::table::Table;
 use sim::wording::thousands;
@@ -34,10 +33,8 @@ pub struct Condition {
 impl Condition {
     fn new(listed: Choices, settings: &Settings, first_columns: &Table<Choices>) -> Result<Self> {
         let rule = listed.rule.unwrap_or(RuleChoice::Preset(Model::YELLOWSTONE));
-        let model = settings
-            .init
-            .as_ref()
-            .map_or(listed, |init| listed.over(init.choices()))
+        let choices = settings.init.as_ref().map_or(listed, |init| listed.over(init.choices()));
+        let model = choices
             .model()
             .map_err(|error| Error::settings(message!("with the rule {}, {}", rule.words(), error)))?;
         if settings.site.has_effect() {
@@ -68,12 +65,8 @@ impl Condition {
 
     /// Its first replicate.
     pub fn experiment(&self, settings: &Settings) -> Result<Experiment> {
-        let mut experiment = Experiment::with_random_start(
-            self.model,
-            self.size,
-            self.values.density.map(f64::from),
-            settings.seed,
-        );
+        let density = self.values.density.map(f64::from);
+        let mut experiment = Experiment::with_random_start(self.model, self.size, density, settings.seed);
         if let Some(board) = settings.init.as_ref().and_then(|init| init.board.clone()) {
             experiment.start = Start::Given(board);
         }
@@ -101,14 +94,12 @@ pub struct Design {
 
 impl Design {
     pub fn new(mut settings: Settings) -> Result<Self> {
-        if settings.lists.rule.is_empty()
-            && Parameter::of(Part::Spread).any(|parameter| !(parameter.listed)(&settings.lists).is_empty())
-        {
+        if settings.lists.rule.is_empty() && settings.shapes_spread() {
             settings.lists.rule.push(RuleChoice::Spread);
         }
         settings.site.check_damage_time(settings.iters)?;
-        let (Settings { replicates, seed, .. }, count) =
-            (&settings, settings.combinations_of(PARAMETERS.iter()));
+        let Settings { replicates, seed, .. } = &settings;
+        let count = settings.combinations_of(PARAMETERS.iter());
         let runs = count.saturating_mul(u64::from(*replicates));
         for (number, what, limit, fewer) in [
             (runs, "runs", MAX_RUNS, message!("{} or values", flag("replicates"))),
@@ -116,10 +107,8 @@ impl Design {
         ] {
             if number > limit {
                 let [number, limit] = [number, limit].map(thousands);
-                return Err(Error::settings(message!(
-                    "{number} {what} are past the limit of {limit}; use fewer {}",
-                    fewer
-                )));
+                let cause = message!("{number} {what} are past the limit of {limit}; use fewer {}", fewer);
+                return Err(Error::settings(cause));
             }
         }
         if seed.checked_add(replicates.saturating_sub(1)).is_none() {
@@ -147,12 +136,8 @@ impl Design {
     /// The distinct values of a parameter, in order.
     pub fn values(&self, parameter: &Parameter) -> Vec<String> {
         let mut seen = HashSet::new();
-        self.conditions
-            .iter()
-            .filter(|condition| condition.has(parameter))
-            .map(|condition| condition.shown(parameter))
-            .filter(|text| seen.insert(text.clone()))
-            .collect()
+        let having = self.conditions.iter().filter(|condition| condition.has(parameter));
+        having.map(|condition| condition.shown(parameter)).filter(|text| seen.insert(text.clone())).collect()
     }
 
     /// Whether varying the synchrony also varies the update order, since a preset is in place only at 1.
@@ -163,18 +148,15 @@ impl Design {
 
     /// Equal for two designs exactly when their runs agree, replicate for replicate.
     pub fn identity(&self) -> String {
-        let Settings { iters, until_settled, seed, .. } = self.settings;
-        let Settings { init, site, .. } = &self.settings;
+        let Settings { iters, until_settled, seed, init, site, .. } = &self.settings;
         let described = |one: &Condition| match one.values.rule.filter(|_| self.settings.records_deaths()) {
             Some(rule) => format!("{}{rule}{:?},", one.columns, one.last_columns),
             None => one.columns.clone(),
         };
         let inputs =
             init.iter().map(|init| init.checksum.clone()).chain(site.has_effect().then(|| site.identity()));
-        format!(
-            "{iters},{until_settled},{seed},{}",
-            self.conditions.iter().map(described).chain(inputs).collect::<String>()
-        )
+        let parts: String = self.conditions.iter().map(described).chain(inputs).collect();
+        format!("{iters},{until_settled},{seed},{parts}")
     }
 
     /// Every chunk in the order of `runs.csv`, with the share of `shares` that it belongs to.
@@ -183,9 +165,8 @@ impl Design {
     /// divides well, and grow to a fraction of a second's work. Neither their bounds nor their
     /// shares depend on the number of replicates, so extending a sweep keeps what is done.
     pub fn chunks(&self, shares: u32) -> impl Iterator<Item = (Chunk, u32)> + Send {
-        let (Settings { iters, replicates, .. }, has_site) =
-            (&self.settings, self.settings.site.has_effect());
-        let (iters, replicates) = (*iters, *replicates);
+        let Settings { iters, replicates, .. } = self.settings;
+        let has_site = self.settings.site.has_effect();
         self.conditions.iter().zip(0..).flat_map(move |(Condition { model, size, .. }, condition)| {
             let passes =
                 if model.is_stochastic() || has_site { iters } else { iters / 256 }.saturating_add(2);
@@ -207,11 +188,8 @@ impl Design {
 impl Settings {
     fn conditions(&self) -> Result<(Vec<Condition>, Vec<usize>)> {
         let mut combinations = vec![Choices::default()];
-        for values in PARAMETERS
-            .iter()
-            .map(|parameter| (parameter.listed)(&self.lists))
-            .filter(|values| !values.is_empty())
-        {
+        let lists = PARAMETERS.iter().map(|parameter| (parameter.listed)(&self.lists));
+        for values in lists.filter(|values| !values.is_empty()) {
             combinations =
                 combinations.iter().flat_map(|so_far| values.iter().map(|&value| so_far.or(value))).collect();
         }
@@ -226,18 +204,14 @@ impl Settings {
                 places.push(places[index - later]);
             } else {
                 places.push(conditions.len());
-                conditions.push(Condition::new(
-                    if is_indifferent { listed.without_spread() } else { listed },
-                    self,
-                    &first_columns,
-                )?);
+                let listed = if is_indifferent { listed.without_spread() } else { listed };
+                conditions.push(Condition::new(listed, self, &first_columns)?);
             }
         }
         let key = |one: &Condition| format!("{}{:?}", one.columns, one.last_columns);
         if conditions.iter().map(key).collect::<HashSet<_>>().len() < conditions.len() {
-            return Err(Error::settings(
-                "a value is listed twice, which would count the same runs twice; list it once",
-            ));
+            let cause = "a value is listed twice, which would count the same runs twice; list it once";
+            return Err(Error::settings(cause));
         }
         Ok((conditions, places))
     }

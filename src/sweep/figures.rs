@@ -21,7 +21,7 @@ type Group<'a> = (String, Vec<(&'a Condition, &'a Tally)>);
 /// Which varied settings go along the x axis, which tell lines apart, and which tell panels apart.
 pub struct Arrangement {
     pub along: &'static Parameter,
-    pub by_line: Vec<&'static Parameter>,
+    by_line: Vec<&'static Parameter>,
     pub by_panel: Vec<&'static Parameter>,
 }
 
@@ -50,12 +50,10 @@ pub fn draw(name: &str, results: &Results, effects: &[Effect]) -> Option<Sheet> 
 
 fn covers(results: &Results) -> Option<Sheet> {
     let mean = results.iter().next()?.1.measure(Measure::Cover).mean()?;
-    let (flag, runs) =
-        ((mean, format!("mean: {}", percent(mean))), count(results.covers.len() as u64, "run"));
-    Some(Sheet::of_charts(
-        [histogram(&results.covers, flag, Ticks::Percent, ["Cover", "Runs", &runs])],
-        (860, 380),
-    ))
+    let flag = (mean, format!("mean: {}", percent(mean)));
+    let runs = count(results.covers.len() as u64, "run");
+    let chart = histogram(&results.covers, flag, Ticks::Percent, ["Cover", "Runs", &runs]);
+    Some(Sheet::of_charts([chart], (860, 380)))
 }
 
 fn title_of(parameter: &Parameter) -> String {
@@ -86,13 +84,10 @@ fn main_effects(design: &Design, effects: &[Effect]) -> Sheet {
         let mut points = Vec::from_iter(means.iter().enumerate().map(|(index, &mean)| (place(index), mean)));
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let shape = if numbers.is_some() { Mark::Line(points) } else { Mark::Dots(points) };
-        Chart {
-            x,
-            y: y.clone(),
-            series: vec![shape.coloured(BLUE).labelled(format!("effect: {:.1} points", 100.0 * range))],
-        }
+        let label = format!("effect: {:.1} points", 100.0 * range);
+        Chart { x, y: y.clone(), series: vec![shape.coloured(BLUE).labelled(label)] }
     };
-    Sheet::of_charts(Vec::from_iter(effects.iter().map(chart)), PANEL)
+    Sheet::of_charts(effects.iter().map(chart), PANEL)
 }
 
 fn grouped<'a>(
@@ -126,10 +121,8 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
     for ((title, members), &measure) in
         groups.iter().flat_map(|group| measures.iter().map(move |measure| (group, measure)))
     {
-        let heights = results
-            .iter()
-            .filter_map(|(_, tally)| estimate(tally, measure))
-            .flat_map(|[_, low, high]| [low, high]);
+        let estimates = results.iter().filter_map(|(_, tally)| estimate(tally, measure));
+        let heights = estimates.flat_map(|[_, low, high]| [low, high]);
         let (label, scale) = match measure {
             Quantity::Last(Measure::MoransI) => ("Clumping score".into(), Ticks::Number),
             Quantity::Last(measure) => (measure.label().into(), measure.kind().into()),
@@ -151,12 +144,8 @@ fn curves(results: &Results, Arrangement { along, by_line, by_panel }: &Arrangem
     if results.design.settings.replicates == 1 {
         key.push(Entry::remark("one run each"));
     } else {
-        key.extend(
-            interval
-                .coloured(if let [only] = colours[..] { only } else { GREY })
-                .labelled("95% interval")
-                .entry(),
-        );
+        let colour = if let [only] = colours[..] { only } else { GREY };
+        key.extend(interval.coloured(colour).labelled("95% interval").entry());
     }
     Sheet { panels, across: 2, key, caveat: None }
 }
@@ -177,8 +166,8 @@ fn colours(lines: &[Group], by: &[&Parameter]) -> Vec<RGBColor> {
     let rank = |number| {
         distinct.partition_point(|&other| other < number) as f64 / (distinct.len() - 1).max(1) as f64
     };
-    let (others, mut hues) =
-        (Vec::from_iter(by.iter().copied().filter(|one| one.name != ordered)), Vec::new());
+    let others = Vec::from_iter(by.iter().copied().filter(|one| one.name != ordered));
+    let mut hues = Vec::new();
     let colour = |(condition, number): (&&Condition, f64)| {
         if others.is_empty() {
             // The yellow end would not show on white.
@@ -200,18 +189,11 @@ fn estimate(tally: &Tally, measure: Quantity) -> Option<[f64; 3]> {
     let mean = moments.mean()?;
     let (low, high) = measure.interval(&moments).unwrap_or((mean, mean));
     let floor = if measure == Quantity::Last(Measure::MoransI) { -1.0 } else { 0.0 };
-    Some([
-        mean,
-        low.max(floor).min(mean),
-        if matches!(
-            measure,
-            Quantity::Last(Measure::Patches | Measure::LargestPatch) | Quantity::RecoveredAfter
-        ) {
-            high
-        } else {
-            high.min(1.0).max(mean)
-        },
-    ])
+    let is_unbounded = matches!(
+        measure,
+        Quantity::Last(Measure::Patches | Measure::LargestPatch) | Quantity::RecoveredAfter
+    );
+    Some([mean, low.max(floor).min(mean), if is_unbounded { high } else { high.min(1.0).max(mean) }])
 }
 
 fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Option<&[f64]>) -> Vec<Series> {
@@ -219,23 +201,16 @@ fn lines(series: &[Group], colours: &[RGBColor], measure: Quantity, numbers: Opt
     for (index, ((_, members), &colour)) in series.iter().zip(colours).enumerate() {
         let beside = 0.09 * (index as f64 - (series.len() - 1) as f64 / 2.0);
         let x = |place: usize| numbers.map_or(place as f64 + beside, |numbers| numbers[place]);
-        let points = members
-            .iter()
-            .enumerate()
-            .filter_map(|(place, (_, tally))| Some((x(place), estimate(tally, measure)?)));
-        let mut points: Vec<_> = points.collect();
+        let estimates = members.iter().map(|(_, tally)| estimate(tally, measure)).enumerate();
+        let mut points = Vec::from_iter(estimates.filter_map(|(place, found)| Some((x(place), found?))));
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let means = Vec::from_iter(points.iter().map(|&(x, [mean, ..])| (x, mean)));
+        let spans = points.iter().map(|&(x, [_, low, high])| (x, low, high));
         if numbers.is_some() {
-            behind.push(
-                Mark::Band(points.iter().map(|&(x, [_, low, high])| (x, low, high)).collect())
-                    .coloured(colour),
-            );
+            behind.push(Mark::Band(spans.collect()).coloured(colour));
             in_front.push(Mark::Line(means).coloured(colour));
         } else {
-            behind.extend(
-                points.iter().map(|&(x, [_, low, high])| Mark::Interval(x, low..high).coloured(colour)),
-            );
+            behind.extend(spans.map(|(x, low, high)| Mark::Interval(x, low..high).coloured(colour)));
             in_front.push(Mark::Dots(means).coloured(colour));
         }
     }
@@ -249,32 +224,28 @@ fn heat_map(results: &Results) -> Option<Sheet> {
     let (columns, rows) = (results.design.values(along), results.design.values(across));
     let places = |values: &[String]| values.iter().cloned().zip(0..).collect::<HashMap<String, i32>>();
     let (column_of, row_of) = (places(&columns), places(&rows));
-    let cover = |tally: &Tally| tally.measure(Measure::Cover).mean().unwrap_or_default();
-    let most = results.iter().map(|(_, tally)| cover(tally)).fold(1e-9, f64::max);
+    let most = results.iter().map(|(_, tally)| tally.mean_cover()).fold(1e-9, f64::max);
 
     let height = 110 + (70 * rows.len() as u32).clamp(200, 640);
     let has_room_for_numbers = columns.len() <= 10 && rows.len() <= 20;
     let (mut squares, mut numbers, mut any_died) = (Vec::new(), Vec::new(), false);
     for (condition, tally) in results.iter() {
-        let (x, y) =
-            (f64::from(column_of[&condition.shown(along)]), f64::from(row_of[&condition.shown(across)]));
-        let strength = cover(tally) / most;
+        let x = f64::from(column_of[&condition.shown(along)]);
+        let y = f64::from(row_of[&condition.shown(across)]);
+        let strength = tally.mean_cover() / most;
         let always_died = tally.moments(Quantity::DiedAt).count() == tally.measure(Measure::Cover).count()
             && strength == 0.0;
         any_died |= always_died;
         let square = Mark::Bars(vec![[(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)]]);
         squares.push(square.coloured(if always_died { DIED } else { tint(BLUE, strength) }));
         if has_room_for_numbers {
-            let number = Mark::Words((x, y), format!("{:.1}%", 100.0 * cover(tally)));
+            let number = Mark::Words((x, y), format!("{:.1}%", 100.0 * tally.mean_cover()));
             numbers.push(number.coloured(if strength > 0.6 { WHITE } else { BLACK }));
         }
     }
     squares.extend(numbers);
-    let chart = Chart {
-        x: Axis::named(&title_of(along), columns),
-        y: Axis::named(&title_of(across), rows),
-        series: squares,
-    };
+    let (x, y) = (Axis::named(&title_of(along), columns), Axis::named(&title_of(across), rows));
+    let chart = Chart { x, y, series: squares };
     let mut key = vec![Entry::ramp("Mean cover", ["0%", &percent(most)], |strength| tint(BLUE, strength))];
     key.extend(any_died.then(|| Entry::square(DIED, "every mat died out")));
     Some(Sheet { key, ..Sheet::of_charts([chart], (1120, height)) })

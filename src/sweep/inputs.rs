@@ -12,7 +12,7 @@ use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
 use sim::message::flag;
-use sim::model::{Choices, Edges, Parameter, ParameterLists, Part, Radius};
+use sim::model::{Choices, Edges, ParameterLists, Radius};
 use sim::progress::Progress;
 use sim::run::Start;
 
@@ -36,11 +36,8 @@ impl Init {
     pub fn write_copy(&self, out: &mut dyn Write) -> io::Result<()> {
         let board = self.board.as_ref().ok_or(io::ErrorKind::NotFound)?;
         let model = self.choices().model().map_err(Error::into_io)?;
-        if self.model.is_some() { Writer::Rle } else { Writer::Npy }.write(
-            board,
-            Stamp::of(board, model, None),
-            out,
-        )
+        let writer = if self.model.is_some() { Writer::Rle } else { Writer::Npy };
+        writer.write(board, Stamp::of(board, model, None), out)
     }
 
     pub fn choices(&self) -> Choices {
@@ -68,14 +65,12 @@ impl Settings {
                 flag("size")
             )));
         }
-        let own = files
-            .pattern
-            .as_ref()
-            .filter(|pattern| pattern.model.rule.is_some() || pattern.origin.format.is_life());
-        let own = own
-            .map(|pattern| pattern.model_with(Choices::default()))
-            .transpose()?
-            .map(|model| Choices::from(model.bounded()));
+        let own = match &files.pattern {
+            Some(pattern) if pattern.model.rule.is_some() || pattern.origin.format.is_life() => {
+                Some(Choices::from(pattern.model_with(Choices::default())?.bounded()))
+            }
+            _ => None,
+        };
         let pattern = files.pattern.map(|pattern| Pattern { stream_position: None, ..pattern });
         let Setup { experiment, source, site_plan } = Request { flags, pattern, ..files }.set_up(progress)?;
 
@@ -85,18 +80,12 @@ impl Settings {
         self.lists.size.iter().skip(1).try_for_each(|&size| site_plan.site(size).map(drop))?;
         self.site = site_plan.under(Choices::default());
         if let (Some(source), Start::Given(board)) = (source, experiment.start) {
-            let shapes_spread =
-                Parameter::of(Part::Spread).any(|parameter| !(parameter.listed)(&self.lists).is_empty());
-            if self.lists.rule.is_empty() && !shapes_spread {
+            if self.lists.rule.is_empty() && !self.shapes_spread() {
                 self.lists.rule.extend(own.and_then(|own| own.rule));
             }
             let checksum = format!("{:016x}", board.fingerprint());
-            self.init = Some(Init {
-                name: source.origin.name,
-                model: own.map(ParameterLists::from),
-                checksum,
-                board: Some(board),
-            });
+            let model = own.map(ParameterLists::from);
+            self.init = Some(Init { name: source.origin.name, model, checksum, board: Some(board) });
         }
         Ok(self)
     }

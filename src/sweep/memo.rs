@@ -6,14 +6,12 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::figures;
-use super::figures::Arrangement;
+use super::figures::{self, Arrangement};
 use super::options::SweepOptions;
 use super::{Condition, Design, Quantity, Results, Tally};
 use crate::chart::{Draw, Figure};
 use crate::memo::columns::aligned;
-use crate::memo::{Heading, Memo, OutputPaths, Text, numbers};
-use crate::memo::{Templates, templates};
+use crate::memo::{Heading, Memo, OutputPaths, Templates, Text, numbers, templates};
 use crate::options::experiment::run_command;
 use crate::options::parameters::Parameters;
 use crate::options::{Options, command_line};
@@ -27,7 +25,7 @@ const TEMPLATES: Templates = templates!("memo.md");
 const MOST_ROWS: usize = 40;
 
 /// A row of the memo's and the terminal's table.
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Row {
     label: String,
     cover: Cover,
@@ -44,7 +42,7 @@ struct Row {
 }
 
 /// The interval is clipped to what a cover can be.
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Cover {
     mean: f64,
     sd: Option<f64>,
@@ -64,13 +62,7 @@ fn rows(results: &Results) -> Vec<Row> {
         let repeated = tally.moments(Quantity::Period).count() as f64 / cover.count() as f64;
         Row {
             label: condition.label(&varied),
-            cover: Cover {
-                mean: mean(Measure::Cover).unwrap_or_default(),
-                sd: cover.sd(),
-                low,
-                high,
-                decimals,
-            },
+            cover: Cover { mean: tally.mean_cover(), sd: cover.sd(), low, high, decimals },
             patches: mean(Measure::Patches).unwrap_or_default(),
             morans_i: mean(Measure::MoransI),
             spanning: mean(Measure::Spanning).unwrap_or_default(),
@@ -84,6 +76,23 @@ fn rows(results: &Results) -> Vec<Row> {
     results.iter().map(row).collect()
 }
 
+/// A setting's row in the memo's table of settings, if it has one.
+fn listed(design: &Design, setting: &Parameter) -> Option<(&'static str, String)> {
+    let values = design.values(setting);
+    let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
+    let text = match &values[..] {
+        [] => return None,
+        _ if setting.name == "density" && design.settings.init.is_some() => return None,
+        [first, .., last] if values.len() > 12 => format!("{} values, from {first} to {last}", values.len()),
+        [_, _, ..] if !is_varied => format!("{}, following from the other settings", list(&values, "or")),
+        _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
+            "a coin toss".into()
+        }
+        _ => values.join(", "),
+    };
+    Some((setting.about.noun, text))
+}
+
 /// The plain command that gives the first row of `runs.csv`.
 fn first_run(design: &Design, out: &Path) -> String {
     let (settings, first) = (&design.settings, &design.conditions[0]);
@@ -91,10 +100,8 @@ fn first_run(design: &Design, out: &Path) -> String {
     let model = if settings.init.is_some() { first.model.into() } else { first.model.fewest_choices() };
     let Choices { size, density, warming, damage, .. } = first.values;
     let sweep = SweepOptions::of(settings, out);
-    let parameters = Parameters::new(
-        Choices { size, density, warming, damage, ..model },
-        sweep.parameters.damage_map.clone(),
-    );
+    let choices = Choices { size, density, warming, damage, ..model };
+    let parameters = Parameters::new(choices, sweep.parameters.damage_map.clone());
     run_command(SweepOptions { parameters, replicates: None, ..sweep }.flags(out)) + " --emit none"
 }
 
@@ -107,38 +114,18 @@ pub fn write(
     let (design, rows) = (results.design, rows(results));
     let verdicts = results.verdicts();
     let ends = [verdicts.least_cover, verdicts.most_cover].map(|condition| &rows[condition]);
-    let listed = PARAMETERS
-        .iter()
-        .filter(|setting| {
-            !design.values(setting).is_empty()
-                && (setting.name != "density" || design.settings.init.is_none())
-        })
-        .map(|setting| {
-            let values = design.values(setting);
-            let is_varied = design.varied().iter().any(|varied| varied.name == setting.name);
-            let text = match &values[..] {
-                [first, .., last] if values.len() > 12 => {
-                    format!("{} values, from {first} to {last}", values.len())
-                }
-                [_, _, ..] if !is_varied => {
-                    format!("{}, following from the other settings", list(&values, "or"))
-                }
-                _ if design.conditions.iter().all(|one| (setting.value)(&one.values).is_none()) => {
-                    "a coin toss".into()
-                }
-                _ => values.join(", "),
-            };
-            (setting.about.noun, text)
-        });
+    let listed_settings = Vec::from_iter(PARAMETERS.iter().filter_map(|setting| listed(design, setting)));
+    let healing = verdicts.recoveries.as_ref().and_then(|found| found.extremes);
+    let flags = SweepOptions::of(&design.settings, &places.out).flags(&places.out);
     let facts = context! {
         settings => Serde(&design.settings),
         site => Serde(&design.settings.site),
-        healing => Serde(verdicts.recoveries.as_ref().and_then(|found| found.extremes).map(|ends| ends.map(|end| &rows[end]))),
+        healing => Serde(healing.map(|ends| ends.map(|end| &rows[end]))),
         reads_copies => design.settings.init.is_some() || design.settings.site.copies().next().is_some(),
         runs => design.runs(),
         conditions => rows.len(),
         varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
-        listed_settings => Serde(listed.collect::<Vec<_>>()),
+        listed_settings => Serde(listed_settings),
         used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
         is_full => design.is_full(),
         mixes_orders => design.mixes_orders(),
@@ -151,7 +138,7 @@ pub fn write(
             panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
         }),
         charted_runs => results.covers.len(),
-        command => format!("biomat sweep {}", command_line(&SweepOptions::of(&design.settings, &places.out).flags(&places.out))),
+        command => format!("biomat sweep {}", command_line(&flags)),
         first_run => first_run(design, &places.out),
         ..Serde(heading)
     };
@@ -179,16 +166,8 @@ pub fn summary(results: &Results) -> String {
             ends.map_or("-".into(), |(low, high)| format!("{low:.0$} to {high:.0$}", cover.decimals + 2));
         let label = if label.is_empty() { design.conditions[0].model.to_string() } else { label.clone() };
         let [mean, sd, morans_i] = [Some(cover.mean), cover.sd, *morans_i].map(|value| number(value, 3));
-        vec![
-            label,
-            mean,
-            sd,
-            interval,
-            number(Some(*patches), 1),
-            morans_i,
-            percent(*died),
-            number(*recovered_after, 1),
-        ]
+        let [patches, healed_in] = [Some(*patches), *recovered_after].map(|value| number(value, 1));
+        vec![label, mean, sd, interval, patches, morans_i, percent(*died), healed_in]
     };
     let mut header = vec!["condition", "mean cover", "SD", "95% interval", "patches", "Moran's I"];
     header.extend(design.settings.records_deaths().then_some("died out"));

@@ -3,7 +3,7 @@
 pub mod cluster;
 pub mod command;
 mod design;
-pub mod figures;
+mod figures;
 mod inputs;
 pub mod memo;
 pub mod options;

@@ -73,11 +73,9 @@ impl SweepOptions {
     pub fn of(settings: &Settings, out: &Path) -> Self {
         let copies = out.join(COPIES);
         let start = settings.init.as_ref().map(|init| copies.join(init.copy_name()));
+        let damage_map = settings.site.copy_in(&copies, MapCopy::Damage);
         Self {
-            parameters: Parameters::new(
-                settings.lists.clone(),
-                settings.site.copy_in(&copies, MapCopy::Damage),
-            ),
+            parameters: Parameters::new(settings.lists.clone(), damage_map),
             iters: Some(Whole(settings.iters)),
             until_settled: settings.until_settled,
             connectivity: settings.connectivity.if_unusual(),
@@ -137,7 +135,8 @@ impl SweepOptions {
         if is_capless && design.conditions.iter().any(|condition| condition.model.edges() == Edges::Infinite)
         {
             progress.note(message!(
-                "on infinite edges a run that sheds a glider never repeats, and takes hours to reach the usual cap; give {}",
+                "on infinite edges a run that sheds a glider never repeats, \
+                 and takes hours to reach the usual cap; give {}",
                 flag("iters")
             ));
         }

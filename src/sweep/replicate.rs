@@ -32,12 +32,7 @@ impl Design {
         let run = |replicate| {
             let (seed, progress) = (settings.seed + replicate, &Uncounted(progress));
             let run = first.with_seed(seed).run_among(Some(&mut streams))?;
-            let (settled, iteration, run, died_at) = match settings.records_deaths() {
-                true => finish_watching(run, settings, progress)?,
-                false => {
-                    finish(run, settings, progress).map(|(settled, last, run)| (settled, last, run, None))?
-                }
-            };
+            let (settled, iteration, run, died_at) = finish_watching(run, settings, progress)?;
             let (settled_at, period) =
                 settled.and_then(|settled| Some((settled.iteration, settled.period?))).unzip();
             let recovery = Recovery::of(run.experiment(), iteration, progress)?;
@@ -64,39 +59,33 @@ fn finish(run: Run, settings: &Settings, progress: &dyn Progress) -> Result<(Opt
     let (settled, mut run) = if may_stop_early { run.settle(settings.iters, progress)? } else { (None, run) };
     let last = settled.filter(|_| settings.until_settled).map_or(settings.iters, Settled::evident_at);
     let now = run.iteration();
-    match settled.and_then(|settled| settled.period) {
-        Some(period) => run.advance_to(twin_of(last, period, now), progress)?,
-        None => {
-            if now > last {
-                run = run.experiment().run()?;
-            }
-            run.advance_to(last, progress)?;
-        }
+    let period = settled.and_then(|settled| settled.period);
+    if period.is_none() && now > last {
+        run = run.experiment().run()?;
     }
+    run.advance_to(period.map_or(last, |period| twin_of(last, period, now)), progress)?;
     Ok((settled, last, run))
 }
 
-/// The same as [`finish`], and the first iteration with no live cell.
+/// The same as [`finish`], and the first iteration with no live cell if the sweep records that.
 fn finish_watching(
     mut run: Run,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<(Option<Settled>, u64, Run, Option<u64>)> {
+    if !settings.records_deaths() {
+        return finish(run, settings, progress).map(|(settled, last, run)| (settled, last, run, None));
+    }
     if settings.until_settled || !run.experiment().is_stochastic() {
         let (settled, last, run) = finish(run, settings, progress)?;
-        let died_at = run
-            .experiment()
-            .run()?
-            .live_until(settled.map_or(last, |settled| settled.evident_at().min(last)), progress)?;
+        let watched = settled.map_or(last, |settled| settled.evident_at().min(last));
+        let died_at = run.experiment().run()?.live_until(watched, progress)?;
         return Ok((settled, last, run, died_at));
     }
     let died_at = run.live_until(settings.iters.saturating_sub(1), progress)?;
     // One more iteration of a board that cannot change is as good as all the rest.
-    let last = if died_at.is_none() || run.can_change()? {
-        settings.iters
-    } else {
-        settings.iters.min(run.iteration() + 1)
-    };
+    let may_change = died_at.is_none() || run.can_change()?;
+    let last = if may_change { settings.iters } else { settings.iters.min(run.iteration() + 1) };
     run.advance_to(last, progress)?;
     let died_at = died_at.or(run.grid().bounds().is_none().then_some(settings.iters));
     Ok((None, settings.iters, run, died_at))
@@ -125,11 +114,8 @@ mod tests {
             let (settled, _, skipped) = finish(experiment.run().unwrap(), &settings, &()).unwrap();
             let mut stepped = experiment.run().unwrap();
             stepped.advance(iters).unwrap();
-            assert_eq!(
-                (skipped.grid(), skipped.changes()),
-                (stepped.grid(), stepped.changes()),
-                "seed {seed}"
-            );
+            assert_eq!(skipped.grid(), stepped.grid(), "seed {seed}");
+            assert_eq!(skipped.changes(), stepped.changes(), "seed {seed}");
             long_periods += u32::from(settled.is_some_and(|settled| settled.period > Some(1)));
         }
         assert!(long_periods > 10);

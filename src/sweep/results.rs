@@ -38,9 +38,8 @@ impl Quantity {
     }
 
     pub fn of_sweep(settings: &Settings) -> impl Iterator<Item = Self> + use<> {
-        Self::all().take(
-            Self::lengths()[usize::from(settings.records_deaths()) + usize::from(settings.site.has_damage)],
-        )
+        let kind = usize::from(settings.records_deaths()) + usize::from(settings.site.has_damage);
+        Self::all().take(Self::lengths()[kind])
     }
 
     pub fn column(self) -> Option<&'static str> {
@@ -86,15 +85,16 @@ impl Tally {
     }
 
     pub fn moments(&self, quantity: Quantity) -> Moments {
-        Quantity::all()
-            .zip(&self.0)
-            .find(|&(own, _)| own == quantity)
-            .map(|(_, &moments)| moments)
-            .unwrap_or_default()
+        let found = Quantity::all().zip(&self.0).find(|&(own, _)| own == quantity);
+        found.map(|(_, &moments)| moments).unwrap_or_default()
     }
 
     pub fn measure(&self, measure: Measure) -> Moments {
         self.moments(Quantity::Last(measure))
+    }
+
+    pub fn mean_cover(&self) -> f64 {
+        self.measure(Measure::Cover).mean().unwrap_or_default()
     }
 }
 
@@ -131,11 +131,9 @@ impl<'a> Results<'a> {
     pub fn add(&mut self, chunk: Chunk, tally: &Tally, covers: impl Iterator<Item = f64>) {
         let wanted = if self.tallies.len() == 1 { MOST_COVERS - self.covers.len() } else { 0 };
         self.covers.extend(covers.take(wanted));
-        self.tallies[chunk.condition as usize]
-            .0
-            .iter_mut()
-            .zip(&tally.0)
-            .for_each(|(all, &part)| all.merge(part));
+        for (all, &part) in self.tallies[chunk.condition as usize].0.iter_mut().zip(&tally.0) {
+            all.merge(part);
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Condition, &Tally)> {

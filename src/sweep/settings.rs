@@ -29,6 +29,11 @@ impl Settings {
             || self.lists.rule.iter().any(|rule| matches!(rule, RuleChoice::Spread | RuleChoice::Table(..)))
     }
 
+    /// Whether any of `spread`'s parameters was given.
+    pub(super) fn shapes_spread(&self) -> bool {
+        Parameter::of(Part::Spread).any(|parameter| !(parameter.listed)(&self.lists).is_empty())
+    }
+
     /// The parameters whose columns end both tables.
     pub fn last_parameters(&self) -> impl Iterator<Item = &'static Parameter> {
         let of_spread = Parameter::of(Part::Spread).filter(|_| self.lists.rule.contains(&RuleChoice::Spread));

@@ -70,7 +70,8 @@ impl FromStr for Share {
         match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
             Some((Ok(index), Ok(count @ ..=MAX_SHARES))) if index < count => Ok(Self { index, count }),
             _ => Err(Error::settings(format!(
-                "write a share as I/N, with I from 0 to N-1 and N at most {MAX_SHARES}: four shares are 0/4, 1/4, 2/4 and 3/4"
+                "write a share as I/N, with I from 0 to N-1 and N at most {MAX_SHARES}: \
+                 four shares are 0/4, 1/4, 2/4 and 3/4"
             ))),
         }
     }
@@ -130,11 +131,8 @@ fn version_in(heading: &str) -> Option<u32> {
 /// Refuses a folder that holds a share of a later format, which not even `--force` may move.
 pub fn check_versions(out: &Path) -> Result<()> {
     let is_newer = |path: &PathBuf| heading_of(path).and_then(|found| version_in(&found)) > Some(VERSION);
-    logged(out)
-        .map(|share| share.path(out))
-        .filter(is_newer)
-        .min()
-        .map_or(Ok(()), |path| Err(Error::newer(&path)))
+    let newer = logged(out).map(|share| share.path(out)).filter(is_newer).min();
+    newer.map_or(Ok(()), |path| Err(Error::newer(&path)))
 }
 
 /// Refuses a folder in which any share was computed with other settings.
@@ -142,10 +140,14 @@ pub fn check_logs(out: &Path, design: &Design) -> Result<()> {
     check_versions(out)?;
     let own = heading(design);
     let is_another = |found: String| found != own && found.len() == own.len() && version_in(&found).is_some();
-    let mut others =
-        logged(out).map(|share| share.path(out)).filter(|path| heading_of(path).is_some_and(is_another));
-    others.next().map_or(Ok(()), |path| Err(Error::shares(message!("{} was computed with other settings than this sweep's; give the settings and {} that made it, or move it away", path.display(), flag("seed")
-    ))))
+    let mut paths = logged(out).map(|share| share.path(out));
+    let Some(path) = paths.find(|path| heading_of(path).is_some_and(is_another)) else { return Ok(()) };
+    Err(Error::shares(message!(
+        "{} was computed with other settings than this sweep's; give the settings and {} that made it, \
+         or move it away",
+        path.display(),
+        flag("seed")
+    )))
 }
 
 /// Where each finished chunk is.
@@ -194,24 +196,20 @@ impl Index {
         let index = Self::read(out, design, progress, |_| true)?;
         let (damaged, missing): (Vec<Share>, Vec<Share>) =
             index.unfinished(design, shares).into_iter().partition(|share| share.path(out).exists());
-        let named = |shares: &[Share], state: &str| {
-            let names: Vec<String> = shares.iter().map(Share::to_string).collect();
-            let subject = if shares.len() == 1 {
-                format!("share {} is", names[0])
-            } else {
-                format!("shares {} are", list(&names, "and"))
-            };
-            (!shares.is_empty()).then(|| format!("{subject} {state}"))
-        };
-        let faults: Vec<String> = [named(&missing, "missing"), named(&damaged, "unfinished or damaged")]
-            .into_iter()
-            .flatten()
-            .collect();
+        let mut faults = Vec::new();
+        for (shares, state) in [(missing, "missing"), (damaged, "unfinished or damaged")] {
+            match &Vec::from_iter(shares.iter().map(Share::to_string))[..] {
+                [] => {}
+                [only] => faults.push(format!("share {only} is {state}")),
+                names => faults.push(format!("shares {} are {state}", list(names, "and"))),
+            }
+        }
         if faults.is_empty() {
             return Ok(index);
         }
         Err(Error::shares(format!(
-            "cannot merge {}: {}. Run the same --shard or --slurm command again, which computes only what is lacking",
+            "cannot merge {}: {}. Run the same --shard or --slurm command again, \
+             which computes only what is lacking",
             out.display(),
             faults.join("; ")
         )))
@@ -267,9 +265,8 @@ impl Log {
         let sound = index.logs.iter().find(|(log, _)| *log == share).map_or(0, |&(_, sound)| sound);
         file.set_len(sound).trying_to("write", &path)?;
         if sound == 0 {
-            file.write_all(heading(design).as_bytes())
-                .and_then(|()| sync::file(file))
-                .trying_to("write", &path)?;
+            file.write_all(heading(design).as_bytes()).trying_to("write", &path)?;
+            sync::file(file).trying_to("write", &path)?;
         }
         // Where no lock works, a second copy of this share then only repeats whole records.
         let file = File::options().append(true).open(&path).trying_to("write", &path)?;
@@ -307,11 +304,8 @@ pub fn compute(
     let all: u64 = own().map(|chunk| u64::from(chunk.count)).sum();
     let left: u64 = lacking().map(|chunk| u64::from(chunk.count)).sum();
     if left < all {
-        progress.note(format!(
-            "resuming: {} of {} runs are done already",
-            thousands(all - left),
-            thousands(all)
-        ));
+        let [done, all] = [all - left, all].map(thousands);
+        progress.note(format!("resuming: {done} of {all} runs are done already"));
     }
     progress.begin("sweeping", left);
     // After a failed write nothing more may be appended, since it would follow a damaged record.

@@ -7,8 +7,7 @@ use super::Design;
 use super::options::SweepOptions;
 use super::shares::Share;
 use crate::options::{Flag, Options};
-use crate::output;
-use crate::output::{Transaction, checksum, resolved};
+use crate::output::{self, Transaction, checksum, resolved};
 use sim::error::{Error, Result};
 use sim::progress::Progress;
 use sim::wording::shell_word;
@@ -66,21 +65,15 @@ pub fn checked_option(option: &str) -> Result<String> {
         Some(start) => start.len() > 1 && name.starts_with(start),
         None => letters.zip(*letter).is_some_and(|(letters, letter)| letters.starts_with(letter)),
     });
-    match clash {
-        Some((name, _, fix)) => {
-            Err(Error::settings(format!("--{name} clashes with biomat's own options; {fix}")))
-        }
-        None => Ok(option.into()),
-    }
+    let Some((name, _, fix)) = clash else { return Ok(option.into()) };
+    Err(Error::settings(format!("--{name} clashes with biomat's own options; {fix}")))
 }
 
 fn as_text(path: &Path) -> Result<&str> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
+    let path = path.display();
     text.ok_or_else(|| {
-        Error::settings(format!(
-            "the path {} cannot be written into a script; use a plainer one",
-            path.display()
-        ))
+        Error::settings(format!("the path {path} cannot be written into a script; use a plainer one"))
     })
 }
 
@@ -172,7 +165,10 @@ impl Script {
         let mut command = Command::new("sbatch");
         command.env_remove("SBATCH_ARRAY_INX").arg("--parsable").args(options).arg(&self.path).args(argument);
         let output = command.output().map_err(|error| {
-            Error::shares(format!("cannot run sbatch ({error}); use --slurm on a cluster's login node, or leave it out to run here"))
+            Error::shares(format!(
+                "cannot run sbatch ({error}); use --slurm on a cluster's login node, \
+                 or leave it out to run here"
+            ))
         })?;
         let printed = String::from_utf8_lossy(&output.stdout);
         let complaint = String::from_utf8_lossy(&output.stderr).trim().lines().collect::<Vec<_>>().join("; ");

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Quantity, Results, Tally};
+use super::{Quantity, Results};
 use sim::model::named::named;
 use sim::model::{PARAMETERS, Parameter};
 use sim::stats::{Measure, Moments};
@@ -89,36 +89,28 @@ impl Results<'_> {
             always: conditions_with(settings.replicates),
             never: conditions_with(0),
         });
-        Verdicts {
-            least_cover,
-            most_cover,
-            difference,
-            effects,
-            leaders,
-            deaths,
-            recoveries: self.recoveries(),
-        }
+        let recoveries = self.recoveries();
+        Verdicts { least_cover, most_cover, difference, effects, leaders, deaths, recoveries }
     }
 
     pub fn recoveries(&self) -> Option<Recoveries> {
-        let failures = |tally: &Tally| {
-            [Quantity::Unhealed, Quantity::ClearedNothing].map(|kind| tally.moments(kind).count())
-        };
-        let [unhealed, cleared_nothing] =
-            [0, 1].map(|kind| self.iter().map(|(_, tally)| failures(tally)[kind]).sum());
-        let whole = self.iter().enumerate().filter(|(_, (_, tally))| failures(tally) == [0, 0]);
-        let mut times = Vec::from_iter(whole.filter_map(|(place, (_, tally))| {
-            Some((tally.moments(Quantity::RecoveredAfter).mean()?, place))
-        }));
+        if !self.design.settings.site.has_damage {
+            return None;
+        }
+        let (mut unhealed, mut cleared_nothing, mut times) = (0, 0, Vec::new());
+        for (place, (_, tally)) in self.iter().enumerate() {
+            let failures =
+                [Quantity::Unhealed, Quantity::ClearedNothing].map(|kind| tally.moments(kind).count());
+            unhealed += failures[0];
+            cleared_nothing += failures[1];
+            if let ([0, 0], Some(time)) = (failures, tally.moments(Quantity::RecoveredAfter).mean()) {
+                times.push((time, place));
+            }
+        }
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         let extremes = times.first().zip(times.last()).map(|(fastest, slowest)| [fastest.1, slowest.1]);
         let healed = self.design.runs() - unhealed - cleared_nothing;
-        self.design.settings.site.has_damage.then_some(Recoveries {
-            healed,
-            unhealed,
-            cleared_nothing,
-            extremes,
-        })
+        Some(Recoveries { healed, unhealed, cleared_nothing, extremes })
     }
 }
 
@@ -162,10 +154,8 @@ mod tests {
         use Difference::*;
         let pair = |mean: f64| Moments::from_iter([mean - 1.0, mean + 1.0]);
         let between = |(mean, conditions)| Difference::between(pair(0.0), pair(mean), conditions);
-        assert_eq!(
-            [(0.0, 2), (50.9, 2), (51.0, 2), (51.0, 3)].map(between),
-            [Absent, Unclear, Clear, Unclear]
-        );
+        let cases = [(0.0, 2), (50.9, 2), (51.0, 2), (51.0, 3)];
+        assert_eq!(cases.map(between), [Absent, Unclear, Clear, Unclear]);
         assert_eq!(Difference::between(Moments::from_iter([0.0]), Moments::from_iter([1.0]), 2), Untested);
     }
 

@@ -68,7 +68,7 @@ fn times(method: Method, stream: &mut Stream) -> Vec<u64> {
 }
 
 fn judge(whole: &Data, truth: Spread, method: Method, stream: &mut Stream) -> Result<Trial> {
-    let data = whole.part(0..whole.quadrats.len() - 1);
+    let data = whole.without_last();
     let held = Held([None, Some(truth.death).filter(|_| method == Method::Balance), None, None]);
     let fit = Fit::of(&data, held, stream, &())?;
     let values =

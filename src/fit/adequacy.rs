@@ -17,7 +17,7 @@ const FEWEST_RUNS: usize = 40;
 const SHOWN: usize = 3;
 /// A trait differs if it lies this many standard deviations from the simulated mean, which allows for there being twenty.
 const FARTHEST: f64 = 3.75;
-/// On a large plot the least flaw is beyond luck, so it must also be this large, on the steadied scale.
+/// On a large quadrat the least flaw is beyond luck, so it must also be this large, on the steadied scale.
 const SMALLEST_FLAW: f64 = 0.03;
 
 #[derive(Serialize)]
@@ -25,12 +25,12 @@ pub struct Adequacy {
     pub adequate: bool,
     /// There are none for an exact rule.
     pub checks: Vec<Check>,
-    /// The part of the last view that was compared, and then a few simulated ones.
+    /// The part of the last observation that was compared, and then a few simulated ones.
     #[serde(skip)]
     pub shown: Vec<Quadrat>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Check {
     #[serde(flatten)]
     pub of: Statistic,
@@ -59,15 +59,12 @@ impl Adequacy {
 
         let pictured = runs.iter_mut().take(SHOWN).filter_map(|replicas| replicas[0].quadrat.take());
         let shown = [data.last().reframed(data.size.at(0, 0))?].into_iter().chain(pictured).collect();
-        let observed = simulator
-            .traits()
-            .iter()
-            .zip(simulator.observed()?)
-            .enumerate()
-            .filter(|(_, (_, own))| own.weight > 0.0);
-        let checks = Vec::from_iter(observed.map(|(place, (&of, own))| {
-            Check::new(of, own, &Vec::from_iter(runs.iter().flatten().map(|replica| replica.ratios[place])))
-        }));
+        let mut checks = Vec::new();
+        let observed = simulator.observed()?.into_iter().enumerate();
+        for (place, own) in observed.filter(|(_, own)| own.weight > 0.0) {
+            let simulated = Vec::from_iter(runs.iter().flatten().map(|replica| replica.ratios[place]));
+            checks.push(Check::new(traits[place], own, &simulated));
+        }
         Ok(Self { adequate: checks.iter().all(|check| !check.differs), checks, shown })
     }
 }
@@ -82,14 +79,9 @@ impl Check {
         let mut sorted = Vec::from_iter(simulated.iter().map(|ratio| ratio.value()));
         sorted.sort_by(f64::total_cmp);
         let [low, high] = [0.025, 0.975].map(|share| quantile(&sorted, share).unwrap_or_default());
-        Self {
-            of,
-            observed: own.value(),
-            low,
-            high,
-            excess,
-            differs: differs(gap, excess) && !(low..=high).contains(&own.value()),
-        }
+        let observed = own.value();
+        let differs = differs(gap, excess) && !(low..=high).contains(&observed);
+        Self { of, observed, low, high, excess, differs }
     }
 }
 

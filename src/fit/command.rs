@@ -2,15 +2,13 @@
 
 use super::options::FitOptions;
 use super::record::Record;
-use super::{Findings, Fitting};
-use super::{memo, summary, tables};
+use super::{Findings, Fitting, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
-use crate::output::IfLocked;
-use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
 use crate::output::file_names::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
 use crate::output::memo::MemoFile;
+use crate::output::{IfLocked, arrays};
 use crate::series::notes;
 use sim::error::Result;
 use sim::progress::Progress;

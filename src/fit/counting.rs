@@ -1,4 +1,4 @@
-//! What became of the cells, between views that are one iteration apart.
+//! What became of the cells, between observations that are one iteration apart.
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use sim::error::Result;
 use sim::model::Spread;
 use sim::progress::Progress;
 
-/// The plot is cut into this many blocks each way, to see how much its parts disagree.
+/// The quadrat is cut into this many blocks each way, to see how much its parts disagree.
 const BLOCKS: usize = 8;
 /// Habitat is in 256ths.
 const LEVELS: usize = 257;
@@ -97,14 +97,12 @@ impl Counts {
         Ok(Self { all: all.groups(), by_block, by_pair })
     }
 
-    /// Ten rows, or none if no views are one iteration apart.
+    /// Ten rows, or none if no observations are one iteration apart.
     pub fn transitions(&self, fitted: Spread) -> Vec<Transition> {
         let row = |class: usize| {
             let (state, neighbours) = (u8::from(class >= 5), class % 5);
-            let groups = self
-                .all
-                .iter()
-                .filter(|group| (u8::from(group.was_alive), group.neighbours) == (state, neighbours));
+            let is_own = |group: &&Group| group.was_alive == (class >= 5) && group.neighbours == neighbours;
+            let groups = self.all.iter().filter(is_own);
             Transition {
                 state,
                 neighbours,

@@ -1,14 +1,15 @@
-//! What is fitted: observations of one plot at known iterations, and its ground.
+//! What is fitted: observations of one quadrat at known iterations, and its ground.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::series::{Files, Provenance};
+use crate::series::{Files, Provenance, Reader};
 use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
 use formats::PixelMapping;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
+use sim::model::Site;
 use sim::model::site::Suitability;
 use sim::progress::Progress;
 use sim::stats::Domain;
@@ -16,6 +17,8 @@ use sim::stats::quadrat::Quadrat;
 use sim::wording::count;
 
 const LONGEST_GAP: f64 = 10_000.0;
+/// The most cells on a side that are simulated, of one observation and of several.
+const LARGEST_SIDES: [usize; 2] = [256, 384];
 
 #[derive(Clone, Serialize)]
 pub struct Data {
@@ -38,20 +41,10 @@ pub struct Data {
 
 impl Data {
     pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Suitability>) -> Self {
-        let covers = quadrats
-            .iter()
-            .map(|quadrat| quadrat.domain().cover(quadrat.cells()).unwrap_or_default())
-            .collect();
+        let covers = quadrats.iter().map(|quadrat| cover_of(quadrat)).collect();
         let size = quadrats[0].size();
-        Self {
-            size,
-            times: iterations.iter().map(|&time| time as f64).collect(),
-            iterations,
-            covers,
-            quadrats,
-            seen: size.at(0, 0),
-            ground,
-        }
+        let times = iterations.iter().map(|&time| time as f64).collect();
+        Self { size, times, iterations, covers, quadrats, seen: size.at(0, 0), ground }
     }
 
     pub fn read(
@@ -60,23 +53,22 @@ impl Data {
         progress: &dyn Progress,
     ) -> Result<(Self, SitePlan, Vec<Provenance>)> {
         let iterations = iterations_of(files)?;
-        let (mut reader, mut observations) = (files.reader(), Vec::new());
+        let (mut reader, mut quadrats, mut sources) = (Reader::new(files), Vec::new(), Vec::new());
         progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             if let Some(file) = batch.unreadable.first() {
                 return Err(Error::input("nothing was fitted", &file.error));
             }
             progress.advance(batch.observations.len() as u64)?;
-            observations.extend(
-                batch.observations.into_iter().map(|observation| (observation.quadrat, observation.source)),
-            );
+            for observation in batch.observations {
+                quadrats.push(observation.quadrat);
+                sources.push(observation.source);
+            }
         }
-        let (quadrats, sources): (Vec<_>, Vec<Provenance>) = observations.into_iter().unzip();
         let (size, mut shared) = (quadrats[0].size(), quadrats[0].area()?);
-        quadrats
-            .iter()
-            .filter_map(|quadrat| quadrat.inside())
-            .for_each(|inside| shared.combine(inside, |all, own| all & own));
+        for inside in quadrats.iter().filter_map(|quadrat| quadrat.inside()) {
+            shared.combine(inside, |all, own| all & own);
+        }
 
         let mapping = sources[0].origin.mapping.unwrap_or(PixelMapping::whole(size));
         let site_plan = SitePlan {
@@ -84,49 +76,38 @@ impl Data {
             mask: files.options.mask.as_ref().map(|mask| mask.name().into()),
             ..site.site_plan(BoardPlacement { mapping, inside: Some(shared), cell_size: None }, progress)?
         };
-        let today = site_plan.site(size)?;
-        let inside = || site_plan.maps.inside.as_deref().map(Grid::try_clone).transpose();
-        let quadrats = quadrats
-            .iter()
-            .map(|quadrat| Quadrat::new(quadrat.cells().try_clone()?, inside()?).map(Arc::new));
-        let frames = sources
-            .iter()
-            .filter_map(|source| source.aligned_by)
-            .map(|shift| size.at(-shift.down, -shift.right));
-        let data = Self::new(
-            quadrats.collect::<Result<_>>()?,
-            iterations,
-            today.and_then(|site| site.ground().cloned()),
-        );
-        let data = Self {
-            times: sources.iter().filter_map(|source| source.time).collect(),
-            seen: frames.fold(data.seen, Rect::intersection),
-            ..data
-        };
-        data.lack()?.map_or(Ok((data, site_plan, sources)), |cause| {
-            Err(Error::input("there is nothing to learn from", cause))
-        })
+        let ground = site_plan.site(size)?.and_then(|today| today.ground().cloned());
+        for quadrat in &mut quadrats {
+            let inside = site_plan.maps.inside.as_deref().map(Grid::try_clone).transpose()?;
+            *quadrat = Arc::new(Quadrat::new(quadrat.cells().try_clone()?, inside)?);
+        }
+        let mut data = Self::new(quadrats, iterations, ground);
+        data.times = sources.iter().filter_map(|source| source.time).collect();
+        for shift in sources.iter().filter_map(|source| source.aligned_by) {
+            data.seen = data.seen.intersection(size.at(-shift.down, -shift.right));
+        }
+        match data.lack()? {
+            Some(cause) => Err(Error::input("there is nothing to learn from", cause)),
+            None => Ok((data, site_plan, sources)),
+        }
     }
 
     /// Why nothing can be learned from it, if so.
     pub fn lack(&self) -> Result<Option<String>> {
         let boards = if self.quadrats.len() == 1 { "the board is" } else { "every board is" };
         let advice = "if that is not what the files show, see how they are read with `biomat measure`";
-        let is_tiny = self.quadrats[0].neighbours()?.0.iter().all(|cells| cells.population() == 0);
-        Ok(match () {
-            () if is_tiny => {
-                Some("no cell has all four of its neighbours inside the plot; give larger boards".into())
-            }
-            () if self.covers.iter().all(|&cover| cover == 0.0) => Some(format!("{boards} empty; {advice}")),
-            () if self.covers.iter().all(|&cover| cover == 1.0) => Some(format!("{boards} full; {advice}")),
-            () if self.quadrats.len() > 1 && self.pairs().all(|(before, after, _)| before == after) => {
-                Some(format!(
-                    "all {} are the same; give files further apart in time, or just one of them",
-                    count(self.quadrats.len() as u64, "board")
-                ))
-            }
-            () => None,
-        })
+        Ok(Some(if self.quadrats[0].neighbours()?.0.iter().all(|cells| cells.population() == 0) {
+            "no cell has all four of its neighbours inside the plot; give larger boards".into()
+        } else if self.covers.iter().all(|&cover| cover == 0.0) {
+            format!("{boards} empty; {advice}")
+        } else if self.covers.iter().all(|&cover| cover == 1.0) {
+            format!("{boards} full; {advice}")
+        } else if self.quadrats.len() > 1 && self.pairs().all(|(before, after, _)| before == after) {
+            let all = count(self.quadrats.len() as u64, "board");
+            format!("all {all} are the same; give files further apart in time, or just one of them")
+        } else {
+            return Ok(None);
+        }))
     }
 
     /// Each observation, the next, and the iterations between them.
@@ -139,20 +120,19 @@ impl Data {
         &self.quadrats[self.quadrats.len() - 1]
     }
 
-    /// Only these of its observations.
-    pub fn part(&self, observations: std::ops::Range<usize>) -> Self {
-        Self {
-            seen: self.seen,
-            ..Self::new(
-                self.quadrats[observations.clone()].into(),
-                self.iterations[observations].into(),
-                self.ground.clone(),
-            )
-        }
+    pub fn last_cover(&self) -> f64 {
+        self.covers[self.covers.len() - 1]
     }
 
-    /// At most `side * side` of the cells that were seen, for work that would take too long on all.
-    pub fn sample(&self, side: usize) -> Result<Self> {
+    pub fn without_last(&self) -> Self {
+        let kept = self.quadrats.len() - 1;
+        let (quadrats, iterations) = (self.quadrats[..kept].into(), self.iterations[..kept].into());
+        Self { seen: self.seen, ..Self::new(quadrats, iterations, self.ground.clone()) }
+    }
+
+    /// A window on the cells that were seen, since simulating all of them could take too long.
+    pub fn simulated_part(&self) -> Result<Self> {
+        let side = LARGEST_SIDES[usize::from(self.quadrats.len() > 1)];
         let size = self.seen.size.shrunk_to(side);
         let places = |own: usize, whole: usize| [1, 0, 2].map(|half| (half * (whole - own) / 2) as i64);
         let corners = places(size.rows, self.seen.size.rows)
@@ -169,18 +149,21 @@ impl Data {
         };
         let windows = corners.as_flattened().iter().map(window_at);
         let window = windows.min_by(|a, b| misfit(*a).total_cmp(&misfit(*b))).unwrap_or(self.seen);
-        let quadrats = self
-            .quadrats
-            .iter()
-            .map(|quadrat| quadrat.reframed(window).map(Arc::new))
-            .collect::<Result<_>>()?;
+        let quadrats = self.quadrats.iter().map(|quadrat| quadrat.reframed(window).map(Arc::new));
         let place = |row, col| (window.top as usize + row, window.left as usize + col);
-        Ok(Self::new(
-            quadrats,
-            self.iterations.clone(),
-            self.ground.as_ref().map(|ground| ground.rearranged(self.size, size, place)),
-        ))
+        let ground = self.ground.as_ref().map(|ground| ground.rearranged(self.size, size, place));
+        Ok(Self::new(quadrats.collect::<Result<_>>()?, self.iterations.clone(), ground))
     }
+}
+
+pub fn cover_of(quadrat: &Quadrat) -> f64 {
+    quadrat.domain().cover(quadrat.cells()).unwrap_or_default()
+}
+
+/// A site with no more than the quadrat's study area.
+pub fn study_area(quadrat: &Quadrat) -> Result<Site> {
+    let inside = quadrat.inside().map(Grid::try_clone).transpose()?;
+    Site::of(quadrat.size(), inside.map(Arc::new), None)
 }
 
 fn iterations_of(files: &Files) -> Result<Vec<u64>> {
@@ -189,7 +172,8 @@ fn iterations_of(files: &Files) -> Result<Vec<u64>> {
     };
     if times.windows(2).map(|pair| pair[1] - pair[0]).any(|gap| gap.fract() != 0.0 || gap > LONGEST_GAP) {
         return Err(Error::settings(
-            "--times counts iterations, so each must be a whole number from 1 to 10,000 after the one before; count in another unit",
+            "--times counts iterations, so each must be a whole number from 1 to 10,000 after the one \
+             before; count in another unit",
         ));
     }
     Ok(times.iter().map(|time| (time - times[0]).round() as u64).collect())

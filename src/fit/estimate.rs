@@ -16,7 +16,7 @@ use sim::progress::Progress;
 pub const NAMES: [&str; 4] = ["growth", "death", "shelter", "arrival"];
 
 named! {
-    /// Views one iteration apart are counted. Those further apart are simulated, and so is one view's balance.
+    /// Observations one iteration apart are counted. Those further apart are simulated, as is a balance.
     Method { Counting, Simulation, Balance }
 }
 
@@ -58,16 +58,16 @@ pub struct Fit {
     pub method: Method,
     pub estimates: BTreeMap<&'static str, Option<Estimate>>,
     pub held: BTreeMap<&'static str, f64>,
-    /// What one view cannot tell, and nobody gave.
+    /// What one observation cannot tell, and nobody gave.
     pub assumed: BTreeMap<&'static str, f64>,
     /// All four parameters, as `rule.csv` has them unless there is an exact rule.
     #[serde(rename = "spread")]
     pub best: Spread,
     pub widening: Option<f64>,
-    /// The part of the plot that is simulated.
+    /// The part of the quadrat that is simulated.
     pub simulated: Size,
     pub exact_rule: Option<ExactRule>,
-    /// Over the views that are one iteration apart.
+    /// Over the observations that are one iteration apart.
     pub transitions: Vec<Transition>,
     #[serde(skip)]
     pub draws: Vec<Spread>,
@@ -85,17 +85,19 @@ impl Fit {
             Method::Counting => likelihood::solve(&counts, held, stream),
             Method::Simulation | Method::Balance => simulated_fit::solve(&part, held, stream, progress)?,
         };
-        let named = NAMES.into_iter().zip(held.0).zip(best.to_array());
-        let is_assumed = |name| method == Method::Balance && ["death", "arrival"].contains(&name);
+        let (mut given, mut assumed) = (BTreeMap::new(), BTreeMap::new());
+        for (place, name) in NAMES.into_iter().enumerate() {
+            if let Some(value) = held.0[place] {
+                given.insert(name, value);
+            } else if method == Method::Balance && ["death", "arrival"].contains(&name) {
+                assumed.insert(name, best.to_array()[place]);
+            }
+        }
         Ok(Self {
             method,
             estimates,
-            held: named.clone().filter_map(|((name, given), _)| Some((name, given?))).collect(),
-            assumed: named
-                .filter_map(|((name, given), value)| {
-                    (given.is_none() && is_assumed(name)).then_some((name, value))
-                })
-                .collect(),
+            held: given,
+            assumed,
             best,
             widening,
             simulated: part.size,

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::Data;
+use super::data::study_area;
 use sim::error::Result;
-use sim::model::{Edges, Model, Neighbourhood, Rule, Site, Update};
+use sim::model::{Edges, Model, Neighbourhood, Rule, Update};
 use sim::progress::Progress;
 use sim::run::Experiment;
 use sim::stats::Surroundings;
@@ -51,13 +52,8 @@ impl ExactRule {
                 let untested = entries.filter(|&[state, count]| outcomes[state][count].is_none()).collect();
                 let torus = Model::new(rule, update, Edges::Torus)?;
                 let whole = with_the_rims_edges(data, torus)?;
-                return Ok(Some(Self {
-                    rule,
-                    update,
-                    untested,
-                    model: whole.unwrap_or(torus),
-                    explains_rim: whole.is_some(),
-                }));
+                let (model, explains_rim) = (whole.unwrap_or(torus), whole.is_some());
+                return Ok(Some(Self { rule, update, untested, model, explains_rim }));
             }
         }
         Ok(None)
@@ -92,7 +88,7 @@ fn with_the_rims_edges(data: &Data, model: Model) -> Result<Option<Model>> {
         let model = model.with_edges(edges)?;
         for (before, after, _) in data.pairs() {
             let experiment = Experiment::with_given_start(model, before.cells().try_clone()?, 0)
-                .on(Some(data.study_area()?))?;
+                .on(Some(study_area(data.last())?))?;
             if experiment.board_at(1)? != *after.cells() {
                 continue 'edges;
             }
@@ -100,15 +96,4 @@ fn with_the_rims_edges(data: &Data, model: Model) -> Result<Option<Model>> {
         return Ok(Some(model));
     }
     Ok(None)
-}
-
-impl Data {
-    /// A site with no more than that.
-    pub(super) fn study_area(&self) -> Result<Site> {
-        Site::of(
-            self.size,
-            self.last().inside().map(|inside| inside.try_clone().map(Into::into)).transpose()?,
-            None,
-        )
-    }
 }

@@ -2,24 +2,25 @@
 
 use ndarray::Array2;
 
+use super::data::{cover_of, study_area};
 use super::{Findings, Forecast, Point};
 use crate::chart::colour::{BLUE, GREY, ORANGE, OUTSIDE, VERMILION, tint};
 use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
 use sim::error::Result;
 use sim::grid::{Rect, Size};
-use sim::model::{Edges, Site};
+use sim::model::Edges;
 use sim::stats::quadrat::Quadrat;
 use sim::wording::{capitalised, count, percent};
 
 const WIDTH: u32 = 1280;
-const MOST_VIEWS: usize = 4;
+const MOST_SHOWN: usize = 4;
 /// With smaller cells a texture could not be judged, so a larger board is shown by a part.
 const SMALLEST_CELL: u32 = 2;
 const REJECTED: &str = "The fitted rule was rejected: the plot does not follow it";
 
 pub fn draw(name: &str, findings: &Findings) -> Result<Option<Sheet>> {
     let sheet = match (name, &findings.forecast) {
-        ("data.png", _) => return views(findings).map(Some),
+        ("data.png", _) => return observations(findings).map(Some),
         ("likeness.png", _) => likeness(findings)?,
         ("transitions.png", _) => transitions(findings),
         ("forecast.png", Some(forecast)) => chances(findings, forecast)?,
@@ -30,21 +31,16 @@ pub fn draw(name: &str, findings: &Findings) -> Result<Option<Sheet>> {
 }
 
 fn backdrop(quadrat: &Quadrat) -> Result<Backdrop> {
-    let inside = quadrat.inside().map(|inside| inside.try_clone().map(Into::into)).transpose()?;
-    Ok(Backdrop(Some(Site::of(quadrat.size(), inside, None)?.into())))
+    Ok(Backdrop(Some(study_area(quadrat)?.into())))
 }
 
-/// The same window of each plot, under its title and its cover.
+/// The same window of each quadrat, under its title and its cover.
 fn side_by_side(quadrats: &[(String, &Quadrat)], window: Rect) -> Result<Sheet> {
     let zoom = Zoom::fitting(window, WIDTH / quadrats.len().max(2) as u32 - 20, 400);
     let backdrop = backdrop(quadrats[0].1)?;
     let panel = |(title, quadrat): &(String, &Quadrat)| {
-        let cover = percent(quadrat.domain().cover(quadrat.cells()).unwrap_or_default());
-        Panel::titled(
-            title,
-            format!("cover {cover}"),
-            Body::Map(zoom.map(quadrat.cells(), Edges::Dead, &backdrop)),
-        )
+        let map = zoom.map(quadrat.cells(), Edges::Dead, &backdrop);
+        Panel::titled(title, format!("cover {}", percent(cover_of(quadrat))), Body::Map(map))
     };
     let mut key = vec![zoom.entry("alive")];
     key.extend(backdrop.outside());
@@ -54,24 +50,20 @@ fn side_by_side(quadrats: &[(String, &Quadrat)], window: Rect) -> Result<Sheet> 
     Ok(Sheet::row(quadrats.iter().map(panel).collect(), key))
 }
 
-fn views(Findings { data, site, .. }: &Findings) -> Result<Sheet> {
-    let (last, shown) = (data.quadrats.len() - 1, data.quadrats.len().min(MOST_VIEWS));
-    let title = |view: usize| {
-        if last == 0 {
-            "The plot".into()
-        } else {
-            format!("{} {}", capitalised(site.step()), data.times[view])
-        }
+fn observations(Findings { data, site, .. }: &Findings) -> Result<Sheet> {
+    let (last, shown) = (data.quadrats.len() - 1, data.quadrats.len().min(MOST_SHOWN));
+    let title = |index: usize| match last {
+        0 => "The plot".into(),
+        _ => format!("{} {}", capitalised(site.step()), data.times[index]),
     };
     let picked = (0..shown).map(|place| place * last / (shown - 1).max(1));
-    side_by_side(&Vec::from_iter(picked.map(|view| (title(view), &*data.quadrats[view]))), data.size.at(0, 0))
+    let quadrats = Vec::from_iter(picked.map(|index| (title(index), &*data.quadrats[index])));
+    side_by_side(&quadrats, data.size.at(0, 0))
 }
 
 fn likeness(Findings { adequacy, .. }: &Findings) -> Result<Sheet> {
-    let (whole, side) = (
-        adequacy.shown[0].cells().frame(),
-        ((WIDTH / adequacy.shown.len() as u32 - 20) / SMALLEST_CELL) as usize,
-    );
+    let whole = adequacy.shown[0].cells().frame();
+    let side = ((WIDTH / adequacy.shown.len() as u32 - 20) / SMALLEST_CELL) as usize;
     let title = |index| if index == 0 { "The data".into() } else { format!("Simulated mat {index}") };
     let quadrats =
         Vec::from_iter(adequacy.shown.iter().enumerate().map(|(index, quadrat)| (title(index), quadrat)));
@@ -80,25 +72,20 @@ fn likeness(Findings { adequacy, .. }: &Findings) -> Result<Sheet> {
 
 fn transitions(Findings { fit, .. }: &Findings) -> Sheet {
     let chart = |(state, label): (u8, &str)| {
-        let rows = || fit.transitions.iter().filter(|row| row.state == state && row.cells > 0);
-        let changed = |alive: f64, cells: u64| (f64::from(state) - alive / cells as f64).abs();
-        let counted = Vec::from_iter(
-            rows().map(|row| (row.neighbours as f64, changed(row.alive_next as f64, row.cells))),
-        );
-        let fitted =
-            Vec::from_iter(rows().map(|row| (row.neighbours as f64, changed(row.expected, row.cells))));
-        let by_luck = rows().zip(&fitted).map(|(row, &(count, chance))| {
-            let reach = 1.96 * (chance * (1.0 - chance) / row.cells as f64).sqrt();
-            (count, (chance - reach).max(0.0), (chance + reach).min(1.0))
-        });
-        let by_luck = Vec::from_iter(by_luck);
+        let (mut counted, mut fitted, mut by_luck) = (Vec::new(), Vec::new(), Vec::new());
+        for row in fit.transitions.iter().filter(|row| row.state == state && row.cells > 0) {
+            let (count, cells) = (row.neighbours as f64, row.cells as f64);
+            let changed = |alive: f64| (f64::from(state) - alive / cells).abs();
+            let chance = changed(row.expected);
+            let reach = 1.96 * (chance * (1.0 - chance) / cells).sqrt();
+            counted.push((count, changed(row.alive_next as f64)));
+            fitted.push((count, chance));
+            by_luck.push((count, (chance - reach).max(0.0), (chance + reach).min(1.0)));
+        }
+        let heights = counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2));
         Chart {
             x: Axis::named("Live neighbours", Vec::from_iter((0..5).map(|count: u8| count.to_string()))),
-            y: Axis::from_zero(
-                label,
-                Ticks::Percent,
-                counted.iter().map(|point| point.1).chain(by_luck.iter().map(|span| span.2)),
-            ),
+            y: Axis::from_zero(label, Ticks::Percent, heights),
             series: vec![
                 Mark::Band(by_luck).coloured(ORANGE).labelled("luck"),
                 Mark::Line(fitted).coloured(ORANGE).labelled("fitted"),
@@ -113,11 +100,8 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
     let (quadrat, size) = (data.last(), data.size);
     let (zoom, backdrop) = (Zoom::fitting(size.at(0, 0), 520, 520), backdrop(quadrat)?);
     let blocks = zoom.blocks();
-    let damage = site
-        .site(size)?
-        .and_then(|site| site.damage)
-        .map(|damage| damage.cells.resampled(blocks))
-        .transpose()?;
+    let damage = site.site(size)?.and_then(|site| site.damage);
+    let damage = damage.map(|damage| damage.cells.resampled(blocks)).transpose()?;
     let is_damaged = |row, col| {
         row < blocks.rows && col < blocks.cols && damage.as_ref().is_some_and(|cells| cells.get(row, col))
     };
@@ -155,8 +139,8 @@ fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> 
     let later = |point: &Point| time(data.iterations[data.iterations.len() - 1] + point.iteration);
     let means = |curve: &[Point]| Mark::Line(curve.iter().map(|point| (later(point), point.mean)).collect());
     let band = Mark::Band(forecast.curve.iter().map(|point| (later(point), point.low, point.high)).collect());
-    let curves = || forecast.curve.iter().chain(forecast.untouched.iter().flatten());
-    let covers = curves().flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
+    let points = forecast.curve.iter().chain(forecast.untouched.iter().flatten());
+    let covers = points.flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
     let times = Vec::from_iter(seen.iter().map(|point| point.0).chain(forecast.curve.iter().map(later)));
     let x = Axis::of_times(&capitalised(site.step()), &times, 0.0);
     let mut series =

@@ -1,18 +1,17 @@
-//! What comes next, and whether the model would have foreseen the last view.
-
-use std::sync::Arc;
+//! What comes next, and whether the model would have foreseen the last observation.
 
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::data::{cover_of, study_area};
 use super::simulated_area::SimulatedArea;
-use super::{Data, Fit, Held};
+use super::{Data, ExactRule, Fit, Held};
 use sim::engine::Cost;
 use sim::error::Result;
 use sim::grid::{Grid, Stream, reserve};
-use sim::model::{Model, Site};
+use sim::model::Site;
 use sim::progress::Progress;
-use sim::run::{Experiment, Schedule, Start};
+use sim::run::{Experiment, Schedule};
 use sim::stats::quadrat::Quadrat;
 use sim::stats::{Moments, quantile};
 
@@ -51,7 +50,7 @@ pub struct Point {
     pub high: f64,
 }
 
-/// The last view, forecast from the others alone.
+/// The last observation, forecast from the others alone.
 #[derive(Serialize)]
 pub struct HoldOut {
     pub iterations: u64,
@@ -64,7 +63,7 @@ pub struct HoldOut {
     pub cover: Point,
 }
 
-/// One simulated future: its cover through time, and its last view.
+/// One simulated future: its cover through time, and its last observation.
 type Future = (Vec<f64>, Quadrat);
 
 impl Forecast {
@@ -82,19 +81,17 @@ impl Forecast {
         let changed = Self::on(data, fit, Some(site), iterations, stream, progress)?;
         let regrown = site.damage.as_ref().map(|damage| {
             let there = |forecast: &Self| {
-                damage
-                    .cells
-                    .live_cells()
-                    .map(|(row, col)| forecast.chances[row * data.size.cols + col])
-                    .sum::<f64>()
+                let cells = damage.cells.live_cells();
+                cells.map(|(row, col)| forecast.chances[row * data.size.cols + col]).sum::<f64>()
             };
             there(&changed) / there(&plain)
         });
-        Ok(Self {
-            untouched: Some(plain.curve),
-            regrown: regrown.filter(|share| share.is_finite()),
-            ..changed
-        })
+        let regrown = regrown.filter(|share| share.is_finite());
+        Ok(Self { untouched: Some(plain.curve), regrown, ..changed })
+    }
+
+    pub fn end(&self) -> Point {
+        self.curve[self.curve.len() - 1]
     }
 
     fn on(
@@ -107,33 +104,25 @@ impl Forecast {
     ) -> Result<Self> {
         let schedule = Schedule { every: 1, last: iterations }.thinned(MOST_POINTS);
         let mut tally = Tally::new(data)?;
-        match &fit.exact_rule {
-            Some(exact) => {
-                tally.add(exact_future(data, exact.model, exact.explains_rim, what_if, schedule, progress)?)
-            }
-            None => {
-                let arena = SimulatedArea::new(data, iterations.min(WIDEST_MARGIN) as usize, what_if)?;
-                let start = Start::Given(Arc::new(arena.spread(data.last().cells())?));
-                let price = Cost::of_run(fit.best.model()?, arena.size(), iterations);
-                let mats = (BUDGET / price * arena.copies as u64).clamp(FEWEST_MATS, MOST_MATS);
-                // Each run has one draw of the estimates, so there must be enough runs however many copies each holds.
-                let runs = mats.div_ceil(arena.copies as u64).max(FEWEST_MATS) as usize;
-                let plans = Vec::from_iter(
-                    fit.draws.iter().cycle().take(runs).map(|&spread| (spread, stream.next_seed())),
-                );
-                progress.begin("forecasting", (runs as u64).saturating_mul(iterations));
-                for batch in plans.chunks(BATCH) {
-                    let futures = batch.par_iter().map(|&(spread, seed)| {
-                        follow(
-                            &arena.experiment(spread.model()?, start.clone(), seed),
-                            schedule,
-                            |board| arena.quadrats(board),
-                            progress,
-                        )
-                    });
-                    futures.collect::<Result<Vec<_>>>()?.into_iter().for_each(|futures| tally.add(futures));
-                }
-            }
+        if let Some(exact) = &fit.exact_rule {
+            tally.add(exact_future(data, exact, what_if, schedule, progress)?);
+            return Ok(tally.finish(schedule));
+        }
+        let area = SimulatedArea::new(data, iterations.min(WIDEST_MARGIN) as usize, what_if)?;
+        let start = area.start_from(data.last())?;
+        let price = Cost::of_run(fit.best.model()?, area.size(), iterations);
+        let mats = (BUDGET / price * area.copies as u64).clamp(FEWEST_MATS, MOST_MATS);
+        // Each run has one draw of the estimates, so there must be enough runs however many copies each holds.
+        let runs = mats.div_ceil(area.copies as u64).max(FEWEST_MATS) as usize;
+        let draws = fit.draws.iter().cycle().take(runs);
+        let plans = Vec::from_iter(draws.map(|&spread| (spread, stream.next_seed())));
+        progress.begin("forecasting", (runs as u64).saturating_mul(iterations));
+        for batch in plans.chunks(BATCH) {
+            let futures = batch.par_iter().map(|&(spread, seed)| {
+                let experiment = area.experiment(spread.model()?, start.clone(), seed);
+                follow(&experiment, schedule, |board| area.quadrats(board), progress)
+            });
+            futures.collect::<Result<Vec<_>>>()?.into_iter().for_each(|futures| tally.add(futures));
         }
         Ok(tally.finish(schedule))
     }
@@ -142,41 +131,37 @@ impl Forecast {
 /// A rule that explains every change knows nothing of habitat, so only damage can change its future.
 fn exact_future(
     data: &Data,
-    model: Model,
-    explains_rim: bool,
+    &ExactRule { model, explains_rim, .. }: &ExactRule,
     what_if: Option<&Site>,
     schedule: Schedule,
     progress: &dyn Progress,
 ) -> Result<Vec<Future>> {
-    let site = data.study_area()?.damaged(what_if.and_then(|site| site.damage.clone()));
+    let site = study_area(data.last())?.damaged(what_if.and_then(|site| site.damage.clone()));
     progress.begin("forecasting", schedule.last);
     if explains_rim {
         let experiment =
             Experiment::with_given_start(model, data.last().cells().try_clone()?, 0).on(Some(site))?;
-        return follow(
-            &experiment,
-            schedule,
-            |board| Ok(vec![data.last().with_cells(board.try_clone()?)?]),
-            progress,
-        );
+        let whole = |board: &Grid| Ok(vec![data.last().with_cells(board.try_clone()?)?]);
+        return follow(&experiment, schedule, whole, progress);
     }
-    let arena = SimulatedArea::new(data, schedule.last.min(WIDEST_MARGIN) as usize, Some(&site))?;
-    let experiment = arena.experiment(model, Start::Given(Arc::new(arena.spread(data.last().cells())?)), 0);
-    follow(&experiment, schedule, |board| Ok(arena.quadrats(board)?.into_iter().take(1).collect()), progress)
+    let area = SimulatedArea::new(data, schedule.last.min(WIDEST_MARGIN) as usize, Some(&site))?;
+    let experiment = area.experiment(model, area.start_from(data.last())?, 0);
+    follow(&experiment, schedule, |board| Ok(area.quadrats(board)?.into_iter().take(1).collect()), progress)
 }
 
 fn follow(
     experiment: &Experiment,
     schedule: Schedule,
-    plots_on: impl Fn(&Grid) -> Result<Vec<Quadrat>>,
+    quadrats_on: impl Fn(&Grid) -> Result<Vec<Quadrat>>,
     progress: &dyn Progress,
 ) -> Result<Vec<Future>> {
     let mut run = experiment.run()?;
-    let mut futures = Vec::from_iter(plots_on(run.grid())?.into_iter().map(|quadrat| (Vec::new(), quadrat)));
+    let mut futures =
+        Vec::from_iter(quadrats_on(run.grid())?.into_iter().map(|quadrat| (Vec::new(), quadrat)));
     for iteration in schedule.iter() {
         run.skip_to(iteration, progress)?;
-        for (future, quadrat) in futures.iter_mut().zip(plots_on(run.grid())?) {
-            future.0.push(quadrat.domain().cover(quadrat.cells()).unwrap_or_default());
+        for (future, quadrat) in futures.iter_mut().zip(quadrats_on(run.grid())?) {
+            future.0.push(cover_of(&quadrat));
             future.1 = quadrat;
         }
     }
@@ -198,10 +183,9 @@ impl Tally {
 
     fn add(&mut self, futures: Vec<Future>) {
         for (covers, quadrat) in futures {
-            quadrat
-                .cells()
-                .live_cells()
-                .for_each(|(row, col)| self.alive[row * quadrat.size().cols + col] += 1.0);
+            for (row, col) in quadrat.cells().live_cells() {
+                self.alive[row * quadrat.size().cols + col] += 1.0;
+            }
             self.covers.push(covers);
         }
     }
@@ -229,29 +213,20 @@ impl Tally {
     }
 }
 
-impl Forecast {
-    pub fn end(&self) -> Point {
-        self.curve[self.curve.len() - 1]
-    }
-}
-
 impl HoldOut {
-    /// Gives nothing for fewer than three views, or if the others have nothing to teach.
+    /// Gives nothing for fewer than three observations, or if the others have nothing to teach.
     pub fn of(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progress) -> Result<Option<Self>> {
-        let views = data.quadrats.len();
-        let Some(earlier) = (views >= 3).then(|| data.part(0..views - 1)) else { return Ok(None) };
+        let last = data.quadrats.len() - 1;
+        if last < 2 {
+            return Ok(None);
+        }
+        let earlier = data.without_last();
         if earlier.lack()?.is_some() {
             return Ok(None);
         }
-        let iterations = data.iterations[views - 1] - data.iterations[views - 2];
-        let forecast = Forecast::of(
-            &earlier,
-            &Fit::of(&earlier, held, stream, progress)?,
-            None,
-            iterations,
-            stream,
-            progress,
-        )?;
+        let iterations = data.iterations[last] - data.iterations[last - 1];
+        let fit = Fit::of(&earlier, held, stream, progress)?;
+        let forecast = Forecast::of(&earlier, &fit, None, iterations, stream, progress)?;
         let (before, after) = (earlier.last().cells(), data.last().cells());
         // Cells outside are empty and are given no chance, so they add nothing.
         let mean = |of: &dyn Fn(f64, f64) -> f64| {

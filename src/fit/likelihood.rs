@@ -3,7 +3,9 @@
 //! Births tell only of growth and arrival, and deaths only of death and shelter, so each pair is
 //! fitted apart. An interval holds the values that a likelihood-ratio test does not reject, which
 //! stays right at 0 and 1. Real cells share their luck with their neighbours and their season, so
-//! it is widened by as much as the plot's blocks, or the pairs of views, disagree beyond chance.
+//! it is widened by as much as the quadrat's blocks, or the pairs of observations, disagree beyond chance.
+
+use std::collections::BTreeMap;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
@@ -17,7 +19,7 @@ use sim::stats::Moments;
 const DROP: f64 = 3.841_458_820_694_124 / 2.0;
 /// What the model calls impossible counts as this unlikely, so that one such cell does not hide all the others.
 const LEAST_CHANCE: f64 = 1e-12;
-/// There are few pairs of views, so their disagreement counts only if luck would give it this seldom.
+/// There are few pairs of observations, so their disagreement counts only if luck would give it this seldom.
 const SEASONS_SIGNIFICANCE: f64 = 0.01;
 const DRAWS: usize = 500;
 const STEPS_PER_DRAW: usize = 20;
@@ -34,41 +36,31 @@ struct Half<'a> {
 
 pub fn solve(counts: &Counts, given @ Held(held): Held, stream: &mut Stream) -> Solution {
     let mut best = given.or_usual();
-    let (mut estimates, mut widest, mut draws) = (Vec::new(), 1.0f64, vec![best; DRAWS]);
+    let (mut estimates, mut widest, mut draws) = (BTreeMap::new(), 1.0f64, vec![best; DRAWS]);
     for (was_alive, places) in [(false, [0, 3]), (true, [1, 2])] {
-        let half = Half {
-            counts,
-            was_alive,
-            free: places.into_iter().filter(|&place| held[place].is_none()).collect(),
-        };
+        let free = places.into_iter().filter(|&place| held[place].is_none()).collect();
+        let half = Half { counts, was_alive, free };
         let peak = half.peak(best, &half.free);
-        let dispersions = Vec::from_iter(half.free.iter().map(|&place| half.dispersion(peak, place)));
-        let intervals = Vec::from_iter(
-            half.free.iter().zip(&dispersions).map(|(&place, &more)| half.interval(peak, place, more)),
-        );
-        let is_informed = |&(_, interval): &(&usize, &[f64; 2])| *interval != [0.0, 1.0];
-        let informed =
-            Vec::from_iter(half.free.iter().zip(&intervals).filter(is_informed).map(|(&place, _)| place));
+        let (mut intervals, mut informed, mut dispersion) = (Vec::new(), Vec::new(), 1.0f64);
+        for &place in &half.free {
+            let own = half.dispersion(peak, place);
+            let interval = half.interval(peak, place, own);
+            informed.extend((interval != [0.0, 1.0]).then_some(place));
+            intervals.push(interval);
+            dispersion = dispersion.max(own);
+        }
         // A parameter that nothing informs keeps its usual value, unless the other needs it elsewhere.
         let plain = half.peak(best, &informed);
         best = if half.log_likelihood(plain) > half.log_likelihood(peak) - 1e-6 { plain } else { peak };
         for (&place, &[low, high]) in half.free.iter().zip(&intervals) {
-            estimates.push((
-                NAMES[place],
-                informed.contains(&place).then_some(Estimate { value: best[place], low, high }),
-            ));
+            let estimate = Estimate { value: best[place], low, high };
+            estimates.insert(NAMES[place], informed.contains(&place).then_some(estimate));
         }
-        let dispersion = dispersions.into_iter().fold(1.0, f64::max);
         half.wander(best, &intervals, dispersion, &mut draws, stream);
         widest = widest.max(dispersion.sqrt());
     }
     let draws = draws.into_iter().map(Spread::from_array).collect();
-    Solution {
-        estimates: estimates.into_iter().collect(),
-        best: Spread::from_array(best),
-        draws,
-        widening: Some(widest),
-    }
+    Solution { estimates, best: Spread::from_array(best), draws, widening: Some(widest) }
 }
 
 fn with(mut values: Values, place: usize, value: f64) -> Values {
@@ -129,13 +121,11 @@ impl Half<'_> {
                 .map(|group| group.cells as f64 * a(group) * b(group) / variance(group))
                 .sum::<f64>()
         };
-        let (own, others) = (
-            |group: &Group| slope(group, place),
-            |group: &Group| other.map_or(0.0, |other| slope(group, other)),
-        );
-        let shared = Some(information(&own, &others) / information(&others, &others))
-            .filter(|shared| shared.is_finite());
-        let apart = |group: &Group| own(group) - shared.unwrap_or(0.0) * others(group);
+        let own = |group: &Group| slope(group, place);
+        let others = |group: &Group| other.map_or(0.0, |other| slope(group, other));
+        let shared = information(&own, &others) / information(&others, &others);
+        let shared = if shared.is_finite() { shared } else { 0.0 };
+        let apart = |group: &Group| own(group) - shared * others(group);
 
         let among = |parts: &[Vec<Group>]| {
             let surprise = |group: &Group| group.alive_next as f64 - group.cells as f64 * chance(group, peak);
@@ -148,12 +138,10 @@ impl Half<'_> {
         };
         let freedom = self.counts.by_pair.len() as f64 - 1.0;
         let is_beyond_luck = |ratio: &f64| {
-            ChiSquared::new(freedom).is_ok_and(|stream| stream.sf(ratio * freedom) < SEASONS_SIGNIFICANCE)
+            ChiSquared::new(freedom).is_ok_and(|luck| luck.sf(ratio * freedom) < SEASONS_SIGNIFICANCE)
         };
-        among(&self.counts.by_block)
-            .into_iter()
-            .chain(among(&self.counts.by_pair).filter(is_beyond_luck))
-            .fold(1.0, f64::max)
+        let seasons = among(&self.counts.by_pair).filter(is_beyond_luck);
+        among(&self.counts.by_block).into_iter().chain(seasons).fold(1.0, f64::max)
     }
 
     /// Fills in its parameters with a Metropolis walk over the likelihood, flattened by the dispersion.
@@ -169,11 +157,8 @@ impl Half<'_> {
         for draw in draws {
             for (&place, [low, high]) in self.free.iter().zip(intervals).cycle().take(STEPS_PER_DRAW) {
                 let there = with(here, place, here[place] + (high - low) * (stream.uniform() - 0.5));
-                let next = if (0.0..=1.0).contains(&there[place]) {
-                    self.log_likelihood(there)
-                } else {
-                    f64::NEG_INFINITY
-                };
+                let is_possible = (0.0..=1.0).contains(&there[place]);
+                let next = if is_possible { self.log_likelihood(there) } else { f64::NEG_INFINITY };
                 if stream.uniform() < ((next - height) / dispersion).exp() {
                     (here, height) = (there, next);
                 }
@@ -190,8 +175,8 @@ fn highest(function: impl Fn(f64) -> f64) -> f64 {
     let at = |place: f64| (place, function(place));
     let higher = |a: (f64, f64), b: (f64, f64)| if b.1 > a.1 { b } else { a };
     let rough = (1..=STEPS).map(|step| at(f64::from(step) / f64::from(STEPS))).fold(at(0.0), higher);
-    let (mut low, mut high) =
-        ((rough.0 - 1.0 / f64::from(STEPS)).max(0.0), (rough.0 + 1.0 / f64::from(STEPS)).min(1.0));
+    let mut low = (rough.0 - 1.0 / f64::from(STEPS)).max(0.0);
+    let mut high = (rough.0 + 1.0 / f64::from(STEPS)).min(1.0);
     let (mut left, mut right) = (at(high - SHRINK * (high - low)), at(low + SHRINK * (high - low)));
     for _ in 0..40 {
         if left.1 >= right.1 {

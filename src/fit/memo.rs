@@ -4,20 +4,16 @@ use minijinja::context;
 use minijinja::value::Serde;
 use rayon::prelude::*;
 
-use super::Findings;
-use super::figures;
 use super::record::Record;
+use super::{Findings, figures};
 use crate::chart::{Draw, Figure};
-use crate::memo::{Memo, OutputPaths, Text};
-use crate::memo::{Templates, templates};
+use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::file_names::fit::RULE;
 use crate::series::notes;
 use sim::error::Result;
 use sim::wording::shell_path;
 
-const TEMPLATES: Templates = templates!(
-    "memo.md" "check.md" "forecast.md" "rule.md" "summary.md" "terms.md"
-);
+const TEMPLATES: Templates = templates!("memo.md" "check.md" "forecast.md" "rule.md" "summary.md" "terms.md");
 
 pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, Vec<Figure>)> {
     let findings @ Findings { fit, adequacy, sources, data, .. } = record.findings;
@@ -43,7 +39,7 @@ pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, 
             preset => exact.preset(),
             edges => Serde(exact.explains_rim.then_some(exact.model.edges())),
         }),
-        rule_command => rule_command,
+        rule_command,
         ..Serde(record)
     };
     let text = Text::of(TEMPLATES, facts, places)?;

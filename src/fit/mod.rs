@@ -6,7 +6,7 @@ mod counting;
 mod data;
 mod estimate;
 mod exact;
-pub mod figures;
+mod figures;
 mod forecast;
 mod likelihood;
 pub mod memo;
@@ -19,13 +19,12 @@ mod space;
 pub mod summary;
 mod summary_statistics;
 pub mod tables;
-pub mod verdicts;
+mod verdicts;
 
 use serde::Serialize;
 
 use crate::series::{Files, Provenance};
-use crate::setup::site;
-use crate::setup::site::{SiteChoices, SitePlan};
+use crate::setup::site::{self, SiteChoices, SitePlan};
 pub use adequacy::{Adequacy, Check};
 pub use counting::Transition;
 pub use data::Data;
@@ -90,25 +89,21 @@ impl Fitting {
                 flag("warming"),
                 flag("forecast").is("N")
             ),
-            (Some(last), _) if self.site.damage_at > Some(last) => {
-                message!(
-                    "the damage comes after the forecast ends; lower {}, or raise {}",
-                    flag("damage-at"),
-                    flag("forecast")
-                )
-            }
-            (Some(_), None) if is_single => {
-                message!(
-                    "one file has no time scale, so a forecast needs the chance of death in one iteration; give {}, or a later file",
-                    flag("death")
-                )
-            }
-            (_, Some(..simulation::LEAST_DEATH)) if is_single => {
-                message!(
-                    "one file is taken to show a balance of growth and death, which takes too long to reach at a {} below 0.005; take a longer iteration",
-                    flag("death")
-                )
-            }
+            (Some(last), _) if self.site.damage_at > Some(last) => message!(
+                "the damage comes after the forecast ends; lower {}, or raise {}",
+                flag("damage-at"),
+                flag("forecast")
+            ),
+            (Some(_), None) if is_single => message!(
+                "one file has no time scale, so a forecast needs the chance of death in one iteration; \
+                 give {}, or a later file",
+                flag("death")
+            ),
+            (_, Some(..simulation::LEAST_DEATH)) if is_single => message!(
+                "one file is taken to show a balance of growth and death, which takes too long to reach \
+                 at a {} below 0.005; take a longer iteration",
+                flag("death")
+            ),
             _ => return Ok(()),
         };
         Err(Error::settings(fault))
@@ -119,8 +114,7 @@ impl Fitting {
         let (site, held, stream) =
             (site_plan.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
         // The what-if is made first, so that a fault in it is found before any long work.
-        let what_if =
-            (site.has_damage || site.warming.is_some()).then(|| site.site(data.size)).transpose()?.flatten();
+        let what_if = if site.has_damage || site.warming.is_some() { site.site(data.size)? } else { None };
 
         let warnings = warnings(&data, &site_plan, what_if.as_ref(), &sources)?;
         warnings.iter().for_each(|warning| progress.warn(warning));
@@ -128,18 +122,12 @@ impl Fitting {
         let fit = Fit::of(&data, held, stream, progress)?;
         let adequacy = Adequacy::of(&data, &fit, stream, progress)?;
         let hold_out = HoldOut::of(&data, held, stream, progress)?;
-        let forecast = self
-            .forecast
-            .map(|iterations| Forecast::of(&data, &fit, what_if.as_ref(), iterations, stream, progress));
-        let forecast = forecast.transpose()?;
-        let verdicts = Verdicts::of(
-            &data,
-            !sources[0].origin.format.is_life() && sources[0].origin.format != Format::Coordinates,
-            &fit,
-            &adequacy,
-            forecast.as_ref(),
-            hold_out.as_ref(),
-        )?;
+        let forecast_of = |last| Forecast::of(&data, &fit, what_if.as_ref(), last, stream, progress);
+        let forecast = self.forecast.map(forecast_of).transpose()?;
+        let format = sources[0].origin.format;
+        let is_reducible = !format.is_life() && format != Format::Coordinates;
+        let verdicts =
+            Verdicts::of(&data, is_reducible, &fit, &adequacy, forecast.as_ref(), hold_out.as_ref())?;
         Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources, warnings })
     }
 }
@@ -150,24 +138,22 @@ fn warnings(
     what_if: Option<&Site>,
     sources: &[Provenance],
 ) -> Result<Vec<Message>> {
-    let repeated = data
-        .pairs()
-        .zip(&sources[1..])
-        .filter(|((before, after, _), _)| before == after && before.cells().bounds().is_some());
-    let repeated = repeated.take(1).map(|(_, source)| {
-        message!(
+    let mut warnings = Vec::new();
+    let repeat =
+        data.pairs().position(|(before, after, _)| before == after && before.cells().bounds().is_some());
+    if let Some(pair) = repeat {
+        warnings.push(message!(
             "{} is the same as the file before it, cell for cell; leave it out if it is a copy",
-            source.origin.name
-        )
-    });
-    let is_wasted = what_if
-        .and_then(|site| site.damage.as_ref())
-        .is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0);
-    let wasted = is_wasted.then(|| {
-        message!(
+            sources[pair + 1].origin.name
+        ));
+    }
+    warnings.extend(site_plan.site(data.size)?.as_ref().and_then(site::barrenness));
+    let damage = what_if.and_then(|site| site.damage.as_ref());
+    if damage.is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0) {
+        warnings.push(message!(
             "the damage falls where the last file is bare; put it on the mat with {}",
             flag("damage-centre").is("ROW,COL")
-        )
-    });
-    Ok(repeated.chain(site_plan.site(data.size)?.as_ref().and_then(site::barrenness)).chain(wasted).collect())
+        ));
+    }
+    Ok(warnings)
 }

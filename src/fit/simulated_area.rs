@@ -1,6 +1,6 @@
-//! Where a plot is simulated.
+//! Where a quadrat is simulated.
 //!
-//! A plot does not wrap: beyond its border lies more of the same mat. So it is surrounded by its own
+//! A quadrat does not wrap: beyond its border lies more of the same mat. So it is surrounded by its own
 //! mirror image, and only that margin wraps. Copies stand side by side to fill the engine's vectors,
 //! and each has its own luck.
 
@@ -30,27 +30,27 @@ impl<'a> SimulatedArea<'a> {
     /// `what_if` replaces the data's own ground, and may bring damage.
     pub fn new(data: &'a Data, margin: usize, what_if: Option<&Site>) -> Result<Self> {
         let tile = data.size.at(0, 0).grown(margin).size;
-        let arena = Self { data, margin, tile, copies: (FILLED_COLS / tile.cols).max(1), site: None };
+        let area = Self { data, margin, tile, copies: (FILLED_COLS / tile.cols).max(1), site: None };
         let ground = what_if.map_or(data.ground.as_ref(), Site::ground);
-        let ground = ground
-            .map(|ground| ground.rearranged(data.size, arena.size(), |row, col| arena.source(row, col)));
-        let inside = data.last().inside().map(|inside| arena.spread(inside).map(Arc::new)).transpose()?;
+        let ground =
+            ground.map(|ground| ground.rearranged(data.size, area.size(), |row, col| area.source(row, col)));
+        let inside = data.last().inside().map(|inside| area.spread(inside).map(Arc::new)).transpose()?;
         let damage = what_if.and_then(|site| site.damage.as_ref()).map(|Damage { cells, at }| {
-            let mut all = Grid::new(arena.size())?;
-            for window in arena.windows() {
+            let mut all = Grid::new(area.size())?;
+            for window in area.windows() {
                 all.paste(&cells.try_clone()?.moved_to(window.top, window.left));
             }
             Result::Ok(Damage { cells: Arc::new(all), at: *at })
         });
-        let site = Site::of(arena.size(), inside, ground)?.damaged(damage.transpose()?);
-        Ok(Self { site: Some(Arc::new(site)), ..arena })
+        let site = Site::of(area.size(), inside, ground)?.damaged(damage.transpose()?);
+        Ok(Self { site: Some(Arc::new(site)), ..area })
     }
 
     pub fn size(&self) -> Size {
         Size::new(self.tile.rows, self.tile.cols * self.copies)
     }
 
-    /// The cell of the plot that one of the arena's is a copy of.
+    /// The cell of the quadrat that one of the area's is a copy of.
     fn source(&self, row: usize, col: usize) -> (usize, usize) {
         let Rect { top, left, size } = self.data.seen;
         let place = |index: usize, first: i64, length| {
@@ -64,7 +64,11 @@ impl<'a> SimulatedArea<'a> {
             .map(|copy| self.data.size.at(self.margin as i64, (copy * self.tile.cols + self.margin) as i64))
     }
 
-    pub fn spread(&self, cells: &Grid) -> Result<Grid> {
+    pub fn start_from(&self, quadrat: &Quadrat) -> Result<Start> {
+        Ok(Start::Given(Arc::new(self.spread(quadrat.cells())?)))
+    }
+
+    fn spread(&self, cells: &Grid) -> Result<Grid> {
         Grid::from_fn(self.size(), |row, col| {
             let (row, col) = self.source(row, col);
             cells.get(row, col)
@@ -77,7 +81,7 @@ impl<'a> SimulatedArea<'a> {
         experiment
     }
 
-    /// Each copy of the plot on one of the arena's boards.
+    /// Each copy of the quadrat on one of the area's boards.
     pub fn quadrats(&self, board: &Grid) -> Result<Vec<Quadrat>> {
         self.windows().map(|window| self.data.last().with_cells(board.reframed(window)?)).collect()
     }
@@ -94,19 +98,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_plot_stands_among_its_mirror_images() {
-        assert_eq!(
-            Vec::from_iter((-4..7).map(|index| mirrored(index, 3))),
-            [0, 1, 2, 1, 0, 1, 2, 1, 0, 1, 2]
-        );
+    fn a_quadrat_stands_among_its_mirror_images() {
+        let places = Vec::from_iter((-4..7).map(|index| mirrored(index, 3)));
+        assert_eq!(places, [0, 1, 2, 1, 0, 1, 2, 1, 0, 1, 2]);
         assert_eq!(mirrored(-5, 1), 0);
         let data = Data::new(vec![Arc::new(Quadrat::drawn("#.. ..x"))], vec![0], None);
-        let arena = SimulatedArea::new(&data, 1, None).unwrap();
-        let board = arena.spread(data.last().cells()).unwrap();
-        assert_eq!(
-            board.reframed(Size::new(4, 7).at(0, 0)).unwrap(),
-            Grid::drawn("....... .#....# ....... .#....#")
-        );
-        assert!(arena.quadrats(&board).unwrap().iter().all(|copy| copy == data.last()));
+        let area = SimulatedArea::new(&data, 1, None).unwrap();
+        let board = area.spread(data.last().cells()).unwrap();
+        let corner = board.reframed(Size::new(4, 7).at(0, 0)).unwrap();
+        assert_eq!(corner, Grid::drawn("....... .#....# ....... .#....#"));
+        assert!(area.quadrats(&board).unwrap().iter().all(|copy| copy == data.last()));
     }
 }

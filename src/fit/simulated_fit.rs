@@ -63,9 +63,8 @@ impl Region {
     fn draw(&self, space: &Space, stream: &mut Stream) -> Vec<f64> {
         let any = |_| {
             let steps = Vec::from_iter(self.centre.iter().map(|_| 2.0 * stream.uniform() - 1.0));
-            Vec::from_iter(
-                self.centre.iter().zip(&self.sides).map(|(centre, sides)| centre + dot(sides, &steps)),
-            )
+            let reaches = self.sides.iter().map(|sides| dot(sides, &steps));
+            Vec::from_iter(self.centre.iter().zip(reaches).map(|(centre, reach)| centre + reach))
         };
         (0..10_000).map(any).find(|point| space.holds(point)).unwrap_or_else(|| self.centre.clone())
     }
@@ -123,12 +122,11 @@ pub fn solve(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progre
 /// The quarter of the trials that are most like the data, each moved to where it would have matched them.
 /// Gives nothing if the data lie far outside those.
 fn adjusted(mut trials: Vec<Trial>, region: &Region) -> Option<Vec<Vec<f64>>> {
+    let gaps_of = |trials: &[Trial]| Vec::from_iter(trials.iter().map(|trial| trial.gap.clone()));
     let regression = |trials: &[Trial]| {
-        let (points, gaps): (Vec<_>, Vec<_>) =
-            trials.iter().map(|trial| (trial.point.clone(), trial.gap.clone())).unzip();
-        Regression::of(&points, &gaps)
+        Regression::of(&Vec::from_iter(trials.iter().map(|trial| trial.point.clone())), &gaps_of(trials))
     };
-    let gaps = Vec::from_iter(trials.iter().map(|trial| trial.gap.clone()));
+    let gaps = gaps_of(&trials);
     let variances =
         Vec::from_iter(covariances(&gaps, &gaps).iter().enumerate().map(|(place, row)| row[place] + 1e-12));
     keep_nearer_half(&mut trials, |trial| {
@@ -141,7 +139,7 @@ fn adjusted(mut trials: Vec<Trial>, region: &Region) -> Option<Vec<Vec<f64>>> {
         dot(&steps, &steps)
     });
 
-    let gaps = Vec::from_iter(trials.iter().map(|trial| trial.gap.clone()));
+    let gaps = gaps_of(&trials);
     let offset = solve_lower(&square_root(&covariances(&gaps, &gaps)), &means(&gaps));
     // For one of the model's own mats this is about chi-squared, whose mean is the number of traits.
     if dot(&offset, &offset) > 25.0 + 3.0 * offset.len() as f64 {

@@ -20,7 +20,7 @@ enum Axis {
     Rate(usize),
     /// The logarithm of growth over this death.
     GrowthPerDeath(f64),
-    /// The logarithm of the three rates' sum. Views far apart show their balance well, and this poorly.
+    /// The logarithm of the three rates' sum. Observations far apart show their balance well, and this poorly.
     Pace,
     /// The square root of arrival's share of that sum.
     ArrivalShare,
@@ -84,10 +84,8 @@ impl Unknown {
         let (low, high) = (low.min(value), high.max(value));
         let span = |low, high| evened(high) - evened(low);
         let near = NEAR * span(low, high);
-        let (low, high) = (
-            if span(bounds[0], low) < near { bounds[0] } else { low },
-            if span(high, bounds[1]) < near { bounds[1] } else { high },
-        );
+        let low = if span(bounds[0], low) < near { bounds[0] } else { low };
+        let high = if span(high, bounds[1]) < near { bounds[1] } else { high };
         (span(low, high) < VAGUE * span(bounds[0], bounds[1])).then_some(Estimate { value, low, high })
     }
 }
@@ -100,16 +98,16 @@ pub struct Space {
 
 impl Space {
     pub fn of_balance(held: Held) -> Self {
-        let (base, death) = (held.or_usual(), held.or_usual()[1]);
-        let all = [
-            (2, Axis::Shelter, Unknown::Parameter(2)),
-            (0, Axis::GrowthPerDeath(death), Unknown::GrowthPerDeath(death)),
-        ];
-        let (axes, unknowns) = all
-            .into_iter()
-            .filter(|&(place, ..)| held.0[place].is_none())
-            .map(|(_, axis, unknown)| (axis, unknown))
-            .unzip();
+        let base @ [_, death, ..] = held.or_usual();
+        let (mut axes, mut unknowns) = (Vec::new(), Vec::new());
+        if held.0[2].is_none() {
+            axes.push(Axis::Shelter);
+            unknowns.push(Unknown::Parameter(2));
+        }
+        if held.0[0].is_none() {
+            axes.push(Axis::GrowthPerDeath(death));
+            unknowns.push(Unknown::GrowthPerDeath(death));
+        }
         Self { axes, unknowns, base }
     }
 
@@ -157,13 +155,8 @@ impl Space {
         let best = self.spread_at(&Vec::from_iter((0..self.axes.len()).map(median)));
         let draws = Vec::from_iter(points.iter().map(|point| self.spread_at(point)));
         let estimate = |&unknown: &Unknown| {
-            (
-                unknown.name(),
-                unknown.estimate(
-                    unknown.of(&best),
-                    &sorted(draws.iter().map(|draw| unknown.of(draw)).collect()),
-                ),
-            )
+            let values = sorted(draws.iter().map(|draw| unknown.of(draw)).collect());
+            (unknown.name(), unknown.estimate(unknown.of(&best), &values))
         };
         Solution { estimates: self.unknowns.iter().map(estimate).collect(), best, draws, widening: None }
     }

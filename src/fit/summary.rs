@@ -1,12 +1,11 @@
 //! The few lines that a fit prints.
 
 use super::verdicts::{Skill, Trust};
-use super::{Estimate, Findings, Method, NAMES};
+use super::{ExactRule, Findings, Fit, Method, NAMES};
 use crate::memo::columns::aligned;
 use crate::series::notes;
 use sim::message;
 use sim::message::{Message, flag, switch};
-use sim::model::Spread;
 use sim::wording::{count, list, percent, rounded};
 
 pub fn summary(findings: &Findings) -> Message {
@@ -17,37 +16,35 @@ pub fn summary(findings: &Findings) -> Message {
         Method::Balance => "fitted by simulation, as a mat in balance",
     };
     let alive = list(&notes::readings(&Vec::from_iter(sources)), "or");
-    let mut lines = vec![message!(
-        "{} of {}, {method}; alive: {alive}\n",
-        count(sources.len() as u64, "file"),
-        data.size
-    )];
+    let files = count(sources.len() as u64, "file");
+    let mut lines = vec![message!("{files} of {}, {method}; alive: {alive}\n", data.size)];
     lines.push(match &fit.exact_rule {
-        Some(exact) => {
-            let untested = if exact.untested.is_empty() {
-                "every case came up".into()
-            } else {
-                count(exact.untested.len() as u64, "case") + " never came up"
+        Some(ExactRule { rule, update, untested, .. }) => {
+            let cases = match untested.len() {
+                0 => "every case came up".into(),
+                cases => count(cases as u64, "case") + " never came up",
             };
-            message!(
-                "An exact rule explains every change inside the rim: {}, {} ({untested}).",
-                exact.rule,
-                exact.update
-            )
+            message!("An exact rule explains every change inside the rim: {}, {} ({cases}).", rule, update)
         }
-        None => estimates(findings).into(),
+        None => estimates(fit).into(),
     });
-    lines.extend(match verdicts.trust {
-        Trust::Exact => None,
-        Trust::Adequate if !verdicts.neighbours_matter => Some("Adequate, but the data show no effect of neighbours.".into()),
-        Trust::Adequate => Some("Adequate: the fitted model's mats look like the data.".into()),
-        Trust::Inadequate => Some(message!("NOT adequate: the fitted model's mats differ from the data, so do not rely on it. The memo says how{}.",
-            match verdicts.coarser_size {
-                _ if sources.iter().any(|source| source.is_astray()) => message!("; try {}", switch("align")),
-                size => size.map(|side| message!("; try {}", flag("size").is(side))).unwrap_or_default(),
-            }
+    let hint = match verdicts.coarser_size {
+        _ if sources.iter().any(|source| source.is_astray()) => message!("; try {}", switch("align")),
+        Some(side) => message!("; try {}", flag("size").is(side)),
+        None => Message::default(),
+    };
+    match verdicts.trust {
+        Trust::Exact => {}
+        Trust::Adequate if verdicts.neighbours_matter => {
+            lines.push("Adequate: the fitted model's mats look like the data.".into())
+        }
+        Trust::Adequate => lines.push("Adequate, but the data show no effect of neighbours.".into()),
+        Trust::Inadequate => lines.push(message!(
+            "NOT adequate: the fitted model's mats differ from the data, so do not rely on it. \
+             The memo says how{}.",
+            hint
         )),
-    });
+    }
     lines.extend(verdicts.skill.map(|skill| {
         let (how, proviso) = match skill {
             Skill::Better => ("beat", ""),
@@ -59,31 +56,24 @@ pub fn summary(findings: &Findings) -> Message {
     }));
     lines.extend(forecast.as_ref().map(|forecast| {
         let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));
-        let [now, mean, low, high] =
-            [data.covers[data.covers.len() - 1], end.mean, end.low, end.high].map(percent);
+        let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
         let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
         message!("Cover: {now} at the last file, and {mean}{band} {after} later.")
     }));
     Message::join(&lines, "\n")
 }
 
-fn estimates(Findings { fit, .. }: &Findings) -> String {
-    let given = Spread::to_array(fit.best);
-    let row = |name: &str| {
-        let value = || NAMES.iter().position(|own| *own == name).map(|place| rounded(given[place]));
+fn estimates(fit: &Fit) -> String {
+    let mut rows = Vec::new();
+    for name in ["growth_per_death"].into_iter().chain(NAMES) {
         let [value, interval] = match fit.estimates.get(name) {
-            Some(Some(Estimate { value, low, high })) => {
-                [rounded(*value), format!("{} to {}", rounded(*low), rounded(*high))]
-            }
+            Some(Some(own)) => [rounded(own.value), format!("{} to {}", rounded(own.low), rounded(own.high))],
             Some(None) => ["-".into(), "the data cannot tell".into()],
-            None if fit.held.contains_key(name) => [value()?, "given".into()],
-            None if fit.assumed.contains_key(name) => [value()?, "assumed".into()],
-            None => return None,
+            None if fit.held.contains_key(name) => [rounded(fit.held[name]), "given".into()],
+            None if fit.assumed.contains_key(name) => [rounded(fit.assumed[name]), "assumed".into()],
+            None => continue,
         };
-        Some(vec![name.replace('_', " "), value, interval])
-    };
-    aligned(
-        &["parameter", "value", "95% interval"],
-        ["growth_per_death"].into_iter().chain(NAMES).filter_map(row).collect(),
-    )
+        rows.push(vec![name.replace('_', " "), value, interval]);
+    }
+    aligned(&["parameter", "value", "95% interval"], rows)
 }

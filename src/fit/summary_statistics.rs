@@ -17,7 +17,7 @@ pub enum Statistic {
     Lone,
     /// Moran's I along rows, less that along columns.
     Grain,
-    /// The share that is alive in the next view, of the empty cells with so many live neighbours.
+    /// The share that is alive in the next observation, of the empty cells with so many live neighbours.
     Born(usize),
     /// The same, of those with no live cell within two steps.
     BornAfar,
@@ -27,7 +27,7 @@ pub enum Statistic {
     ChangeClumping,
 }
 
-/// A trait of one view or pair of views, in a form that adds up over several.
+/// A trait of one observation or pair of observations, in a form that adds up over several.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ratio {
     sum: f64,
@@ -57,9 +57,8 @@ impl Statistic {
     pub fn for_fitting(data: &Data) -> Vec<Self> {
         let mut traits = vec![Self::Cover, Self::Clumping(1), Self::Clumping(2), Self::Lone];
         if data.quadrats.len() > 1 {
-            traits.extend(
-                (0..5).flat_map(|count| [Self::Born(count), Self::Survived(count)]).chain([Self::BornAfar]),
-            );
+            traits.extend((0..5).flat_map(|count| [Self::Born(count), Self::Survived(count)]));
+            traits.push(Self::BornAfar);
         }
         traits
     }
@@ -90,7 +89,7 @@ impl Statistic {
         if self.is_share() { ratio.value().sqrt().asin() } else { ratio.value() }
     }
 
-    /// Of a view, given the one before it. Without that, a trait of change has no weight.
+    /// Of an observation, given the one before it. Without that, a trait of change has no weight.
     pub fn of(self, quadrat: &Quadrat, before: Option<&Before>) -> Result<Ratio> {
         let alive_among = |cells: &Grid| Ratio::of_counts(quadrat.cells().overlap(cells), cells.population());
         let along = |down, right| quadrat.morans_i_along(&[Shift { down, right }]);
@@ -115,9 +114,9 @@ impl Statistic {
     }
 }
 
-/// A view's cells, sorted by what surrounds them.
+/// An observation's cells, sorted by what surrounds them.
 pub struct Before<'a> {
-    pub cells: &'a Grid,
+    cells: &'a Grid,
     /// By state, and then by live neighbours.
     pub classes: [Vec<Grid>; 2],
     afar: Grid,

@@ -35,8 +35,8 @@ pub fn rule_rows(model: Model) -> Vec<RuleRow> {
 /// Four decimals are more than a thousand futures can tell.
 pub fn write_forecast(forecast: &Forecast, cols: usize, out: &mut dyn Write) -> io::Result<()> {
     let shown = |chance: &f64| ((chance * 1e4).round() / 1e4).to_string();
-    forecast
-        .chances
-        .chunks(cols)
-        .try_for_each(|row| writeln!(out, "{}", Vec::from_iter(row.iter().map(shown)).join(",")))
+    for row in forecast.chances.chunks(cols) {
+        writeln!(out, "{}", Vec::from_iter(row.iter().map(shown)).join(","))?;
+    }
+    Ok(())
 }

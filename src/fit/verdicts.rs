@@ -14,9 +14,9 @@ const FEWER_MISSES: f64 = 0.95;
 
 named! {
     Trust { Exact, Adequate, Inadequate }
-    /// The forecast's band at its end, beside the last view's cover.
+    /// The forecast's band at its end, beside the last observation's cover.
     Trend { Rises, Falls, Unclear, Steady, Vanishes }
-    /// The forecast of the last view, beside "nothing changes".
+    /// The forecast of the last observation, beside "nothing changes".
     Skill { Better, OnlyByChances, Worse, Same }
     /// What might account for a misfit.
     Suspect { FineCells, UnevenGround, Grain, Spacing, PatchyChange, Other }
@@ -29,7 +29,7 @@ pub struct Verdicts {
     pub neighbours_matter: bool,
     pub trend: Option<Trend>,
     pub skill: Option<Skill>,
-    /// Whether the last view's cover lay within the band that was forecast for it.
+    /// Whether the last observation's cover lay within the band that was forecast for it.
     pub cover_foreseen: Option<bool>,
     pub suspects: Vec<Suspect>,
     /// A longer side at which the data's patches would be a cell or two across.
@@ -39,7 +39,7 @@ pub struct Verdicts {
 impl Verdicts {
     pub fn of(
         data: &Data,
-        can_be_reduced: bool,
+        is_reducible: bool,
         fit: &Fit,
         adequacy: &Adequacy,
         forecast: Option<&Forecast>,
@@ -53,12 +53,9 @@ impl Verdicts {
         let flaws = adequacy.checks.iter().filter(|check| check.differs);
         let suspects =
             Suspect::among(&Vec::from_iter(flaws.map(|check| (check.of, check.observed, check.excess))));
-        let length = if can_be_reduced && suspects.contains(&Suspect::FineCells) {
-            data.last().correlation_length()?
-        } else {
-            None
-        };
-        let cover = data.covers[data.covers.len() - 1];
+        let needs_coarser = is_reducible && suspects.contains(&Suspect::FineCells);
+        let length = if needs_coarser { data.last().correlation_length()? } else { None };
+        let cover = data.last_cover();
         Ok(Self {
             trust,
             neighbours_matter: neighbours_matter(fit),
@@ -119,9 +116,8 @@ impl Suspect {
             Statistic::ChangeClumping if excess > 0.0 => Some(Self::PatchyChange),
             _ => None,
         };
-        let mut found = Vec::from_iter(
-            Self::ALL.iter().copied().filter(|&own| flaws.iter().any(|flaw| suspect(flaw) == Some(own))),
-        );
+        let mut found = Self::ALL.to_vec();
+        found.retain(|&own| flaws.iter().any(|flaw| suspect(flaw) == Some(own)));
         // Wide patches, stripes and chequers are like themselves at a distance too.
         if [Self::FineCells, Self::Grain, Self::Spacing].iter().any(|cause| found.contains(cause)) {
             found.retain(|&own| own != Self::UnevenGround);
@@ -137,12 +133,10 @@ mod tests {
 
     #[test]
     fn a_trend_needs_the_whole_band() {
+        use Trend::*;
         let trend = |(low, high)| Trend::of(0.3, Point { iteration: 1, mean: 0.0, low, high });
         let bands = [(0.31, 0.4), (0.3, 0.4), (0.2, 0.3), (0.2, 0.29), (0.3, 0.3), (0.0, 0.0)];
-        assert_eq!(
-            bands.map(trend),
-            [Trend::Rises, Trend::Unclear, Trend::Unclear, Trend::Falls, Trend::Steady, Trend::Vanishes]
-        );
+        assert_eq!(bands.map(trend), [Rises, Unclear, Unclear, Falls, Steady, Vanishes]);
     }
 
     #[test]
@@ -155,20 +149,13 @@ mod tests {
     fn each_flaw_points_to_its_cause() {
         let afar = (Statistic::Clumping(8), 0.2, 9.0);
         let (solid, spaced) = ((Statistic::Clumping(1), 0.9, 9.0), (Statistic::Clumping(1), -0.9, -9.0));
-        assert_eq!(
-            Suspect::among(&[solid, (Statistic::Grain, 0.5, -9.0)]),
-            [Suspect::FineCells, Suspect::Grain]
-        );
+        let grain = (Statistic::Grain, 0.5, -9.0);
+        assert_eq!(Suspect::among(&[solid, grain]), [Suspect::FineCells, Suspect::Grain]);
         assert_eq!(Suspect::among(&[afar, spaced]), [Suspect::Spacing]);
-        assert_eq!(
-            [&[afar][..], &[afar, solid]].map(Suspect::among),
-            [[Suspect::UnevenGround], [Suspect::FineCells]]
-        );
+        assert_eq!(Suspect::among(&[afar]), [Suspect::UnevenGround]);
+        assert_eq!(Suspect::among(&[afar, solid]), [Suspect::FineCells]);
         assert_eq!(Suspect::among(&[(Statistic::Clumping(1), 0.1, -9.0)]), [Suspect::Other]);
         assert_eq!(Suspect::among(&[]), []);
-        assert_eq!(
-            [(200, 1.1), (200, 8.0), (200, 9.0)].map(|(side, length)| coarser(side, length)),
-            [Some(100), Some(25), None]
-        );
+        assert_eq!([1.1, 8.0, 9.0].map(|length| coarser(200, length)), [Some(100), Some(25), None]);
     }
 }

@@ -32,10 +32,8 @@ pub fn cover(findings: &Findings, time: Option<&str>) -> Sheet {
         [Some(row.cover), row.share_of_compared(row.lost), row.share_of_compared(row.gained)]
     });
     let x = Axis::of_times(time.unwrap_or("File number"), &Vec::from_iter(rows.iter().map(place)), room);
-    Sheet::of_charts(
-        [Chart { x, y: Axis::from_zero("Share of the ground", Ticks::Percent, shares.flatten()), series }],
-        SIZE,
-    )
+    let y = Axis::from_zero("Share of the ground", Ticks::Percent, shares.flatten());
+    Sheet::of_charts([Chart { x, y, series }], SIZE)
 }
 
 /// The unit in which all the files' areas are given, if there is one.
@@ -49,11 +47,8 @@ pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Sheet {
     let unit = shared_unit(rows);
     let curve = |row: &Row| {
         let area = unit.and(row.in_units).map_or(1.0, |units| units.cell_size * units.cell_size);
-        Vec::from_iter(
-            row.at_least
-                .iter()
-                .map(|&(cells, patches)| ((cells as f64 * area).log10(), (patches as f64).log10())),
-        )
+        let point = |&(cells, count): &(u64, u64)| ((cells as f64 * area).log10(), (count as f64).log10());
+        Vec::from_iter(row.at_least.iter().map(point))
     };
     let all = Vec::from_iter(rows.iter().flat_map(curve));
     let x_label = format!("Size of a patch ({})", unit.map_or("cells".into(), |unit| unit.symbol() + "²"));
@@ -70,11 +65,8 @@ pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Sheet {
     };
     let others = rows.iter().enumerate().filter(|(at, _)| chosen.iter().all(|(chosen, _)| chosen != at));
     let mut series = Vec::from_iter(others.enumerate().map(|(nth, (_, row))| {
-        Series {
-            label: (nth == 0).then(|| "other files".into()),
-            ..if row.at_least.len() == 1 { Mark::Line(curve(row)) } else { Mark::Trace(curve(row)) }
-                .coloured(GREY)
-        }
+        let mark = if row.at_least.len() == 1 { Mark::Line(curve(row)) } else { Mark::Trace(curve(row)) };
+        Series { mark, colour: GREY, label: (nth == 0).then(|| "other files".into()) }
     }));
     series.extend(chosen.iter().zip([BLUE, VERMILION]).map(|(&(at, role), colour)| {
         let (row, none) = (&rows[at], if rows[at].patches == 0 { ", no patch" } else { "" });
@@ -88,9 +80,6 @@ pub fn sizes(Findings { rows, verdicts, .. }: &Findings) -> Sheet {
 fn tenfold(label: &str, logarithms: impl Iterator<Item = f64> + Clone) -> Axis {
     let lowest = (logarithms.clone().reduce(f64::min).unwrap_or(0.0) + 1e-9).floor();
     let steps = (logarithms.fold(lowest, f64::max) - lowest).ceil().max(1.0);
-    Axis {
-        label: label.into(),
-        ticks: Ticks::PowersOfTen,
-        range: lowest - 0.03 * steps..lowest + 1.02 * steps,
-    }
+    let range = lowest - 0.03 * steps..lowest + 1.02 * steps;
+    Axis { label: label.into(), ticks: Ticks::PowersOfTen, range }
 }

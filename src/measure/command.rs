@@ -5,21 +5,17 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use super::names;
-use super::names::{BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
+use super::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
 use super::options::MeasureOptions;
 use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
-use super::{Findings, Measured, Measurement, Row};
-use super::{memo, summary, tables};
+use super::{Findings, Measured, Measurement, Row, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
-use crate::output;
-use crate::output::arrays;
 use crate::output::destination::{Outputs, Printout};
 use crate::output::file_names::measure::{LAYOUT, is_output};
 use crate::output::memo::MemoFile;
-use crate::output::{IfLocked, checksum};
+use crate::output::{self, IfLocked, arrays, checksum};
 use crate::series::notes;
 use formats::{Input, write_png_with_outside};
 use sim::error::{IoContext, Result};
@@ -35,9 +31,8 @@ pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progres
         let Some(path) = file.path() else { return false };
         let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
         let is_listed = || {
-            listed
-                .iter()
-                .any(|entry| entry.name == name && checksum::of_file(path).as_ref() == Some(&entry.sha256))
+            let mut namesakes = listed.iter().filter(|entry| entry.name == name);
+            namesakes.any(|entry| checksum::of_file(path).as_ref() == Some(&entry.sha256))
         };
         let is_sealed = || name == LAYOUT.manifest && checksum::is_sealed(path);
         (is_output(name) && is_listed() || is_sealed())
@@ -60,35 +55,32 @@ pub fn run_and_write(
 ) -> Result<(Findings, Printout)> {
     let (Outputs { places, heading, force, .. }, files) = (outputs, &measurement.files);
     progress.begin("preparing", 0);
-    let painter = Painter::new(&Vec::from_iter(files.inputs.iter().map(Input::name)));
+    let painter = Painter::new(&files.names());
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
     let inputs = &options.inputs();
     arrays::claim(inputs, &mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
-    folder.claim(
-        subfolders.flat_map(|name| painter.stems().iter().map(|stem| names::picture(name, stem))),
-        *force,
-    )?;
+    let pictures = subfolders.flat_map(|name| painter.stems.iter().map(|stem| names::picture(name, stem)));
+    folder.claim(pictures, *force)?;
 
     let (mut thumbnails, mut patch_lines, patches_path) =
         (Thumbnails::default(), folder.scratch(), places.out.join(PATCHES));
     let stage = |file: Measured| {
-        let (quadrat, board) =
-            (&file.observation.quadrat, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
+        let quadrat = &file.observation.quadrat;
+        let board = names::picture(BOARDS, &painter.stems[file.row.source.index]);
         folder.stage_with(&board, |out| {
             write_png_with_outside(quadrat.cells(), quadrat.inside(), Model::YELLOWSTONE, None, out)
         })?;
         let (figures, tiles) = painter.draw(&file)?;
         figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
         let mut lines = folder.scratch();
-        tables::write_patch_lines(&file, &mut lines)
-            .and_then(|()| lines.rewind())
-            .trying_to("write", &patches_path)?;
+        tables::write_patch_lines(&file, &mut lines).trying_to("write", &patches_path)?;
+        lines.rewind().trying_to("write", &patches_path)?;
         Ok((lines, tiles))
     };
-    let findings = measurement.run(progress, stage, |_, (mut lines, tiles)| {
+    let findings = measurement.run(progress, stage, |(mut lines, tiles)| {
         thumbnails.append(tiles);
         io::copy(&mut lines, &mut patch_lines).map(drop).trying_to("write", &patches_path)
     })?;
@@ -99,7 +91,7 @@ pub fn run_and_write(
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
     folder.stage_with(MEASURES, |out| tables::measures(rows, files.series.is_some()).write(rows, out))?;
     let (command, svg) = (options.command(), options.emit == Some(FigureFormats::Svg));
-    let record = Record::new(measurement, &findings, painter.stems(), heading, &command);
+    let record = Record::new(measurement, &findings, &painter.stems, heading, &command);
     let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut transaction = outputs.transaction(progress)?;

@@ -3,28 +3,23 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::charts;
-use super::names;
-use super::names::{COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
+use super::names::{self, COVER, GAIN_AND_LOSS, OVERVIEW, SIZES};
 use super::options::MeasureOptions;
 use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
-use super::{Findings, Measurement, Row};
+use super::{Findings, Measured, Measurement, Row, charts};
 use crate::chart::{Draw, Figure};
-use crate::memo::{Memo, OutputPaths, Text};
-use crate::memo::{Templates, templates};
+use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::destination::Outputs;
 use crate::series::notes;
-use formats::{Input, ThresholdWarning, Topic};
+use formats::{ThresholdWarning, Topic};
 use sim::error::Result;
 use sim::message::{Spell, Spelling};
 use sim::model::TimeUnit;
 use sim::progress::Progress;
 use sim::wording::capitalised;
 
-const TEMPLATES: Templates = templates!(
-    "memo.md" "results.md" "summary.md" "terms.md"
-);
+const TEMPLATES: Templates = templates!("memo.md" "results.md" "summary.md" "terms.md");
 
 const MOST_ROWS: usize = 60;
 /// Of the files that need a word each.
@@ -37,17 +32,14 @@ pub fn page(
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<String> {
-    let painter = Painter::new(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
+    let painter = Painter::new(&measurement.files.names());
     let (command, mut thumbnails) = (options.command(), Thumbnails::default());
-    let findings = measurement.run(
-        progress,
-        |file| painter.draw(&file).map(|(_, tiles)| tiles),
-        |_, tiles| {
-            thumbnails.append(tiles);
-            Ok(())
-        },
-    )?;
-    let record = Record::new(measurement, &findings, painter.stems(), &outputs.heading, &command);
+    let tiles_of = |file: Measured| painter.draw(&file).map(|(_, tiles)| tiles);
+    let findings = measurement.run(progress, tiles_of, |tiles| {
+        thumbnails.append(tiles);
+        Ok(())
+    })?;
+    let record = Record::new(measurement, &findings, &painter.stems, &outputs.heading, &command);
     Ok(write(measurement, &findings, &record, thumbnails, false, &outputs.places)?.0.page)
 }
 
@@ -60,9 +52,10 @@ pub fn write(
     places: &OutputPaths,
 ) -> Result<(Memo, Vec<Figure>)> {
     let (time, rows) = (time_word(measurement), &findings.rows);
-    let short_names = names::short(&Vec::from_iter(measurement.files.inputs.iter().map(Input::name)));
+    let short_names = names::short(&measurement.files.names());
     let file = |row: &Row| {
         let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.warning);
+        let has_distortion = row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion);
         context! {
             number => names::number(row),
             name => &short_names[row.source.index],
@@ -70,7 +63,7 @@ pub fn write(
             cell_size => row.in_units.map(|units| units.cell_size),
             symbol => row.in_units.map(|units| units.unit.symbol()),
             scale => Serde(row.source.scale),
-            is_distorted => measurement.files.scale.is_none() && row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion),
+            is_distorted => measurement.files.scale.is_none() && has_distortion,
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
             doubt => doubt.map(ThresholdWarning::cause),
@@ -79,12 +72,13 @@ pub fn write(
             ..Serde(row)
         }
     };
+    let unreadable = record.unreadable.iter().map(|file| context! { name => &short_names[file.index] });
     let facts = context! {
         files => Value::from_iter(rows.iter().map(file)),
         v => Serde(record.verdicts),
         settings => Serde(&record.settings),
         overall => Serde(record.overall),
-        unreadable => Value::from_iter(record.unreadable.iter().map(|file| context! { name => &short_names[file.index] })),
+        unreadable => Value::from_iter(unreadable),
         command => record.command,
         readings => Serde(notes::readings(&Row::sources(rows))),
         time,
@@ -97,8 +91,8 @@ pub fn write(
     };
     let text = Text::of(TEMPLATES, facts, places)?;
 
-    let (is_placed, mut figures) =
-        (|name: &str| text.figures.iter().any(|placed| placed == name), Vec::new());
+    let is_placed = |name: &str| text.figures.iter().any(|placed| placed == name);
+    let mut figures = Vec::new();
     if is_placed(OVERVIEW) {
         figures.push((OVERVIEW.into(), thumbnails.overview()?));
     }

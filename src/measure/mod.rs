@@ -1,23 +1,23 @@
 //! Boards and photographs measured as they are, with no simulation and nothing wrapped.
 
-pub mod charts;
+mod charts;
 pub mod command;
 pub mod memo;
-pub mod names;
+mod names;
 pub mod options;
-pub mod pictures;
-pub mod record;
+mod pictures;
+mod record;
 mod row;
 pub mod summary;
 pub mod tables;
-pub mod verdicts;
+mod verdicts;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::series::{Files, Observation, Unreadable};
+use crate::series::{Files, Observation, Reader, Unreadable};
 pub use row::{InUnits, Row};
 use sim::error::{Error, Result};
 use sim::model::TimeUnit;
@@ -51,7 +51,7 @@ pub struct Findings {
     /// One for each file that could be read, so at least one.
     pub rows: Vec<Row>,
     pub unreadable: Vec<Unreadable>,
-    /// The first and last plots of a series of two or more.
+    /// The first and last quadrats of a series of two or more.
     pub ends: Option<[Arc<Quadrat>; 2]>,
     /// Those two, over the ground that both show.
     pub overall: Option<Overlap>,
@@ -65,14 +65,21 @@ impl Measurement {
         &self,
         progress: &dyn Progress,
         each: impl Fn(Measured) -> Result<T> + Sync,
-        mut keep: impl FnMut(&Row, T) -> Result<()>,
+        mut keep: impl FnMut(T) -> Result<()>,
     ) -> Result<Findings> {
         if let Some((observations, findings)) = &self.cache {
-            return self
-                .replay(observations, &findings.rows, progress, each, keep)
-                .map(|()| findings.clone());
+            let batches = observations.chunks(REPLAYED_AT_A_TIME);
+            for (observations, rows) in batches.zip(findings.rows.chunks(REPLAYED_AT_A_TIME)) {
+                let made = observations.par_iter().zip(rows).map(|(observation, row)| {
+                    progress.check()?;
+                    let patches = &observation.quadrat.patches(self.connectivity)?;
+                    each(Measured { observation, row, patches })
+                });
+                made.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(&mut keep)?;
+            }
+            return Ok(findings.clone());
         }
-        let mut reader = self.files.reader();
+        let mut reader = Reader::new(&self.files);
         let (mut rows, mut unreadable, mut ends) = (Vec::new(), Vec::new(), None::<[Arc<Quadrat>; 2]>);
         progress.begin("measuring", self.files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
@@ -84,7 +91,7 @@ impl Measurement {
                 progress.advance(1).map(|()| (row, made))
             });
             for (row, made) in measured.collect::<Result<Vec<_>>>()? {
-                keep(&row, made)?;
+                keep(made)?;
                 rows.push(row);
             }
             for Observation { quadrat, previous, .. } in batch.observations {
@@ -105,7 +112,7 @@ impl Measurement {
             let has_room = bytes.fetch_add(file.observation.bytes(), Relaxed) < MOST_KEPT_BYTES;
             Ok((tables::patch_rows(&file).collect(), has_room.then(|| file.observation.clone())))
         };
-        let findings = self.run(progress, copy, |_, (rows, observation)| {
+        let findings = self.run(progress, copy, |(rows, observation)| {
             patches.push(rows);
             observations.extend(observation);
             Ok(())
@@ -114,26 +121,6 @@ impl Measurement {
             self.cache = Some((observations, findings.clone()));
         }
         Ok((findings, patches))
-    }
-
-    fn replay<T: Send>(
-        &self,
-        observations: &[Observation],
-        rows: &[Row],
-        progress: &dyn Progress,
-        each: impl Fn(Measured) -> Result<T> + Sync,
-        mut keep: impl FnMut(&Row, T) -> Result<()>,
-    ) -> Result<()> {
-        for (observations, rows) in
-            observations.chunks(REPLAYED_AT_A_TIME).zip(rows.chunks(REPLAYED_AT_A_TIME))
-        {
-            let made = observations.par_iter().zip(rows).map(|(observation, row)| {
-                progress.check()?;
-                each(Measured { observation, row, patches: &observation.quadrat.patches(self.connectivity)? })
-            });
-            rows.iter().zip(made.collect::<Result<Vec<_>>>()?).try_for_each(|(row, made)| keep(row, made))?;
-        }
-        Ok(())
     }
 }
 
@@ -161,7 +148,7 @@ mod tests {
         let measurement =
             Measurement { files, connectivity: Connectivity::Four, time_unit: None, cache: None };
         let mut patches = Vec::new();
-        let keep = |_: &Row, count| {
+        let keep = |count| {
             patches.push(count);
             Ok(())
         };

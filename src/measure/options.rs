@@ -61,8 +61,8 @@ impl MeasureOptions {
     pub fn measurement(&self, progress: &dyn Progress) -> Result<Measurement> {
         let mut files = self.quadrat.files(&self.files, self.series.series(), progress)?;
         files.options.preview_side = FULL_SIDE;
-        let (connectivity, time_unit) =
-            (self.connectivity.unwrap_or_default(), self.series.time_unit.clone());
+        let connectivity = self.connectivity.unwrap_or_default();
+        let time_unit = self.series.time_unit.clone();
         Ok(Measurement { files, connectivity, time_unit, cache: None })
     }
 

@@ -3,12 +3,10 @@
 use image::imageops::FilterType;
 use image::{Rgb, RgbImage};
 
-use super::names;
-use super::names::{CHANGES, OUTLINES};
+use super::names::{self, CHANGES, OUTLINES};
 use super::{Findings, Measured};
 use crate::chart::colour::{BLACK, INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
-use crate::chart::resized;
-use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet};
+use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet, resized};
 use crate::series::Observation;
 use formats::Segmentation;
 use sim::error::Result;
@@ -30,7 +28,7 @@ const LOST: RGBColor = ORANGE;
 type Key = Vec<(RGBColor, &'static str)>;
 
 /// A picture under two lines of words.
-pub struct Tile {
+struct Tile {
     title: String,
     subtitle: String,
     image: RgbImage,
@@ -41,7 +39,7 @@ pub struct Tile {
 /// Draws each file as it is measured, and chooses those that the memo shows.
 pub struct Painter {
     short_names: Vec<String>,
-    stems: Vec<String>,
+    pub stems: Vec<String>,
 }
 
 /// The tiles of the memo's two sheets.
@@ -56,41 +54,30 @@ impl Painter {
         Self { short_names: names::short(names), stems: names::stems(names) }
     }
 
-    pub fn stems(&self) -> &[String] {
-        &self.stems
-    }
-
     /// A file's own figures, and its tiles if the memo shows it.
     pub fn draw(&self, &Measured { observation, row, .. }: &Measured) -> Result<(Vec<Figure>, Thumbnails)> {
         let (index, files) = (row.source.index, self.stems.len());
-        let tile = |room| {
+        let tile = |room| -> Result<Tile> {
             let (image, key) = seen(observation, room)?;
+            let title = self.title(index, room);
             let subtitle = format!("cover {}, {}", percent(row.cover), count(row.patches, "patch"));
-            Ok(Tile {
-                title: self.title(index, room),
-                subtitle,
-                image,
-                key,
-                is_photograph: observation.preview.is_some(),
-            })
+            Ok(Tile { title, subtitle, image, key, is_photograph: observation.preview.is_some() })
         };
-        let change = |room| {
-            let previous = observation.previous.as_ref()?;
-            Some(changed(self.title(index, room), previous, &observation.quadrat, room))
-        };
-        let outlined = observation.preview.is_some().then(|| tile(FULL_SIDE)).transpose()?;
-        let own =
-            [(OUTLINES, outlined), (CHANGES, change(FULL_SIDE))].into_iter().filter_map(|(folder, tile)| {
-                Some(sheet(vec![tile?]).map(|png| (names::picture(folder, &self.stems[index]), png)))
-            });
-        let is_shown = (0..MOST_TILES).any(|place| place * (files - 1) / (MOST_TILES - 1) == index);
-        let thumbnails = Thumbnails {
-            observations: Vec::from_iter(is_shown.then(|| tile(room_for(files))).transpose()?),
-            changes: Vec::from_iter(
-                (3..=MOST_TILES).contains(&files).then(|| change(room_for(files))).flatten(),
-            ),
-        };
-        Ok((own.collect::<Result<_>>()?, thumbnails))
+        let (mut figures, mut thumbnails) = (Vec::new(), Thumbnails::default());
+        if observation.preview.is_some() {
+            figures.push((names::picture(OUTLINES, &self.stems[index]), sheet(vec![tile(FULL_SIDE)?])?));
+        }
+        if (0..MOST_TILES).any(|place| place * (files - 1) / (MOST_TILES - 1) == index) {
+            thumbnails.observations.push(tile(room_for(files))?);
+        }
+        if let Some(previous) = &observation.previous {
+            let change = |room| changed(self.title(index, room), previous, &observation.quadrat, room);
+            figures.push((names::picture(CHANGES, &self.stems[index]), sheet(vec![change(FULL_SIDE)])?));
+            if (3..=MOST_TILES).contains(&files) {
+                thumbnails.changes.push(change(room_for(files)));
+            }
+        }
+        Ok((figures, thumbnails))
     }
 
     fn title(&self, index: usize, room: usize) -> String {
@@ -122,9 +109,9 @@ impl Thumbnails {
         let files = findings.rows.len() + findings.unreadable.len();
         let (mut tiles, room) =
             if self.has_steps() { (self.changes, room_for(files)) } else { (Vec::new(), room_for(1)) };
-        tiles.extend(
-            findings.ends.iter().map(|[first, last]| changed("From first to last".into(), first, last, room)),
-        );
+        if let Some([first, last]) = &findings.ends {
+            tiles.push(changed("From first to last".into(), first, last, room));
+        }
         sheet(tiles)
     }
 }
@@ -148,8 +135,8 @@ fn sheet(tiles: Vec<Tile>) -> Result<Vec<u8>> {
     for entry in tiles.iter().flat_map(|tile| &tile.key) {
         key.extend((!key.contains(entry)).then_some(entry));
     }
-    let (across, key) =
-        (across(tiles.len()), key.into_iter().map(|(colour, label)| Entry::square(colour, label)).collect());
+    let across = across(tiles.len());
+    let key = key.into_iter().map(|(colour, label)| Entry::square(colour, label)).collect();
     let panels =
         tiles.into_iter().map(|tile| Panel::titled(tile.title, tile.subtitle, Body::Photo(tile.image)));
     let bitmap = Sheet { panels: panels.collect(), across, key, caveat: None }.bitmap()?;
@@ -194,9 +181,9 @@ fn painted(pixels: Size, tints: impl Iterator<Item = RGBColor>) -> RgbImage {
 }
 
 fn with_outside(mut key: Key, quadrats: &[&Quadrat]) -> Key {
-    key.extend(
-        quadrats.iter().any(|quadrat| quadrat.inside().is_some()).then_some((OUTSIDE, "not measured")),
-    );
+    if quadrats.iter().any(|quadrat| quadrat.inside().is_some()) {
+        key.push((OUTSIDE, "not measured"));
+    }
     key
 }
 
@@ -210,10 +197,8 @@ fn seen(Observation { quadrat, preview, source, .. }: &Observation, room: usize)
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let quadrat = as_taken.as_ref().unwrap_or(quadrat);
     let ink = source.origin.image.as_ref().map_or(SKY, ink_for);
-    Ok((
-        outlined(photo, quadrat, ink, room),
-        with_outside(vec![(ink, "outlined and tinted: alive")], &[quadrat]),
-    ))
+    let key = with_outside(vec![(ink, "outlined and tinted: alive")], &[quadrat]);
+    Ok((outlined(photo, quadrat, ink, room), key))
 }
 
 /// One that stands out from what was taken to be alive, and is the same for every file.
@@ -270,11 +255,6 @@ fn changed(title: String, before: &Quadrat, after: &Quadrat, room: usize) -> Til
         [change.gained(), change.lost()].map(|cells| percent(cells as f64 / change.cells.max(1) as f64));
     let key =
         with_outside(vec![(GAINED, "gained"), (LOST, "lost"), (STAYED, "stayed alive")], &[before, after]);
-    Tile {
-        title,
-        subtitle: format!("gained {gained}, lost {lost}"),
-        image: painted(pixels, tints),
-        key,
-        is_photograph: false,
-    }
+    let subtitle = format!("gained {gained}, lost {lost}");
+    Tile { title, subtitle, image: painted(pixels, tints), key, is_photograph: false }
 }

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::names;
-use super::names::BOARDS;
+use super::names::{self, BOARDS};
 use super::verdicts::Verdicts;
 use super::{Findings, Measurement, Row};
 use crate::memo::Heading;

@@ -64,11 +64,7 @@ impl Row {
         rows.iter().map(|row| &row.source).collect()
     }
 
-    pub(super) fn of(
-        observation: &Observation,
-        patches: &Patches,
-        connectivity: Connectivity,
-    ) -> Result<Self> {
+    pub fn of(observation: &Observation, patches: &Patches, connectivity: Connectivity) -> Result<Self> {
         let Observation { quadrat, previous, source, .. } = observation;
         let (Size { rows, cols }, inside) = (quadrat.size(), quadrat.domain().count());
         let Stats { population, cover, largest_patch, edge_density, morans_i, spanning, .. } =
@@ -160,10 +156,8 @@ mod tests {
 
     #[test]
     fn sizes_are_summed_up_from_the_smallest_to_the_largest() {
-        assert_eq!(
-            at_least(&sizes(&[1, 1, 2, 100, 105, 120, 125, 125])),
-            [(1, 8), (2, 6), (100, 5), (120, 3), (125, 2)]
-        );
+        let many = sizes(&[1, 1, 2, 100, 105, 120, 125, 125]);
+        assert_eq!(at_least(&many), [(1, 8), (2, 6), (100, 5), (120, 3), (125, 2)]);
         assert_eq!((at_least(&sizes(&[])), at_least(&sizes(&[7, 7]))), (vec![], vec![(7, 2)]));
         let typical = |sorted: &[u64]| typical(&sizes(sorted), sorted.iter().sum());
         assert_eq!([typical(&[1, 1, 3, 5]), typical(&[1, 2, 3, 5]), typical(&[])], [5, 3, 0]);

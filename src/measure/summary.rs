@@ -1,7 +1,6 @@
 //! What a measurement prints.
 
-use super::names;
-use super::{Findings, Row};
+use super::{Findings, Row, names, tables};
 use crate::memo::columns::aligned;
 use crate::memo::numbers;
 use crate::series::notes;
@@ -10,16 +9,16 @@ use sim::wording::{count, list, percent, rounded, thousands};
 const MOST_ROWS: usize = 40;
 
 pub fn summary(Findings { rows, unreadable, overall, .. }: &Findings) -> String {
-    let has_scale = rows.iter().any(|row| row.in_units.is_some());
+    let has_scale = tables::has_scale(rows);
     let or_dash = |text: Option<String>| text.unwrap_or("-".into());
     let cells = |(row, name): (&Row, String)| {
         let mut cells = vec![name, percent(row.cover), thousands(row.patches), thousands(row.largest_patch)];
         cells.push(or_dash(row.morans_i.map(|value| numbers::decimal(value, 3))));
         let area = row.in_units.map(|units| format!("{} {}²", rounded(units.live_area), units.unit.symbol()));
         cells.extend(has_scale.then(|| or_dash(area)));
-        cells.extend(
-            overall.iter().flat_map(|_| [row.gained, row.lost]).map(|cells| or_dash(cells.map(thousands))),
-        );
+        if overall.is_some() {
+            cells.extend([row.gained, row.lost].map(|cells| or_dash(cells.map(thousands))));
+        }
         cells
     };
     let mut header = vec!["file", "cover", "patches", "largest", "Moran's I"];

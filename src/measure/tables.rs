@@ -14,7 +14,7 @@ pub struct PatchRow {
     cell_area: Option<f64>,
 }
 
-fn has_scale(rows: &[Row]) -> bool {
+pub(super) fn has_scale(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.in_units.is_some())
 }
 

@@ -68,18 +68,15 @@ impl Verdicts {
             least_cover,
             most_cover,
             covers_differ: exceeds(extremes[1], extremes[0]),
-            caution: Caution::of(
-                rows.iter().map(|row| (row.source.origin.image.as_ref(), row.source.is_astray())),
-            ),
+            caution: Caution::of(rows),
             history: overall.map(|overall| History::of(overall, ends, extremes)),
         })
     }
 }
 
 impl Caution {
-    /// Each file comes with how it was read, if it is a photograph, and whether it was left shifted.
-    fn of<'a>(files: impl Iterator<Item = (Option<&'a Segmentation>, bool)> + Clone) -> Option<Self> {
-        let mut photos = files.clone().map(|(photo, _)| photo);
+    fn of(rows: &[Row]) -> Option<Self> {
+        let mut photos = rows.iter().map(|row| row.source.origin.image.as_ref());
         // A threshold that splits one kind of ground only splits its noise.
         let is_noise =
             |photo: &Segmentation| photo.chosen_by_otsu && photo.warning == Some(ThresholdWarning::OneKind);
@@ -88,7 +85,7 @@ impl Caution {
         } else if photos.any(|photo| photo.is_some_and(|photo| photo.warning.is_some())) {
             Some(Self::DoubtfulReading)
         } else {
-            files.into_iter().any(|(_, is_astray)| is_astray).then_some(Self::Shifted)
+            rows.iter().any(|row| row.source.is_astray()).then_some(Self::Shifted)
         }
     }
 }
@@ -153,25 +150,17 @@ mod tests {
 
     /// Of 10,000 cells.
     fn history(first: u64, second: u64, both: u64, extremes: [f64; 2]) -> History {
-        History::of(
-            Overlap { cells: 10_000, first, second, both },
-            [first, second].map(|live| live as f64 / 1e4),
-            extremes,
-        )
+        let ends = [first, second].map(|live| live as f64 / 1e4);
+        History::of(Overlap { cells: 10_000, first, second, both }, ends, extremes)
     }
 
     #[test]
     fn a_trend_needs_two_points_or_a_tenth_of_the_cover() {
+        use Trend::*;
         let trend = |first, second| history(first, second, 0, [0.0, 1.0]).trend;
-        assert_eq!(
-            [trend(5000, 5201), trend(5000, 5199), trend(5000, 4801), trend(5000, 4799)],
-            [Trend::Rose, Trend::Level, Trend::Level, Trend::Fell]
-        );
-        assert_eq!(
-            [trend(89, 100), trend(91, 100), trend(100, 89), trend(0, 0)],
-            [Trend::Rose, Trend::Level, Trend::Fell, Trend::Level]
-        );
-        assert_eq!(History::of(Overlap::default(), [0.0, 1.0], [0.0, 1.0]).trend, Trend::NoSharedGround);
+        assert_eq!([5201, 5199, 4801, 4799].map(|last| trend(5000, last)), [Rose, Level, Level, Fell]);
+        assert_eq!([trend(89, 100), trend(91, 100), trend(100, 89), trend(0, 0)], [Rose, Level, Fell, Level]);
+        assert_eq!(History::of(Overlap::default(), [0.0, 1.0], [0.0, 1.0]).trend, NoSharedGround);
     }
 
     #[test]
@@ -185,15 +174,10 @@ mod tests {
 
     #[test]
     fn the_cover_has_moved_if_a_quarter_was_lost_and_a_quarter_is_new() {
+        use Turnover::*;
         let turnover = |first, second, both| history(first, second, both, [0.0, 1.0]).turnover;
-        assert_eq!(
-            [turnover(400, 400, 300), turnover(400, 400, 400)],
-            [Turnover::Moved, Turnover::Unchanged]
-        );
-        assert_eq!(
-            [turnover(399, 400, 300), turnover(400, 399, 300), turnover(0, 400, 0)],
-            [Turnover::Stayed; 3]
-        );
+        assert_eq!([turnover(400, 400, 300), turnover(400, 400, 400)], [Moved, Unchanged]);
+        assert_eq!([turnover(399, 400, 300), turnover(400, 399, 300), turnover(0, 400, 0)], [Stayed; 3]);
     }
 
     #[test]
@@ -207,10 +191,8 @@ mod tests {
     fn an_arrangement_needs_enough_cells_a_small_p_and_a_visible_effect() {
         use Arrangement::*;
         let of = |cells, morans_i, p_clumped: f64| {
-            Arrangement::of(
-                cells,
-                Some((morans_i, Clumping { p_clumped, p_dispersed: 1.0 - p_clumped, shuffles: None })),
-            )
+            let test = Clumping { p_clumped, p_dispersed: 1.0 - p_clumped, shuffles: None };
+            Arrangement::of(cells, Some((morans_i, test)))
         };
         assert_eq!(
             [of(10, 0.05, 0.05), of(9, 0.05, 0.05), of(10, 0.049, 0.05), of(10, 0.05, 0.051)],

@@ -6,8 +6,7 @@
 use image::{Pixel, Rgb};
 use serde::Serialize;
 
-use super::input;
-use super::input::Read;
+use super::input::{self, Read};
 use formats::{Input, ReadOptions, Reading, ThresholdWarning};
 use sim::error::Result;
 
@@ -35,14 +34,13 @@ impl ThresholdRole {
         let Ok(Read { origin, .. }) = read else {
             return flat_shade(input, options).map_or(Self::Neither, Self::Borrows);
         };
-        match &origin.image {
-            Some(photo) if photo.warning == Some(ThresholdWarning::OneKind) => Self::Borrows(photo.threshold),
-            Some(photo)
-                if photo.warning == Some(ThresholdWarning::UnevenLight) && is_only_light(input, options) =>
-            {
+        let Some(photo) = &origin.image else { return Self::Neither };
+        match photo.warning {
+            Some(ThresholdWarning::OneKind) => Self::Borrows(photo.threshold),
+            Some(ThresholdWarning::UnevenLight) if is_only_light(input, options) => {
                 Self::Borrows(photo.threshold)
             }
-            Some(photo) if photo.chosen_by_otsu => {
+            _ if photo.chosen_by_otsu => {
                 Self::Lends(BorrowedThreshold { threshold: photo.threshold, from: Some(origin.name.clone()) })
             }
             _ => Self::Neither,
@@ -68,12 +66,10 @@ fn flat_shade(input: &Input, options: &ReadOptions) -> Option<f64> {
 }
 
 /// The first loan on offer, or else one between the shades if those are of two kinds.
-pub fn first_offer(
-    standings: impl Iterator<Item = Result<ThresholdRole>>,
-) -> Result<Option<BorrowedThreshold>> {
+pub fn first_offer(roles: impl Iterator<Item = Result<ThresholdRole>>) -> Result<Option<BorrowedThreshold>> {
     let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
-    for standing in standings {
-        match standing? {
+    for role in roles {
+        match role? {
             ThresholdRole::Lends(loan) => return Ok(Some(loan)),
             ThresholdRole::Borrows(shade) => (lowest, highest) = (lowest.min(shade), highest.max(shade)),
             ThresholdRole::Neither => {}
@@ -89,15 +85,12 @@ mod tests {
 
     #[test]
     fn without_a_lender_only_a_clear_contrast_gives_a_threshold() {
-        let offer = |standings: Vec<ThresholdRole>| {
-            first_offer(standings.into_iter().map(Ok)).unwrap().map(|loan| loan.threshold)
-        };
-        let lender = ThresholdRole::Lends(BorrowedThreshold { threshold: 0.3, from: Some("a".into()) });
-        assert_eq!(offer(vec![ThresholdRole::Borrows(0.1), ThresholdRole::Borrows(0.9), lender]), Some(0.3));
-        assert_eq!(
-            offer(vec![ThresholdRole::Borrows(0.65625), ThresholdRole::Neither, ThresholdRole::Borrows(0.5)]),
-            Some(0.578125)
-        );
-        assert_eq!(offer(vec![ThresholdRole::Borrows(0.64), ThresholdRole::Borrows(0.5)]), None);
+        use ThresholdRole::*;
+        let offer =
+            |roles: Vec<_>| first_offer(roles.into_iter().map(Ok)).unwrap().map(|loan| loan.threshold);
+        let lender = Lends(BorrowedThreshold { threshold: 0.3, from: Some("a".into()) });
+        assert_eq!(offer(vec![Borrows(0.1), Borrows(0.9), lender]), Some(0.3));
+        assert_eq!(offer(vec![Borrows(0.65625), Neither, Borrows(0.5)]), Some(0.578125));
+        assert_eq!(offer(vec![Borrows(0.64), Borrows(0.5)]), None);
     }
 }

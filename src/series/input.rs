@@ -1,4 +1,4 @@
-//! One input, read as a plot.
+//! One input, read as a quadrat.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub(super) struct Read {
     pub quadrat: Quadrat,
     pub origin: Origin,
     pub pixels_per_cell: f64,
-    /// The study area that was given, which the plot is already within.
+    /// The study area that was given, which the quadrat is already within.
     pub mask: Option<Arc<Grid>>,
 }
 
@@ -27,10 +27,9 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
     let mask = mask.map_err(|error| Error::input(input.name(), error.message()))?;
     let quadrat = Quadrat::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
     if quadrat.domain().count() == 0 {
-        return Err(Error::input(
-            input.name(),
-            message!("none of its cells is inside the study area; check it, and any {}", flag("mask")),
-        ));
+        let cause =
+            message!("none of its cells is inside the study area; check it, and any {}", flag("mask"));
+        return Err(Error::input(input.name(), cause));
     }
     Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: mapping.pixels_per_cell(), mask })
 }
@@ -40,21 +39,18 @@ pub(super) fn unreduced(input: &Input, options: &ReadOptions, origin: &Origin) -
     let has_shades = matches!(origin.reading, Some(Reading::Shades | Reading::Measurements { .. }));
     let found = origin.image.as_ref().filter(|_| has_shades).map(|photo| photo.threshold);
     let threshold = found.or(options.threshold);
-    Ok(read(input, &ReadOptions { size: None, mask: None, threshold, preview_side: 1, ..options.clone() })?
-        .quadrat)
+    let options = ReadOptions { size: None, mask: None, threshold, preview_side: 1, ..options.clone() };
+    Ok(read(input, &options)?.quadrat)
 }
 
 /// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.
 fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
     let own = pattern.cells.frame();
     let (frame, is_guessed) = match (pattern.anchor, size) {
-        (Anchor::Board | Anchor::Scaled, _) => {
-            size.map_or(Ok(()), |size| pattern.reduce_to(size))?;
-            if size.is_some()
-                && pattern.origin.mapping.is_none()
-                && size != Some(own.size)
-                && pattern.origin.image.is_none()
-            {
+        (Anchor::Board | Anchor::Scaled, None) => return Ok(()),
+        (Anchor::Board | Anchor::Scaled, Some(size)) => {
+            pattern.reduce_to(size)?;
+            if size != own.size && pattern.origin.mapping.is_none() && pattern.origin.image.is_none() {
                 pattern.note(message!("{} had no effect, since a whole board is never padded", flag("size")));
             }
             return Ok(());

@@ -1,4 +1,4 @@
-//! From files to plots, a few at a time, each on its own or as observations of one plot in time order.
+//! From files to quadrats, a few at a time, each on its own or as observations of one quadrat in time order.
 //!
 //! In a series the files' order is checked, a photograph with one kind of ground borrows a threshold,
 //! and each observation is compared with the one before to see whether the camera moved.
@@ -17,14 +17,13 @@ use image::RgbImage;
 use serde::Serialize;
 
 pub use borrowed_threshold::BorrowedThreshold;
-pub use reader::{Batch, Reader};
+pub use reader::Reader;
 
 use formats::{Input, Origin, ReadOptions};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
-use sim::message::Message;
-use sim::message::flag;
+use sim::message::{Message, flag};
 use sim::model::Scale;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
 use sim::wording::count;
@@ -40,7 +39,7 @@ pub struct Files {
     pub series: Option<Series>,
 }
 
-/// Says that the files show one plot, in time order.
+/// Says that the files show one quadrat, in time order.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Series {
     /// By default 0, 1, 2...
@@ -53,13 +52,13 @@ pub struct Series {
 #[derive(Clone)]
 pub struct Observation {
     pub quadrat: Arc<Quadrat>,
-    /// In a series, the last plot before it that could be read.
+    /// In a series, the last quadrat before it that could be read.
     pub previous: Option<Arc<Quadrat>>,
     /// The photograph, if it is one, as it was before any alignment.
     pub preview: Option<RgbImage>,
     pub source: Provenance,
     mask: Option<Arc<Grid>>,
-    /// What shifts are looked for in: the plot, or in a series that is both reduced and aligned, its pixels.
+    /// What shifts are looked for in: the quadrat, or in a reduced and aligned series, its pixels.
     finest: Arc<Quadrat>,
     finest_before: Option<Arc<Quadrat>>,
 }
@@ -80,7 +79,7 @@ pub struct Provenance {
     pub time: Option<f64>,
     #[serde(flatten)]
     pub origin: Origin,
-    /// The side of one of the plot's cells.
+    /// The side of one of the quadrat's cells.
     #[serde(skip)]
     pub scale: Option<Scale>,
     pub borrowed_threshold: Option<BorrowedThreshold>,
@@ -100,7 +99,7 @@ impl Provenance {
     }
 }
 
-/// A file that gave no plot.
+/// A file that gave no quadrat.
 #[derive(Clone, Debug, Serialize)]
 pub struct Unreadable {
     /// Its place among the inputs.
@@ -113,37 +112,26 @@ pub struct Unreadable {
 impl Files {
     /// Refuses what is wrong whatever the files hold.
     fn check(&self) -> Result<()> {
-        match &self.series {
-            _ if self.inputs.is_empty() => {
-                Err(Error::settings("there is no file to read; name at least one"))
-            }
-            None => Ok(()),
-            Some(Series { times: None, .. }) => {
-                order::check(&Vec::from_iter(self.inputs.iter().map(Input::name)))
-            }
-            Some(Series { times: Some(times), .. }) if times.len() != self.inputs.len() => {
-                let (times, files) =
-                    (count(times.len() as u64, "time"), count(self.inputs.len() as u64, "file"));
-                Err(Error::settings(message!(
-                    "{} gives {times} for {files}; give one for each",
-                    flag("times")
-                )))
-            }
-            Some(Series { times: Some(times), .. }) if !times.is_sorted_by(|a, b| a < b) => {
-                Err(Error::settings(message!(
-                    "each of {} must be later than the one before; put the files and their times in that order",
-                    flag("times")
-                )))
-            }
-            Some(_) => Ok(()),
+        if self.inputs.is_empty() {
+            return Err(Error::settings("there is no file to read; name at least one"));
         }
+        let Some(series) = &self.series else { return Ok(()) };
+        let Some(times) = &series.times else { return order::check(&self.names()) };
+        if times.len() != self.inputs.len() {
+            let (times, files) = (count(times.len() as u64, "time"), count(self.inputs.len() as u64, "file"));
+            let cause = message!("{} gives {times} for {files}; give one for each", flag("times"));
+            return Err(Error::settings(cause));
+        }
+        if !times.is_sorted_by(|a, b| a < b) {
+            return Err(Error::settings(message!(
+                "each of {} must be later than the one before; put the files and their times in that order",
+                flag("times")
+            )));
+        }
+        Ok(())
     }
 
-    pub fn reader(&self) -> Reader<'_> {
-        Reader::new(self)
-    }
-
-    fn time_of(&self, index: usize) -> Option<f64> {
-        Some(self.series.as_ref()?.times.as_ref().map_or(index as f64, |times| times[index]))
+    pub fn names(&self) -> Vec<String> {
+        self.inputs.iter().map(Input::name).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use sim::stats::quadrat::{Match, Shift};
 
-/// Views that agree less than this even when shifted may not show the same ground at all.
+/// Observations that agree less than this even when shifted may not show the same ground at all.
 const LEAST_CORRELATION: f64 = 0.2;
 /// In standard errors. It is high because the best of thousands of shifts is compared with one.
 const LEAST_GAIN: f64 = 5.0;
@@ -18,9 +18,8 @@ pub fn is_clear(found: &Match) -> bool {
     let is_gain = |ceiling: f64, highest: f64| {
         // A poor match in place is no evidence for a shift, so it counts as none.
         let fisher = |correlation: f64| (correlation / ceiling).clamp(0.0, highest).atanh();
-        (fisher(found.correlation) - fisher(found.unshifted_correlation))
-            * (found.samples - 3.0).max(0.0).sqrt()
-            >= LEAST_GAIN
+        let gain = fisher(found.correlation) - fisher(found.unshifted_correlation);
+        gain * (found.samples - 3.0).max(0.0).sqrt() >= LEAST_GAIN
     };
     // Making up for growth magnifies luck too, so it is only for observations that plainly show the same ground.
     let may_make_up =
@@ -38,13 +37,8 @@ mod tests {
     #[test]
     fn a_shift_needs_a_fair_match_and_a_sure_gain() {
         let clear = |correlation, unshifted_correlation, samples| {
-            is_clear(&Match {
-                ceiling: 1.0,
-                shift: Shift { down: 1, right: 0 },
-                correlation,
-                unshifted_correlation,
-                samples,
-            })
+            let shift = Shift { down: 1, right: 0 };
+            is_clear(&Match { ceiling: 1.0, shift, correlation, unshifted_correlation, samples })
         };
         assert!(clear(0.2, 0.0, 1e6) && !clear(0.19, 0.0, 1e6));
         // atanh(0.8) - atanh(0.5) is 0.549, which is 5 standard errors for 86 samples.
@@ -55,16 +49,9 @@ mod tests {
     #[test]
     fn growth_does_not_hide_a_small_shift() {
         let shift = Shift { down: 6, right: -9 };
-        let found = |ceiling, samples| Match {
-            shift,
-            correlation: 0.63,
-            unshifted_correlation: 0.48,
-            ceiling,
-            samples,
+        let clear = |ceiling, samples| {
+            is_clear(&Match { shift, correlation: 0.63, unshifted_correlation: 0.48, ceiling, samples })
         };
-        assert_eq!(
-            [found(0.64, 150.0), found(1.0, 150.0), found(0.64, 49.0)].map(|found| is_clear(&found)),
-            [true, false, false]
-        );
+        assert!(clear(0.64, 150.0) && !clear(1.0, 150.0) && !clear(0.64, 49.0));
     }
 }

@@ -3,8 +3,7 @@
 use super::Provenance;
 use formats::{Alive, Note, Reading, Topic};
 use sim::message;
-use sim::message::Message;
-use sim::message::{flag, switch};
+use sim::message::{Message, flag, switch};
 use sim::progress::Progress;
 use sim::stats::quadrat::Shift;
 use sim::wording::{count, list};
@@ -61,12 +60,22 @@ pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
         sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.warning?.message())));
     let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
         let shift = shift_in_words(source)?;
-        Some((source, message!("its ground seems shifted {shift} from the file before, which would count as gain and loss; try {}", switch("align"))))
+        let warning = message!(
+            "its ground seems shifted {shift} from the file before, which would count as gain and loss; \
+             try {}",
+            switch("align")
+        );
+        Some((source, warning))
     });
     let guesses = sources.iter().filter_map(|&source| {
         let loan = source.borrowed_threshold.as_ref().filter(|loan| loan.from.is_none())?;
-        Some((source, message!("no photograph shows both kinds of ground, so the light was taken to be the same in all, and the threshold \
-             to be {:.3}; see {}", loan.threshold, flag("threshold"))))
+        let warning = message!(
+            "no photograph shows both kinds of ground, so the light was taken to be the same in all, \
+             and the threshold to be {:.3}; see {}",
+            loan.threshold,
+            flag("threshold")
+        );
+        Some((source, warning))
     });
     let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
     let scales = given.filter_map(|&source| Some((source, source.origin.threshold_units_warning()?)));
@@ -87,13 +96,8 @@ fn notes(sources: &[&Provenance]) -> Vec<Message> {
         Some((source, format!("it shows one kind of ground, so it was read with the threshold of {lender}")))
     });
     let shifts = sources.iter().filter(|source| !source.is_astray()).filter_map(|&source| {
-        Some((
-            source,
-            format!(
-                "its ground was shifted {} from the file before, and was aligned",
-                shift_in_words(source)?
-            ),
-        ))
+        let shift = shift_in_words(source)?;
+        Some((source, format!("its ground was shifted {shift} from the file before, and was aligned")))
     });
     [grouped(own), grouped(loans), grouped(shifts)].concat()
 }

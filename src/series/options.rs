@@ -1,4 +1,4 @@
-//! The options that turn many files into quadrats, or into one plot in time order.
+//! The options that turn many files into quadrats, or into one quadrat in time order.
 
 use std::fmt;
 use std::str::FromStr;
@@ -41,10 +41,8 @@ impl QuadratOptions {
     pub fn files(&self, inputs: &[Input], series: Option<Series>, progress: &dyn Progress) -> Result<Files> {
         let mask = self.mask.as_ref().map(|mask| load_map(mask, progress)).transpose()?;
         if let Some(map) = mask.as_ref().filter(|map| map.white.is_some()) {
-            progress.note(format!(
-                "{}: its light parts are the study area, and its black parts are not",
-                map.name
-            ));
+            let name = &map.name;
+            progress.note(format!("{name}: its light parts are the study area, and its black parts are not"));
         }
         let options =
             ReadOptions { mask: mask.map(|map| Arc::new(Mask::new(map))), ..self.reading.options(self.size) };
@@ -89,14 +87,12 @@ impl FromStr for Times {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let time = |item: &String| {
-            let time = item.parse().ok().filter(|time: &f64| time.abs() < 1e15);
-            time.ok_or_else(|| {
-                Error::settings(format!(
-                    "{} is not a time; give numbers, such as 0,7,21 for days",
-                    excerpt(item)
-                ))
-            })
+        let time = |item: &String| match item.parse::<f64>() {
+            Ok(time) if time.abs() < 1e15 => Ok(time),
+            _ => Err(Error::settings(format!(
+                "{} is not a time; give numbers, such as 0,7,21 for days",
+                excerpt(item)
+            ))),
         };
         values::list(text)?.iter().map(time).collect::<Result<_>>().map(Self)
     }

@@ -80,17 +80,12 @@ mod tests {
 
     #[test]
     fn months_in_alphabetical_order_are_refused() {
-        let is_refused = |names: &str| check(&Vec::from_iter(names.split(' ').map(String::from))).is_err();
-        assert!(
-            ["p/August.jpg p/July.jpg p/June.jpg", "a_jul.png a_jun.png"]
-                .iter()
-                .all(|names| is_refused(names))
-        );
-        assert!(
-            !["june.png july.png august.png", "dec.png jan.png", "aug_2020.png jul_2021.png"]
-                .iter()
-                .any(|names| is_refused(names))
-        );
+        for names in ["p/August.jpg p/July.jpg p/June.jpg", "a_jul.png a_jun.png"] {
+            assert!(complaint(names).is_some(), "{names}");
+        }
+        for names in ["june.png july.png august.png", "dec.png jan.png", "aug_2020.png jul_2021.png"] {
+            assert_eq!(complaint(names), None, "{names}");
+        }
     }
 
     #[test]

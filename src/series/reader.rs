@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::borrowed_threshold;
-use super::borrowed_threshold::{BorrowedThreshold, ThresholdRole};
-use super::input;
-use super::input::Read;
+use super::borrowed_threshold::{self, BorrowedThreshold, ThresholdRole};
+use super::input::{self, Read};
 use super::{Files, Observation, Provenance, Series, Unreadable, movement};
-use formats::{Input, ReadOptions, Topic, by_majority};
+use formats::{ReadOptions, Topic, by_majority};
 use sim::error::{Error, Result};
 use sim::grid::Size;
 use sim::message;
@@ -26,7 +24,7 @@ pub struct Reader<'a> {
     next: usize,
     /// The latest threshold on offer, once one has been found or looked for.
     offer: Option<Option<BorrowedThreshold>>,
-    /// The last plot as it was read, and as it was given out.
+    /// The last quadrat as it was read, and as it was given out.
     last_read: Option<Arc<Quadrat>>,
     last_given: Option<Arc<Quadrat>>,
     last_finest: Option<Arc<Quadrat>>,
@@ -44,7 +42,7 @@ pub struct Batch {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(files: &'a Files) -> Self {
+    pub fn new(files: &'a Files) -> Self {
         Self {
             files,
             next: 0,
@@ -69,8 +67,8 @@ impl<'a> Reader<'a> {
             let read = input::read(input, &files.options);
             Ok((files.series.as_ref().map(|_| ThresholdRole::of(input, &read, &files.options)), read))
         });
-        let (standings, read): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
-        let loans = standings.into_iter().map(|standing| self.loan_for(standing, progress));
+        let (roles, read): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
+        let loans = roles.into_iter().map(|role| self.loan_for(role, progress));
         let loans = loans.collect::<Result<Vec<_>>>()?;
         let observations = read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
             progress.check().map(|()| observation(files, first + place, read, loan))
@@ -80,15 +78,17 @@ impl<'a> Reader<'a> {
         for (observation, index) in observations.collect::<Result<Vec<_>>>()?.into_iter().zip(first..) {
             match observation.and_then(|observation| self.after_the_last(observation)) {
                 Ok(observation) => batch.observations.push(observation),
-                Err(error) => batch.unreadable.push(Unreadable {
-                    index,
-                    name: files.inputs[index].name(),
-                    error: error.into(),
-                }),
+                Err(error) => {
+                    let name = files.inputs[index].name();
+                    batch.unreadable.push(Unreadable { index, name, error: error.into() });
+                }
             }
         }
         if let Some(series) = &files.series {
-            self.follow_the_camera(&mut batch.observations, series, progress)?;
+            find_shifts(&mut batch.observations, progress)?;
+            if series.align {
+                self.align(&mut batch.observations)?;
+            }
         }
         progress.check().map(|()| Some(batch))
     }
@@ -96,20 +96,19 @@ impl<'a> Reader<'a> {
     /// A photograph borrows from the latest one before it that can lend, or else from the first after it.
     fn loan_for(
         &mut self,
-        standing: Option<ThresholdRole>,
+        role: Option<ThresholdRole>,
         progress: &dyn Progress,
     ) -> Result<Option<BorrowedThreshold>> {
         let Files { inputs, options, .. } = self.files;
-        match standing.unwrap_or(ThresholdRole::Neither) {
+        match role.unwrap_or(ThresholdRole::Neither) {
             ThresholdRole::Lends(loan) => self.offer = Some(Some(loan)),
             ThresholdRole::Borrows(_) => {
                 if self.offer.is_none() {
-                    let standing = |input: &Input| {
-                        progress
-                            .check()
-                            .map(|()| ThresholdRole::of(input, &input::read(input, options), options))
-                    };
-                    self.offer = Some(borrowed_threshold::first_offer(inputs.iter().map(standing))?);
+                    let roles = inputs.iter().map(|input| {
+                        progress.check()?;
+                        Ok(ThresholdRole::of(input, &input::read(input, options), options))
+                    });
+                    self.offer = Some(borrowed_threshold::first_offer(roles)?);
                 }
                 return Ok(self.offer.clone().flatten());
             }
@@ -118,14 +117,14 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    /// In a series, gives an observation the plot before it, as that was read.
+    /// In a series, gives an observation the quadrat before it, as that was read.
     fn after_the_last(&mut self, observation: Observation) -> Result<Observation> {
         if self.files.series.is_none() {
             return Ok(observation);
         }
         let own = observation.quadrat.size();
-        if let Some(size) = self.last_read.as_ref().map(|quadrat| quadrat.size()).filter(|&size| size != own)
-        {
+        let size = self.last_read.as_ref().map_or(own, |quadrat| quadrat.size());
+        if size != own {
             let cause = message!(
                 "it has {own} cells, but the series has {size}; give files of one size, or cut them with {}",
                 flag("crop")
@@ -147,29 +146,14 @@ impl<'a> Reader<'a> {
             Some(size) if size != observation.finest.size() => Arc::new(observation.finest.resampled(size)?),
             _ => observation.finest,
         };
-        let (previous, finest_before) =
-            (self.last_read.replace(observation.quadrat.clone()), self.last_finest.replace(finest.clone()));
+        let previous = self.last_read.replace(observation.quadrat.clone());
+        let finest_before = self.last_finest.replace(finest.clone());
         Ok(Observation { previous, finest, finest_before, ..observation })
     }
 
-    fn follow_the_camera(
-        &mut self,
-        observations: &mut [Observation],
-        series: &Series,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        observations.par_iter_mut().with_max_len(1).try_for_each(
-            |Observation { quadrat, finest, finest_before, source, .. }| {
-                if let Some(before) = finest_before {
-                    source.shifted = Match::between(before, finest)?.filter(movement::is_clear);
-                    source.shifted_in_pixels = source.shifted.is_some() && finest.size() != quadrat.size();
-                }
-                progress.check()
-            },
-        )?;
-        for Observation { quadrat, previous, source, mask, finest, .. } in
-            observations.iter_mut().filter(|_| series.align)
-        {
+    /// Moves each observation back onto the first.
+    fn align(&mut self, observations: &mut [Observation]) -> Result<()> {
+        for Observation { quadrat, previous, source, mask, finest, .. } in observations {
             self.drift = self.drift + source.shifted.map_or(Shift::NONE, |found| found.shift);
             let (size, pixels) = (quadrat.size(), finest.size());
             if self.drift != Shift::NONE || size != pixels {
@@ -191,17 +175,28 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn find_shifts(observations: &mut [Observation], progress: &dyn Progress) -> Result<()> {
+    observations.par_iter_mut().with_max_len(1).try_for_each(|observation| {
+        let Observation { quadrat, finest, finest_before, source, .. } = observation;
+        if let Some(before) = finest_before {
+            source.shifted = Match::between(before, finest)?.filter(movement::is_clear);
+            source.shifted_in_pixels = source.shifted.is_some() && finest.size() != quadrat.size();
+        }
+        progress.check()
+    })
+}
+
 fn observation(
     files: &Files,
     index: usize,
     read: Result<Read>,
     loan: Option<BorrowedThreshold>,
 ) -> Result<Observation> {
+    let (input, options) = (&files.inputs[index], &files.options);
     let Read { quadrat, mut origin, pixels_per_cell, mask } = match &loan {
-        Some(loan) => input::read(
-            &files.inputs[index],
-            &ReadOptions { threshold: Some(loan.threshold), ..files.options.clone() },
-        )?,
+        Some(loan) => {
+            input::read(input, &ReadOptions { threshold: Some(loan.threshold), ..options.clone() })?
+        }
         None => read?,
     };
     let quadrat = Arc::new(quadrat);
@@ -209,13 +204,14 @@ fn observation(
         Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
             // It will be reduced afresh.
             origin.notes.retain(|note| note.topic != Topic::CoverChanged);
-            Arc::new(input::unreduced(&files.inputs[index], &files.options, &origin)?)
+            Arc::new(input::unreduced(input, options, &origin)?)
         }
         _ => quadrat.clone(),
     };
     let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
     let scale = files.scale.or(origin.cell_size).map(|scale| scale.times(pixels_per_cell));
-    let time = files.time_of(index);
+    let time =
+        files.series.as_ref().map(|series| series.times.as_ref().map_or(index as f64, |times| times[index]));
     let source = Provenance {
         index,
         time,

@@ -82,10 +82,7 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
     let chart = Chart {
         x: Axis::around("The ground's temperature today (°C)", Ticks::Number, xs(&before)),
         y: Axis::from_zero("Live cells per °C", Ticks::Whole, ys(&before).chain(ys(&after))),
-        series: vec![
-            Mark::Line(before).coloured(before_colour),
-            Mark::Line(after).coloured(after_colour),
-        ],
+        series: vec![Mark::Line(before).coloured(before_colour), Mark::Line(after).coloured(after_colour)],
     };
     Ok(Sheet::row(vec![Panel::of(Body::Map(map)), Panel::of(Body::Chart(chart, chart_size))], key))
 }

@@ -21,7 +21,7 @@ use crate::output::file_names::measure::{LAYOUT, is_output};
 use crate::output::memo::MemoFile;
 use crate::output::{IfLocked, checksum};
 use crate::series::notes;
-use formats::{Input, write_png_with_outside};
+use formats::{Input, Stamp, write_png};
 use sim::error::{IoContext, Result};
 use sim::model::Model;
 use sim::progress::Progress;
@@ -78,7 +78,8 @@ pub fn run_and_write(
         let (quadrat, board) =
             (&file.observation.quadrat, names::picture(BOARDS, &painter.stems()[file.row.source.index]));
         folder.stage_with(&board, |out| {
-            write_png_with_outside(quadrat.cells(), quadrat.inside(), Model::YELLOWSTONE, None, out)
+            let stamp = Stamp::of(quadrat.cells(), Model::YELLOWSTONE, None);
+            write_png(quadrat.cells(), quadrat.inside(), &stamp, out)
         })?;
         let (figures, tiles) = painter.draw(&file)?;
         figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;

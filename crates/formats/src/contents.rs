@@ -1,11 +1,10 @@
 //! Tells what a file holds, and hands it to that format's reader.
 
-use crate::Note;
 use crate::npy::Array;
-use crate::raster;
-use crate::raster::{Palette, Raster, ascii_grid, netpbm};
+use crate::raster::{self, Palette, Raster, ascii_grid, netpbm};
 use crate::{
-    Format, Parsed, Pattern, ReadOptions, life, matrix_market, npy, plaintext, rle, segment, table, text,
+    Format, Note, Parsed, Pattern, ReadOptions, life, matrix_market, npy, plaintext, rle, segment, table,
+    text,
 };
 
 /// What a file was found to be.
@@ -32,33 +31,14 @@ impl<'a> Contents<'a> {
         {
             return npy::array(bytes).map(Self::of_array);
         }
-        if given.map_or_else(
-            || raster::is_image(bytes) && !is_titled_table(bytes),
-            |format| format == Format::Image,
-        ) {
-            return Ok(Self {
-                format: Some(Format::Image),
-                bytes,
-                array: None,
-                text: String::new(),
-                note: None,
-            });
+        let image = Self { format: Some(Format::Image), bytes, array: None, text: String::new(), note: None };
+        if given == image.format || given.is_none() && raster::is_image(bytes) && !is_titled_table(bytes) {
+            return Ok(image);
         }
         refuse_other_binaries(bytes)?;
         let text = text::decode(bytes)?;
         refuse_other_texts(&text)?;
-        let by_header = || {
-            let grid = || ascii_grid::looks_like(&text).then_some(Format::AsciiGrid);
-            let image = || {
-                let bytes = unfenced(&text).as_bytes();
-                (netpbm::looks_like(bytes) && !is_titled_table(bytes)).then_some(Format::Image)
-            };
-            life::version(&text)
-                .or_else(grid)
-                .or_else(image)
-                .or_else(|| matrix_market::looks_like(&text).then_some(Format::MatrixMarket))
-        };
-        let format = given.or_else(by_header);
+        let mut format = given.or_else(|| by_header(&text));
         if matches!(format, None | Some(Format::Cells))
             && let Some((text, note)) = plaintext::marks::respelled(&text)?
         {
@@ -69,55 +49,44 @@ impl<'a> Contents<'a> {
         {
             return Ok(Self { format: Some(Format::Matrix), bytes, array: None, text, note: Some(note) });
         }
-        let by_look = || {
-            rle::looks_like(&text)
-                .then_some(Format::Rle)
-                .or_else(|| plaintext::looks_like(&text).then_some(Format::Cells))
-        };
-        Ok(Self { format: format.or_else(by_look), bytes, array: None, text, note: None })
+        if format.is_none() && rle::looks_like(&text) {
+            format = Some(Format::Rle);
+        } else if format.is_none() && plaintext::looks_like(&text) {
+            format = Some(Format::Cells);
+        }
+        Ok(Self { format, bytes, array: None, text, note: None })
     }
 
     /// The value of each cell, if the file has more to say than which are alive.
     pub fn values(&self, palette: Palette) -> Parsed<Option<Raster>> {
-        let numbers = match self.format {
-            Some(Format::Image) if let Some(array) = &self.array => {
-                return raster::array::read(array).map(Some);
+        let mut raster = match self.format {
+            Some(Format::Image) if let Some(array) = &self.array => raster::array::read(array)?,
+            Some(Format::Image) if self.text.is_empty() => raster::read(self.bytes, palette)?,
+            Some(Format::Image) => netpbm::read(unfenced(&self.text).as_bytes())?,
+            Some(Format::AsciiGrid) => ascii_grid::read(&self.text)?,
+            _ if let Some(array) = &self.array => npy::read_numbers(array)?,
+            Some(Format::MatrixMarket) => matrix_market::read(&self.text)?.into_raster()?,
+            Some(Format::Matrix) | None if let Some(numbers) = table::read_numbers(&self.text)? => {
+                numbers.into_raster()?
             }
-            Some(Format::Image) if self.text.is_empty() => {
-                return raster::read(self.bytes, palette).map(Some);
-            }
-            Some(Format::Image) => return netpbm::read(unfenced(&self.text).as_bytes()).map(Some),
-            Some(Format::AsciiGrid) => return ascii_grid::read(&self.text).map(Some),
-            _ if let Some(array) = &self.array => Some(npy::read_numbers(array)?),
-            Some(Format::MatrixMarket) => Some(matrix_market::read(&self.text)?),
-            Some(Format::Matrix) | None => table::read_numbers(&self.text)?,
-            _ => None,
+            _ => return Ok(None),
         };
-        numbers
-            .map(|mut numbers| {
-                numbers.notes.extend(self.note.clone().map(Note::from));
-                numbers.into_raster()
-            })
-            .transpose()
+        raster.notes.extend(self.note.clone().map(Note::from));
+        Ok(Some(raster))
     }
 
     pub fn pattern(&self, options: &ReadOptions) -> Parsed<Pattern> {
-        let by_values = || {
-            let palette = if options.alive.is_some() { Palette::Codes } else { Palette::Colours };
-            let raster = self.values(palette)?;
-            raster
-                .map(|raster| segment::of_raster(raster, self.format.unwrap_or(Format::Matrix), options))
-                .transpose()
-        };
+        let palette = if options.alive.is_some() { Palette::Codes } else { Palette::Colours };
+        let segmented = |raster| segment::of_raster(raster, self.format.unwrap_or(Format::Matrix), options);
         let is_raster = matches!(self.format, Some(Format::Image | Format::AsciiGrid));
         if (is_raster || options.alive.is_some())
-            && let Some(pattern) = by_values()?
+            && let Some(raster) = self.values(palette)?
         {
-            return Ok(pattern);
+            return segmented(raster);
         }
         match self.cells(options) {
             // Measurements are no board, until a threshold makes one of them.
-            Err(cause) if options.threshold.is_some() => by_values()?.ok_or(cause),
+            Err(cause) if options.threshold.is_some() => segmented(self.values(palette)?.ok_or(cause)?),
             read => read,
         }
     }
@@ -133,6 +102,17 @@ impl<'a> Contents<'a> {
         }?;
         pattern.origin.notes.extend(self.note.clone().map(Note::from));
         Ok(pattern)
+    }
+}
+
+/// The format that a text's first lines name.
+fn by_header(text: &str) -> Option<Format> {
+    let bare = unfenced(text).as_bytes();
+    match life::version(text) {
+        None if ascii_grid::looks_like(text) => Some(Format::AsciiGrid),
+        None if netpbm::looks_like(bare) && !is_titled_table(bare) => Some(Format::Image),
+        None if matrix_market::looks_like(text) => Some(Format::MatrixMarket),
+        version => version,
     }
 }
 

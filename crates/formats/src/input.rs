@@ -11,8 +11,6 @@ use crate::{ArrayLayout, MAX_FILE_BYTES};
 use sim::error::{Error, IoContext, Result};
 use sim::wording::printable;
 
-const STANDARD_INPUT: &str = "standard input";
-
 /// Bytes that stay wherever their owner has them.
 pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
@@ -71,7 +69,7 @@ impl Input {
 
     /// As messages and tables name it.
     pub fn name(&self) -> String {
-        if self.is_standard_input() { STANDARD_INPUT.into() } else { printable(self.given.display()) }
+        if self.is_standard_input() { "standard input".into() } else { printable(self.given.display()) }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -92,7 +90,9 @@ impl Input {
 
     /// Writes it as a file that reads the same. An array becomes `.npy`.
     pub fn write_copy(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.layout().map_or(Ok(()), |layout| layout.write_header(out))?;
+        if let Some(layout) = self.layout() {
+            layout.write_header(out)?;
+        }
         out.write_all(&self.bytes().map_err(Error::into_io)?)
     }
 
@@ -120,10 +120,8 @@ impl Input {
     fn drained(&self, stream: impl Read, likely_length: u64) -> Result<Cow<'_, [u8]>> {
         let (name, mut bytes) = (self.name(), Vec::new());
         if likely_length <= MAX_FILE_BYTES {
-            bytes
-                .try_reserve_exact(likely_length as usize)
-                .map_err(io::Error::from)
-                .trying_to("read", &name)?;
+            let room = bytes.try_reserve_exact(likely_length as usize);
+            room.map_err(io::Error::from).trying_to("read", &name)?;
             stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).trying_to("read", &name)?;
         }
         if likely_length.max(bytes.len() as u64) > MAX_FILE_BYTES {

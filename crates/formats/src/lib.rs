@@ -42,9 +42,9 @@ pub use mask::Mask;
 pub use note::{Note, Topic};
 pub use npy::{ArrayLayout, write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Alive, Crop, ReadOptions};
-pub use raster::png::{FIGURE_KEYWORD, figure_kind};
+pub use raster::png::{FIGURE_KEYWORD, figure_kind, write as write_png};
 pub use resampling::PixelMapping;
-pub use save::{Writer, write_png_with_outside};
+pub use save::Writer;
 pub use segment::{Colour, Reading, Segmentation, ThresholdWarning, span};
 pub use stamp::Stamp;
 
@@ -52,7 +52,7 @@ use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
 use sim::message;
 use sim::message::Message;
 use sim::model::named::spelled;
-use sim::model::{Choices, Rule, RuleChoice, Scale};
+use sim::model::{Choices, RuleChoice, Scale};
 use sim::wording::excerpt;
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -181,10 +181,6 @@ impl Pattern {
     pub fn note(&mut self, note: impl Into<Note>) {
         self.origin.notes.push(note.into());
     }
-
-    fn note_skipped(&mut self, line: text::Line, kind: &str) {
-        note_skipped(&mut self.origin.notes, line, kind);
-    }
 }
 
 fn note_skipped(notes: &mut Vec<Note>, line: text::Line, kind: impl Into<Message>) {
@@ -197,13 +193,9 @@ fn note_skipped(notes: &mut Vec<Note>, line: text::Line, kind: impl Into<Message
     }
 }
 
-fn empty_grid(size: Size) -> Parsed<Grid> {
-    Grid::new(size).map_err(Into::into)
-}
-
 /// Room for a value for each cell.
 fn room_for<T>(size: Size) -> Parsed<Vec<T>> {
-    size.checked().and_then(|size| reserve(size.cells(), size)).map_err(Into::into)
+    Ok(reserve(size.checked()?.cells(), size)?)
 }
 
 /// The bounding box of the runs (row, first column, length) that `walk` plots. `walk` is called
@@ -215,7 +207,7 @@ fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) 
         bounds = Some(bounds.map_or(run, |bounds| bounds.union(run)));
     })?;
     let Rect { top, left, size } = bounds.unwrap_or(Size::new(1, 1).at(0, 0));
-    let mut grid = empty_grid(size)?.moved_to(top, left);
+    let mut grid = Grid::new(size)?.moved_to(top, left);
     walk(&mut |row, col, length| {
         let first = (col - left) as usize;
         bits::fill(grid.row_mut((row - top) as usize), first..first + length as usize);
@@ -225,6 +217,8 @@ fn plot_runs(mut walk: impl FnMut(&mut dyn FnMut(i64, i64, i64)) -> Parsed<()>) 
 
 /// Files name rules as flags do, but a preset's name brings only its rule.
 fn rule_named_in_file(text: &str) -> Parsed<RuleChoice> {
-    let rule = text.parse().ok().and_then(RuleChoice::rule).map_or_else(|| text.parse::<Rule>(), Ok);
-    rule.map(RuleChoice::Bare).map_err(Into::into)
+    match text.parse().ok().and_then(RuleChoice::rule) {
+        Some(rule) => Ok(RuleChoice::Bare(rule)),
+        None => Ok(RuleChoice::Bare(text.parse()?)),
+    }
 }

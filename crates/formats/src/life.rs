@@ -1,13 +1,13 @@
 //! Life 1.05 (blocks of pictures) and Life 1.06 (x y pairs).
 
-use crate::text::{Line, lines};
+use crate::text::{Line, filled_lines, lines};
 use crate::{Anchor, Format, Parsed, Pattern, plaintext, plot_runs, rule_named_in_file};
 use sim::model::{Rule, RuleChoice};
 use sim::wording::excerpt;
 
 /// Which of the two a text is, by its first line or its `#P` blocks.
 pub fn version(text: &str) -> Option<Format> {
-    let first = lines(text).find(|line| !line.is_blank())?.text.trim().to_ascii_lowercase();
+    let first = filled_lines(text).next()?.text.trim().to_ascii_lowercase();
     match first.strip_prefix("#life").map(str::trim_start) {
         Some(version) if version.starts_with("1.06") => Some(Format::Life106),
         Some(version) if version.starts_with("1.0") => Some(Format::Life105),
@@ -47,7 +47,7 @@ fn rule(text: &str) -> Parsed<Option<RuleChoice>> {
 pub fn read(text: &str, format: Format) -> Parsed<Pattern> {
     let cells = plot_runs(|plot| {
         let (mut row, mut left, mut in_block) = (0, 0, false);
-        for line in lines(text).filter(|line| !line.is_blank()) {
+        for line in filled_lines(text) {
             match (block_corner(line), format) {
                 (Some(corner), Format::Life105) => ((row, left), in_block) = (corner?, true),
                 _ if line.is_comment() && !(in_block && plaintext::is_row(line)) => {}

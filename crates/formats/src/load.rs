@@ -23,10 +23,10 @@ pub fn load(source: &Input, options: &ReadOptions) -> Result<Pattern> {
     }
     if source.is_missing() {
         let stem = source.given().file_stem().unwrap_or_default().to_string_lossy();
-        let guess = nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name));
-        let advice = guess.map_or("check the name, or see `biomat patterns`".into(), |guess| {
-            format!("did you mean {guess}?")
-        });
+        let advice = match nearest(&stem, builtin::ALL.iter().map(|builtin| builtin.name)) {
+            Some(guess) => format!("did you mean {guess}?"),
+            None => "check the name, or see `biomat patterns`".into(),
+        };
         let cause = format!("there is no such file or built-in pattern; {advice}");
         return Err(Error::missing(source.name(), cause));
     }
@@ -78,8 +78,8 @@ fn finished(name: &str, parsed: Parsed<Pattern>, options: &ReadOptions) -> Resul
     if pattern.cells.bounds().is_none() {
         pattern.note("it holds no live cells");
     }
-    if let Some(rule) = pattern.model.rule.and_then(RuleChoice::rule).filter(|rule| rule.fills_empty_space())
-    {
+    let rule = pattern.model.rule.and_then(RuleChoice::rule);
+    if let Some(rule) = rule.filter(|rule| rule.fills_empty_space()) {
         pattern.note(format!(
             "its rule {rule} has B0, which biomat runs literally; Golly runs other rules in its place"
         ));

@@ -2,12 +2,10 @@
 
 use image::DynamicImage;
 
-use crate::Note;
 use crate::contents::Contents;
 use crate::load::unpacked;
-use crate::raster;
-use crate::raster::{Palette, Raster, Samples, ascii_grid};
-use crate::{Anchor, Input, Parsed, Pattern, ReadOptions, room_for};
+use crate::raster::{self, Palette, Raster, Samples, ascii_grid};
+use crate::{Anchor, Input, Note, Parsed, Pattern, ReadOptions, room_for};
 use sim::error::{Error, Result};
 use sim::grid::Size;
 use sim::model::Scale;
@@ -54,24 +52,18 @@ fn of_board(pattern: Pattern) -> Parsed<Map> {
         Anchor::Board | Anchor::Scaled => pattern.cells,
         Anchor::Shape { drawn: Some(size) } => pattern.cells.reframed(size.at(0, 0))?,
         _ => {
-            return Err(
-                "it gives live cells but not the size of their board; save a whole board, as CSV or PNG"
-                    .into(),
-            );
+            let cause =
+                "it gives live cells but not the size of their board; save a whole board, as CSV or PNG";
+            return Err(cause.into());
         }
     };
     let size = cells.size();
     let mut values = room_for(size)?;
     cells.watched_rows("its cells").for_each(|row| values.extend(cells.row_cells(row).map(f64::from)));
-    let inside = pattern.inside;
-    let notes = pattern.origin.notes;
     of_raster(Raster {
-        samples: Samples::Numbers { size, values },
-        inside,
-        cell_size: None,
-        stamp: None,
-        is_lossy: false,
-        notes,
+        inside: pattern.inside,
+        notes: pattern.origin.notes,
+        ..Raster::of_numbers(size, values)?
     })
 }
 
@@ -86,15 +78,13 @@ fn of_raster(raster: Raster) -> Parsed<Map> {
         raster::clear_outside(&mut values, &inside);
     }
     if let Some(white) = white.take_if(|_| stamp.is_some_and(|stamp| stamp.frame.size == size)) {
-        values
-            .iter_mut()
-            .filter(|level| !level.is_nan())
-            .for_each(|level| *level = f64::from(*level < white / 2.0));
+        for level in values.iter_mut().filter(|level| !level.is_nan()) {
+            *level = f64::from(*level < white / 2.0);
+        }
     }
-    let white =
-        white.map(
-            |white| if values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) { white } else { 1.0 },
-        );
+    if white.is_some() && !values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) {
+        white = Some(1.0);
+    }
     Ok(Map { name: String::new(), size, values, white, is_lossy, cell_size, notes })
 }
 

@@ -29,15 +29,11 @@ impl Mask {
             return Ok(cells.clone());
         }
         let misfit = |_| {
-            let board = if mapping.board == mapping.file {
-                String::new()
-            } else {
-                format!(", or the board's, {}", mapping.board)
-            };
-            let cause = format!(
-                "this map is {}; give a mask of the file's size, {}{board}",
-                self.map.size, mapping.file
-            );
+            let mut cause =
+                format!("this map is {}; give a mask of the file's size, {}", self.map.size, mapping.file);
+            if mapping.board != mapping.file {
+                cause += &format!(", or the board's, {}", mapping.board);
+            }
             Error::input(self.name(), cause)
         };
         let cells = Arc::new(self.map.resampled_to(mapping).map_err(misfit)?.marked()?);
@@ -47,19 +43,21 @@ impl Mask {
 
     /// The file's pixels that make those cells, if they are `inside` already. The board has no padding.
     pub(super) fn pixels(&self, mapping: PixelMapping, inside: Option<&Grid>) -> Result<Grid> {
-        let (cells, mut used) = (
-            self.over(mapping)?,
-            Grid::new(mapping.used.size)?.moved_to(mapping.used.top, mapping.used.left),
-        );
+        let cells = self.over(mapping)?;
+        let mut used = Grid::new(mapping.used.size)?.moved_to(mapping.used.top, mapping.used.left);
         let (board, pixels) = (mapping.board, mapping.used.size);
         for row in 0..board.rows {
             for run in bits::runs(cells.row(row)) {
                 let [first, last] = [run.start, run.end - 1].map(|col| span(col, board.cols, pixels.cols));
-                span(row, board.rows, pixels.rows)
-                    .for_each(|row| bits::fill(used.row_mut(row), first.start..last.end));
+                for row in span(row, board.rows, pixels.rows) {
+                    bits::fill(used.row_mut(row), first.start..last.end);
+                }
             }
         }
-        let whole = used.reframed(mapping.file.at(0, 0))?;
-        inside.map_or_else(|| whole.try_clone(), |inside| whole.combined(inside, |own, other| own & other))
+        let mut whole = used.reframed(mapping.file.at(0, 0))?;
+        if let Some(inside) = inside {
+            whole.combine(inside, |own, other| own & other);
+        }
+        Ok(whole)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Parsed;
 use crate::raster::{checked_size, zeros};
-use crate::text::{Line, lines};
+use crate::text::{Line, filled_lines};
 use crate::values::Numbers;
 use sim::message;
 use sim::wording::{excerpt, thousands};
@@ -13,7 +13,7 @@ pub fn looks_like(text: &str) -> bool {
 
 /// What follows `%%MatrixMarket`, in lower case.
 fn banner(text: &str) -> Option<String> {
-    let first = lines(text).find(|line| !line.is_blank())?.text;
+    let first = filled_lines(text).next()?.text;
     Some(first.split_once("%MatrixMarket")?.1.trim().to_ascii_lowercase())
 }
 
@@ -34,16 +34,13 @@ pub fn read(text: &str) -> Parsed<Numbers> {
         return Err(message!("its kind is {}; save a general matrix of real numbers", excerpt(&banner)));
     };
     let (is_sparse, is_symmetric) = (layout == "coordinate", symmetry == "symmetric");
-    let mut data = lines(text)
-        .filter(|line| !line.is_blank())
-        .skip(1)
-        .filter(|line| !line.text.trim_start().starts_with('%'));
+    let mut data = filled_lines(text).skip(1).filter(|line| !line.text.trim_start().starts_with('%'));
     let first = data.next().ok_or("it has a header but no size, so it is probably cut short")?;
-    let [rows, cols, entries] = match is_sparse {
-        true => numbers(first, "the numbers of rows, columns and entries")?,
-        false => numbers(first, "the numbers of rows and columns").map(|[rows, cols]| {
-            [rows, cols, if is_symmetric { rows * (rows + 1.0) / 2.0 } else { rows * cols }]
-        })?,
+    let [rows, cols, entries] = if is_sparse {
+        numbers(first, "the numbers of rows, columns and entries")?
+    } else {
+        let [rows, cols] = numbers(first, "the numbers of rows and columns")?;
+        [rows, cols, if is_symmetric { rows * (rows + 1.0) / 2.0 } else { rows * cols }]
     };
     let size = checked_size(rows as u64, cols as u64)?;
     if is_symmetric && size.rows != size.cols {

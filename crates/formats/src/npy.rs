@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::values;
-use crate::values::Numbers;
-use crate::{Anchor, Format, Parsed, Pattern, empty_grid, room_for};
+use crate::raster::Raster;
+use crate::{Anchor, Format, Parsed, Pattern, room_for, values};
 use sim::grid::{Grid, Size};
 use sim::message;
 use sim::progress::Gauge;
@@ -52,7 +51,6 @@ fn number(bytes: &[u8], kind: char, big_endian: bool) -> f64 {
 }
 
 /// A board or a photograph, still in the bytes of its file or of NumPy's array.
-#[derive(Clone, Copy)]
 pub struct Array<'a> {
     pub size: Size,
     /// 3 or 4 in a photograph, and otherwise 1.
@@ -96,7 +94,7 @@ impl Array<'_> {
         if self.by_columns || self.big_endian || self.kind == 'f' || ![1, 8].contains(&self.width) {
             return Ok(None);
         }
-        let mut grid = empty_grid(self.size)?;
+        let mut grid = Grid::new(self.size)?;
         for row in grid.watched_rows("its cells") {
             let bytes = self.row_bytes(row);
             let cells: Cow<[u8]> = match self.width {
@@ -185,10 +183,10 @@ pub fn read(array: &Array) -> Parsed<Pattern> {
     }
 }
 
-pub fn read_numbers(array @ &Array { size, .. }: &Array) -> Parsed<Numbers> {
+pub fn read_numbers(array @ &Array { size, .. }: &Array) -> Parsed<Raster> {
     let mut values = room_for(size)?;
     Gauge::over("its cells", size.cells(), 0..size.rows).for_each(|row| values.extend(array.row(row)));
-    Ok(Numbers { size, values, notes: Vec::new() })
+    Raster::of_numbers(size, values)
 }
 
 fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> io::Result<()> {
@@ -197,9 +195,8 @@ fn write_header(descr: &str, Size { rows, cols }: Size, out: &mut dyn Write) -> 
 
 pub fn write_numbers(size: Size, values: &[f64], out: &mut dyn Write) -> io::Result<()> {
     write_header("<f8", size, out)?;
-    values
-        .chunks(size.cols)
-        .try_for_each(|row| out.write_all(&Vec::from_iter(row.iter().flat_map(|value| value.to_le_bytes()))))
+    let row_bytes = |row: &[f64]| Vec::from_iter(row.iter().flat_map(|value| value.to_le_bytes()));
+    values.chunks(size.cols).try_for_each(|row| out.write_all(&row_bytes(row)))
 }
 
 pub fn write(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {

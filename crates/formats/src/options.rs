@@ -9,8 +9,7 @@ use crate::{Anchor, Format, Mask, Parsed, Pattern, PixelMapping};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
-use sim::message::{Message, Setting};
-use sim::message::{flag, switch};
+use sim::message::{Message, Setting, flag, switch};
 use sim::model::named::stored_as_text;
 
 #[derive(Clone, Debug)]
@@ -54,11 +53,9 @@ impl Default for ReadOptions {
 impl ReadOptions {
     /// Crops a whole board that was read as cells, and notes the options that meant nothing to it.
     pub(super) fn finish(&self, pattern: &mut Pattern) -> Parsed<()> {
-        if self.one_based && pattern.origin.format != Format::Coordinates {
-            pattern.note(message!(
-                "{} had no effect, since it is not a list of rows and columns",
-                switch("one-based")
-            ));
+        if pattern.origin.format != Format::Coordinates {
+            let one_based = (switch("one-based"), self.one_based);
+            pattern.note_unused(&[one_based], "it is not a list of rows and columns");
         }
         if pattern.origin.reading.is_some() {
             return Ok(());
@@ -66,16 +63,14 @@ impl ReadOptions {
         pattern.note_unused(&self.for_shades(), "it is not an image");
         pattern
             .note_unused(&[(flag("alive"), self.alive.is_some())], "it is not a table or raster of classes");
-        match self.crop {
-            Some(crop) if pattern.anchor == Anchor::Board => {
-                let used = crop.within(pattern.cells.size())?;
-                pattern.origin.mapping = Some(PixelMapping::out_of(pattern.cells.size(), used, used.size));
-                pattern.cells = cropped(&pattern.cells, used)?;
-                pattern.inside = pattern.inside.take().map(|inside| cropped(&inside, used)).transpose()?;
-            }
-            crop => {
-                pattern.note_unused(&[(flag("crop"), crop.is_some())], "it is not an image or a whole board")
-            }
+        if pattern.anchor != Anchor::Board {
+            pattern
+                .note_unused(&[(flag("crop"), self.crop.is_some())], "it is not an image or a whole board");
+        } else if let Some(crop) = self.crop {
+            let used = crop.within(pattern.cells.size())?;
+            pattern.origin.mapping = Some(PixelMapping::out_of(pattern.cells.size(), used, used.size));
+            pattern.cells = cropped(&pattern.cells, used)?;
+            pattern.inside = pattern.inside.take().map(|inside| cropped(&inside, used)).transpose()?;
         }
         Ok(())
     }
@@ -105,8 +100,7 @@ impl Pattern {
 /// A part of a grid, counted from its corner, as a grid at row 0, column 0.
 pub(super) fn cropped(grid: &Grid, part: Rect) -> Parsed<Grid> {
     let Rect { top, left, .. } = grid.frame();
-    let part = grid.reframed(part.size.at(top + part.top, left + part.left));
-    part.map(|part| part.moved_to(0, 0)).map_err(Into::into)
+    Ok(grid.reframed(part.size.at(top + part.top, left + part.left))?.moved_to(0, 0))
 }
 
 /// The part of a file to use, in its own pixels or cells.

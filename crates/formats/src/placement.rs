@@ -13,8 +13,8 @@ const MARGIN: usize = 4;
 impl Pattern {
     /// The model to run: `flags` beat the file, which beats the usual model for its format.
     pub fn model_with(&self, flags: Choices) -> Result<Model> {
-        let (mut own, has_chances) =
-            (self.model, flags.spelled_out().rule.is_some_and(|rule| rule.rule().is_none()));
+        let mut own = self.model;
+        let has_chances = flags.spelled_out().rule.is_some_and(|rule| rule.rule().is_none());
         if self.origin.format.is_life() {
             own.rule.get_or_insert(RuleChoice::Bare(Rule::LIFE));
         }
@@ -72,16 +72,13 @@ impl Pattern {
             let position =
                 fixed.map_or(String::new(), |at| format!(" at row {}, column {}", at.top, at.left));
             let needed = fixed.map_or(own.size, |place| reach(place, 0)).flag();
-            let fix = match fixed.is_some_and(|place| place.top < 0 || place.left < 0) {
-                true => message!("rows and columns start at 0, so move it with {}", flag("at")),
-                false => message!("it needs {} or more", flag("size").is(&needed)),
+            let fix = if fixed.is_some_and(|place| place.top < 0 || place.left < 0) {
+                message!("rows and columns start at 0, so move it with {}", flag("at"))
+            } else {
+                message!("it needs {} or more", flag("size").is(&needed))
             };
-            let cause = message!(
-                "its {} pattern{position} does not fit a board of {}; {}",
-                own.size,
-                board.size,
-                fix
-            );
+            let (own, board) = (own.size, board.size);
+            let cause = message!("its {own} pattern{position} does not fit a board of {board}; {}", fix);
             return Err(Error::input(&self.origin.name, cause));
         }
         Ok((board, place))

@@ -60,10 +60,8 @@ impl Map {
             size => {
                 let (own, board) = (mapping.file, mapping.board);
                 let other = if own == board { String::new() } else { format!(", from a file of {own}") };
-                let fix = message!(
-                    "give a map of that size, or {} if the map is right",
-                    flag("size").is(size.flag())
-                );
+                let setting = flag("size").is(size.flag());
+                let fix = message!("give a map of that size, or {} if the map is right", setting);
                 let cause = message!("this map is {size}, but the board is {board}{other}; {}", fix);
                 return Err(Error::input(&self.name, cause));
             }
@@ -95,8 +93,7 @@ impl ResampledMap<'_> {
     pub fn values(&self) -> Result<Vec<f64>> {
         let board = self.mapping.board;
         let mut values = reserve(board.cells(), board)?;
-        (0..board.rows)
-            .for_each(|row| values.extend((0..board.cols).map(|col| self.mean(row, col, |value| value))));
+        values.extend(board.places().map(|(row, col)| self.mean(row, col, |value| value)));
         Ok(values)
     }
 
@@ -120,15 +117,8 @@ mod tests {
 
     fn map(cols: usize, values: &[f64], white: Option<f64>) -> Map {
         let size = Size::new(values.len() / cols, cols);
-        Map {
-            name: "map".into(),
-            size,
-            values: values.into(),
-            white,
-            is_lossy: false,
-            cell_size: None,
-            notes: Vec::new(),
-        }
+        let (name, values) = ("map".into(), values.into());
+        Map { name, size, values, white, is_lossy: false, cell_size: None, notes: Vec::new() }
     }
 
     #[test]
@@ -141,10 +131,8 @@ mod tests {
             PixelMapping { board: Size::new(1, 4), extent, file: map.size, used: Size::new(2, 6).at(0, 1) };
         let resampled = map.resampled_to(mapping).unwrap();
         assert_eq!(resampled.values().unwrap()[1..3], [10.0, 710.0 / 3.0]);
-        assert_eq!(
-            [resampled.known().unwrap(), resampled.marked().unwrap()],
-            [".##.", "..#."].map(Grid::drawn)
-        );
+        assert_eq!(resampled.known().unwrap(), Grid::drawn(".##."));
+        assert_eq!(resampled.marked().unwrap(), Grid::drawn("..#."));
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::stamp::Stamp;
-use crate::text::{Line, lines, watched};
-use crate::{Anchor, Format, Parsed, Pattern, plot_runs, rule_named_in_file};
+use crate::text::{Line, filled_lines, lines, watched};
+use crate::{Anchor, Format, Parsed, Pattern, note_skipped, plot_runs, rule_named_in_file};
 use sim::grid::{Grid, MAX_SIDE, Rect, Size, bits};
 use sim::message;
 use sim::message::flag;
@@ -17,7 +17,7 @@ const NOT_A_CELL: &str =
 
 /// Whether the text has an RLE header, or is a bare body such as `2obo$o!`.
 pub fn looks_like(text: &str) -> bool {
-    let content = || lines(text).filter(|line| !line.is_blank() && !line.is_comment());
+    let content = || filled_lines(text).filter(|line| !line.is_comment());
     if let Some(header) = content().take(100).position(|line| Header::parse(line.text).is_some()) {
         // A table may have a title such as `x=5, y=3`.
         let mut body = content().skip(header + 1).take(3).peekable();
@@ -72,9 +72,9 @@ impl Header {
 }
 
 pub fn read(text: &str) -> Parsed<Pattern> {
-    let content = || lines(text).filter(|line| !line.is_blank() && !line.is_comment());
-    let found = content().take(100).find_map(|line| Some((line, Header::parse(line.text)?)));
-    let (header_line, header) = found.unwrap_or((Line { number: 0, text: "" }, Header::default()));
+    let content = || filled_lines(text).filter(|line| !line.is_comment());
+    let (header_line, header) =
+        content().take(100).find_map(|line| Some((line, Header::parse(line.text)?))).unwrap_or_default();
     let body = Vec::from_iter(content().filter(|line| line.number > header_line.number));
     let body_start = body.first().map_or(usize::MAX, |line| line.number);
     let comment = |tag: &str| {
@@ -108,7 +108,7 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     let mut pattern = Pattern::new(cells, Anchor::Shape { drawn: boxed.checked().ok() }, Format::Rle);
     pattern.model.rule = rule;
     for title in content().take_while(|line| line.number < header_line.number) {
-        pattern.note_skipped(title, "title");
+        note_skipped(&mut pattern.origin.notes, title, "title");
     }
     if !finished {
         pattern.note("it does not end in \"!\", so it may be cut short");
@@ -178,14 +178,11 @@ fn split_rule(text: &str) -> Parsed<(Option<RuleChoice>, Bounded)> {
         _ => return Err(refusal.into()),
     };
     let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    match (height.parse(), width.parse()) {
-        (Ok(rows @ 1..), Ok(cols @ 1..)) => {
-            let size =
-                Size::new(rows, cols).checked().map_err(|error| message!("in the rule {text}, {}", error))?;
-            Ok((rule, Some((edges, size))))
-        }
-        _ => Err(refusal.into()),
-    }
+    let (Ok(rows @ 1..), Ok(cols @ 1..)) = (height.parse(), width.parse()) else {
+        return Err(refusal.into());
+    };
+    let size = Size::new(rows, cols).checked().map_err(|error| message!("in the rule {text}, {}", error))?;
+    Ok((rule, Some((edges, size))))
 }
 
 /// The (row, column) of `Pos=x,y`.
@@ -202,9 +199,7 @@ fn position(fields: &str) -> Parsed<Option<(i64, i64)>> {
 fn walk(body: &[Line], plot: &mut dyn FnMut(i64, i64, i64)) -> Parsed<bool> {
     let (mut row, mut col) = (0, 0);
     let mut digits = String::new();
-    let mut last_line = Line { number: 0, text: "" };
-    for &line in watched("one of two passes", body) {
-        last_line = line;
+    for line in watched("one of two passes", body) {
         for tag in line.text.chars().filter(|c| !c.is_whitespace()) {
             if tag.is_ascii_digit() {
                 digits.push(tag);
@@ -231,7 +226,7 @@ fn walk(body: &[Line], plot: &mut dyn FnMut(i64, i64, i64)) -> Parsed<bool> {
     }
     let cut_short =
         format!("it ends in the count {} with no b, o or $, so it is cut short", excerpt(&digits));
-    if digits.is_empty() { Ok(false) } else { Err(last_line.fault(cut_short)) }
+    if digits.is_empty() { Ok(false) } else { Err(body[body.len() - 1].fault(cut_short)) }
 }
 
 fn too_long(count: &str) -> String {

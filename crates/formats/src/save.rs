@@ -6,8 +6,7 @@ use std::path::Path;
 use crate::stamp::Stamp;
 use crate::{MAX_FILE_BYTES, npy, plaintext, raster, rle, table};
 use sim::error::{Error, Result};
-use sim::grid::{Grid, Size, StreamPosition};
-use sim::model::Model;
+use sim::grid::{Grid, Size};
 
 /// A format that biomat can write.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,15 +61,4 @@ impl Writer {
             Self::Png => raster::png::write(grid, None, &stamp, out),
         }
     }
-}
-
-/// A PNG as [`Writer::Png`] writes it, but the cells that are not `inside` are transparent, and load as outside.
-pub fn write_png_with_outside(
-    grid: &Grid,
-    inside: Option<&Grid>,
-    model: Model,
-    stream_position: Option<StreamPosition>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    raster::png::write(grid, inside, &Stamp::of(grid, model, stream_position), out)
 }

@@ -41,11 +41,7 @@ impl Stamp {
         grid: &Grid,
         stream_position: Option<StreamPosition>,
     ) -> Self {
-        Self::of(grid, experiment.model, stream_position).on_a_site(experiment.site_checksum())
-    }
-
-    pub fn on_a_site(self, site: Option<u64>) -> Self {
-        Self { site, ..self }
+        Self { site: experiment.site_checksum(), ..Self::of(grid, experiment.model, stream_position) }
     }
 
     /// The stamp among a text's comments, if there is one.
@@ -60,11 +56,8 @@ impl Stamp {
     }
 
     pub fn parse(comment: &str) -> Parsed<Option<Self>> {
-        let Some((version, fields)) =
-            comment.split_once("biomat ").and_then(|(_, rest)| rest.split_once(':'))
-        else {
-            return Ok(None);
-        };
+        let Some((_, rest)) = comment.split_once("biomat ") else { return Ok(None) };
+        let Some((version, fields)) = rest.split_once(':') else { return Ok(None) };
         // A spreadsheet may have turned the spaces into separators, and added quotes.
         let words: Vec<&str> =
             fields.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).collect();
@@ -77,12 +70,11 @@ impl Stamp {
             Ok(version @ 1..) if fields.contains("size=") => version,
             _ => return Ok(None),
         };
-        let of_version_2 = Parameter::of(Part::Spread)
-            .map(|parameter| parameter.name)
-            .chain(BOOKMARK_KEYS)
-            .chain([SITE_KEY]);
-        let known = Parameter::of(Part::Model).map(|parameter| parameter.name).chain(BOARD_KEYS);
-        let known = Vec::from_iter(known.chain(of_version_2.filter(|_| version == 2)));
+        let names = |part| Parameter::of(part).map(|parameter| parameter.name);
+        let mut known = Vec::from_iter(names(Part::Model).chain(BOARD_KEYS));
+        if version == 2 {
+            known.extend(names(Part::Spread).chain(BOOKMARK_KEYS).chain([SITE_KEY]));
+        }
         if let Some((key, _)) =
             words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| !known.contains(key))
         {
@@ -108,23 +100,15 @@ impl Stamp {
         if choices.rule == Some(RuleChoice::Spread) {
             choices = Parameter::of(Part::Spread).try_fold(choices, add)?;
         }
-        let (model, has_bookmark) =
-            (choices.model().ok()?, BOOKMARK_KEYS.iter().any(|key| value(key).is_some()));
         let number = |key| value(key)?.parse::<u64>().ok();
-        let stream_position = || {
-            Some(StreamPosition {
-                seed: number("seed")?.try_into().ok()?,
-                iteration: number("iteration")?,
-                draws: number("draws")?,
-            })
-        };
-        Some(Self {
-            frame,
-            model,
-            live: number("live")?,
-            stream_position: if has_bookmark { Some(stream_position()?) } else { None },
-            site: value(SITE_KEY).map(|sum| u64::from_str_radix(sum, 16)).transpose().ok()?,
-        })
+        let mut stream_position = None;
+        if BOOKMARK_KEYS.iter().any(|key| value(key).is_some()) {
+            let [seed, iteration, draws] = BOOKMARK_KEYS.map(number);
+            stream_position =
+                Some(StreamPosition { seed: seed?.try_into().ok()?, iteration: iteration?, draws: draws? });
+        }
+        let site = value(SITE_KEY).map(|sum| u64::from_str_radix(sum, 16)).transpose().ok()?;
+        Some(Self { frame, model: choices.model().ok()?, live: number("live")?, stream_position, site })
     }
 
     /// Puts a pattern, whose cells are already in their places on the plane, back on its board.
@@ -167,12 +151,14 @@ impl fmt::Display for Stamp {
         let version =
             if stream_position.is_some() || model.chances().is_some() || site.is_some() { 2 } else { 1 };
         write!(f, "biomat {version}: size={rows}x{cols} at={top},{left} live={live}")?;
-        Parameter::of_model().try_for_each(|parameter| {
-            parameter.text(&(*model).into()).map_or(Ok(()), |value| write!(f, " {}={value}", parameter.name))
-        })?;
-        stream_position.map_or(Ok(()), |StreamPosition { seed, iteration, draws }| {
-            write!(f, " seed={seed} iteration={iteration} draws={draws}")
-        })?;
+        for parameter in Parameter::of_model() {
+            if let Some(value) = parameter.text(&(*model).into()) {
+                write!(f, " {}={value}", parameter.name)?;
+            }
+        }
+        if let Some(StreamPosition { seed, iteration, draws }) = stream_position {
+            write!(f, " seed={seed} iteration={iteration} draws={draws}")?;
+        }
         site.map_or(Ok(()), |sum| write!(f, " {SITE_KEY}={sum:016x}"))
     }
 }

@@ -1,4 +1,4 @@
-//! Every reader against files as people really save them.
+//! Every reader against files as people really save them, and the set-up that the other tests share.
 
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -13,14 +13,51 @@ use sim::error::Result;
 use sim::grid::Stream;
 use sim::model::{Edges, Model, Update};
 
-const HOOK: &str = "##.# #... .##.";
+pub const HOOK: &str = "##.# #... .##.";
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
-    read_bytes("file", bytes.as_ref(), &ReadOptions::default())
+/// Options from flags without their dashes, such as `colour=red invert`.
+pub fn options(flags: &str) -> ReadOptions {
+    let value = |name: &str| flags.split(' ').find_map(|flag| flag.strip_prefix(name)?.strip_prefix('='));
+    ReadOptions {
+        format: value("format").map(|text| text.parse().unwrap()),
+        threshold: value("threshold").map(|text| text.parse().unwrap()),
+        size: value("size").map(|text| text.parse().unwrap()),
+        colour: value("colour").map(|text| text.parse().unwrap()),
+        crop: value("crop").map(|text| text.parse().unwrap()),
+        alive: value("alive").map(|text| text.parse().unwrap()),
+        one_based: flags.contains("one-based"),
+        invert: flags.contains("invert"),
+        flatten: flags.contains("flatten"),
+        ..ReadOptions::default()
+    }
 }
 
-fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read(bytes).unwrap_err().to_string()
+fn try_read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Pattern> {
+    read_bytes("file", bytes.as_ref(), &options(flags))
+}
+
+pub fn read_with(bytes: impl AsRef<[u8]>, flags: &str) -> Pattern {
+    try_read(&bytes, flags).unwrap_or_else(|error| panic!("{error}\n{}", bytes.as_ref().escape_ascii()))
+}
+
+pub fn read(bytes: impl AsRef<[u8]>) -> Pattern {
+    read_with(bytes, "")
+}
+
+#[track_caller]
+pub fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
+    let text = String::from_utf8_lossy(bytes.as_ref());
+    let refusal = try_read(&bytes, "").expect_err(&text).to_string();
+    assert!(refusal.contains(cause), "{text}: {refusal}");
+}
+
+pub fn says(pattern: &Pattern, words: &str) -> bool {
+    pattern.origin.notes.iter().any(|note| note.message.contains(words))
+}
+
+pub fn npy(descr: &str, by_columns: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '{descr}', 'fortran_order': {by_columns}, 'shape': ({shape}), }}\n");
+    [&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header.as_bytes(), data].concat()
 }
 
 fn samples() -> Vec<(String, Vec<u8>, serde_json::Value)> {
@@ -38,32 +75,22 @@ fn every_sample_reads_as_expected() {
     use serde_json::json;
     for (name, bytes, expected) in samples() {
         if let Some(word) = expected["error"].as_str() {
-            assert!(refusal(&bytes).contains(word), "{name}: {}", refusal(&bytes));
+            assert_refused(&bytes, word);
             continue;
         }
         let flags = expected["flags"].as_str().unwrap_or_default();
-        let alive = flags.strip_prefix("--alive ").map(|values| values.parse().unwrap());
-        let options = ReadOptions { alive, invert: flags == "--invert", ..ReadOptions::default() };
-        let pattern = read_bytes(&name, &bytes, &options).unwrap();
+        let pattern = read_with(&bytes, &flags.replace("--", "").replace(' ', "="));
         let outside = pattern.inside.as_ref().map(|inside| inside.size().cells() - inside.population());
         assert_eq!(json!(outside), expected["outside"], "{name}");
         let (bounds, size) = (pattern.cells.bounds().unwrap(), pattern.cells.size());
-        assert_eq!(
-            json!(pattern.cells.trimmed().unwrap().live_cells().collect::<Vec<_>>()),
-            expected["live"],
-            "{name}"
-        );
+        let live = Vec::from_iter(pattern.cells.trimmed().unwrap().live_cells());
+        assert_eq!(json!(live), expected["live"], "{name}");
         let rule = expected["rule"].as_str().and_then(|rule| rule.split(':').next());
         assert_eq!(pattern.model.rule.map(|rule| rule.to_string()).as_deref(), rule, "{name}");
-        assert_eq!(
-            json!((pattern.anchor == Anchor::Board).then_some([size.rows, size.cols])),
-            expected["shape"],
-            "{name}"
-        );
-        assert!(
-            expected["top_left"].is_null() || expected["top_left"] == json!([bounds.top, bounds.left]),
-            "{name}"
-        );
+        let shape = (pattern.anchor == Anchor::Board).then_some([size.rows, size.cols]);
+        assert_eq!(json!(shape), expected["shape"], "{name}");
+        let corner = &expected["top_left"];
+        assert!(corner.is_null() || *corner == json!([bounds.top, bounds.left]), "{name}");
     }
 }
 
@@ -72,7 +99,7 @@ fn text_reads_the_same_in_every_encoding_and_line_end() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
     for (name, bytes, _) in samples() {
-        let (Ok(original), Ok(text)) = (read(&bytes), String::from_utf8(bytes)) else { continue };
+        let (Ok(original), Ok(text)) = (try_read(&bytes, ""), String::from_utf8(bytes)) else { continue };
         let text = text.replace(['\r', '\u{feff}'], "");
         for variant in [
             text.replace('\n', "\r").into_bytes(),
@@ -84,12 +111,7 @@ fn text_reads_the_same_in_every_encoding_and_line_end() {
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
             utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         ] {
-            assert_eq!(
-                read(&variant).unwrap().cells,
-                original.cells,
-                "{name} as {:?}",
-                String::from_utf8_lossy(&variant)
-            );
+            assert_eq!(read(&variant).cells, original.cells, "{name} as {}", variant.escape_ascii());
         }
     }
 }
@@ -111,12 +133,11 @@ fn a_latin_1_title_or_comment_does_no_harm() {
             format!("#N {title}\nx = 4, y = 3\n2obo$o$b2o!"),
             format!("P1\n# {title}\n4 3\n1101 1000 0110"),
         ] {
-            let pattern = read(latin_1(&text)).unwrap_or_else(|error| panic!("{error}\n{text}"));
-            assert_eq!(pattern.cells.moved_to(0, 0), Grid::drawn(HOOK), "{text}");
+            assert_eq!(read(latin_1(&text)).cells.moved_to(0, 0), Grid::drawn(HOOK), "{text}");
         }
     }
     for text in ["Été à Dax\nOO.O\nO...\n.OO.", "Prés,,,\nX,X,,X\nX,,,\n,X,X,"] {
-        assert_eq!(read(latin_1(text)).unwrap().cells, Grid::drawn(HOOK), "{text}");
+        assert_eq!(read(latin_1(text)).cells, Grid::drawn(HOOK), "{text}");
     }
 }
 
@@ -130,7 +151,7 @@ fn cells_that_are_not_utf_8_are_refused_as_such() {
         "1,\u{a0}1,\u{a0}0\n1,\u{a0}0,\u{a0}0",
         "1\0,\u{0}0\0\n\0",
     ] {
-        assert!(refusal(latin_1(text)).contains("UTF-8"), "{text}: {}", refusal(latin_1(text)));
+        assert_refused(latin_1(text), "UTF-8");
     }
 }
 
@@ -164,7 +185,7 @@ fn matrices_from_many_programs() {
         "Final board:\n[[ True  True False\n   True]\n [ True False False\n  False]\n [False  True  True\n  False]]",
         "A = [1 1 0 1; 1 0 0 0\n0 1 1 0];",
     ] {
-        let pattern = read(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let pattern = read(text);
         assert_eq!((pattern.anchor, pattern.cells), (Anchor::Board, Grid::drawn(HOOK)), "{text}");
     }
 }
@@ -190,12 +211,11 @@ fn lists_of_cells_from_many_programs() {
         "Column;Row\n2;1\n4;1\n3;2",
         "id,x,y,remarks\np1,2,1,green mat\np2,4,1,\np3,3,2,\"thin, pale\"",
     ] {
-        let pattern = read(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let pattern = read(text);
         assert_eq!((pattern.anchor, &pattern.cells), (Anchor::Coordinates, &expected), "{text}");
     }
-    let one_based = ReadOptions { one_based: true, ..ReadOptions::default() };
-    assert_eq!(read_bytes("file", b"2 3\n2 5\n3 4", &one_based).unwrap().cells, expected);
-    assert!(read_bytes("file", b"2 3\n0 5", &one_based).unwrap_err().to_string().contains("line 2"));
+    assert_eq!(read_with("2 3\n2 5\n3 4", "one-based").cells, expected);
+    assert!(try_read("2 3\n0 5", "one-based").unwrap_err().to_string().contains("line 2"));
 }
 
 #[test]
@@ -210,8 +230,7 @@ fn life_patterns_in_loose_forms() {
         b"#Life 1.05\n#P 0 0\n##.#\n*\n.**",
         b"#P\n**.*\n\n*\n.**",
     ] {
-        let pattern = read(text).unwrap_or_else(|error| panic!("{error}\n{}", String::from_utf8_lossy(text)));
-        assert_eq!(pattern.cells.moved_to(0, 0), Grid::drawn(HOOK), "{}", String::from_utf8_lossy(text));
+        assert_eq!(read(text).cells.moved_to(0, 0), Grid::drawn(HOOK), "{}", String::from_utf8_lossy(text));
     }
 }
 
@@ -250,44 +269,33 @@ fn damage_is_refused_with_its_place_and_cause() {
         ("PK\x03\x04", "as CSV"),
         ("Dear colleague,\nplease find it attached.", "no cells"),
     ] {
-        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+        assert_refused(text, cause);
     }
 }
 
 #[test]
 fn under_a_numbered_header_an_empty_row_is_dead() {
-    assert_eq!(read("0,1,2,3\n1.0,,,1.0\n,,,\n,1.0,1.0,\n").unwrap().cells, Grid::drawn("#..# .... .##."));
+    assert_eq!(read("0,1,2,3\n1.0,,,1.0\n,,,\n,1.0,1.0,\n").cells, Grid::drawn("#..# .... .##."));
 }
 
 #[test]
 fn only_comments_above_an_rle_body_name_its_rule() {
-    let rule = |text: &str| read(text).unwrap().model.rule.map(|rule| rule.to_string());
+    let rule = |text: &str| read(text).model.rule.map(|rule| rule.to_string());
     assert_eq!(rule("#r23/36\nx = 3, y = 1\n3o!").as_deref(), Some("B36/S23"));
     assert_eq!(rule("#random soup\nx = 3, y = 1\n3o!\n#r 23/36"), None);
 }
 
 #[test]
 fn npy_in_any_type_byte_order_and_layout() {
-    let file = |descr: &str, by_columns: &str, data: Vec<u8>| {
-        let header = format!("{{'descr': '{descr}', 'fortran_order': {by_columns}, 'shape': (2, 3), }}\n");
-        [&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header.as_bytes(), &data].concat()
-    };
+    let file = |descr, by_columns, data: &[u8]| npy(descr, by_columns, "2, 3", data);
     for bytes in [
-        file(
-            ">f8",
-            "False",
-            [1.0f64, 1.0, -0.0, 0.0, 0.0, 1.0].into_iter().flat_map(f64::to_be_bytes).collect(),
-        ),
-        file(
-            "<f4",
-            "True",
-            [1.0f32, 0.0, 1.0, 0.0, 0.0, 1.0].into_iter().flat_map(f32::to_le_bytes).collect(),
-        ),
-        file(">i2", "False", [1i16, 1, 0, 0, 0, 1].into_iter().flat_map(i16::to_be_bytes).collect()),
+        file(">f8", "False", [1.0, 1.0, -0.0, 0.0, 0.0, 1.0].map(f64::to_be_bytes).as_flattened()),
+        file("<f4", "True", [1.0, 0.0, 1.0, 0.0, 0.0, 1.0].map(f32::to_le_bytes).as_flattened()),
+        file(">i2", "False", [1, 1, 0, 0, 0, 1].map(i16::to_be_bytes).as_flattened()),
     ] {
-        assert_eq!(read(bytes).unwrap().cells, Grid::drawn("##. ..#"));
+        assert_eq!(read(bytes).cells, Grid::drawn("##. ..#"));
     }
-    assert!(refusal(file("|i1", "False", vec![0, 0, 0, 0, 2, 0])).contains("row 1, column 1 holds 2"));
+    assert_refused(file("|i1", "False", &[0, 0, 0, 0, 2, 0]), "row 1, column 1 holds 2");
 }
 
 fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -306,23 +314,22 @@ fn photograph() -> GrayImage {
 
 #[test]
 fn photographs_are_averaged_down_and_thresholded() {
-    let shrunk = ReadOptions { size: Some(Size::new(4, 4)), ..ReadOptions::default() };
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::WebP] {
         let bytes = encoded(photograph(), format);
-        let pattern = read_bytes("photo", &bytes, &shrunk).unwrap();
-        assert_eq!(pattern.placed(Edges::Skip, shrunk.size, None).unwrap(), Grid::drawn(HOOK), "{format:?}");
+        let pattern = read_with(&bytes, "size=4");
+        let board = pattern.placed(Edges::Skip, Some(Size::new(4, 4)), None).unwrap();
+        assert_eq!(board, Grid::drawn(HOOK), "{format:?}");
         assert!((pattern.origin.image.unwrap().threshold - 174.0 / 255.0).abs() < 0.02);
-        let cells = |options| read_bytes("photo", &bytes, &options).unwrap().cells;
-        assert_eq!(cells(ReadOptions { invert: true, ..shrunk.clone() }), Grid::drawn("..#. .### #..#"));
-        assert_eq!(cells(ReadOptions { threshold: Some(0.5), ..shrunk.clone() }).population(), 0);
-        assert!(read(&bytes[..bytes.len() * 3 / 4]).is_err(), "{format:?} cut short");
+        assert_eq!(read_with(&bytes, "size=4 invert").cells, Grid::drawn("..#. .### #..#"));
+        assert_eq!(read_with(&bytes, "size=4 threshold=0.5").cells.population(), 0);
+        assert!(try_read(&bytes[..bytes.len() * 3 / 4], "").is_err(), "{format:?} cut short");
     }
 }
 
 #[test]
 fn transparency_is_white_and_exif_rotation_is_honoured() {
     let image = RgbaImage::from_fn(3, 1, |x, _| Rgba([0, 0, 0, if x == 1 { 255 } else { 0 }]));
-    let pattern = read(encoded(image, ImageFormat::Png)).unwrap();
+    let pattern = read(encoded(image, ImageFormat::Png));
     assert!(pattern.cells == Grid::drawn(".#.") && pattern.origin.image.is_none());
 
     let mut bytes = Vec::new();
@@ -330,37 +337,30 @@ fn transparency_is_white_and_exif_rotation_is_honoured() {
     let turn_clockwise = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
     encoder.set_exif_metadata(turn_clockwise.to_vec()).unwrap();
     encoder.encode_image(&photograph()).unwrap();
-    let shrunk = ReadOptions { size: Some(Size::new(4, 4)), ..ReadOptions::default() };
-    assert_eq!(read_bytes("photo", &bytes, &shrunk).unwrap().cells, Grid::drawn(".## #.# #.. ..#"));
+
+    assert_eq!(read_with(&bytes, "size=4").cells, Grid::drawn(".## #.# #.. ..#"));
 }
 
 #[test]
 fn small_files_that_unpack_past_the_limits_are_refused() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(&vec![b'b'; 1 << 20]).unwrap();
-    assert!(refusal(gzip.finish().unwrap().repeat(65)).contains("64 MiB"));
+    assert_refused(gzip.finish().unwrap().repeat(65), "64 MiB");
 
     let mut png = Vec::new();
     drop(png::Encoder::new(&mut png, 20_000, 20_000).write_header().unwrap());
-    assert!(refusal(png).contains("past the limit"));
+    assert_refused(png, "past the limit");
 }
 
 #[test]
 fn flags_beat_the_file_which_beats_the_defaults() {
     let start = |text: &str, rule: &str, edges, size: Option<usize>, at| {
-        let (pattern, size) = (read(text).unwrap(), size.map(|side| Size::new(side, side)));
+        let (pattern, size) = (read(text), size.map(|side| Size::new(side, side)));
         let model =
             pattern.model_with(Choices { rule: rule.parse().ok(), edges, size, ..Choices::default() })?;
         let board = pattern.placed(model.edges(), size, at)?;
-        let bounds = board.bounds().unwrap();
-        Result::Ok(format!(
-            "{} {} {} at {},{}",
-            model.rule(),
-            model.edges(),
-            board.size(),
-            bounds.top,
-            bounds.left
-        ))
+        let Rect { top, left, .. } = board.bounds().unwrap();
+        Result::Ok(format!("{} {} {} at {top},{left}", model.rule(), model.edges(), board.size()))
     };
     let high_life = "x = 3, y = 1, rule = B36/S23\n3o!";
     let cases: [(Result<String>, &str); 9] = [
@@ -377,12 +377,8 @@ fn flags_beat_the_file_which_beats_the_defaults() {
     cases.into_iter().for_each(|(found, expected)| assert_eq!(found.unwrap(), expected));
     let too_small = start("3 4\n25 6", "", None, Some(25), None).unwrap_err().to_string();
     assert!(too_small.contains("23 x 3") && too_small.contains("25 x 25"), "{too_small}");
-    assert!(
-        start("x = 1, y = 1, rule = B0/S\no!", "", None, None, None)
-            .unwrap_err()
-            .to_string()
-            .contains("--size")
-    );
+    let endless = start("x = 1, y = 1, rule = B0/S\no!", "", None, None, None).unwrap_err();
+    assert!(endless.to_string().contains("--size"));
 }
 
 proptest! {

@@ -9,7 +9,7 @@ use sim::progress::Gauge;
 pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 
 /// A line of a file and its number, from 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Default)]
 pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
@@ -64,6 +64,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         .enumerate()
         .map(|(index, text)| Line { number: index + 1, text })
         .filter(|line| !line.text.starts_with("```"))
+}
+
+/// The lines that are not blank.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    lines(text).filter(|line| !line.is_blank())
 }
 
 /// Goes through lines, showing how far it has got if there is much in them.

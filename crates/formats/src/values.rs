@@ -1,12 +1,10 @@
 //! From the values of a table or an array to cells: 0 is empty, 1 or 255 is alive, and NaN is outside.
 
-use crate::Note;
-use crate::raster::{Raster, Samples};
-use crate::{Anchor, Format, Parsed, Pattern, empty_grid};
+use crate::raster::Raster;
+use crate::{Anchor, Format, Note, Parsed, Pattern};
 use sim::grid::{Grid, Size};
 use sim::message;
-use sim::message::Message;
-use sim::message::flag;
+use sim::message::{Message, flag};
 use sim::wording::count;
 
 /// A board that is filled a row at a time, so that no number is kept.
@@ -20,7 +18,7 @@ pub struct BoardBuilder {
 
 impl BoardBuilder {
     pub fn new(size: Size) -> Parsed<Self> {
-        Ok(Self { alive: empty_grid(size)?, outside: None, live_value: None, has_empty_cells: false })
+        Ok(Self { alive: Grid::new(size)?, outside: None, live_value: None, has_empty_cells: false })
     }
 
     /// `fault` words the refusal of the value in a column.
@@ -36,7 +34,7 @@ impl BoardBuilder {
         self.alive.set_row(row, &marked(|value| value > 0.0));
         self.has_empty_cells |= values.contains(&0.0);
         if values.iter().any(|value| value.is_nan()) {
-            let outside = self.outside.take().map_or_else(|| empty_grid(self.alive.size()), Ok)?;
+            let outside = self.outside.take().map_or_else(|| Grid::new(self.alive.size()), Ok)?;
             self.outside.insert(outside).set_row(row, &marked(f64::is_nan));
         }
         Ok(())
@@ -98,7 +96,6 @@ impl Numbers {
     }
 
     pub fn into_raster(self) -> Parsed<Raster> {
-        let Self { size, values, notes } = self;
-        Ok(Raster { notes, ..Raster::new(Samples::Numbers { size, values })? })
+        Ok(Raster { notes: self.notes, ..Raster::of_numbers(self.size, self.values)? })
     }
 }

@@ -50,16 +50,12 @@ pub fn respelled(text: &str) -> Parsed<Option<(String, String)>> {
                 .into(),
         );
     }
+    let has_gaps = || rows.iter().any(|line| line.text.contains("  "));
     let (dead, live) = match marks[..] {
         [only] => (' ', only),
         [dead, live] | [live, dead] if is_dead(dead) => (dead, live),
         ['0', live] | [live, '0'] => ('0', live),
-        [a, b]
-            if is_cell(a)
-                && is_cell(b)
-                && !a.eq_ignore_ascii_case(&b)
-                && !rows.iter().any(|line| line.text.contains("  ")) =>
-        {
+        [a, b] if is_cell(a) && is_cell(b) && !a.eq_ignore_ascii_case(&b) && !has_gaps() => {
             return Err(message!(
                 "it is drawn in {a:?} and {b:?}, and either may mean alive; replace the empty one with ."
             ));

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use crate::stamp::Stamp;
 use crate::text::{Line, letters, lines, watched};
-use crate::{Anchor, Format, Parsed, Pattern, plot_runs, preamble};
+use crate::{Anchor, Format, Parsed, Pattern, note_skipped, plot_runs, preamble};
 use sim::grid::{Grid, Size};
 
 const ALIVE: [char; 7] = ['O', 'o', '*', 'X', 'x', '#', '█'];
@@ -125,8 +125,9 @@ pub fn read(text: &str) -> Parsed<Pattern> {
     if let Some(line) = titles.iter().find(is_repetitive).filter(|_| pattern.cells.bounds().is_none()) {
         return Err(line.fault("it is not a row of cells, and without it the board is empty; draw live cells as O and dead ones as ."));
     }
-    titles.into_iter().filter(is_prose).for_each(|title| pattern.note_skipped(title, "title"));
-    size.into_iter().for_each(|line| pattern.note_skipped(line, "size"));
+    let notes = &mut pattern.origin.notes;
+    titles.into_iter().filter(is_prose).for_each(|title| note_skipped(notes, title, "title"));
+    size.into_iter().for_each(|line| note_skipped(notes, line, "size"));
     if spaced_out {
         pattern.note("the spaces between its characters were taken as separators");
     }

@@ -1,8 +1,7 @@
 //! Photographs in NumPy arrays of rows x columns x 3 or 4, as Pillow, imageio and matplotlib give them.
 
-use super::{Level, Raster, Samples, checked_size, picture, zeros};
+use super::{Level, Raster, checked_size, picture, zeros};
 use crate::Parsed;
-
 use crate::npy::Array;
 use sim::progress::Gauge;
 
@@ -25,13 +24,11 @@ pub fn read(array: &Array) -> Parsed<Raster> {
     // matplotlib gives 8-bit levels as fractions.
     let is_8_bit = |value: f64| value.is_nan() || (value * 255.0 / white + 1e-3).fract() < 2e-3;
     let channels = if has_gaps { 4 } else { array.channels };
-    Raster::new(
-        match (array.kind, array.width) == ('u', 1) || white < 65535.0 && rows(array).flatten().all(is_8_bit)
-        {
-            true => levels(array, channels, |value| (value * 255.0 / white + 0.5) as u8, white)?,
-            false => levels(array, channels, |value| (value * 65535.0 / white + 0.5) as u16, white)?,
-        },
-    )
+    if (array.kind, array.width) == ('u', 1) || white < 65535.0 && rows(array).flatten().all(is_8_bit) {
+        levels(array, channels, |value| (value * 255.0 / white + 0.5) as u8, white)
+    } else {
+        levels(array, channels, |value| (value * 65535.0 / white + 0.5) as u16, white)
+    }
 }
 
 fn rows<'a>(array: &'a Array) -> impl Iterator<Item = Vec<f64>> + 'a {
@@ -44,15 +41,14 @@ fn levels<T: Level + bytemuck::Zeroable>(
     channels: usize,
     level: impl Fn(f64) -> T,
     white: f64,
-) -> Parsed<Samples> {
+) -> Parsed<Raster> {
     let mut levels = zeros(array.size.cells() * channels as u64, array.size)?;
     for (line, values) in levels.chunks_exact_mut(array.size.cols * channels).zip(rows(array)) {
         for (pixel, values) in line.chunks_exact_mut(channels).zip(values.chunks_exact(array.channels)) {
             if !values.iter().any(|value| value.is_nan()) {
-                pixel
-                    .iter_mut()
-                    .zip(values.iter().chain([&white]))
-                    .for_each(|(own, &value)| *own = level(value));
+                for (own, &value) in pixel.iter_mut().zip(values.iter().chain([&white])) {
+                    *own = level(value);
+                }
             }
         }
     }

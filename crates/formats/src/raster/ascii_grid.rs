@@ -4,11 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Raster, Samples, checked_size, square_cells};
-use crate::Note;
-use crate::text;
-use crate::text::{Line, lines};
-use crate::{Parsed, room_for};
+use super::{Raster, checked_size, square_cells};
+use crate::text::{self, Line, lines};
+use crate::{Note, Parsed, room_for};
 use sim::message;
 use sim::model::{Scale, Unit};
 use sim::wording::{count, excerpt};
@@ -78,9 +76,10 @@ impl<'a> Header<'a> {
     /// What it calls the numbers of rows and columns, if it is a grid's header.
     fn size_keys(&self) -> Option<[&'static str; 2]> {
         let has = |key| self.value(key).is_some();
-        let is_esri = has("nrows") && has("ncols");
-        let is_grass = has("rows") && has("cols") && has("north");
-        is_esri.then_some(["nrows", "ncols"]).or(is_grass.then_some(["rows", "cols"]))
+        if has("nrows") && has("ncols") {
+            return Some(["nrows", "ncols"]);
+        }
+        (has("rows") && has("cols") && has("north")).then_some(["rows", "cols"])
     }
 
     /// A cell's width and height, in units that the grid does not name.
@@ -115,28 +114,22 @@ pub fn read(text: &str) -> Parsed<Raster> {
     // ESRI's grids have this mark unless they name another.
     let no_data = mark.map_or((keys[0] == "nrows").then_some(-9999.0), number);
     let multiplier = header.number("multiplier").unwrap_or(1.0);
+    // The header may give a mark that is a 32-bit float to more digits than the cells do.
+    let is_mark =
+        |value: f64, mark: f64| value == mark || mark.abs() > 1e30 && (value / mark - 1.0).abs() < 1e-5;
     let value = |word: &str| match number(word) {
-        // The header may give a mark that is a 32-bit float to more digits than the cells do.
-        Some(value)
-            if no_data.is_some_and(|mark| {
-                value == mark || mark.abs() > 1e30 && (value / mark - 1.0).abs() < 1e-5
-            }) =>
-        {
-            Some(f64::NAN)
-        }
+        Some(value) if no_data.is_some_and(|mark| is_mark(value, mark)) => Some(f64::NAN),
         Some(value) if !value.is_infinite() => Some(value * multiplier),
         _ => (mark == Some(word) || ["*", "NA"].contains(&word)).then_some(f64::NAN),
     };
     let last_of_header = header.0.last().map_or(0, |(_, line)| line.number);
     let body = lines(text).filter(|line| line.number > last_of_header && !line.is_comment());
     // With no spaces to part them, or with spaces after them, commas are not decimal marks.
-    let words = |line: Line<'_>| {
+    let cells = body.flat_map(|line| {
         let has_commas =
             line.text.contains(", ") || !line.text.trim().contains([' ', '\t', ';']) && size.cols > 1;
-        move |c| matches!(c, ' ' | '\t' | ';' | '"') || has_commas && c == ','
-    };
-    let cells = body.flat_map(|line| {
-        line.text.split(words(line)).filter(|word| !word.is_empty()).map(move |word| (line, word))
+        let words = line.text.split(move |c| matches!(c, ' ' | '\t' | ';' | '"') || has_commas && c == ',');
+        words.filter(|word| !word.is_empty()).map(move |word| (line, word))
     });
 
     let found = cells.clone().count() as u64;
@@ -155,11 +148,10 @@ pub fn read(text: &str) -> Parsed<Raster> {
     }
     let mut values = room_for(size)?;
     for (line, word) in cells {
-        values.push(value(word).ok_or_else(|| {
-            line.fault(format!("{} is not a number or the mark for no data", excerpt(word)))
-        })?);
+        let fault = || line.fault(format!("{} is not a number or the mark for no data", excerpt(word)));
+        values.push(value(word).ok_or_else(fault)?);
     }
-    Raster::new(Samples::Numbers { size, values })
+    Raster::of_numbers(size, values)
 }
 
 /// The size of a grid's cells, if a .prj file beside it gives their unit. A note says why that is not enough.
@@ -170,12 +162,11 @@ pub fn cell_size(path: &Path, grid: &[u8], notes: &mut Vec<Note>) -> Option<Scal
     File::open(file).ok()?.take(MOST_HEADER_BYTES).read_to_end(&mut projection).ok()?;
     let start = text::decode(&grid[..grid.len().min(MOST_HEADER_BYTES as usize)]).ok()?;
     let (width, height) = Header::of(&start).cell_sides()?;
-    let side = match metres_per_unit(&text::decode(&projection).ok()?.to_ascii_uppercase()) {
-        Some(metres) => square_cells(width * metres, height * metres, Unit::Metre),
-        None => {
-            Err("the .prj file beside it gives no unit of length, so its cells have no known size".into())
-        }
+    let Some(metres) = metres_per_unit(&text::decode(&projection).ok()?.to_ascii_uppercase()) else {
+        notes.push("the .prj file beside it gives no unit of length, so its cells have no known size".into());
+        return None;
     };
+    let side = square_cells(width * metres, height * metres, Unit::Metre);
     side.map_err(|reason| notes.push(reason.into())).ok()
 }
 

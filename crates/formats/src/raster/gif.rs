@@ -3,8 +3,7 @@
 use image::ImageFormat;
 
 use super::Raster;
-use super::decoders;
-use super::decoders::{animated, damaged, guarded};
+use super::decoders::{self, animated, damaged, guarded};
 use crate::Parsed;
 
 pub fn read(bytes: &[u8]) -> Parsed<Raster> {

@@ -3,8 +3,7 @@
 use image::ImageFormat;
 
 use super::Raster;
-use super::decoders;
-use super::decoders::cut_short;
+use super::decoders::{self, cut_short};
 use crate::Parsed;
 
 const END: u8 = 0xd9;

@@ -15,9 +15,8 @@ mod webp;
 use bytemuck::Zeroable;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 
-use crate::Note;
 use crate::stamp::Stamp;
-use crate::{Parsed, empty_grid};
+use crate::{Note, Parsed};
 use sim::grid::{Grid, Size};
 use sim::message;
 use sim::model::{Scale, Unit};
@@ -75,6 +74,10 @@ impl Raster {
         let inside = samples.inside()?;
         Ok(Self { samples, inside, cell_size: None, stamp: None, is_lossy: false, notes: Vec::new() })
     }
+
+    pub fn of_numbers(size: Size, values: Vec<f64>) -> Parsed<Self> {
+        Self::new(Samples::Numbers { size, values })
+    }
 }
 
 /// The cells that have data, unless all do.
@@ -86,12 +89,10 @@ fn cells_with_data<T>(
     if cells.clone().all(has_data) {
         return Ok(None);
     }
-    let mut inside = empty_grid(size)?;
+    let mut inside = Grid::new(size)?;
     for row in inside.watched_rows("its study area") {
-        inside.set_row(
-            row,
-            &Vec::from_iter(cells.by_ref().take(size.cols).map(|cell| u8::from(has_data(cell)))),
-        );
+        let marks = cells.by_ref().take(size.cols).map(|cell| u8::from(has_data(cell)));
+        inside.set_row(row, &Vec::from_iter(marks));
     }
     Ok(Some(inside))
 }
@@ -127,7 +128,6 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
             Some(|bytes, _| webp::read(bytes))
         }
-
         _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
         _ => None,
     }
@@ -138,9 +138,9 @@ pub fn is_image(bytes: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
-    reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?(
-        bytes, palette,
-    )
+    let reader =
+        reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?;
+    reader(bytes, palette)
 }
 
 /// The size that a header claims, if a raster may have it.
@@ -148,12 +148,10 @@ pub fn checked_size(rows: u64, cols: u64) -> Parsed<Size> {
     let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
     let size = Size::new(rows, cols);
     if size.cells() > MAX_PIXELS {
-        return Err(message!(
-            "its {size} pixels are past the limit of {}; shrink or crop it",
-            thousands(MAX_PIXELS)
-        ));
+        let limit = thousands(MAX_PIXELS);
+        return Err(message!("its {size} pixels are past the limit of {limit}; shrink or crop it"));
     }
-    size.checked().map_err(Into::into)
+    Ok(size.checked()?)
 }
 
 /// Zeros for a raster of that size. They take no time or memory until they are written.
@@ -167,8 +165,8 @@ pub fn zeros<T: Zeroable>(length: u64, size: Size) -> Parsed<Vec<T>> {
 }
 
 /// A picture from grey or colour levels, with or without alpha: as many for each pixel as `levels` holds.
-fn picture<T: Level>(size: Size, levels: Vec<T>) -> Parsed<Samples> {
-    image_of(size, levels).map(Samples::Picture)
+fn picture<T: Level>(size: Size, levels: Vec<T>) -> Parsed<Raster> {
+    Raster::new(Samples::Picture(image_of(size, levels)?))
 }
 
 fn image_of<T: Level>(size: Size, levels: Vec<T>) -> Parsed<DynamicImage> {
@@ -206,10 +204,8 @@ fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {
     if (1e-9..=1e9).contains(&width) && (width - height).abs() <= 1e-4 * width {
         return Ok(Scale { side: width, unit });
     }
-    Err(message!(
-        "its cells of {width} by {height} {} are not square, so they have no one size",
-        unit.symbol()
-    ))
+    let unit = unit.symbol();
+    Err(message!("its cells of {width} by {height} {unit} are not square, so they have no one size"))
 }
 
 fn rounded(number: f64, digits: usize) -> f64 {

@@ -6,7 +6,7 @@ use image::ImageDecoder;
 use image::codecs::pnm::{PnmDecoder, PnmHeader, PnmSubtype, SampleEncoding};
 
 use super::decoders::{cut_short, damaged, levels, watched};
-use super::{Raster, Samples, checked_size, picture};
+use super::{Raster, checked_size, picture};
 use crate::Parsed;
 use sim::grid::Size;
 use sim::message;
@@ -44,14 +44,12 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
 
     let (unscaled, mut rest) = (unscaled(&header), watched(data, data.len()));
     let decoder = PnmDecoder::new(unscaled.as_bytes().chain(&mut rest)).map_err(|_| damaged(NAME))?;
-    let samples = match (header.subtype(), header.maximal_sample()) {
-        (PnmSubtype::Bitmap(_), _) | (_, 255) => {
-            picture(size, levels::<u8>(decoder, size, |_| damaged(NAME))?)
-        }
-        (_, white @ ..255) => stretched(size, &levels::<u8>(decoder, size, |_| damaged(NAME))?, white),
-        (_, white) => stretched(size, &levels::<u16>(decoder, size, |_| damaged(NAME))?, white),
-    };
-    let mut raster = Raster::new(samples?)?;
+    let reworded = |_| damaged(NAME);
+    let mut raster = match (header.subtype(), header.maximal_sample()) {
+        (PnmSubtype::Bitmap(_), _) | (_, 255) => picture(size, levels::<u8>(decoder, size, reworded)?),
+        (_, white @ ..255) => stretched(size, &levels::<u8>(decoder, size, reworded)?, white),
+        (_, white) => stretched(size, &levels::<u16>(decoder, size, reworded)?, white),
+    }?;
     match rest.bytes().flatten().find(|byte| !byte.is_ascii_whitespace()) {
         Some(b'P') => raster.notes.push("only its first image was read".into()),
         Some(_) if is_plain => {
@@ -76,7 +74,7 @@ fn unscaled(header: &PnmHeader) -> String {
 }
 
 /// Levels from 0 to `white`, in 16 bits.
-fn stretched<T: Copy + Into<u32>>(size: Size, levels: &[T], white: u32) -> Parsed<Samples> {
+fn stretched<T: Copy + Into<u32>>(size: Size, levels: &[T], white: u32) -> Parsed<Raster> {
     if let Some(level) = levels.iter().map(|&level| level.into()).find(|&level| level > white) {
         return Err(message!("a pixel is {level}, but none may be above {white}; save it again"));
     }

@@ -4,9 +4,8 @@ use std::io::{self, Cursor, Write};
 
 use image::ImageFormat;
 
-use super::decoders;
-use super::decoders::{cut_short, damaged, guarded};
-use super::{Palette, Raster, Samples, checked_size, zeros};
+use super::decoders::{self, cut_short, damaged, guarded};
+use super::{Palette, Raster, checked_size, zeros};
 use crate::Parsed;
 use crate::stamp::Stamp;
 use sim::error::Error;
@@ -34,11 +33,7 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
     let has_codes =
         palette == Palette::Codes && info.color_type == png::ColorType::Indexed && stamp.is_none();
     let frames = info.animation_control.map_or(1, |animation| animation.num_frames);
-    let mut raster = if has_codes {
-        Raster::new(codes(reader)?)?
-    } else {
-        decoders::read(bytes, ImageFormat::Png, "PNG")?
-    };
+    let mut raster = if has_codes { codes(reader)? } else { decoders::read(bytes, ImageFormat::Png, "PNG")? };
     if frames > 1 {
         raster.notes.push(format!("only the first of its {} was read", count(frames.into(), "frame")).into());
     }
@@ -62,11 +57,9 @@ fn open(bytes: &[u8]) -> Parsed<Reader<'_>> {
 }
 
 /// Each pixel's place in the palette.
-fn codes(mut reader: Reader) -> Parsed<Samples> {
-    let (size, bits) = (
-        Size::new(reader.info().height as usize, reader.info().width as usize),
-        reader.info().bit_depth as usize,
-    );
+fn codes(mut reader: Reader) -> Parsed<Raster> {
+    let info = reader.info();
+    let (size, bits) = (Size::new(info.height as usize, info.width as usize), info.bit_depth as usize);
     let row_length = (size.cols * bits).div_ceil(8);
     let mut packed = zeros((size.rows * row_length) as u64, size)?;
     guarded("PNG", || reader.next_frame(&mut packed).map_err(|_| damaged("PNG")))?;
@@ -78,7 +71,7 @@ fn codes(mut reader: Reader) -> Parsed<Samples> {
             *value = if alphas.get(usize::from(code)) == Some(&0) { f64::NAN } else { code.into() };
         }
     }
-    Ok(Samples::Numbers { size, values })
+    Raster::of_numbers(size, values)
 }
 
 /// A PNG in which live cells are black, empty ones white, and any that are not `inside` transparent.

@@ -1,31 +1,24 @@
 //! Rasters that can be written by hand. tests/external/test_rasters.py has those that other programs write.
 
-use crate::{ReadOptions, Stamp, Writer, map, read_bytes, write_png_with_outside};
+use crate::tests::{assert_refused, npy, read};
+use crate::{Stamp, Writer, map, write_png};
 use sim::grid::{Grid, Size, Stream};
-use sim::model::{Choices, Model};
-
-fn model() -> Model {
-    Choices::default().model().unwrap()
-}
+use sim::model::Model;
 
 #[test]
 fn a_png_with_an_outside_loads_back_as_that_board() {
     for (seed, cols) in [3, 4, 63, 64, 65, 131].into_iter().enumerate() {
         let mut stream = Stream::new(seed as u32);
         let inside = stream.grid(Size::new(9, cols), Some(0.7)).unwrap();
-        let soup = stream
-            .grid(inside.size(), None)
-            .unwrap()
-            .combined(&inside, |live, inside| live & inside)
-            .unwrap();
+        let mut soup = stream.grid(inside.size(), None).unwrap();
+        soup.combine(&inside, |live, inside| live & inside);
         for board in [soup, inside.try_clone().unwrap(), Grid::new(inside.size()).unwrap()] {
             let mut bytes = Vec::new();
-            write_png_with_outside(&board, Some(&inside), model(), None, &mut bytes).unwrap();
-            let pattern = read_bytes("board", &bytes, &ReadOptions::default()).unwrap();
-            assert_eq!(
-                (&pattern.cells, pattern.inside.as_ref(), pattern.origin.stamped),
-                (&board, Some(&inside), true)
-            );
+            write_png(&board, Some(&inside), &Stamp::of(&board, Model::YELLOWSTONE, None), &mut bytes)
+                .unwrap();
+            let pattern = read(&bytes);
+            assert_eq!((&pattern.cells, pattern.inside.as_ref()), (&board, Some(&inside)));
+            assert!(pattern.origin.stamped);
             for (index, value) in map::read(&bytes).unwrap().values.into_iter().enumerate() {
                 let (row, col) = (index / cols, index % cols);
                 assert_eq!((value == 1.0, value.is_nan()), (board.get(row, col), !inside.get(row, col)));
@@ -39,13 +32,10 @@ fn a_saved_board_in_any_format_is_a_map_of_its_live_cells() {
     for writer in [Writer::Csv, Writer::Npy, Writer::Rle, Writer::Cells, Writer::Coordinates, Writer::Png] {
         let mut bytes = Vec::new();
         let board = Grid::drawn("... .#. #..");
-        writer.write(&board, Stamp::of(&board, model(), None), &mut bytes).unwrap();
+        writer.write(&board, Stamp::of(&board, Model::YELLOWSTONE, None), &mut bytes).unwrap();
         let map = map::read(&bytes).unwrap();
-        assert_eq!(
-            (map.values, map.white),
-            (vec![0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0], None),
-            "{writer:?}"
-        );
+        assert_eq!(map.values, [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0], "{writer:?}");
+        assert_eq!(map.white, None, "{writer:?}");
     }
 }
 
@@ -70,18 +60,12 @@ fn a_picture_is_a_map_of_its_own_levels() {
     }
 }
 
-fn npy(descr: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': (2, 2), }}\n");
-    [&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header.as_bytes(), data].concat()
-}
-
 #[test]
 fn an_array_is_a_map_bit_for_bit_and_any_byte_of_a_bool_is_true() {
     let values = [0.1 + 0.2, f64::NAN, -0.0, 5e-324];
-    let map = map::read(&npy("<f8", values.map(f64::to_le_bytes).as_flattened())).unwrap();
+    let map = map::read(&npy("<f8", "False", "2, 2", values.map(f64::to_le_bytes).as_flattened())).unwrap();
     assert!(map.values.into_iter().map(f64::to_bits).eq(values.map(f64::to_bits)));
-    let pattern = read_bytes("array", &npy("|b1", &[255, 0, 2, 1]), &ReadOptions::default()).unwrap();
-    assert_eq!(pattern.cells, Grid::drawn("#. ##"));
+    assert_eq!(read(npy("|b1", "False", "2, 2", &[255, 0, 2, 1])).cells, Grid::drawn("#. ##"));
 }
 
 #[test]
@@ -92,12 +76,9 @@ fn ascii_grids_in_loose_forms() {
         "Plot 4\nncols,3,\nnrows,2,\n1,0,-9999\n0,1,1",
         "north: 2\nsouth: 0\neast: 3\nwest: 0\nrows: 2\ncols: 3\nnull: x\nmultiplier: 0.5\n2 0 x\n0 2 2",
     ] {
-        let pattern = read_bytes("grid", text.as_bytes(), &ReadOptions::default()).expect(text);
-        assert_eq!(
-            (pattern.cells, pattern.inside),
-            (Grid::drawn("#.. .##"), Some(Grid::drawn("##. ###"))),
-            "{text}"
-        );
+        let pattern = read(text);
+        assert_eq!(pattern.cells, Grid::drawn("#.. .##"), "{text}");
+        assert_eq!(pattern.inside, Some(Grid::drawn("##. ###")), "{text}");
     }
 }
 
@@ -113,6 +94,5 @@ fn rasters_that_disagree_with_their_headers_are_refused() {
     ] {
         assert!(map::read(text.as_bytes()).unwrap_err().contains(cause), "{text}");
     }
-    let cut = read_bytes("cut", b"P4\n45 33\nUmj\xb5Ukk\xad", &ReadOptions::default());
-    assert!(cut.unwrap_err().to_string().contains("truncated"));
+    assert_refused(b"P4\n45 33\nUmj\xb5Ukk\xad", "truncated");
 }

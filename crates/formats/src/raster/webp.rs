@@ -5,8 +5,7 @@ use std::io::Cursor;
 use image::ImageFormat;
 
 use super::Raster;
-use super::decoders;
-use super::decoders::{animated, cut_short, damaged, guarded};
+use super::decoders::{self, animated, cut_short, damaged, guarded};
 use crate::Parsed;
 
 pub fn read(bytes: &[u8]) -> Parsed<Raster> {

@@ -6,8 +6,7 @@ use super::pixels::{Pixel, Pixels, WHITE};
 use crate::{Alive, Parsed, room_for};
 use sim::grid::{Grid, Size};
 use sim::message;
-use sim::message::Message;
-use sim::message::flag;
+use sim::message::{Message, flag};
 use sim::progress::Gauge;
 use sim::wording::{list, thousands};
 
@@ -40,9 +39,11 @@ impl Values<'_> {
             Self::Levels(pixels) => {
                 let (mut line, step) = (vec![Pixel::default(); pixels.size().cols], f64::from(pixels.step()));
                 pixels.read(row, 0, &mut line);
-                let value = |(col, &[red, green, blue]): (usize, &Pixel)| match pixels.is_inside(row, col) {
-                    true => (red == green && green == blue).then(|| f64::from(red) / step),
-                    false => Some(f64::NAN),
+                let value = |(col, &[red, green, blue]): (usize, &Pixel)| {
+                    if !pixels.is_inside(row, col) {
+                        return Some(f64::NAN);
+                    }
+                    (red == green && green == blue).then(|| f64::from(red) / step)
                 };
                 line.iter().enumerate().map(value).collect()
             }

@@ -114,9 +114,7 @@ impl FromStr for Colour {
         // A shell takes an unquoted # for a comment, so it may be left out.
         let digits = word.strip_prefix('#').unwrap_or(&word);
         let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        if let Some([_, rgb @ ..]) =
-            u32::from_str_radix(digits, 16).ok().filter(|_| is_hex).map(u32::to_be_bytes)
-        {
+        if is_hex && let Ok([_, rgb @ ..]) = u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
             return Ok(Self::Rgb(rgb));
         }
         if ["black", "white", "grey", "gray"].contains(&word.as_str()) {

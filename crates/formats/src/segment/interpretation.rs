@@ -2,17 +2,14 @@
 
 use image::{DynamicImage, GrayImage};
 
-use super::classes;
-use super::classes::Values;
+use super::classes::{self, Values};
 use super::pixels::{Pixels, WHITE};
 use super::{Reading, Segmentation};
-use crate::Topic;
 use crate::raster::Samples;
-use crate::{Origin, Parsed, Pattern, ReadOptions, room_for};
+use crate::{Origin, Parsed, Pattern, ReadOptions, Topic, room_for};
 use sim::grid::Grid;
 use sim::message;
-use sim::message::Message;
-use sim::message::{flag, switch};
+use sim::message::{Message, flag, switch};
 use sim::wording::rounded;
 
 /// A raster as a picture whose dark parts are alive, unless the options say otherwise.
@@ -49,13 +46,14 @@ impl InterpretedRaster {
                 let is_exact = || !is_lossy && !is_faded(&image);
                 let may_be_classes = options.alive.is_some()
                     || !is_black_and_white && options.threshold.is_none() && is_exact();
-                let classes = may_be_classes.then(|| drawn(Values::Levels(pixels), inside.as_ref(), options));
-                match classes.transpose()?.flatten() {
-                    Some(classes) => classes,
-                    None if is_black_and_white => {
-                        (image, Reading::BlackAndWhite { black_is_alive: !options.invert })
-                    }
-                    None => (image, Reading::Shades),
+                if may_be_classes
+                    && let Some(classes) = drawn(Values::Levels(pixels), inside.as_ref(), options)?
+                {
+                    classes
+                } else if is_black_and_white {
+                    (image, Reading::BlackAndWhite { black_is_alive: !options.invert })
+                } else {
+                    (image, Reading::Shades)
                 }
             }
         };
@@ -126,18 +124,15 @@ impl InterpretedRaster {
             Reading::Measurements { .. } => pattern.note_unused(&[colour], "it holds numbers"),
             Reading::Shades => {
                 pattern.note_unused(&[alive], message!("it is in colour; see {}", flag("colour")));
-                pattern.note_unused(
-                    &[(flatten.0, flatten.1 && colour.1)],
-                    message!("{} ignores brightness", flag("colour")),
-                );
+                if options.colour.is_some() {
+                    pattern.note_unused(&[flatten], message!("{} ignores brightness", flag("colour")));
+                }
             }
         }
         if let Some(segmentation) = pattern.origin.image.as_ref().filter(|_| self.has_shades()) {
-            pattern.origin.notes.push(Topic::Threshold.note(self.threshold_in_words(segmentation)));
-            pattern
-                .origin
-                .notes
-                .extend(segmentation.warning.map(|warning| Topic::ThresholdWarning.note(warning.message())));
+            let notes = &mut pattern.origin.notes;
+            notes.push(Topic::Threshold.note(self.threshold_in_words(segmentation)));
+            notes.extend(segmentation.warning.map(|warning| Topic::ThresholdWarning.note(warning.message())));
         }
     }
 
@@ -146,10 +141,8 @@ impl InterpretedRaster {
         let side = |below, above| if dark_is_alive { below } else { above };
         let cells = match (&self.reading, segmentation.colour) {
             (Reading::Measurements { black, white }, _) => {
-                format!(
-                    "{} {threshold}, on a scale from 0 at {black} to 1 at {white},",
-                    side("below", "of at least")
-                )
+                let side = side("below", "of at least");
+                format!("{side} {threshold}, on a scale from 0 at {black} to 1 at {white},")
             }
             (_, Some(colour)) => format!("{} {threshold} from {colour}", side("less than", "at least")),
             (_, None) => format!("{} {threshold}", side("darker than", "at least as light as")),

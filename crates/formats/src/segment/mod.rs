@@ -111,8 +111,7 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     let mapping = PixelMapping::out_of(whole, used, size);
     let mask = options.mask.as_ref().filter(|_| interpreted.has_shades());
     if let Some(mask) = mask {
-        let inside = mask.pixels(mapping, interpreted.inside.as_ref());
-        interpreted.inside = Some(inside?);
+        interpreted.inside = Some(mask.pixels(mapping, interpreted.inside.as_ref())?);
     }
 
     let mut pattern = thresholded(&interpreted, used, size, options)?;
@@ -125,20 +124,19 @@ pub fn of_raster(raster: Raster, format: Format, options: &ReadOptions) -> Parse
     pattern.origin.notes.splice(0..0, notes);
     interpreted.note(&mut pattern, options);
     pattern.inside.take_if(|inside| inside.population() == size.cells());
-    match pattern.inside.as_ref().map(|inside| size.cells() - inside.population()) {
-        _ if mask.is_some() => {}
-        Some(outside) if outside == size.cells() => {
+    if let Some(inside) = &pattern.inside
+        && mask.is_none()
+    {
+        if inside.population() == 0 {
             return Err(message!(
                 "it is all transparent or without data, so it has no study area; check the file, and any {}",
                 flag("crop")
             ));
         }
-        Some(outside) => pattern.note(format!(
-            "the study area leaves out {} of its {} cells, as transparent or without data",
-            thousands(outside),
-            thousands(size.cells())
-        )),
-        None => {}
+        let (outside, all) = (thousands(size.cells() - inside.population()), thousands(size.cells()));
+        pattern.note(format!(
+            "the study area leaves out {outside} of its {all} cells, as transparent or without data"
+        ));
     }
     pattern.origin.reading = Some(interpreted.reading);
     if let Some(stamp) = stamp.filter(|_| size == whole) {
@@ -161,11 +159,7 @@ fn thresholded(
     let colour = options.colour.filter(|_| interpreted.reading == Reading::Shades);
     // The mean distance of a mixed cell overstates its colour, so each pixel is judged, and the most win.
     let by_pixels = size == used.size || colour.is_some();
-    let mut shades = if by_pixels {
-        Shades::of(pixels, interpreted.inside.as_ref(), colour)?
-    } else {
-        Shades::averaged(pixels, size)?
-    };
+    let mut shades = if by_pixels { Shades::of(pixels, colour)? } else { Shades::averaged(pixels, size)? };
     let sample = has_shades.then(|| PixelSample::of(pixels));
     let lit = sample.as_ref().filter(|_| options.flatten && colour.is_none());
     let light = lit.map(|sample| Light::of(sample, &sample.shades(None)));
@@ -173,13 +167,20 @@ fn thresholded(
 
     let is_picture = !matches!(interpreted.reading, Reading::Classes { .. });
     let (given, invert) = (options.threshold.filter(|_| is_picture), options.invert && is_picture);
-    let split = has_shades.then(|| shades.histogram(pixels.step()).split()).flatten();
-    let check =
-        sample.as_ref().map(|sample| ThresholdCheck { pixels, sample, colour, light: light.as_ref(), split });
-    let ChosenThreshold { threshold, is_automatic, warning } = match check.filter(|_| given.is_none()) {
-        Some(check) => ChosenThreshold::of(&check)?,
-        None => ChosenThreshold { threshold: given.unwrap_or(HALF), is_automatic: false, warning: None },
-    };
+    let split = if has_shades { shades.histogram(pixels.step()).split() } else { None };
+    let (mut threshold, mut chosen_by_otsu, mut warning) = (given.unwrap_or(HALF), false, None);
+    if let (Some(sample), None) = (&sample, given) {
+        warning = ThresholdCheck { pixels, sample, colour, light: light.as_ref(), split }.warning();
+        // A distance from a colour means something by itself, so one kind of ground can still be told.
+        chosen_by_otsu = colour.is_none() || warning != Some(ThresholdWarning::OneKind);
+        if chosen_by_otsu {
+            let split = split.ok_or_else(|| {
+                message!("it is one flat shade, so no threshold can be found; give {}", flag("threshold"))
+            })?;
+            let at_edges = colour.and_then(|colour| patch_edges::threshold(pixels, sample, colour, &split));
+            threshold = at_edges.unwrap_or(split.threshold());
+        }
+    }
     // A threshold beyond all other shades is meant to pick out the extreme ones.
     let with_strays =
         split.filter(|split| split.strays > 0 && (split.extremes[0]..split.extremes[1]).contains(&threshold));
@@ -193,8 +194,7 @@ fn thresholded(
         sample.as_ref().and_then(|sample| cover_of_pixels(sample, light.as_ref(), invert))
     };
     if pattern.cells.size() != size {
-        let reduced = by_majority(&pattern.cells, pattern.inside.as_ref(), size);
-        let (cells, inside) = reduced?;
+        let (cells, inside) = by_majority(&pattern.cells, pattern.inside.as_ref(), size)?;
         (pattern.cells, pattern.inside) = (cells, Some(inside));
     }
     if size != used.size {
@@ -210,16 +210,15 @@ fn thresholded(
         }
     }
     if let Some(split) = with_strays {
-        pattern.note(format!(
-            "{} of extreme shade, such as a hot pixel gives, had no say in the split",
-            count(split.strays, "cell")
-        ));
+        let strays = count(split.strays, "cell");
+        pattern
+            .note(format!("{strays} of extreme shade, such as a hot pixel gives, had no say in the split"));
     }
     pattern.origin.image = (has_shades || size != used.size).then(|| Segmentation {
         pixels: whole.size(),
         used,
         threshold,
-        chosen_by_otsu: is_automatic,
+        chosen_by_otsu,
         dark_is_alive: !invert,
         colour,
         flattened: light.is_some(),
@@ -239,28 +238,4 @@ fn cover_of_pixels(sample: &PixelSample, light: Option<&Light>, invert: bool) ->
     let flat = light.map(|light| sample.flattened(&shades, light));
     let split = sample.split(&flat.unwrap_or(shades)).filter(Split::is_clear)?;
     Some(if invert { split.light.count } else { split.dark.count } / split.count())
-}
-
-/// A threshold, and what is known of it.
-struct ChosenThreshold {
-    threshold: f64,
-    is_automatic: bool,
-    warning: Option<ThresholdWarning>,
-}
-
-impl ChosenThreshold {
-    fn of(check: &ThresholdCheck) -> Parsed<Self> {
-        let warning = check.warning();
-        // A distance from a colour means something by itself, so one kind of ground can still be told.
-        if check.colour.is_some() && warning == Some(ThresholdWarning::OneKind) {
-            return Ok(Self { threshold: HALF, is_automatic: false, warning });
-        }
-        let split = check.split.ok_or_else(|| {
-            message!("it is one flat shade, so no threshold can be found; give {}", flag("threshold"))
-        })?;
-        let at_edges = check
-            .colour
-            .and_then(|colour| patch_edges::threshold(check.pixels, check.sample, colour, &split));
-        Ok(Self { threshold: at_edges.unwrap_or(split.threshold()), is_automatic: true, warning })
-    }
 }

@@ -105,9 +105,9 @@ impl Split {
     pub fn threshold(&self) -> f64 {
         let [below, above] = self.between;
         let middle = below.midpoint(above);
-        let rounded =
-            (3..=6).map(|decimals| 10f64.powi(decimals)).map(|scale| (middle * scale).round() / scale);
-        rounded.into_iter().find(|&threshold| below < threshold && threshold < above).unwrap_or(middle)
+        let scales = (3..=6).map(|decimals| 10f64.powi(decimals));
+        let mut rounded = scales.map(|scale| (middle * scale).round() / scale);
+        rounded.find(|&threshold| below < threshold && threshold < above).unwrap_or(middle)
     }
 
     #[inline]

@@ -28,13 +28,8 @@ impl PixelSample {
     pub fn of(pixels: Pixels) -> Self {
         let Size { rows, cols } = pixels.size();
         let size = Size::new(rows.min(MOST_ON_A_SIDE), cols.min(MOST_ON_A_SIDE));
-        let at = |(row, col)| {
-            pixels
-                .get(spaced(row, size.rows, rows), spaced(col, size.cols, cols))
-                .map(|pixel| ((row, col), pixel))
-        };
-        let points = (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| (row, col)));
-        let (points, sampled) = points.filter_map(at).unzip();
+        let pixel_at = |(row, col)| pixels.get(spaced(row, size.rows, rows), spaced(col, size.cols, cols));
+        let (points, sampled) = size.places().filter_map(|point| Some((point, pixel_at(point)?))).unzip();
         Self { size, points, pixels: sampled, whole: pixels.size(), step: pixels.step() }
     }
 

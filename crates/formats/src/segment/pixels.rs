@@ -30,7 +30,7 @@ pub struct Pixels<'a> {
     /// Of 8 or 16 bits.
     image: &'a DynamicImage,
     /// Of the whole image.
-    inside: Option<&'a Grid>,
+    pub inside: Option<&'a Grid>,
     pub part: Rect,
 }
 
@@ -50,10 +50,6 @@ impl<'a> Pixels<'a> {
     /// How far apart the file's own levels are.
     pub fn step(&self) -> u16 {
         if self.image.as_flat_samples_u8().is_some() { 257 } else { 1 }
-    }
-
-    pub fn has_outside(&self) -> bool {
-        self.inside.is_some()
     }
 
     #[inline]

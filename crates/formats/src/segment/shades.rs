@@ -7,7 +7,7 @@ use super::otsu::{Histogram, Split};
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
 use super::{Colour, span};
 use crate::options::cropped;
-use crate::{Parsed, empty_grid, room_for};
+use crate::{Parsed, room_for};
 use sim::grid::{Grid, Size, bits};
 use sim::progress::Gauge;
 
@@ -32,8 +32,8 @@ pub fn measure(pixels: &[Pixel], colour: Option<Colour>, levels: &mut [u16]) {
 }
 
 impl Shades {
-    /// A cell for each pixel. `inside` is the whole image's.
-    pub fn of(pixels: Pixels, inside: Option<&Grid>, colour: Option<Colour>) -> Parsed<Self> {
+    /// A cell for each pixel.
+    pub fn of(pixels: Pixels, colour: Option<Colour>) -> Parsed<Self> {
         let size = pixels.size();
         let (mut levels, mut line) = (room_for(size)?, vec![Pixel::default(); size.cols]);
         for row in Gauge::over("its shades", size.cells(), 0..size.rows) {
@@ -41,13 +41,14 @@ impl Shades {
             levels.resize((row + 1) * size.cols, 0);
             measure(&line, colour, &mut levels[row * size.cols..]);
         }
-        Ok(Self { size, levels, inside: inside.map(|inside| cropped(inside, pixels.part)).transpose()? })
+        let inside = pixels.inside.map(|inside| cropped(inside, pixels.part)).transpose()?;
+        Ok(Self { size, levels, inside })
     }
 
     /// A cell is inside if at least half of its pixels are, and is the mean of those.
     pub fn averaged(pixels: Pixels, size: Size) -> Parsed<Self> {
         let Size { rows, cols } = pixels.size();
-        let (mut levels, mut inside) = (room_for(size)?, empty_grid(size)?);
+        let (mut levels, mut inside) = (room_for(size)?, Grid::new(size)?);
         let (mut line, mut shades) = (vec![Pixel::default(); cols], vec![0; cols]);
         for cell_row in Gauge::over("its shades", pixels.size().cells(), 0..size.rows) {
             let rows = span(cell_row, size.rows, rows);
@@ -55,7 +56,7 @@ impl Shades {
             for row in rows.clone() {
                 pixels.read(row, 0, &mut line);
                 measure(&line, None, &mut shades);
-                if pixels.has_outside() {
+                if pixels.inside.is_some() {
                     for col in (0..cols).filter(|&col| !pixels.is_inside(row, col)) {
                         (shades[col], counts[col]) = (0, counts[col] - 1);
                     }
@@ -69,15 +70,14 @@ impl Shades {
                 inside.set(cell_row, cell_col, 2 * count >= (rows.len() * cols.len()) as u64);
             }
         }
-        Ok(Self { size, levels, inside: pixels.has_outside().then_some(inside) })
+        Ok(Self { size, levels, inside: pixels.inside.is_some().then_some(inside) })
     }
 
     pub fn flatten(&mut self, light: &Light) {
         let Size { rows, cols } = self.size;
         let places: Vec<f32> = (0..cols).map(|col| Light::place(col, cols)).collect();
-        for (row, levels) in
-            Gauge::over("its light", self.size.cells(), self.levels.chunks_mut(cols).enumerate())
-        {
+        let lines = self.levels.chunks_mut(cols).enumerate();
+        for (row, levels) in Gauge::over("its light", self.size.cells(), lines) {
             light.even_out(Light::place(row, rows), &places, levels);
         }
     }
@@ -115,7 +115,7 @@ impl Shades {
     pub fn cells(&self, threshold: f64, invert: bool) -> Parsed<Grid> {
         let is_below = |level: &u16| f64::from(*level) / f64::from(WHITE) < threshold;
         let last_below = (0..=WHITE).take_while(is_below).last();
-        let (mut cells, mut line) = (empty_grid(self.size)?, vec![u8::from(invert); self.size.cols]);
+        let (mut cells, mut line) = (Grid::new(self.size)?, vec![u8::from(invert); self.size.cols]);
         for (row, levels) in cells.watched_rows("its cells").zip(self.levels.chunks(self.size.cols)) {
             if let Some(last) = last_below {
                 line.iter_mut()
@@ -123,9 +123,9 @@ impl Shades {
                     .for_each(|(cell, &level)| *cell = u8::from((level <= last) != invert));
             }
             cells.set_row(row, &line);
-            if let Some(inside) = &self.inside {
-                cells.row_mut(row).iter_mut().zip(inside.row(row)).for_each(|(word, inside)| *word &= inside);
-            }
+        }
+        if let Some(inside) = &self.inside {
+            cells.combine(inside, |cells, inside| cells & inside);
         }
         Ok(cells)
     }

@@ -3,9 +3,9 @@
 use image::{GrayAlphaImage, GrayImage, ImageBuffer, Luma, LumaA, Rgb, Rgba, RgbaImage};
 
 use super::*;
+use crate::Crop;
 use crate::raster::Samples;
-use crate::{Crop, read_bytes};
-use sim::grid::Grid;
+use crate::tests::{options, read_with, says};
 
 const SIZE: Size = Size::new(90, 120);
 const GREY: [f64; 3] = [130.0, 130.0, 135.0];
@@ -42,24 +42,9 @@ fn photograph(truth: Field<bool>, mat: [f64; 3], light: Field<f64>) -> RgbImage 
 }
 
 fn agreement(pattern: &Pattern, truth: Field<bool>) -> f64 {
-    let cells = (0..SIZE.rows).flat_map(|row| (0..SIZE.cols).map(move |col| (row, col)));
-    let right = cells.filter(|&(row, col)| pattern.cells.get(row, col) == at(truth, col as u32, row as u32));
+    let right =
+        SIZE.places().filter(|&(row, col)| pattern.cells.get(row, col) == at(truth, col as u32, row as u32));
     right.count() as f64 / SIZE.cells() as f64
-}
-
-/// Options from flags without their dashes, such as `colour=red invert`.
-fn options(flags: &str) -> ReadOptions {
-    let value = |name: &str| flags.split(' ').find_map(|flag| flag.strip_prefix(name)?.strip_prefix('='));
-    ReadOptions {
-        threshold: value("threshold").map(|text| text.parse().unwrap()),
-        size: value("size").map(|text| text.parse().unwrap()),
-        colour: value("colour").map(|text| text.parse().unwrap()),
-        crop: value("crop").map(|text| text.parse().unwrap()),
-        alive: value("alive").map(|text| text.parse().unwrap()),
-        invert: flags.contains("invert"),
-        flatten: flags.contains("flatten"),
-        ..ReadOptions::default()
-    }
 }
 
 fn try_picture(image: impl Into<image::DynamicImage>, flags: &str) -> Parsed<Pattern> {
@@ -72,8 +57,11 @@ fn picture(image: impl Into<image::DynamicImage>, flags: &str) -> Pattern {
 
 /// A raster of one row.
 fn numbers(values: &[f64], flags: &str) -> Parsed<Pattern> {
-    let samples = Samples::Numbers { size: Size::new(1, values.len()), values: values.to_vec() };
-    of_raster(Raster::new(samples)?, Format::Image, &options(flags))
+    of_raster(
+        Raster::of_numbers(Size::new(1, values.len()), values.to_vec())?,
+        Format::Image,
+        &options(flags),
+    )
 }
 
 fn greys(levels: &[u8]) -> GrayImage {
@@ -84,8 +72,8 @@ fn segmentation(pattern: &Pattern) -> &Segmentation {
     pattern.origin.image.as_ref().unwrap()
 }
 
-fn says(pattern: &Pattern, words: &str) -> bool {
-    pattern.origin.notes.iter().any(|note| note.message.contains(words))
+fn warning(pattern: &Pattern) -> Option<ThresholdWarning> {
+    segmentation(pattern).warning
 }
 
 #[test]
@@ -99,11 +87,7 @@ fn an_ordinary_photograph_is_read_without_a_warning() {
     for (case, truth) in shapes.into_iter().enumerate() {
         for flags in ["", "flatten"] {
             let pattern = picture(photograph(truth, DARK, EVEN), flags);
-            assert_eq!(
-                (agreement(&pattern, truth), segmentation(&pattern).warning),
-                (1.0, None),
-                "{case} {flags}"
-            );
+            assert_eq!((agreement(&pattern, truth), warning(&pattern)), (1.0, None), "{case} {flags}");
         }
     }
 }
@@ -116,12 +100,9 @@ fn uneven_light_is_named_and_flattened_whatever_the_size_of_the_patches() {
         shapes.into_iter().flat_map(|truth| HALVED.map(|light| (truth, light))).enumerate()
     {
         let [plain, flat] = ["", "flatten"].map(|flags| picture(photograph(truth, DARK, light), flags));
-        assert!(agreement(&flat, truth) > 0.995 && segmentation(&flat).warning.is_none(), "{case}");
-        assert!(
-            agreement(&plain, truth) > 0.95
-                || segmentation(&plain).warning == Some(ThresholdWarning::UnevenLight),
-            "{case}"
-        );
+        assert!(agreement(&flat, truth) > 0.995 && warning(&flat).is_none(), "{case}");
+        let is_named = warning(&plain) == Some(ThresholdWarning::UnevenLight);
+        assert!(agreement(&plain, truth) > 0.95 || is_named, "{case}");
     }
 }
 
@@ -154,19 +135,14 @@ fn one_kind_of_ground_gets_a_warning_and_can_borrow_a_threshold() {
         let threshold = segmentation(&picture(photograph(PATCHES, mat, light), flags)).threshold;
         for (truth, cover) in [((|_, _| false) as Field<bool>, 0), (|_, _| true, 1)] {
             let image = photograph(truth, mat, light);
-            assert_eq!(
-                segmentation(&picture(image.clone(), flags)).warning,
-                Some(ThresholdWarning::OneKind),
-                "{flags} {cover}"
-            );
+            let pattern = picture(image.clone(), flags);
+            assert_eq!(warning(&pattern), Some(ThresholdWarning::OneKind), "{flags} {cover}");
             let Pattern { cells, .. } = picture(image, &format!("{flags} threshold={threshold}"));
             assert_eq!(cells.population(), cover * cells.size().cells(), "{flags}");
         }
     }
-    assert_eq!(
-        segmentation(&picture(photograph(|_, _| false, DARK, HALVED[0]), "")).warning,
-        Some(ThresholdWarning::OneKind)
-    );
+    let bare = picture(photograph(|_, _| false, DARK, HALVED[0]), "");
+    assert_eq!(warning(&bare), Some(ThresholdWarning::OneKind));
 }
 
 /// Patches at level 1000 on ground at 1050, in 16 bits.
@@ -190,14 +166,10 @@ fn hot_and_dead_pixels_take_their_neighbours_part() {
 
 #[test]
 fn a_small_pattern_on_ruled_paper_is_not_taken_for_dead_pixels() {
-    let level = |x, y| {
-        if y == 5 && (11..14).contains(&x) {
-            0
-        } else if x % 10 == 0 {
-            225
-        } else {
-            255
-        }
+    let level = |x, y| match (x, y) {
+        (11..14, 5) => 0,
+        _ if x % 10 == 0 => 225,
+        _ => 255,
     };
     assert_eq!(picture(GrayImage::from_fn(30, 30, |x, y| Luma([level(x, y)])), "").cells.population(), 3);
 }
@@ -218,11 +190,8 @@ fn a_printed_threshold_gives_the_same_board() {
             let mut notes = first.origin.notes.iter().map(|note| &note.message);
             let note = notes.find(|note| note.starts_with("cells")).unwrap();
             let printed = note.split(' ').find(|word| word.starts_with("0.")).unwrap();
-            assert_eq!(
-                picture(image.clone(), &format!("{flags} threshold={printed}")).cells,
-                first.cells,
-                "{note}"
-            );
+            let again = picture(image.clone(), &format!("{flags} threshold={printed}"));
+            assert_eq!(again.cells, first.cells, "{note}");
         }
     }
 }
@@ -234,15 +203,10 @@ fn a_frame_or_a_bar_is_named_with_the_crop_that_removes_it() {
         let mut framed = RgbImage::from_pixel(cols, rows, Rgb([shade; 3]));
         image::imageops::replace(&mut framed, &photograph(PATCHES, DARK, EVEN), left, top);
         let crop = Crop(SIZE.at(top, left));
-        assert_eq!(
-            segmentation(&picture(framed.clone(), "")).warning,
-            Some(ThresholdWarning::Frame { crop })
-        );
+        assert_eq!(warning(&picture(framed.clone(), "")), Some(ThresholdWarning::Frame { crop }));
         let cropped = picture(framed, &format!("crop={crop}"));
-        assert_eq!(
-            (agreement(&cropped, PATCHES), segmentation(&cropped).warning, segmentation(&cropped).used),
-            (1.0, None, crop.0)
-        );
+        assert_eq!((agreement(&cropped, PATCHES), warning(&cropped)), (1.0, None));
+        assert_eq!(segmentation(&cropped).used, crop.0);
     }
 }
 
@@ -280,11 +244,8 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
     ] {
         let pattern = numbers(&values, flags).unwrap();
         assert!(says(&pattern, "without data"));
-        assert_eq!(
-            (pattern.cells, pattern.inside),
-            (Grid::drawn(cells), inside.map(Grid::drawn)),
-            "{values:?}"
-        );
+        assert_eq!(pattern.cells, Grid::drawn(cells), "{values:?}");
+        assert_eq!(pattern.inside, inside.map(Grid::drawn), "{values:?}");
     }
     assert!(numbers(&[GAP; 3], "").unwrap_err().contains("no study area"));
 
@@ -309,10 +270,8 @@ fn arrays_masks_and_classes_are_told_from_shades() {
         ([20, 200, 210, 30], "", "#..#", "darker than"),
     ] {
         let pattern = picture(greys(&levels), flags);
-        assert!(
-            pattern.cells == Grid::drawn(cells) && says(&pattern, note),
-            "{levels:?} {flags}: {pattern:?}"
-        );
+        assert_eq!(pattern.cells, Grid::drawn(cells), "{levels:?} {flags}");
+        assert!(says(&pattern, note), "{levels:?} {flags}: {pattern:?}");
     }
     assert!(try_picture(greys(&[2, 0, 1]), "").unwrap_err().contains("(0, 1 and 2)"));
     assert!(try_picture(greys(&[255, 0, 1]), "").unwrap_err().contains("--alive"));
@@ -332,16 +291,14 @@ fn measurements_lie_on_a_customary_scale() {
         ([-8.5, 400.0], -8.5, 400.0),
     ] {
         let pattern = numbers(&values, "threshold=0.5 invert").unwrap();
-        assert_eq!(
-            (pattern.cells, pattern.origin.reading),
-            (Grid::drawn(".#"), Some(Reading::Measurements { black, white }))
-        );
+        assert_eq!(pattern.cells, Grid::drawn(".#"));
+        assert_eq!(pattern.origin.reading, Some(Reading::Measurements { black, white }));
     }
 }
 
 #[test]
 fn a_whole_board_is_cropped_and_a_pattern_is_not() {
-    let read = |text: &str| read_bytes("file", text.as_bytes(), &options("crop=1,1,2,2 flatten")).unwrap();
+    let read = |text: &str| read_with(text, "crop=1,1,2,2 flatten");
     let board = read("1,1,1,1\n0,1,0,1\n1,0,0,1\n");
     assert!(board.cells == Grid::drawn("#. ..") && says(&board, "--flatten had no effect"));
     assert!(says(&read("x = 3, y = 1\n3o!"), "--crop had no effect"));
@@ -363,10 +320,8 @@ fn no_shape_of_image_is_too_small_or_thin() {
             let image = RgbImage::from_fn(cols, rows, |x, y| {
                 Rgb([0, if 2 * (x + y) < rows.max(cols) { 90 } else { 160 }, 40])
             });
-            assert!(
-                picture(image, flags).cells.get(0, 0) || flags.contains("colour"),
-                "{rows} x {cols} {flags}"
-            );
+            let cells = picture(image, flags).cells;
+            assert!(cells.get(0, 0) || flags.contains("colour"), "{rows} x {cols} {flags}");
         }
     }
 }

@@ -124,7 +124,8 @@ impl ThresholdCheck<'_> {
             plot_axes::within(self.pixels).or_else(|| frame::within(self.pixels, &grey.as_ref()?.split));
         let frame = picture.map(|picture| ThresholdWarning::Frame { crop: Crop(picture) });
         match (self.colour, grey) {
-            (Some(_), _) => (!self.has_two_colours()).then_some(ThresholdWarning::OneKind).or(frame),
+            (Some(_), _) if !self.has_two_colours() => Some(ThresholdWarning::OneKind),
+            (Some(_), _) => frame,
             (None, Some(grey)) => frame.or_else(|| self.warning_about_shades(grey)),
             (None, None) => (!self.has_two_kinds(None)).then_some(ThresholdWarning::OneKind),
         }
@@ -178,21 +179,21 @@ impl ThresholdCheck<'_> {
     /// The named colour that parts the points most widely, of those that part them otherwise and better than shade.
     fn better_colour(&self, used: &SplitSample, flat: &SplitSample) -> Option<Colour> {
         let to_beat = BETTER * used.split.separation().max(flat.split.separation());
-        let is_better = |candidate: &SplitSample| {
-            let Split { dark: near, .. } = candidate.split;
-            candidate.split.separation() > to_beat
-                && candidate.split.is_clear()
-                && candidate.split.gap() >= 3.0 * LEAST_COLOUR_GAP
-                && near.mean < HALF
-                && candidate.split.fewer() >= LEAST_CHANGE / 2.0 * candidate.split.count()
-                && used.change_to(candidate) >= 2.0 * LEAST_CHANGE
-        };
-        let candidate = |colour| {
-            Some((colour, SplitSample::of(self.sample, self.sample.shades(Some(colour))).filter(is_better)?))
-        };
-        let gaps = Vec::from_iter(
-            Colour::named().filter_map(candidate).map(|(colour, candidate)| (colour, candidate.split.gap())),
-        );
+        let mut gaps = Vec::new();
+        for colour in Colour::named() {
+            let shades = self.sample.shades(Some(colour));
+            let Some(candidate) = SplitSample::of(self.sample, shades) else { continue };
+            let split = candidate.split;
+            if split.separation() > to_beat
+                && split.is_clear()
+                && split.gap() >= 3.0 * LEAST_COLOUR_GAP
+                && split.dark.mean < HALF
+                && split.fewer() >= LEAST_CHANGE / 2.0 * split.count()
+                && used.change_to(&candidate) >= 2.0 * LEAST_CHANGE
+            {
+                gaps.push((colour, split.gap()));
+            }
+        }
         let widest = gaps.iter().map(|&(_, gap)| gap).fold(0.0, f64::max);
         // Orange and brown overlap, and a near tie goes to the earlier name.
         gaps.into_iter().find(|&(_, gap)| gap > widest - LEAST_COLOUR_GAP).map(|(colour, _)| colour)
@@ -203,12 +204,8 @@ impl ThresholdCheck<'_> {
         let PixelSample { size, points, .. } = self.sample;
         let is_on_edge =
             |&(row, col): &(usize, usize)| row.min(col) == 0 || row + 1 == size.rows || col + 1 == size.cols;
-        let edge: Vec<bool> = points
-            .iter()
-            .zip(used.dark())
-            .filter(|(point, _)| is_on_edge(point))
-            .map(|(_, is_dark)| is_dark)
-            .collect();
+        let on_edge = points.iter().zip(used.dark()).filter(|(point, _)| is_on_edge(point));
+        let edge = Vec::from_iter(on_edge.map(|(_, is_dark)| is_dark));
         let holds_edge = |side: &bool| 10 * edge.iter().filter(|&own| own == side).count() > 9 * edge.len();
         let around = [true, false].into_iter().find(holds_edge)?;
         let plot: Vec<u16> =

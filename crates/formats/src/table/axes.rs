@@ -26,13 +26,9 @@ pub fn is_state(name: &str) -> bool {
 
 /// The places of the two axes among some names, and whether the first is the column.
 pub fn places<'a>(names: impl Iterator<Item = &'a str>) -> Option<([usize; 2], bool)> {
-    match names.enumerate().filter_map(|(place, name)| Some((place, is_column(name)?))).collect::<Vec<_>>()[..]
-    {
-        [(first, column_first), (second, column_second)] if column_first != column_second => {
-            Some(([first, second], column_first))
-        }
-        _ => None,
-    }
+    let axes = Vec::from_iter(names.enumerate().filter_map(|(place, name)| Some((place, is_column(name)?))));
+    let [(first, column_first), (second, column_second)] = axes[..] else { return None };
+    (column_first != column_second).then_some(([first, second], column_first))
 }
 
 /// Whether a header or comment puts the column first, if it names the two axes one after the other.
@@ -41,9 +37,8 @@ pub fn column_first(header: &str) -> Option<bool> {
         .split([' ', '\t', ',', ';', '|', '"', '\'', '#', ':'])
         .filter(|name| !matches!(*name, "" | "and" | "then"));
     let gives_a_size = header.contains(|c: char| c.is_ascii_digit());
-    places(names)
-        .filter(|([first, second], _)| first + 1 == *second && !gives_a_size)
-        .map(|(_, column_first)| column_first)
+    let ([first, second], column_first) = places(names)?;
+    (first + 1 == second && !gives_a_size).then_some(column_first)
 }
 
 /// A survey's records, such as `id,x,y,remarks`, cut down to their two axes and their live cells.

@@ -32,11 +32,8 @@ pub fn read(text: &str) -> Parsed<Chances> {
         let number = |column: usize| match fields.get(places[column]) {
             Some(&Field { value: Value::Number(number), .. }) => Ok(number),
             other => {
-                let found = excerpt(other.map_or("", |field| field.text));
-                Err(line.fault(format!(
-                    "{} is {found}; write a plain number, with chances from 0 to 1",
-                    COLUMNS[column][0]
-                )))
+                let (name, found) = (COLUMNS[column][0], excerpt(other.map_or("", |field| field.text)));
+                Err(line.fault(format!("{name} is {found}; write a plain number, with chances from 0 to 1")))
             }
         };
         if fields.iter().skip(width).any(|field| !field.is_empty()) {

@@ -3,7 +3,7 @@
 use crate::text::is_spreadsheet_error;
 
 /// What a field holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Value {
     Empty,
     Number(f64),
@@ -14,7 +14,7 @@ pub enum Value {
     Word,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Field<'a> {
     pub text: &'a str,
     pub value: Value,

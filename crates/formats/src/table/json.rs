@@ -21,11 +21,8 @@ fn pairs(object: &str) -> Option<Vec<(&str, &str)>> {
         is_quoted ^= c == '"';
         c == ',' && !is_quoted
     });
-    let pairs = items
-        .take(MOST_KEYS)
-        .filter_map(|item| item.split_once(':'))
-        .map(|(key, value)| (bare(key), bare(value)));
-    let pairs = Vec::from_iter(pairs);
+    let pairs = items.take(MOST_KEYS).filter_map(|item| item.split_once(':'));
+    let pairs = Vec::from_iter(pairs.map(|(key, value)| (bare(key), bare(value))));
     axes::places(pairs.iter().map(|&(key, _)| key))?;
     if object.contains('[') { None } else { Some(pairs) }
 }

@@ -52,10 +52,9 @@ impl Indexing {
     /// The cells, on a board of that size if there is one.
     pub fn read(self, table: &Table, size: Option<Size>) -> Parsed<Pattern> {
         if table.columns.len() != 2 {
-            let found = table.columns.len();
-            return Err(table.rows[0]
-                .line()
-                .fault(format!("a list of cells has two columns, row and column, not {found}")));
+            let cause =
+                format!("a list of cells has two columns, row and column, not {}", table.columns.len());
+            return Err(table.rows[0].line().fault(cause));
         }
         let cells = plot_runs(|plot| {
             watched("its cells", &table.rows)
@@ -105,10 +104,8 @@ impl Indexing {
         if others.is_empty() || table.has_index {
             return None;
         }
-        let size = match preamble::numbers(&first.line())?[..] {
-            [rows, cols] if rows.min(cols) > 1 => Size::new(rows, cols),
-            _ => return None,
-        };
+        let [rows @ (2..), cols @ (2..)] = preamble::numbers(&first.line())?[..] else { return None };
+        let size = Size::new(rows, cols);
         // The second pair nearly always settles it.
         let holds = |pairs| self.reach(table, pairs).is_some_and(|reach| size.holds(reach));
         (holds(&others[..1]) && holds(others)).then_some(size)

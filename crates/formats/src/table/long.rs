@@ -9,12 +9,8 @@ use crate::{Parsed, room_for};
 use sim::grid::Size;
 use sim::wording::excerpt;
 
-/// Where a row keeps each thing.
-struct Columns {
-    row: usize,
-    col: usize,
-    value: usize,
-}
+/// The fields that hold a cell's row, its column and its value.
+type Columns = [usize; 3];
 
 /// The columns that a header names, and the name of the value's.
 fn named_columns<'a>(header: &'a Row, below: &Row) -> Option<(Columns, &'a str)> {
@@ -37,7 +33,7 @@ fn named_columns<'a>(header: &'a Row, below: &Row) -> Option<(Columns, &'a str)>
     // R leaves out the label of the index column.
     let shift = usize::from(below.width() == names.len() + 1);
     let [row, col] = if column_first { [second, first] } else { axes }.map(|place| place + shift);
-    Some((Columns { row, col, value: value + shift }, names[value]))
+    Some(([row, col, value + shift], names[value]))
 }
 
 /// The columns, the row on which the cells start, and a note of how they are read.
@@ -51,12 +47,12 @@ fn columns(rows: &[Row]) -> Option<(Columns, usize, String)> {
     let first = Vec::from_iter(rows.first()?.fields());
     let is_bare = first.len() == 3 && first[..2].iter().all(Field::is_bit);
     let note = "it has a line for every cell, read as its row, its column and its value";
-    is_bare.then(|| (Columns { row: 0, col: 1, value: 2 }, 0, note.into()))
+    is_bare.then(|| ([0, 1, 2], 0, note.into()))
 }
 
 /// The values, if the rows name each cell of a board once, counting from 0 or from 1.
 pub fn read(rows: &[Row]) -> Parsed<Option<Numbers>> {
-    let Some((columns, start, note)) = columns(rows) else { return Ok(None) };
+    let Some(([of_row, of_col, of_value], start, note)) = columns(rows) else { return Ok(None) };
     let rows = watched("its cells", &rows[start..]).filter(|row| !row.is_empty());
     let cell = |row: &Row| {
         let fields = Vec::from_iter(row.fields());
@@ -65,11 +61,9 @@ pub fn read(rows: &[Row]) -> Parsed<Option<Numbers>> {
         if start == 0 && fields.len() != 3 {
             return None;
         }
-        Some((index(columns.row)?, index(columns.col)?, fields.get(columns.value)?.number(f64::NAN)?))
+        Some((index(of_row)?, index(of_col)?, fields.get(of_value)?.number(f64::NAN)?))
     };
-    let Some(cells) = rows.map(cell).collect::<Option<Vec<_>>>() else {
-        return Ok(None);
-    };
+    let Some(cells) = rows.map(cell).collect::<Option<Vec<_>>>() else { return Ok(None) };
     let (first, bottom, right) = cells.iter().fold((1, 0, 0), |(first, bottom, right), &(row, col, _)| {
         (row.min(col).min(first), row.max(bottom), col.max(right))
     });

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::field::Field;
 use super::row::{Delimiter, Row};
 use crate::Parsed;
-use crate::text::{Line, UNREADABLE, letters, lines};
+use crate::text::{Line, UNREADABLE, filled_lines, letters, lines};
 
 const DEAD: [&str; 5] = ["", "0", ".", "-", "_"];
 /// Enough lines to meet a sheet's mark, without a pass through a large table of numbers.
@@ -51,14 +51,13 @@ fn without_quoted_marks(text: &str) -> Option<(String, String)> {
         .find(|word| !is_dead(word))
         .filter(|word| word.chars().count() == 1 && !word.starts_with(char::is_numeric))?;
     let dead = quoted().find(|word| is_dead(word))?;
-    quoted().all(|word| word == live || word == dead).then(|| {
-        let plain = text.split(quote).enumerate().map(|(index, piece)| match index % 2 {
-            0 => piece,
-            _ if piece == live => "1",
-            _ => "0",
-        });
-        (plain.collect(), live.into())
-    })
+    if quoted().any(|word| word != live && word != dead) {
+        return None;
+    }
+    let bit = |word| if word == live { "1" } else { "0" };
+    let plain =
+        text.split(quote).enumerate().map(|(index, piece)| if index % 2 == 0 { piece } else { bit(piece) });
+    Some((plain.collect(), live.into()))
 }
 
 fn mark(field: &Field) -> Option<char> {
@@ -106,7 +105,7 @@ fn without_marks(text: &str) -> Option<(String, String)> {
         fields.len() > 2 && fields[1..].iter().all(|field| field.is_cell() || field.is_empty())
     };
     let (mut has_rows, mut has_index) = (false, false);
-    for line in lines(text).filter(|line| !line.is_blank()) {
+    for line in filled_lines(text) {
         let row = Row::new(line, delimiter);
         let fields = Vec::from_iter(row.fields());
         if is_row(line.text, &fields) {

@@ -32,17 +32,15 @@ pub fn read_single(table: &Table) -> Parsed<Pattern> {
 
 pub fn read(table: &Table) -> Parsed<Pattern> {
     let (mut board, mut has_blanks) = (BoardBuilder::new(table.size())?, false);
+    let advice = message!(
+        "is not a cell; make every cell 0 (empty) or 1 (alive), or name the live values with {}",
+        flag("alive")
+    );
     for (place, row) in watched("its cells", &table.rows).enumerate() {
         let fields = table.fields(row)?;
         has_blanks |= fields.iter().any(Field::is_empty);
         let values = Vec::from_iter(fields.iter().map(|field| field.number(0.0).unwrap_or(f64::INFINITY)));
-        let advice = || {
-            message!(
-                "is not a cell; make every cell 0 (empty) or 1 (alive), or name the live values with {}",
-                flag("alive")
-            )
-        };
-        board.set_row(place, &values, |index| table.fault(row, index, &fields[index], advice()))?;
+        board.set_row(place, &values, |index| table.fault(row, index, &fields[index], &advice))?;
     }
     let mut pattern = board.finish(Format::Matrix)?;
     if pattern.cells.bounds().is_none()

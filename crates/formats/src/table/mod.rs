@@ -20,18 +20,13 @@ mod tests;
 
 use crate::stamp::Stamp;
 use crate::values::Numbers;
-use crate::{Anchor, Format, Note, Parsed, Pattern, ReadOptions, empty_grid};
+use crate::{Anchor, Format, Note, Parsed, Pattern, ReadOptions};
 use layout::{Content, Table};
 use list::Indexing;
 use sheet::Sheet;
-use sim::grid::Size;
+use sim::grid::{Grid, Size};
 use sim::message;
 use sim::message::flag;
-
-enum Kind {
-    Matrix,
-    List { board: Option<Size> },
-}
 
 pub fn read(text: &str, options: &ReadOptions) -> Parsed<Pattern> {
     let (stamp, mut sheet) = (Stamp::find(text)?, Sheet::of(text)?);
@@ -74,16 +69,14 @@ fn read_cells(sheet: &Sheet, options: &ReadOptions) -> Parsed<Pattern> {
     let mut table = Table::find(sheet, Content::Cells)?;
     let mut notes = sheet.notes.clone();
     let indexing = Indexing { first: options.one_based.into(), allow_negative: false };
-    let kind = match options.format {
-        Some(Format::Coordinates) => Kind::List { board: indexing.take_stated_size(&mut table)? },
-        Some(_) => Kind::Matrix,
-        None if table.columns.len() == 2 => kind_of_two_columns(sheet, &mut table, indexing, &mut notes)?,
-        None => Kind::Matrix,
-    };
-    let mut pattern = match kind {
-        Kind::List { board } => indexing.read(&table, board)?,
-        Kind::Matrix if options.format.is_none() => matrix::read_single(&table)?,
-        Kind::Matrix => matrix::read(&table)?,
+    let mut pattern = match options.format {
+        Some(Format::Coordinates) => {
+            let board = indexing.take_stated_size(&mut table)?;
+            indexing.read(&table, board)?
+        }
+        Some(_) => matrix::read(&table)?,
+        None if table.columns.len() == 2 => read_two_columns(sheet, &mut table, indexing, &mut notes)?,
+        None => matrix::read_single(&table)?,
     };
     notes.extend(table.notes());
     pattern.origin.notes.splice(0..0, notes);
@@ -91,39 +84,39 @@ fn read_cells(sheet: &Sheet, options: &ReadOptions) -> Parsed<Pattern> {
 }
 
 /// What the file says of itself comes before what its numbers suggest. A list's size is skipped.
-fn kind_of_two_columns(
+fn read_two_columns(
     sheet: &Sheet,
     table: &mut Table,
     indexing: Indexing,
     notes: &mut Vec<Note>,
-) -> Parsed<Kind> {
+) -> Parsed<Pattern> {
     let says_matrix = sheet.comments.iter().any(|line| line.text.contains(matrix::COMMENT));
     if says_matrix && table.column_first.is_none() {
-        return Ok(Kind::Matrix);
+        return matrix::read_single(table);
     }
     let board = if says_matrix { None } else { indexing.take_stated_size(table)? };
     if table.column_first.is_some() || board.is_some() {
-        return Ok(Kind::List { board });
+        return indexing.read(table, board);
     }
     if !list::is_list(table)? {
         let note = "its two columns cannot be a list of distinct cells, so they were read as a matrix";
         notes.push(note.into());
-        return Ok(Kind::Matrix);
+        return matrix::read_single(table);
     }
-    let Some(size) = indexing.size_in_first_pair(table) else { return Ok(Kind::List { board: None }) };
+    let Some(size) = indexing.size_in_first_pair(table) else { return indexing.read(table, None) };
     if sheet.is_printed || table.has_count {
         let note = "its first pair lies beyond all others, and was read as a cell; \
             delete it if it is the board's size";
         notes.push(note.into());
-        return Ok(Kind::List { board: None });
+        return indexing.read(table, None);
     }
     table.skip(0..1, message!("the board's size; {} keeps it as a cell", flag("format").is("coords")));
-    Ok(Kind::List { board: Some(size) })
+    indexing.read(table, Some(size))
 }
 
 /// A list of cells under biomat's stamp.
 fn read_saved(sheet: &Sheet, stamp: Stamp, options: &ReadOptions) -> Parsed<Pattern> {
-    let mut pattern = Pattern::new(empty_grid(Size::new(1, 1))?, Anchor::Coordinates, Format::Coordinates);
+    let mut pattern = Pattern::new(Grid::new(Size::new(1, 1))?, Anchor::Coordinates, Format::Coordinates);
     if !sheet.rows.is_empty() {
         let table = Table::find(sheet, Content::Cells)?;
         if options.format == Some(Format::Matrix) {

@@ -54,10 +54,8 @@ fn bracketed_rows(lines: &[Line]) -> Parsed<Option<Vec<Numbered>>> {
                 _ if OPENING.contains(&c) => {
                     nested |= depth > 0;
                     depth += 1;
-                    if row
-                        .replace((line.number, String::new()))
-                        .is_some_and(|(_, text)| !text.trim().is_empty())
-                    {
+                    let unclosed = row.replace((line.number, String::new()));
+                    if unclosed.is_some_and(|(_, text)| !text.trim().is_empty()) {
                         return Err(line.fault("a row is not closed before the next one opens"));
                     }
                 }
@@ -102,12 +100,8 @@ fn opens_array(text: &str) -> bool {
             || ["True", "False", "true", "false", "nan", "NaN", "None", "null", "np."]
                 .iter()
                 .any(|word| after.starts_with(word));
-        (before.is_empty()
-            || before.ends_with(['=', ':'])
-            || before.ends_with("array")
-            || text.contains("[["))
-            && holds_cells
-            && !after.contains("rows")
+        let leads_in = before.is_empty() || before.ends_with(['=', ':']) || before.ends_with("array");
+        (leads_in || text.contains("[[")) && holds_cells && !after.contains("rows")
     })
 }
 
@@ -169,10 +163,9 @@ fn r_rows(lines: &[Line]) -> Parsed<Vec<Numbered>> {
 }
 
 fn is_matlab_heading(line: &Line) -> bool {
-    matches!(
-        line.text.split_whitespace().take(5).collect::<Vec<_>>()[..],
-        ["Columns", _, "through" | "and", _] | ["Column", _]
-    ) && line.text.trim_end().trim_end_matches(':').ends_with(|c: char| c.is_ascii_digit())
+    let words = Vec::from_iter(line.text.split_whitespace().take(5));
+    matches!(words[..], ["Columns", _, "through" | "and", _] | ["Column", _])
+        && line.text.trim_end().trim_end_matches(':').ends_with(|c: char| c.is_ascii_digit())
 }
 
 /// MATLAB and Octave print a wide matrix in blocks, each under `Columns 1 through 13`.

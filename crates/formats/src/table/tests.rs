@@ -1,21 +1,8 @@
 //! Tables and pictures as students save them, and maps as spreadsheets do.
 
-use crate::{Alive, Anchor, Format, Pattern, ReadOptions, map, read_bytes};
+use crate::tests::{HOOK, assert_refused, read, read_with, says};
+use crate::{Anchor, map};
 use sim::grid::{Grid, Size};
-
-const HOOK: &str = "##.# #... .##.";
-
-fn read_with(text: &str, options: ReadOptions) -> Pattern {
-    read_bytes("file", text.as_bytes(), &options).unwrap_or_else(|error| panic!("{error}\n{text}"))
-}
-
-fn read(text: &str) -> Pattern {
-    read_with(text, ReadOptions::default())
-}
-
-fn says(pattern: &Pattern, words: &str) -> bool {
-    pattern.origin.notes.iter().any(|note| note.message.contains(words))
-}
 
 #[test]
 fn a_size_in_any_form_is_skipped_above_cells_in_any_form() {
@@ -46,7 +33,7 @@ fn a_size_in_any_form_is_skipped_above_cells_in_any_form() {
         let pattern = read(&text);
         assert!(pattern.cells == Grid::drawn(HOOK) && says(&pattern, "skipped line"), "{text}\n{pattern:?}");
     }
-    let packed = read(&format!("11\n10\n{}", "10000000001\n".repeat(10)));
+    let packed = read(format!("11\n10\n{}", "10000000001\n".repeat(10)));
     assert_eq!((packed.cells.size(), packed.cells.population()), (Size::new(10, 11), 20));
     assert_eq!(read("3,4,,\n,,,\n,1,,\n,,,").cells, Grid::drawn(".... .#.. ...."));
 }
@@ -58,14 +45,14 @@ fn a_size_above_a_list_makes_it_a_board() {
         ["4 5", "4 x 5", "5 x 4", "4x5", "4\n5", "4 5\n3", "4 5 3", "4 5\n100", "4 5\n100\n3", "4\n5\n3"]
     {
         for pairs in ["1 2\n1 4\n2 3", "1,2\n1,4\n2,3"] {
-            let pattern = read(&format!("{size}\n{pairs}"));
+            let pattern = read(format!("{size}\n{pairs}"));
             assert_eq!((pattern.anchor, &pattern.cells), (Anchor::Board, &board), "{size}\n{pairs}");
         }
     }
     assert_eq!(read("9\n3\n1 2\n1 4\n2 3").cells.size(), Size::new(9, 9));
     assert_eq!(read("9\n1 2\n1 4\n2 3").cells.size(), Size::new(9, 9));
     for cells in ["[[1, 2], [1, 4], [2, 3]]", r#"[{"x": 2, "y": 1}, {"x": 4, "y": 1}, {"x": 3, "y": 2}]"#] {
-        let pattern = read(&format!(r#"{{"width": 9, "height": 7, "cells": {cells}}}"#));
+        let pattern = read(format!(r#"{{"width": 9, "height": 7, "cells": {cells}}}"#));
         assert_eq!(pattern.cells, board.reframed(Size::new(7, 9).at(0, 0)).unwrap(), "{cells}");
     }
     assert_eq!(read("4 5\n0 1\n1 1").cells.size(), Size::new(4, 5));
@@ -73,8 +60,7 @@ fn a_size_above_a_list_makes_it_a_board() {
 
 #[test]
 fn a_first_pair_is_a_cell_where_anything_says_so() {
-    let as_list = ReadOptions { format: Some(Format::Coordinates), ..ReadOptions::default() };
-    assert_eq!(read_with("4 5\n1 2\n2 3", as_list).cells.population(), 3);
+    assert_eq!(read_with("4 5\n1 2\n2 3", "format=coords").cells.population(), 3);
     for text in ["4 5\n1 2\n4 3", "row,col\n4,5\n1,2\n2,3", "3\n4 5\n1 2\n2 3", "[(4, 5), (1, 2), (2, 3)]"] {
         let pattern = read(text);
         assert_eq!((pattern.anchor, pattern.cells.population()), (Anchor::Coordinates, 3), "{text}");
@@ -133,9 +119,8 @@ fn labels_are_not_marks_and_narrow_matrices_are_not_lists() {
 fn a_row_for_each_cell_in_any_order() {
     let hook = Grid::drawn(HOOK);
     let melted = |header: &str, row_of: fn(usize, usize, u8) -> String| {
-        let cells = (0..4).flat_map(|col| (0..3).map(move |row| (row, col)));
-        header.to_string()
-            + &String::from_iter(cells.map(|(row, col)| row_of(row, col, hook.get(row, col).into()) + "\n"))
+        let lines = Size::new(4, 3).places().map(|(col, row)| row_of(row, col, hook.get(row, col).into()));
+        format!("{header}{}\n", Vec::from_iter(lines).join("\n"))
     };
     for text in [
         melted("x,y,value\n", |row, col, bit| format!("{col},{row},{bit}")),
@@ -173,10 +158,8 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
     ] {
         let pattern = read(text);
         assert!(says(&pattern, "leaves out 4 cells"), "{text}");
-        assert_eq!(
-            (pattern.cells, pattern.inside),
-            (Grid::drawn("... #.. .##"), Some(Grid::drawn("... ##. ###")))
-        );
+        assert_eq!(pattern.cells, Grid::drawn("... #.. .##"));
+        assert_eq!(pattern.inside, Some(Grid::drawn("... ##. ###")));
     }
     let presence = read("NA,1,NA\n1,NA,NA");
     assert_eq!((presence.cells, presence.inside), (Grid::drawn(".#. #.."), None));
@@ -184,8 +167,7 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
 
 #[test]
 fn classes_in_a_table_need_alive() {
-    let options = ReadOptions { alive: Some(Alive::Values(vec![2.0, 5.0])), ..ReadOptions::default() };
-    assert_eq!(read_with("2,5,1,2\n5,3,3,0\n1,2,2,4", options).cells, Grid::drawn(HOOK));
+    assert_eq!(read_with("2,5,1,2\n5,3,3,0\n1,2,2,4", "alive=2,5").cells, Grid::drawn(HOOK));
 }
 
 #[test]
@@ -211,9 +193,7 @@ fn doubtful_boards_are_refused() {
         ("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n0 1", "line 3"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 1", "promises 2 entries"),
     ] {
-        let refusal =
-            read_bytes("file", text.as_bytes(), &ReadOptions::default()).expect_err(text).to_string();
-        assert!(refusal.contains(cause), "{text}: {refusal}");
+        assert_refused(text, cause);
     }
 }
 

@@ -80,6 +80,8 @@ fn from_ome(description: &str) -> Option<Parsed<Scale>> {
     let attribute =
         |name: &str| description.split_once(&format!(" PhysicalSize{name}=\""))?.1.split('"').next();
     let unit = attribute("XUnit").unwrap_or("um");
-    (attribute("YUnit").unwrap_or("um") == unit).then_some(())?;
+    if attribute("YUnit").unwrap_or("um") != unit {
+        return None;
+    }
     in_unit(unit, attribute("X")?.parse().ok()?, attribute("Y")?.parse().ok()?)
 }

@@ -99,7 +99,7 @@ fn fax4(packed: &[u8], size: Size, out: &mut [u8]) -> Option<()> {
     let bytes = packed.iter().copied().map(Ok::<u8, std::convert::Infallible>);
     let mut decoder = fax::decoder::Group4Decoder::new(bytes, width).ok()?;
     for row in out.chunks_mut(out.len() / size.rows) {
-        matches!(decoder.advance(), Ok(fax::decoder::DecodeStatus::Incomplete)).then_some(())?;
+        let Ok(fax::decoder::DecodeStatus::Incomplete) = decoder.advance() else { return None };
         row.fill(0);
         for (col, colour) in fax::decoder::pels(decoder.transition(), width).enumerate() {
             row[col / 8] |= u8::from(colour == fax::Color::Black) << (7 - col % 8);

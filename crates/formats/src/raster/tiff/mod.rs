@@ -11,9 +11,7 @@ use bytemuck::Zeroable;
 
 use super::decoders::damaged;
 use super::{Level, Palette, Raster, Samples, cells_with_data, picture, zeros};
-use crate::Note;
-use crate::Parsed;
-use crate::Topic;
+use crate::{Note, Parsed, Topic};
 use codecs::Codec;
 use page::{Kind, Page, YCBCR};
 use sim::grid::Grid;
@@ -66,7 +64,7 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
         (Colours::Cmyk, ..) => return Err(OTHER_COLOURS.into()),
     };
     if let Some(&mask) = directories.iter().find(|tags| purpose(tags) == MASK) {
-        leave_out(&mut raster, masked(&page, mask)?)?;
+        raster = leave_out(raster, masked(&page, mask)?);
     }
 
     let pages = directories.iter().filter(is_page).count();
@@ -78,7 +76,8 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
     }
     match cell_size::of(&page.tags) {
         Some(Ok(side)) => raster.cell_size = Some(side),
-        other => notes.extend(other.and_then(Result::err).map(Note::from)),
+        Some(Err(reason)) => notes.push(reason.into()),
+        None => {}
     }
     if cell_size::is_web_mercator(&page.tags) {
         notes.push(Topic::Distortion.note(message!(
@@ -119,21 +118,10 @@ impl Bands {
             return Err(damaged("TIFF"));
         }
         if wanted.len() < page.bands {
-            let read = if used == 1 { "the first" } else { "the colours" };
-            notes.push(
-                format!(
-                    "of its {} bands, only {read} {} read",
-                    page.bands,
-                    if used == 1 { "was" } else { "were" }
-                )
-                .into(),
-            );
+            let read = if used == 1 { "the first was" } else { "the colours were" };
+            notes.push(format!("of its {} bands, only {read} read", page.bands).into());
         }
         Ok(Self { colours, wanted, has_alpha: alpha.is_some() })
-    }
-
-    fn colour_bands(&self) -> usize {
-        self.wanted.len() - usize::from(self.has_alpha)
     }
 }
 
@@ -150,10 +138,10 @@ where
 
     let mark = page.no_data.filter(|mark| mark.fract() == 0.0 && (0.0..=most as f64).contains(mark));
     let mark = mark.map(|mark| stretched(mark as u64));
-    let has_data = |pixel: &[T]| pixel[..bands.colour_bands()].iter().any(|&level| Some(level) != mark);
-    let inside = mark
-        .and_then(|_| cells_with_data(size, levels.chunks_exact(channels), has_data).transpose())
-        .transpose()?;
+    let colour_bands = channels - usize::from(bands.has_alpha);
+    let has_data = |pixel: &[T]| pixel[..colour_bands].iter().any(|&level| Some(level) != mark);
+    let inside =
+        if mark.is_some() { cells_with_data(size, levels.chunks_exact(channels), has_data)? } else { None };
     // A few values with a place on a map, or with a mark for no data, are codes, unless they are black and white.
     if matches!(bands.colours, Colours::Grey { .. })
         && (inside.is_some() || cell_size::is_georeferenced(&page.tags))
@@ -170,16 +158,14 @@ where
     if bands.colours == Colours::Cmyk {
         for pixel in levels.chunks_exact_mut(channels) {
             let unblackened = 1.0 - pixel[3].into() as f32 / white as f32;
-            pixel[..3]
-                .iter_mut()
-                .for_each(|ink| *ink = narrow(((white - (*ink).into()) as f32 * unblackened) as u64));
+            for ink in &mut pixel[..3] {
+                *ink = narrow(((white - (*ink).into()) as f32 * unblackened) as u64);
+            }
         }
         let mut channel = (0..channels).cycle();
         levels.retain(|_| channel.next() != Some(3));
     }
-    let mut raster = Raster::new(picture(size, levels)?)?;
-    leave_out(&mut raster, inside)?;
-    Ok(raster)
+    Ok(leave_out(picture(size, levels)?, inside))
 }
 
 /// The distinct values, if they are few enough to be classes.
@@ -196,17 +182,15 @@ fn numbers(page: &Page, bands: &Bands) -> Parsed<Vec<f64>> {
     let mut values = page.samples(&[0], |bits| page.value(bits))?;
     if let [_, alpha] = bands.wanted[..] {
         let is_clear = page.samples(&[alpha], |bits| bits == 0)?;
-        values
-            .iter_mut()
-            .zip(is_clear)
-            .filter(|(_, is_clear)| *is_clear)
-            .for_each(|(value, _)| *value = f64::NAN);
+        for (value, _) in values.iter_mut().zip(is_clear).filter(|(_, is_clear)| *is_clear) {
+            *value = f64::NAN;
+        }
     }
     Ok(values)
 }
 
 fn from_numbers(page: &Page, bands: &Bands) -> Parsed<Raster> {
-    Raster::new(Samples::Numbers { size: page.size(), values: numbers(page, bands)? })
+    Raster::of_numbers(page.size(), numbers(page, bands)?)
 }
 
 fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> {
@@ -218,10 +202,8 @@ fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> 
     let stretch = if table.iter().all(|&level| level < 256) { 257 } else { 1 };
     let colour = |code: u64| {
         let level = |channel| {
-            Some(
-                (*table.chunks_exact(table.len().max(3) / 3).nth(channel)?.get(code as usize)? * stretch)
-                    .to_be_bytes()[0],
-            )
+            let level = table.chunks_exact(table.len().max(3) / 3).nth(channel)?.get(code as usize)?;
+            Some((level * stretch).to_be_bytes()[0])
         };
         Some([level(0)?, level(1)?, level(2)?])
     };
@@ -232,14 +214,14 @@ fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> 
             || (3..=16).contains(&classes.len()) && !classes.iter().all(is_grey)
     });
     if palette == Palette::Codes || is_map {
-        return Raster::new(Samples::Numbers { size, values: codes });
+        return Raster::of_numbers(size, codes);
     }
     let mut levels: Vec<u8> = zeros(3 * size.cells(), size)?;
     for (pixel, &code) in levels.as_chunks_mut().0.iter_mut().zip(&codes) {
         *pixel = colour(code as u64).ok_or_else(|| damaged("TIFF"))?;
     }
     let inside = cells_with_data(size, codes.iter(), |code| !code.is_nan())?;
-    Ok(Raster { inside, ..Raster::new(picture(size, levels)?)? })
+    Ok(Raster { inside, ..picture(size, levels)? })
 }
 
 /// Colour in floats, or in signed or wide integers, none of which says what white is.
@@ -266,9 +248,7 @@ fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<Note>) -> Parse
     for (level, scale) in levels.iter_mut().zip(scales[..channels].iter().cycle()) {
         *level = if level.is_nan() { 0.0 } else { (*level / scale).clamp(0.0, 1.0) };
     }
-    let mut raster = Raster::new(picture(size, levels)?)?;
-    leave_out(&mut raster, inside)?;
-    Ok(raster)
+    Ok(leave_out(picture(size, levels)?, inside))
 }
 
 /// The cells that the mask which GDAL keeps beside a page leaves in, unless it leaves all.
@@ -281,16 +261,15 @@ fn masked(page: &Page, mask: Directory) -> Parsed<Option<Grid>> {
 }
 
 /// Leaves out the cells that are not `inside`, as well as those that are left out already.
-fn leave_out(raster: &mut Raster, inside: Option<Grid>) -> Parsed<()> {
-    let Some(inside) = inside else { return Ok(()) };
+fn leave_out(mut raster: Raster, inside: Option<Grid>) -> Raster {
+    let Some(mut inside) = inside else { return raster };
     if let Samples::Numbers { values, .. } = &mut raster.samples {
         super::clear_outside(values, &inside);
     }
-    raster.inside = Some(match &raster.inside {
-        Some(own) => own.combined(&inside, |own, other| own & other)?,
-        None => inside,
-    });
-    Ok(())
+    if let Some(own) = &raster.inside {
+        inside.combine(own, |inside, own| inside & own);
+    }
+    Raster { inside: Some(inside), ..raster }
 }
 
 /// Whether GDAL would multiply or shift the stored values, if asked to.

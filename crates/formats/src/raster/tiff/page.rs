@@ -65,6 +65,7 @@ impl<'a> Page<'a> {
         };
         let codec = Codec::numbered(tags.whole(Tag::Compression).unwrap_or(1), jpeg)?;
         let no_data = tags.text(Tag::NoData).and_then(|text| text.trim().replace(',', ".").parse().ok());
+        let offsets = tags.values(Tag::TileOffsets).or(tags.values(Tag::StripOffsets));
         Ok(Self {
             tags,
             size,
@@ -76,10 +77,7 @@ impl<'a> Page<'a> {
             predictor: if matches!(codec, Codec::Fax4 | Codec::Jpeg { .. }) { 1 } else { predictor },
             chunk: Size::new(rows.min(size.rows as u64) as usize, cols as usize),
             chunk_bands: if tags.whole(Tag::Planar) == Some(2) { 1 } else { bands as usize },
-            offsets: tags
-                .values(Tag::TileOffsets)
-                .or(tags.values(Tag::StripOffsets))
-                .ok_or_else(|| damaged("TIFF"))?,
+            offsets: offsets.ok_or_else(|| damaged("TIFF"))?,
             lengths: tags.values(Tag::TileLengths).or(tags.values(Tag::StripLengths)),
         })
     }
@@ -122,11 +120,12 @@ impl<'a> Page<'a> {
 
     /// The bits of every sample in a tile that GDAL left out, since it held no data.
     fn absent_bits(&self) -> u64 {
-        match (self.no_data, self.kind, self.bits) {
-            (None, ..) => 0,
-            (Some(_), Kind::Float, _) => u64::MAX >> (64 - self.bits),
-            (Some(mark), Kind::Signed, _) => mark as i64 as u64 & u64::MAX >> (64 - self.bits),
-            (Some(mark), Kind::Unsigned, _) => mark as u64 & u64::MAX >> (64 - self.bits),
+        let mask = u64::MAX >> (64 - self.bits);
+        match (self.no_data, self.kind) {
+            (None, _) => 0,
+            (Some(_), Kind::Float) => mask,
+            (Some(mark), Kind::Signed) => mark as i64 as u64 & mask,
+            (Some(mark), Kind::Unsigned) => mark as u64 & mask,
         }
     }
 
@@ -169,10 +168,8 @@ impl<'a> Page<'a> {
                 {
                     let [first, second] =
                         [0, 1].map(|col| self.place(turn, top + line, left + col.min(used.cols - 1)));
-                    let (mut place, step) = (
-                        first * wanted.len() + channel,
-                        (second as isize - first as isize) * wanted.len() as isize,
-                    );
+                    let mut place = first * wanted.len() + channel;
+                    let step = (second as isize - first as isize) * wanted.len() as isize;
                     for &bits in row[band - plane..].iter().step_by(chunk_bands) {
                         samples[place] = convert(bits);
                         place = place.wrapping_add_signed(step);
@@ -210,24 +207,20 @@ impl<'a> Page<'a> {
             // The row holds every float's first byte, then every second byte, all as differences.
             (step..bytes.len()).for_each(|at| bytes[at] = bytes[at].wrapping_add(bytes[at - step]));
             for (first, sample) in samples.iter_mut().enumerate() {
-                *sample = bytes[first..]
-                    .iter()
-                    .step_by(bytes.len() / width)
-                    .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+                let own = bytes[first..].iter().step_by(bytes.len() / width);
+                *sample = own.fold(0, |bits, &byte| bits << 8 | u64::from(byte));
             }
         } else if self.bits == 8 {
             samples.iter_mut().zip(bytes).for_each(|(sample, byte)| *sample = u64::from(*byte));
         } else if matches!(self.bits, 16 | 32 | 64) {
-            samples
-                .iter_mut()
-                .zip(bytes.chunks_exact(width))
-                .for_each(|(sample, bytes)| *sample = self.tags.file.unsigned(bytes));
+            for (sample, bytes) in samples.iter_mut().zip(bytes.chunks_exact(width)) {
+                *sample = self.tags.file.unsigned(bytes);
+            }
         } else {
             for (index, sample) in samples.iter_mut().enumerate() {
                 let (start, end) = (index * self.bits, (index + 1) * self.bits);
-                let around = bytes[start / 8..end.div_ceil(8)]
-                    .iter()
-                    .fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+                let around = bytes[start / 8..end.div_ceil(8)].iter();
+                let around = around.fold(0, |bits, &byte| bits << 8 | u128::from(byte));
                 *sample = (around >> (end.next_multiple_of(8) - end)) as u64 & mask;
             }
         }

@@ -47,7 +47,7 @@ pub enum Tag {
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     pub bytes: &'a [u8],
-    pub big_endian: bool,
+    big_endian: bool,
     /// The bytes in an offset: 4, or 8 in a BigTIFF.
     word: usize,
 }
@@ -65,8 +65,10 @@ impl<'a> File<'a> {
     /// The directory at an offset, and the offset of the next.
     fn directory(self, offset: u64) -> Option<(Directory<'a>, u64)> {
         let (word, count_length) = (self.word as u64, if self.word == 8 { 8 } else { 2 });
-        let count =
-            Some(self.unsigned(self.part(offset, count_length)?)).filter(|&count| count <= MOST_TAGS)?;
+        let count = self.unsigned(self.part(offset, count_length)?);
+        if count > MOST_TAGS {
+            return None;
+        }
         let entries = self.part(offset + count_length, count * (4 + 2 * word))?;
         let next = self.part(offset + count_length + entries.len() as u64, word);
         Some((Directory { file: self, entries }, next.map_or(0, |next| self.unsigned(next))))
@@ -131,10 +133,7 @@ impl<'a> Directory<'a> {
     }
 
     pub fn values(&self, tag: Tag) -> Option<Values<'a>> {
-        self.entry(tag).and_then(|entry| self.values_of(entry))
-    }
-
-    fn values_of(&self, entry: &'a [u8]) -> Option<Values<'a>> {
+        let entry = self.entry(tag)?;
         let (file, kind) = (self.file, self.file.unsigned(&entry[2..4]));
         let width = match kind {
             3 | 8 => 2,

@@ -3,6 +3,7 @@
 use super::{Content, Table, counts_up, is_one_or_blank};
 use crate::table::field::Field;
 use crate::table::row::Row;
+use sim::grid::Size;
 
 impl Table<'_> {
     /// Whether a map rises evenly from its corner, both down and across, so that its edges count up as data.
@@ -18,8 +19,7 @@ impl Table<'_> {
         let (down, across) = (at(1, 0) - at(0, 0), at(0, 1) - at(0, 0));
         let is_on_plane =
             |(row, col)| (at(0, 0) + row as f64 * down + col as f64 * across - at(row, col)).abs() < 1e-9;
-        let mut places = (0..corner.len()).flat_map(|row| (0..3).map(move |col| (row, col)));
-        self.content == Content::Numbers && places.all(is_on_plane)
+        self.content == Content::Numbers && Size::new(corner.len(), 3).places().all(is_on_plane)
     }
 
     /// Whether a few numbers count up by chance, as classes may. The largest then recurs among the rest.

@@ -10,9 +10,7 @@ impl Table<'_> {
         let width = self.usual_width();
         let above =
             self.rows.iter().take_while(|row| row.filled().is_empty() || is_prose(row, width)).count();
-        let Some(last) = self.rows[..above].iter().rposition(|row| is_prose(row, width)) else {
-            return;
-        };
+        let Some(last) = self.rows[..above].iter().rposition(|row| is_prose(row, width)) else { return };
         // R leaves out the label of the index column.
         let labels = Vec::from_iter(self.rows[last].fields());
         let is_complete = labels.iter().skip(1).all(|label| !label.is_empty());
@@ -28,11 +26,10 @@ impl Table<'_> {
         let width = self.usual_width();
         let is_note = |row: &&Row| is_prose(row, width) && letters(&row.text).count() > 4;
         let below = self.rows.iter().rev().take_while(|row| row.filled().is_empty() || is_note(row)).count();
-        if let Some(first) =
-            (self.rows.len() - below..self.rows.len()).find(|&index| is_note(&self.rows[index]))
-        {
+        let (start, end) = (self.rows.len() - below, self.rows.len());
+        if let Some(first) = (start..end).find(|&index| is_note(&self.rows[index])) {
             let is_spaced = self.content == Content::Numbers && !self.is_sheet_of_ones(0);
-            self.skip(if is_spaced { self.rows.len() - below } else { first }..self.rows.len(), "footnote");
+            self.skip(if is_spaced { start } else { first }..end, "footnote");
         }
     }
 

@@ -87,28 +87,20 @@ impl<'a> Table<'a> {
         for (row, kind) in &self.skipped {
             note_skipped(&mut notes, row.line(), kind);
         }
-        let is_spaced = |row: Option<&&Row>| row.is_some_and(|row| row.is_empty());
-        if !self.skipped.is_empty()
-            && !self.has_size
-            && self.header.is_none()
-            && (is_spaced(self.rows.first()) || is_spaced(self.rows.last()))
-        {
-            notes.push(
-                "its blank first or last rows were read as cells; delete them if they are spacing".into(),
-            );
+        let mut say = |note: &str| notes.push(note.into());
+        let is_spaced = self.rows.first().into_iter().chain(self.rows.last()).any(|row| row.is_empty());
+        if !self.skipped.is_empty() && !self.has_size && self.header.is_none() && is_spaced {
+            say("its blank first or last rows were read as cells; delete them if they are spacing");
         }
-        let counts = |row: &&Row| counts_up(&row.filled()) > Some(1) && self.columns.len() > 2;
-        if self.content == Content::Numbers && self.header.is_none() && self.rows.first().is_some_and(counts)
-        {
-            notes.push("its first row counts up, and was read as values; delete it if it is a header".into());
+        let counts = || counts_up(&self.rows[0].filled()) > Some(1) && self.columns.len() > 2;
+        if self.content == Content::Numbers && self.header.is_none() && counts() {
+            say("its first row counts up, and was read as values; delete it if it is a header");
         }
         if self.has_empty_margin {
-            notes.push(
-                "skipped the wholly empty columns beside the data; fill them with 0 if they are cells".into(),
-            );
+            say("skipped the wholly empty columns beside the data; fill them with 0 if they are cells");
         }
         if self.has_index {
-            notes.push("skipped the first column, which numbers or labels the rows".into());
+            say("skipped the first column, which numbers or labels the rows");
         }
         notes
     }
@@ -139,10 +131,8 @@ impl<'a> Table<'a> {
                 && filled.len() < self.columns.len()
                 && filled.iter().all(|field| field.is_word() && !field.text.contains(' '))
         };
-        self.skipped
-            .iter()
-            .map(|&(row, _)| row)
-            .find(|row| repeats_a_word(row) || is_blank && is_like_a_row(row))
+        let mut skipped = self.skipped.iter().map(|&(row, _)| row);
+        skipped.find(|row| repeats_a_word(row) || is_blank && is_like_a_row(row))
     }
 
     /// The data fields of a row, which must be as many as in the other rows.
@@ -193,11 +183,8 @@ impl<'a> Table<'a> {
 /// The last number, if the fields count up by ones from 0 or 1.
 fn counts_up(fields: &[Field]) -> Option<i64> {
     let first = fields.first()?.whole_number().filter(|first| (0..=1).contains(first))?;
-    fields
-        .iter()
-        .zip(first..)
-        .all(|(field, n)| field.whole_number() == Some(n))
-        .then(|| first + fields.len() as i64 - 1)
+    let counts = fields.iter().zip(first..).all(|(field, n)| field.whole_number() == Some(n));
+    counts.then(|| first + fields.len() as i64 - 1)
 }
 
 fn is_one_or_blank(field: Field) -> bool {

@@ -48,19 +48,20 @@ impl Table<'_> {
 
     /// A size that does not agree with the cells below it is the likeliest sign of a file that was cut short.
     pub(super) fn refuse_wrong_size(&self) -> Parsed<()> {
-        let is_size = |(lines, numbers): &(usize, Vec<usize>)| {
-            let is_narrow = |row: &&Row| row.filled().len() < self.columns.len() && self.columns.len() > 3;
-            numbers.len() == 2
-                && numbers.iter().all(|&side| side > 1)
-                && self.rows[..*lines].iter().all(is_narrow)
-        };
-        match self.preambles().iter().find(|candidate| self.content == Content::Cells && is_size(candidate)) {
-            Some((lines, numbers)) => Err(self.rows[0].line().fault(format!(
-                "it gives the size as {}, but the cells below are {}; correct the one or the other",
-                Size::new(numbers[0], numbers[1]),
-                Size::new(self.rows.len() - lines, self.columns.len())
-            ))),
-            None => Ok(()),
+        let width = self.columns.len();
+        if self.content != Content::Cells || width <= 3 {
+            return Ok(());
         }
+        for (lines, numbers) in self.preambles() {
+            if let [rows @ (2..), cols @ (2..)] = numbers[..]
+                && self.rows[..lines].iter().all(|row| row.filled().len() < width)
+            {
+                let (given, found) = (Size::new(rows, cols), Size::new(self.rows.len() - lines, width));
+                return Err(self.rows[0].line().fault(format!(
+"it gives the size as {given}, but the cells below are {found}; correct the one or the other"
+)));
+            }
+        }
+        Ok(())
     }
 }

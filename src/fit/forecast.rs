@@ -183,9 +183,9 @@ impl Tally {
 
     fn add(&mut self, futures: Vec<Future>) {
         for (covers, quadrat) in futures {
-            for (row, col) in quadrat.cells().live_cells() {
-                self.alive[row * quadrat.size().cols + col] += 1.0;
-            }
+            // A `for` loop over this iterator takes several times as long.
+            let cols = quadrat.size().cols;
+            quadrat.cells().live_cells().for_each(|(row, col)| self.alive[row * cols + col] += 1.0);
             self.covers.push(covers);
         }
     }

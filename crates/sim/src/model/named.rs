@@ -18,7 +18,7 @@ macro_rules! spelled {
         impl ::std::str::FromStr for $type {
             type Err = $crate::error::Error;
 
-            fn from_str(text: &str) -> $crate::Result<Self> {
+            fn from_str(text: &str) -> $crate::error::Result<Self> {
                 match text.trim().to_ascii_lowercase().as_str() {
                     $($word $(| $alias)* => Ok(Self::$value),)+
                     _ => Err($crate::model::named::unknown_word(text, $what, &[$($word),+])),

@@ -26,7 +26,7 @@ const NAMED: [(&str, [f32; 2], [f32; 2]); 9] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
-    /// A row of [`NAMED`].
+    /// A row of `NAMED`.
     Named(usize),
     Rgb([u8; 3]),
 }

@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use super::{OptionField, OptionValue, values};
 use formats::Input;
 use sim::error::Result;
-use sim::model::{Choices, PARAMETERS, Parameter, ParameterLabels, ParameterLists, Part};
+use sim::model::{Choices, PARAMETERS, Parameter, ParameterLabels, ParameterLists, Part, RuleChoice};
 
 /// The parameter that may be a map instead.
 pub const DAMAGE: &str = "damage";
@@ -86,8 +86,11 @@ impl<P: Purpose> Parameters<P> {
         let mut own = Self::default();
         for item in if P::LISTED { values::list(text)? } else { vec![text.into()] } {
             if *name == "rule" {
-                own.lists.rule.push(formats::load_rule(&item)?);
-                own.tables.extend(Path::new(&item).is_file().then(|| Input::named(item)));
+                let rule = formats::load_rule(&item)?;
+                own.lists.rule.push(rule);
+                if matches!(rule, RuleChoice::Table(..)) && Path::new(&item).is_file() {
+                    own.tables.push(Input::named(item));
+                }
             } else {
                 own.lists.push(read(&item)?);
             }

@@ -43,7 +43,7 @@ pub struct Data {
 
 impl Data {
     pub fn new(quadrats: Vec<Arc<Quadrat>>, iterations: Vec<u64>, ground: Option<Suitability>) -> Self {
-        let covers = quadrats.iter().map(|quadrat| cover_of(quadrat)).collect();
+        let covers = quadrats.iter().map(|quadrat| quadrat.cover().unwrap_or_default()).collect();
         let size = quadrats[0].size();
         let times = iterations.iter().map(|&time| time as f64).collect();
         Self { size, times, iterations, covers, quadrats, seen: size.at(0, 0), ground }
@@ -156,10 +156,6 @@ impl Data {
         let ground = self.ground.as_ref().map(|ground| ground.rearranged(self.size, size, place));
         Ok(Self::new(quadrats.collect::<Result<_>>()?, self.iterations.clone(), ground))
     }
-}
-
-pub fn cover_of(quadrat: &Quadrat) -> f64 {
-    quadrat.domain().cover(quadrat.cells()).unwrap_or_default()
 }
 
 /// A site with no more than the quadrat's study area.

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::data::{cover_of, study_area};
+use super::data::study_area;
 use super::{Findings, Forecast, Point};
 use crate::chart::colour::{BLUE, GREY, ORANGE, OUTSIDE, VERMILION, tint};
 use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
@@ -40,7 +40,11 @@ fn side_by_side(quadrats: &[(String, &Quadrat)], window: Rect) -> Result<Sheet> 
     let backdrop = backdrop(quadrats[0].1)?;
     let panel = |(title, quadrat): &(String, &Quadrat)| {
         let map = zoom.map(quadrat.cells(), Edges::Dead, &backdrop);
-        Panel::titled(title, format!("cover {}", percent(cover_of(quadrat))), Body::Map(map))
+        Panel::titled(
+            title,
+            format!("cover {}", percent(quadrat.cover().unwrap_or_default())),
+            Body::Map(map),
+        )
     };
     let mut key = vec![zoom.entry("alive")];
     key.extend(backdrop.outside());

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::data::{cover_of, study_area};
+use super::data::study_area;
 use super::simulated_area::SimulatedArea;
 use super::{Data, ExactRule, Fit, Held};
 use sim::engine::Cost;
@@ -161,7 +161,7 @@ fn follow(
     for iteration in schedule.iter() {
         run.skip_to(iteration, progress)?;
         for (future, quadrat) in futures.iter_mut().zip(quadrats_on(run.grid())?) {
-            future.0.push(cover_of(&quadrat));
+            future.0.push(quadrat.cover().unwrap_or_default());
             future.1 = quadrat;
         }
     }

@@ -57,9 +57,26 @@ pub fn evolve(board: &ArrayRef2<u8>, model: Model, iterations: u64) -> Result<Ar
 /// ```
 ///
 /// # Errors
-/// A missing, damaged or ambiguous file.
+/// A missing, damaged or ambiguous file. A picture is ambiguous, and needs [`load_picture`].
 pub fn load_board(source: impl AsRef<Path>) -> Result<(Array2<u8>, Model)> {
-    let pattern = formats::load(&Input::named(source.as_ref()), &ReadOptions::default())?;
+    loaded(source.as_ref(), &ReadOptions::default())
+}
+
+/// The same for a picture or a raster, of which `alive` says what `--alive` does, such as `"dark"` or `"1,2"`.
+/// With no `threshold`, Otsu's is taken.
+///
+/// # Errors
+/// A missing or damaged file, or one whose shades do not fall into two groups when there is no threshold.
+pub fn load_picture(
+    source: impl AsRef<Path>,
+    alive: &str,
+    threshold: Option<f64>,
+) -> Result<(Array2<u8>, Model)> {
+    loaded(source.as_ref(), &ReadOptions { alive: Some(alive.parse()?), threshold, ..ReadOptions::default() })
+}
+
+fn loaded(source: &Path, options: &ReadOptions) -> Result<(Array2<u8>, Model)> {
+    let pattern = formats::load(&Input::named(source), options)?;
     let model = pattern.model_with(Choices::default())?;
     Ok((pattern.placed(model.edges(), None, None)?.to_array()?, model))
 }

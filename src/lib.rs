@@ -68,7 +68,7 @@ pub mod setup;
 mod boards;
 pub mod stats;
 
-pub use boards::{evolve, load_board, random_board, save_board};
+pub use boards::{evolve, load_board, load_picture, random_board, save_board};
 #[cfg(fuzzing)]
 pub use formats::round_trip::read_anything;
 /// The version of ndarray that biomat's functions take and return.

@@ -88,6 +88,7 @@ def measure(files: Input | Iterable[Input], **keywords: Unpack[_keywords.Measure
     >>> measure([[1, 0, 1], [1, 0, 0]]).table["patches"].tolist()
     [2]
     """
+    _given.check_channels(files, keywords, is_series=False)
     call = Call("measure", _given.keywords("measure", keywords) + _given.files(files))
     return Measurement(call, call.compute())
 
@@ -114,6 +115,7 @@ def fit(files: Input | Iterable[Input], **keywords: Unpack[_keywords.Fit]) -> Fi
     >>> fit(run(size=60, seed=1, iters=2, rule="classic").boards()).exact_rule["rule"]
     'B3/S23'
     """
+    _given.check_channels(files, keywords, is_series=True)
     call = Call("fit", _given.keywords("fit", keywords) + _given.files(files))
     return Fit(call, call.compute())
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from . import _arrays, _native
+from . import _arrays, _images, _native
 
 
 class File(NamedTuple):
@@ -21,7 +21,13 @@ class File(NamedTuple):
     contents: bytes | None
 
 
-Value: TypeAlias = Literal[True] | str | _native.Array | File
+class Unsaved(NamedTuple):
+    name: str
+    extension: str
+    contents: bytes
+
+
+Value: TypeAlias = Literal[True] | str | _native.Array | File | Unsaved
 Given: TypeAlias = list[tuple[str, Value]]
 
 
@@ -51,6 +57,7 @@ def catalogue(function: str, writing: bool = False) -> dict[str, Keyword]:
 def keywords(function: str, values: Mapping[str, Any], writing: bool = False) -> Given:
     known = catalogue(function, writing)
     given: dict[str, Value] = {}
+    lesson: Given = []
     for spelling, value in values.items():
         if spelling not in known:
             raise _unknown(function, spelling, writing)
@@ -64,6 +71,8 @@ def keywords(function: str, values: Mapping[str, Any], writing: bool = False) ->
                 raise TypeError(f"{name}= takes True or False, not {value!r}")
             if value:
                 given[name] = True
+        elif kind == "pairs":
+            lesson = [(name, one) for one in _lesson(value)]
         elif kind == "input" and not (name == "damage" and _is_radius(value)):
             given[name] = one_input(f"{name}=", value, f"{name}_array")
         elif math.prod(_arrays.shape_of(value)) > MOST_VALUES:
@@ -72,7 +81,21 @@ def keywords(function: str, values: Mapping[str, Any], writing: bool = False) ->
             given[name] = _text(name, tuple(value))
         else:
             given[name] = _text(name, value)
-    return list(given.items())
+    return [*given.items(), *lesson]
+
+
+def _lesson(value: Any) -> list[Value]:
+    """A photograph and its marks, or several such pairs, in turn."""
+    pairs = list(value) if isinstance(value, list | tuple) else []
+    if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        pairs = [pairs]
+    if not pairs or len(pairs[0]) != 2:
+        raise TypeError("teach= takes (photo, marks), or a list of such pairs")
+    return [
+        one_input("teach=", one, f"{kind}_{number}")
+        for number, pair in enumerate(pairs, 1)
+        for kind, one in zip(("photo", "marks"), pair, strict=True)
+    ]
 
 
 def _unknown(function: str, name: str, writing: bool) -> TypeError:
@@ -86,6 +109,9 @@ def _unknown(function: str, name: str, writing: bool) -> TypeError:
 
 def one_input(label: str, value: Any, name: str) -> Value:
     """`label` is what an error calls the argument, and `name` what results call an array."""
+    if _images.is_image(value):
+        _arrays.check_size(label, value)
+        return Unsaved(name, *_images.file_of(value))
     if type(value) is np.ndarray or not isinstance(value, PATH):
         return _arrays.copy(name, _arrays.numbers(label, value))
     path = _checked(label, os.fsdecode(value))
@@ -94,13 +120,33 @@ def one_input(label: str, value: Any, name: str) -> Value:
 
 def is_several(value: Any) -> bool:
     """Whether it is a collection of boards, and not one path, board or photograph."""
-    if hasattr(value, "ndim"):
+    if hasattr(value, "ndim") or hasattr(value, "__array__"):
         shape = np.shape(value)
-        is_paths = len(shape) == 1 and all(isinstance(item, PATH) for item in value)
-        return is_paths or len(shape) == 4 or len(shape) == 3 and shape[2] not in (3, 4)
+        is_paths = len(shape) == 1 and all(isinstance(item, PATH) for item in np.asarray(value))
+        return is_paths or len(shape) == 4 or len(shape) == 3 and shape[2] not in (1, 3, 4)
     if isinstance(value, (*PATH, Mapping, Set)) or not isinstance(value, Iterable):
         return False
     return not (isinstance(value, Sequence) and len(value) > 0 and _is_row(value[0]))
+
+
+def check_channels(value: Any, keywords: Mapping[str, Any], is_series: bool) -> None:
+    """Three or four layers may be as many maps, or the channels of one photograph, as rasterio and torch give them."""
+    shape = _arrays.shape_of(value) if hasattr(value, "__array__") else ()
+    if len(shape) != 3 or shape[0] not in (3, 4) or shape[2] in (1, 3, 4):
+        return
+    has = {name for name, one in keywords.items() if one is not None and one is not False}
+    alive = keywords.get("alive")
+    names_values = alive is not None and not (isinstance(alive, str) and alive in ("dark", "light", "low", "high"))
+    if not has & {"colour", "color"}:
+        if is_series or names_values or has & {"series", "times", "time_unit", "align"}:
+            return
+        layers = _arrays.numbers("files", value)
+        if (np.isin(layers, (0, 1, 255)) | (layers != layers)).all():
+            return
+    raise ValueError(
+        f"files has the shape {shape}. If it is one photograph with its channels first, give "
+        "np.moveaxis(x, 0, -1); if it is several maps, give list(x)"
+    )
 
 
 def files(value: Any) -> Given:
@@ -108,7 +154,7 @@ def files(value: Any) -> Given:
     if is_several(value):
         if max(_arrays.shape_of(value)[:1], default=0) > MOST_VALUES:
             raise ValueError(f"files is past the limit of {MOST_VALUES:,} boards; give fewer at a time")
-        items = list(value)
+        items = list(value if hasattr(value, "ndim") or not hasattr(value, "__array__") else np.asarray(value))
     names = ["array"] if len(items) == 1 else [f"array_{number}" for number in range(1, len(items) + 1)]
     inputs = [one_input("files", item, name) for item, name in zip(items, names, strict=True)]
     for file in inputs:

@@ -31,6 +31,8 @@ class _Reading(TypedDict, total=False):
     flatten: bool
     crop: Sequence[int] | str | None
     alive: Numbers | None
+    teach: tuple[Input, Input] | Sequence[Input] | Sequence[tuple[Input, Input]] | None
+    min_patch: int | None
     mask: Input | None
 
 

@@ -32,7 +32,7 @@ pub fn exception(error: Error) -> PyErr {
             (_, Some(code)) if cfg!(unix) => PyOSError::new_err((code, message)),
             (kind, _) => io::Error::new(kind, message).into(),
         },
-        Error::Settings(_) | Error::Input { .. } => PyValueError::new_err(message),
+        Error::Settings(_) | Error::Input { .. } | Error::Ambiguous(_) => PyValueError::new_err(message),
         Error::Conflict(_) => PyFileExistsError::new_err(message),
         Error::TooLarge(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),

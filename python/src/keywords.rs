@@ -5,6 +5,7 @@ use std::any::TypeId;
 use biomat::check::options::CheckOptions;
 use biomat::fit::options::FitOptions;
 use biomat::measure::options::MeasureOptions;
+use biomat::options::TEACH;
 use biomat::options::common::CommonOptions;
 use biomat::options::experiment::ExperimentOptions;
 use biomat::options::parameters::DAMAGE;
@@ -21,7 +22,7 @@ const OF_WRITING: [&str; 5] = ["out", "memo", "emit", "save", "force"];
 pub struct Keyword {
     name: String,
     aliases: Vec<String>,
-    /// `switch`, `input` for a file or an array, or `text`.
+    /// `switch`, `input` for a file or an array, `pairs` of those, or `text`.
     kind: &'static str,
     help: String,
     /// Whether the function takes it, and whether its result's `write` does.
@@ -75,6 +76,8 @@ pub fn keywords_of(function: &str) -> Vec<Keyword> {
 fn kind_of(flag: &Arg) -> &'static str {
     if !flag.get_action().takes_values() {
         "switch"
+    } else if flag.get_id() == TEACH {
+        "pairs"
     } else if flag.get_value_parser().type_id() == TypeId::of::<Input>() || flag.get_id() == DAMAGE {
         "input"
     } else {

@@ -57,6 +57,9 @@ impl FromPyObject<'_, '_> for Value {
         } else if let Ok(array) = value.cast::<Array>() {
             let Array { name, layout, data } = array.get();
             OptionValue::Input(Input::array(name, layout.clone(), data.clone()))
+        } else if value.is_instance_of::<PyTuple>() && value.hasattr("extension")? {
+            let (name, extension, contents): (String, String, PyBackedBytes) = value.extract()?;
+            OptionValue::Input(Input::unsaved(&name, extension, Arc::new(contents)))
         } else if value.is_instance_of::<PyTuple>() {
             let (given, place, contents): (PathBuf, PathBuf, Option<PyBackedBytes>) = value.extract()?;
             OptionValue::Input(Input::file(given, place, contents.map(|bytes| Arc::new(bytes) as Bytes)))

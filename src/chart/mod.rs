@@ -7,6 +7,7 @@ mod encode;
 mod graph;
 mod key;
 mod map;
+pub mod overlay;
 mod sheet;
 pub mod text;
 

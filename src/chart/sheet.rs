@@ -103,7 +103,8 @@ impl Sheet {
     }
 
     fn panel_width(&self, panel: &Panel) -> u32 {
-        let words = text::width(&panel.title, TEXT_SIZE).max(text::width(&panel.subtitle, TEXT_SIZE));
+        let lines = panel.subtitle.lines().chain([&*panel.title]);
+        let words = lines.map(|line| text::width(line, TEXT_SIZE)).max().unwrap_or(0);
         match panel.body {
             Body::Chart(..) => self.body_size(panel).0,
             _ => self.body_size(panel).0.max((words + GUTTER) * self.fineness()),
@@ -116,7 +117,7 @@ impl Sheet {
 
     fn heading_height(&self, row: &[Panel]) -> u32 {
         let lines =
-            |panel: &Panel| u32::from(!panel.title.is_empty()) + u32::from(!panel.subtitle.is_empty());
+            |panel: &Panel| u32::from(!panel.title.is_empty()) + panel.subtitle.lines().count() as u32;
         LINE * self.fineness() * row.iter().map(lines).max().unwrap_or(0)
     }
 
@@ -147,7 +148,15 @@ impl Sheet {
         let (size, line, gutter) = (TEXT_SIZE * fineness, (LINE * fineness) as i32, GUTTER * fineness);
         let (middle, title) = (width as i32 / 2, text::elided(&panel.title, size, width));
         text::write(area, &title, &text::style(size, colour::BLACK), (middle, line * 2 / 3), HPos::Center)?;
-        text::write(area, &panel.subtitle, &text::style(size, QUIET), (middle, line * 5 / 3), HPos::Center)?;
+        for (words, below) in panel.subtitle.lines().zip(0..) {
+            text::write(
+                area,
+                words,
+                &text::style(size, QUIET),
+                (middle, line * 5 / 3 + below * line),
+                HPos::Center,
+            )?;
+        }
 
         let (own_width, own_height) = self.body_size(panel);
         let spare = area.dim_in_pixel().1 - heading - own_height;

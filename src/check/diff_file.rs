@@ -2,17 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::chart::is_unedited;
+use crate::output::choices::is_own;
 use crate::output::{self, Transaction};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
 use sim::progress::Progress;
-
-/// An earlier picture of differences may be replaced, since the command that made it remakes it.
-fn is_own_picture(path: &Path) -> bool {
-    !path.is_symlink() && std::fs::read(path).is_ok_and(|png| is_unedited(&png))
-}
 
 /// Refuses a picture's name before any work.
 pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> Result<()> {
@@ -23,12 +18,12 @@ pub fn check_picture_path(path: &Path, force: bool, progress: &dyn Progress) -> 
             message!("{} writes a PNG file, so give a name such as diff.png, not {path}", flag("diff"));
         return Err(Error::settings(fault));
     }
-    output::protect(path, is_own_picture, force, progress)
+    output::protect(path, is_own, force, progress)
 }
 
 /// `inputs` are the files that were read.
 pub fn write_picture(path: &Path, png: &[u8], inputs: &[PathBuf], progress: &dyn Progress) -> Result<()> {
     let mut transaction = Transaction::reading(inputs, progress)?;
-    transaction.write(path, is_own_picture, |out| out.write_all(png))?;
+    transaction.write(path, is_own, |out| out.write_all(png))?;
     transaction.commit()
 }

@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 pub use slips::Slip;
 
-use formats::{Anchor, Format, Input, Pattern, ReadOptions, ThresholdWarning};
+use formats::{Anchor, Format, Input, Pattern, ReadOptions};
 use sim::error::Result;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
@@ -103,10 +103,7 @@ impl<'a> Checker<'a> {
     pub fn read(&self, input: &Input, options: &ReadOptions) -> Result<Pattern> {
         let (input, size) = (input.rereadable()?, self.expected.size());
         let file = formats::read(&input, options)?;
-        let crop = file.origin.image.as_ref().and_then(|photo| match photo.warning {
-            Some(ThresholdWarning::Frame { crop }) => options.crop.or(Some(crop)),
-            _ => options.crop,
-        });
+        let crop = file.origin.image.as_ref().and_then(|photo| options.crop.or(photo.frame));
         if crop.is_none() || self.board_of(&file, &self.expected).is_none_or(|board| board.size == size) {
             return Ok(file);
         }

@@ -10,7 +10,7 @@ use crate::options::experiment::{ExperimentOptions, tell_notes};
 use crate::options::values::{Iterations, Whole};
 use crate::options::{Options, options};
 use crate::setup::Setup;
-use formats::{Input, ReadOptions};
+use formats::{InDoubt, Input, ReadOptions};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::{Message, flag};
@@ -79,10 +79,13 @@ impl CheckOptions {
             .note(format!("checking against {model}, {size}, after {}", count(self.iters(), "iteration")));
 
         let checker = Checker::new(experiment, self.iters(), progress)?;
-        let options = ReadOptions { size: None, ..self.experiment.read_options() };
+        let (in_doubt, reading) = (InDoubt::TakeAsDrawing, &self.experiment.inputs.reading);
+        let options =
+            ReadOptions { size: None, by_majority: true, in_doubt, ..self.experiment.read_options() };
+        let options = reading.with_lesson(options, progress)?;
         for input in &self.files {
             progress.begin("checking", 0);
-            let file = match checker.read(input, &options) {
+            let file = match checker.read(input, &options).and_then(|file| options.tidy(file)) {
                 Ok(file) => file,
                 Err(error) => {
                     each(input, Err(error))?;

@@ -27,7 +27,7 @@ const DIFFERS: u8 = 3;
 #[derive(Args)]
 pub struct Printed<O: Args> {
     #[command(flatten)]
-    options: O,
+    pub options: O,
 
     /// Print what the folder's JSON file holds, instead of the summary
     #[arg(long, help_heading = "General")]
@@ -41,7 +41,7 @@ pub struct Printed<O: Args> {
 #[derive(Args)]
 pub struct SweepArgs {
     #[command(flatten)]
-    printed: Printed<SweepOptions>,
+    pub printed: Printed<SweepOptions>,
 
     /// Only count the runs; with --slurm, only write the script
     #[arg(long, conflicts_with_all = ["merge", "json"], help_heading = "Output")]

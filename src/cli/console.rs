@@ -84,6 +84,11 @@ impl Console {
         }
     }
 
+    /// Goes on with what [`Self::tell`] began.
+    pub fn add(&self, line: impl std::fmt::Display) {
+        let _ = writeln!(io::stderr(), "{}", printable(&line));
+    }
+
     /// Says something in one line on standard error, even when quiet.
     pub fn tell(&self, kind: &str, text: impl std::fmt::Display) {
         let mut bar = self.bar();

@@ -5,16 +5,18 @@ mod commands;
 mod console;
 mod games;
 mod patterns;
+mod question;
 mod signals;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 use crate::fit::options::FitOptions;
 use crate::measure::options::MeasureOptions;
+use crate::run::emit::Emit;
 use crate::run::options::RunOptions;
 use commands::{CheckArgs, Printed, SweepArgs};
 use console::Console;
@@ -34,17 +36,17 @@ const BAD_FLAGS: u8 = 2;
     max_term_width = 110,
     before_help = "Start with: biomat --iters 3 --size 20 --seed 42",
     mut_args = putting_first(&["iters", "size", "seed", "rule", "init", "out"]),
-    after_help = "Exit status: 0 done, 1 failed, 2 bad flags, 3 check found a difference, 130 interrupted.
+    after_help = "Exit status: 0 done, 1 failed, 2 bad flags or a question, 3 check found a difference, 130 interrupted.
 
 Examples:
   biomat --iters 3 --size 20 --seed 42             plots in output/, and MEMO.md
   biomat --rule classic --size 64 --until-settled  Conway's Life, until it repeats
   biomat --rule spread --temperature spring --size 120 --iters 150
                                                    a mat that spreads around a hot pool
-  biomat --init mat.jpg --size 200                 start from a photograph
+  biomat --init mat.jpg --alive dark --size 200    start from a photograph
   biomat --init gosper-gun --iters 120 --out gun   a built-in pattern
-  biomat measure mat.jpg --scale 0.5mm             cover and patches of a photograph
-  biomat fit june.png july.png --forecast 12       which rule made them, and what comes next
+  biomat measure mat.jpg --colour orange           cover and patches of a photograph
+  biomat fit june.csv july.csv --forecast 12       which rule made them, and what comes next
   biomat check my_matrix.csv --seed 42             is my own result right?
   biomat sweep --density 0.1:0.9:0.1 --iters 50    means and intervals of many runs"
 )]
@@ -74,24 +76,26 @@ Examples:
 
     /// Measure photographs, rasters or boards as they are: cover, patches, gain and loss
     #[command(
-        mut_args = putting_first(&["colour", "scale", "series", "out"]),
-        after_help = "Exit status: 0 done, 1 a file is unreadable and the rest were measured.
+        mut_args = putting_first(&["alive", "colour", "teach", "scale", "series", "out"]),
+        after_help = "Exit status: 0 done, 1 a file is unreadable and the rest were measured, 2 biomat asks what is alive.
 
 Examples:
+  biomat measure mat.jpg            stops, and draws the likeliest readings in measure/choices.png
   biomat measure mat.jpg --colour orange --scale 0.5mm
-  biomat measure plot/*.jpg --series --align --times 0,7,21 --time-unit day"
+  biomat measure plot/*.jpg --teach plot/june.jpg marks.png
+  biomat measure plot/*.jpg --alive dark --series --align --times 0,7,21 --time-unit day"
     )]
     Measure(Box<Printed<MeasureOptions>>),
 
     /// Find the rule that could have made photographs of a plot, and forecast it
     #[command(
         allow_negative_numbers = true,
-        mut_args = putting_first(&["forecast", "times", "time_unit", "colour", "size", "out"]),
+        mut_args = putting_first(&["forecast", "times", "time_unit", "alive", "colour", "teach", "size", "out"]),
         mut_arg("series", |flag| flag.hide(true)),
         mut_arg("times", |flag| flag.help("The iteration of each file, such as 0,7,21 [default: 0,1,2...]")),
         after_help = "Examples:
-  biomat fit june.png july.png august.png --time-unit month --forecast 12
-  biomat fit june.png august.png --times 0,61 --time-unit day
+  biomat fit june.png july.png august.png --alive dark --time-unit month --forecast 12
+  biomat fit june.png august.png --alive dark --times 0,61 --time-unit day
   biomat fit mat.jpg --colour orange --size 128"
     )]
     Fit(Box<Printed<FitOptions>>),
@@ -140,6 +144,20 @@ Examples:
     },
 }
 
+impl Cli {
+    /// The output folder, unless the command is to write nothing.
+    fn folder_for_choices(&self) -> Option<PathBuf> {
+        let outputs = match &self.command {
+            None if self.run.options.emit() != Emit::NONE => self.run.options.outputs(),
+            Some(Command::Measure(args)) => args.options.outputs(),
+            Some(Command::Fit(args)) => args.options.outputs(),
+            Some(Command::Sweep(args)) => args.printed.options.outputs(),
+            _ => return None,
+        };
+        outputs.ok().map(|outputs| outputs.out().into())
+    }
+}
+
 /// Moves the flags that most people need to the top of the help, in this order.
 fn putting_first(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
     move |flag| match names.iter().position(|&name| flag.get_id() == name) {
@@ -170,6 +188,7 @@ fn run_on(args: &[OsString], program: Option<&Path>) -> u8 {
     };
     let console = Console::start();
     let is_sweep = matches!(cli.command, Some(Command::Sweep(_)));
+    let out = cli.folder_for_choices();
     let outcome = dispatch(cli, program, &console);
     console.end_phase();
     let status = match outcome {
@@ -179,6 +198,10 @@ fn run_on(args: &[OsString], program: Option<&Path>) -> u8 {
                 if is_sweep { "run the same command to go on from here" } else { "no output was changed" };
             console.tell("interrupted", advice);
             console.signals.die()
+        }
+        Err(Error::Ambiguous(asked)) => {
+            question::ask(&asked, out.as_deref(), &console);
+            BAD_FLAGS
         }
         Err(error) => {
             console.tell("error", &error);

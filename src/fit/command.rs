@@ -5,10 +5,11 @@ use super::record::Record;
 use super::{Findings, Fitting, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
+use crate::output::IfLocked;
+use crate::output::copies::Copies;
 use crate::output::destination::{Outputs, Printout};
 use crate::output::file_names::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
 use crate::output::memo::MemoFile;
-use crate::output::{IfLocked, arrays};
 use crate::series::notes;
 use sim::error::Result;
 use sim::progress::Progress;
@@ -22,13 +23,13 @@ pub fn run_and_write(
     progress: &dyn Progress,
 ) -> Result<Printout> {
     let Outputs { places, heading, force, .. } = outputs;
-    let (inputs, command, svg) =
-        (&options.inputs(), &options.command(), options.emit == Some(FigureFormats::Svg));
+    let (command, svg) = (&options.command(), options.emit == Some(FigureFormats::Svg));
     progress.begin("preparing", 0);
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
-    arrays::claim(inputs, &mut folder, *force)?;
+    let copies = Copies::of(options.inputs(), &options.quadrat.reading.teach);
+    copies.claim(&mut folder, *force)?;
     let findings = match known {
         Some(findings) => findings,
         None => &fitting.run(progress)?,
@@ -43,11 +44,17 @@ pub fn run_and_write(
     if let Some(forecast) = &findings.forecast {
         folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, findings.data.size.cols, out))?;
     }
-    let record = Record { heading, command, seed: fitting.seed, findings };
+    let record = Record {
+        heading,
+        command,
+        seed: fitting.seed,
+        lesson: fitting.files.options.lesson.as_deref(),
+        findings,
+    };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut transaction = outputs.transaction(progress)?;
-    arrays::keep(inputs, &folder)?;
+    copies.stage(&folder)?;
     memo_file.stage(&memo, &folder, &mut transaction)?;
     let json = folder.commit(&record, transaction)?;
 

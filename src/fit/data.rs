@@ -59,7 +59,10 @@ impl Data {
         progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             if let Some(file) = batch.unreadable.first() {
-                return Err(Error::input("nothing was fitted", &file.error));
+                return Err(file
+                    .question
+                    .clone()
+                    .map_or(Error::input("nothing was fitted", &file.error), Error::Ambiguous));
             }
             progress.advance(batch.observations.len() as u64)?;
             for observation in batch.observations {

@@ -29,6 +29,7 @@ pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, 
     );
     let facts = context! {
         readings => notes::readings(&sources),
+        teaching => Serde(notes::Teaching::of(&sources, record.lesson)),
         doubts => Serde(notes::warnings(&sources)),
         is_astray => sources.iter().any(|source| source.is_astray()),
         flaws => Serde(flaws),

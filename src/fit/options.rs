@@ -88,6 +88,8 @@ impl FitOptions {
         let repeated = Self {
             seed: self.seed.filter(|&Whole(seed)| seed != 0),
             series: SeriesOptions { series: false, ..self.series.clone() },
+            files: self.quadrat.without_marks(&self.files),
+            quadrat: self.quadrat.repeated(&self.out()),
             out: self.out.clone().filter(|out| out != USUAL_FOLDER),
             emit: self.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions::default(),

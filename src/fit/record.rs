@@ -1,5 +1,6 @@
 //! What `fit.json` holds.
 
+use formats::Lesson;
 use serde::Serialize;
 
 use super::Findings;
@@ -11,6 +12,8 @@ pub struct Record<'a> {
     pub heading: &'a Heading,
     pub command: &'a str,
     pub seed: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<&'a Lesson>,
     #[serde(flatten)]
     pub findings: &'a Findings,
 }

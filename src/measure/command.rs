@@ -12,10 +12,11 @@ use super::record::Record;
 use super::{Findings, Measured, Measurement, Row, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
+use crate::output::copies::Copies;
 use crate::output::destination::{Outputs, Printout};
 use crate::output::file_names::measure::{LAYOUT, is_output};
 use crate::output::memo::MemoFile;
-use crate::output::{self, IfLocked, arrays, checksum};
+use crate::output::{self, IfLocked, checksum, choices};
 use crate::series::notes;
 use formats::{Input, Stamp, write_png};
 use sim::error::{IoContext, Result};
@@ -35,7 +36,7 @@ pub fn without_own_outputs(files: Vec<Input>, out: &Path, progress: &dyn Progres
             namesakes.any(|entry| checksum::of_file(path).as_ref() == Some(&entry.sha256))
         };
         let is_sealed = || name == LAYOUT.manifest && checksum::is_sealed(path);
-        (is_output(name) && is_listed() || is_sealed())
+        (is_output(name) && is_listed() || is_sealed() || name == choices::NAME && choices::is_own(path))
             && output::is_same_place(path, &out.join(name)).unwrap_or(false)
     };
     let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
@@ -59,8 +60,8 @@ pub fn run_and_write(
     let memo_file = MemoFile::new(places, &LAYOUT)?;
     memo_file.check(*force, progress)?;
     let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
-    let inputs = &options.inputs();
-    arrays::claim(inputs, &mut folder, *force)?;
+    let copies = Copies::of(options.inputs(), &options.quadrat.reading.teach);
+    copies.claim(&mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
     let pictures = subfolders.flat_map(|name| painter.stems.iter().map(|stem| names::picture(name, stem)));
     folder.claim(pictures, *force)?;
@@ -96,7 +97,7 @@ pub fn run_and_write(
     let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
     let mut transaction = outputs.transaction(progress)?;
-    arrays::keep(inputs, &folder)?;
+    copies.stage(&folder)?;
     memo_file.stage(&memo, &folder, &mut transaction)?;
     let json = folder.commit(&record, transaction)?;
 

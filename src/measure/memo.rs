@@ -12,9 +12,8 @@ use crate::chart::{Draw, Figure};
 use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::destination::Outputs;
 use crate::series::notes;
-use formats::{ThresholdWarning, Topic};
+use formats::Topic;
 use sim::error::Result;
-use sim::message::{Spell, Spelling};
 use sim::model::TimeUnit;
 use sim::progress::Progress;
 use sim::wording::capitalised;
@@ -54,7 +53,6 @@ pub fn write(
     let (time, rows) = (time_word(measurement), &findings.rows);
     let short_names = names::short(&measurement.files.names());
     let file = |row: &Row| {
-        let doubt = row.source.origin.image.as_ref().and_then(|photo| photo.warning);
         let has_distortion = row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion);
         context! {
             number => names::number(row),
@@ -66,8 +64,6 @@ pub fn write(
             is_distorted => measurement.files.scale.is_none() && has_distortion,
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
-            doubt => doubt.map(ThresholdWarning::cause),
-            doubt_flag => doubt.map(|doubt| doubt.remedy().spell(Spelling::Flags)),
             shift => notes::shift_in_words(&row.source),
             ..Serde(row)
         }
@@ -81,6 +77,7 @@ pub fn write(
         unreadable => Value::from_iter(unreadable),
         command => record.command,
         readings => Serde(notes::readings(&Row::sources(rows))),
+        teaching => Serde(notes::Teaching::of(&Row::sources(rows), measurement.files.options.lesson.as_deref())),
         time,
         has_one_unit => charts::shared_unit(rows).is_some(),
         shown => thumbnails.shown(),

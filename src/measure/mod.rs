@@ -125,6 +125,9 @@ impl Measurement {
 }
 
 fn nothing_read(unreadable: &[Unreadable], progress: &dyn Progress) -> Error {
+    if let Some(question) = unreadable.iter().find_map(|file| file.question.clone()) {
+        return Error::Ambiguous(question);
+    }
     if let [only] = unreadable {
         return Error::input("nothing was measured", &only.error);
     }

@@ -62,6 +62,7 @@ impl MeasureOptions {
         let mut files = self.quadrat.files(&self.files, self.series.series(), progress)?;
         files.options.preview_side = FULL_SIDE;
         let connectivity = self.connectivity.unwrap_or_default();
+        files.options.connectivity = connectivity;
         let time_unit = self.series.time_unit.clone();
         Ok(Measurement { files, connectivity, time_unit, cache: None })
     }
@@ -71,6 +72,8 @@ impl MeasureOptions {
         let repeated = Self {
             series: SeriesOptions { series: self.series.series().is_some(), ..self.series.clone() },
             connectivity: self.connectivity.and_then(Connectivity::if_unusual),
+            files: self.quadrat.without_marks(&self.files),
+            quadrat: self.quadrat.repeated(&self.out()),
             out: self.out.clone().filter(|out| out != USUAL_FOLDER),
             emit: self.emit.filter(|&extras| extras == FigureFormats::Svg),
             common: CommonOptions::default(),

@@ -1,26 +1,24 @@
 //! Photographs with their outlines, plain maps, and maps of gain and loss, alone or on a sheet.
 
-use image::imageops::FilterType;
 use image::{Rgb, RgbImage};
 
 use super::names::{self, CHANGES, OUTLINES};
 use super::{Findings, Measured};
-use crate::chart::colour::{BLACK, INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
-use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet, resized};
+use crate::chart::colour::{INDIGO, LIVE, ORANGE, RGBColor, SKY, WHITE, channels, tint};
+use crate::chart::overlay::{MAGENTA, NOT_MEASURED, fitted, overlay};
+use crate::chart::{Body, Draw, Entry, Figure, Panel, Sheet};
 use crate::series::Observation;
-use formats::Segmentation;
+use formats::{Colour, sampled};
 use sim::error::Result;
-use sim::grid::{Size, bits};
+use sim::grid::Size;
+use sim::question::Cell;
 use sim::stats::quadrat::{Overlap, Quadrat, Shift};
 use sim::wording::{count, percent};
 
 /// The longer side of a picture that has a file to itself.
 pub const FULL_SIDE: usize = 1200;
 const MOST_TILES: usize = 12;
-const LARGEST_CELL: usize = 40;
-const THINNEST_MAP: usize = 12;
 
-const OUTSIDE: RGBColor = tint(BLACK, 0.3);
 const STAYED: RGBColor = tint(SKY, 0.55);
 const GAINED: RGBColor = INDIGO;
 const LOST: RGBColor = ORANGE;
@@ -144,37 +142,6 @@ fn sheet(tiles: Vec<Tile>) -> Result<Vec<u8>> {
     if has_photograph { bitmap.png_of_photographs() } else { bitmap.png() }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Cell {
-    Empty,
-    Live,
-    Outside,
-}
-
-/// The cell in the middle of each pixel. Averaging instead would blur the outlines and mix the colours.
-fn sampled(quadrat: &Quadrat, pixels: Size) -> Vec<Cell> {
-    let middles =
-        |cells: usize, pixels: usize| (0..pixels).map(move |pixel| (2 * pixel + 1) * cells / (2 * pixels));
-    let (cols, mut cells) = (Vec::from_iter(middles(quadrat.size().cols, pixels.cols)), Vec::new());
-    for row in middles(quadrat.size().rows, pixels.rows) {
-        let (live, inside) = (quadrat.cells().row(row), quadrat.inside().map(|inside| inside.row(row)));
-        cells.extend(cols.iter().map(|&col| match bits::get(live, col) {
-            true => Cell::Live,
-            false if inside.is_some_and(|inside| !bits::get(inside, col)) => Cell::Outside,
-            false => Cell::Empty,
-        }));
-    }
-    cells
-}
-
-/// A size magnified a whole number of times, since a fraction paints false bands, or else shrunk to fit.
-fn fitted(size: Size, room: usize) -> Size {
-    let longest = size.rows.max(size.cols);
-    let zoom = (room / longest).min(LARGEST_CELL);
-    let side = |side: usize| if zoom > 0 { side * zoom } else { side * room / longest }.max(THINNEST_MAP);
-    Size::new(side(size.rows), side(size.cols))
-}
-
 fn painted(pixels: Size, tints: impl Iterator<Item = RGBColor>) -> RgbImage {
     let mut image = RgbImage::new(pixels.cols as u32, pixels.rows as u32);
     image.pixels_mut().zip(tints).for_each(|(pixel, colour)| *pixel = Rgb(channels(colour)));
@@ -183,7 +150,7 @@ fn painted(pixels: Size, tints: impl Iterator<Item = RGBColor>) -> RgbImage {
 
 fn with_outside(mut key: Key, quadrats: &[&Quadrat]) -> Key {
     if quadrats.iter().any(|quadrat| quadrat.inside().is_some()) {
-        key.push((OUTSIDE, "not measured"));
+        key.push((NOT_MEASURED, "not measured"));
     }
     key
 }
@@ -191,62 +158,24 @@ fn with_outside(mut key: Key, quadrats: &[&Quadrat]) -> Key {
 fn seen(Observation { quadrat, preview, source, .. }: &Observation, room: usize) -> Result<(RgbImage, Key)> {
     let Some(photo) = preview else {
         let pixels = fitted(quadrat.size(), room);
-        let tints = sampled(quadrat, pixels).into_iter().map(|cell| [WHITE, LIVE, OUTSIDE][cell as usize]);
+        let tints =
+            sampled(quadrat, pixels).into_iter().map(|cell| [WHITE, LIVE, NOT_MEASURED][cell as usize]);
         return Ok((painted(pixels, tints), with_outside(vec![(LIVE, "alive")], &[quadrat])));
     };
     let moved_back = |Shift { down, right }| quadrat.reframed(quadrat.size().at(-down, -right));
     let as_taken = source.aligned_by.map(moved_back).transpose()?;
     let quadrat = as_taken.as_ref().unwrap_or(quadrat);
-    let ink = source.origin.image.as_ref().map_or(SKY, ink_for);
-    let key = with_outside(vec![(ink, "outlined and tinted: alive")], &[quadrat]);
-    Ok((outlined(photo, quadrat, ink, room), key))
-}
-
-/// One that stands out from what was taken to be alive, and is the same for every file.
-fn ink_for(photo: &Segmentation) -> RGBColor {
-    match (photo.colour, photo.dark_is_alive) {
-        (Some(colour), true) if colour.is_cool() => ORANGE,
-        (None, true) => SKY,
-        _ => INDIGO,
-    }
-}
-
-fn outlined(photo: &RgbImage, quadrat: &Quadrat, ink: RGBColor, room: usize) -> RgbImage {
-    let own = Size::new(photo.height() as usize, photo.width() as usize);
-    let pixels @ Size { rows, cols } = fitted(own, room);
-    let filter = if rows > own.rows { FilterType::Nearest } else { FilterType::Triangle };
-    let mut image = resized(photo, (cols as u32, rows as u32), filter);
-    let (cells, line, grey) = (sampled(quadrat, pixels), channels(ink), channels(OUTSIDE));
-    let levels: &mut [[u8; 3]] = image.as_chunks_mut().0;
-    for row in 0..rows {
-        for col in 0..cols {
-            let index = row * cols + col;
-            let ends_here = || {
-                row > 0 && cells[index - cols] != Cell::Live
-                    || col > 0 && cells[index - 1] != Cell::Live
-                    || col + 1 < cols && cells[index + 1] != Cell::Live
-                    || row + 1 < rows && cells[index + cols] != Cell::Live
-            };
-            let (over, eighths) = match cells[index] {
-                Cell::Empty => continue,
-                Cell::Live if ends_here() => (line, 8),
-                Cell::Live => (line, 1),
-                Cell::Outside => (grey, 7),
-            };
-            let blend = |channel: usize| {
-                ((u16::from(levels[index][channel]) * (8 - eighths) + u16::from(over[channel]) * eighths) / 8)
-                    as u8
-            };
-            levels[index] = [blend(0), blend(1), blend(2)];
-        }
-    }
-    image
+    let colour = source.origin.image.as_ref().and_then(|photo| photo.colour);
+    let ink = if colour.is_some_and(Colour::is_like_magenta) { SKY } else { MAGENTA };
+    let pixels = fitted(Size::new(photo.height() as usize, photo.width() as usize), room);
+    let key = with_outside(vec![(ink, "tinted: counted as alive")], &[quadrat]);
+    Ok((overlay(photo, pixels, &sampled(quadrat, pixels), ink), key))
 }
 
 fn changed(title: String, before: &Quadrat, after: &Quadrat, room: usize) -> Tile {
     let (pixels, change) = (fitted(after.size(), room), Overlap::of(before, after, Shift::NONE));
     let tints = sampled(before, pixels).into_iter().zip(sampled(after, pixels)).map(|cells| match cells {
-        (Cell::Outside, _) | (_, Cell::Outside) => OUTSIDE,
+        (Cell::Outside, _) | (_, Cell::Outside) => NOT_MEASURED,
         (Cell::Live, Cell::Live) => STAYED,
         (Cell::Empty, Cell::Live) => GAINED,
         (Cell::Live, Cell::Empty) => LOST,

@@ -1,5 +1,6 @@
 //! What `measure.json` holds.
 
+use formats::Lesson;
 use serde::Serialize;
 
 use super::names::{self, BOARDS};
@@ -31,6 +32,8 @@ pub struct Settings<'a> {
     scale: Option<Scale>,
     series: Option<&'a Series>,
     time_unit: Option<&'a TimeUnit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<&'a Lesson>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,7 @@ impl<'a> Record<'a> {
                 scale: files.scale,
                 series: files.series.as_ref(),
                 time_unit: time_unit.as_ref(),
+                lesson: files.options.lesson.as_deref(),
             },
             verdicts: &findings.verdicts,
             overall: findings.overall,

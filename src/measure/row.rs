@@ -81,7 +81,7 @@ impl Row {
             rows,
             cols,
             outside: quadrat.size().cells() - inside,
-            threshold: source.origin.image.as_ref().map(|photo| photo.threshold),
+            threshold: source.origin.image.as_ref().and_then(|photo| photo.threshold),
             population,
             cover,
             patches: sizes.values().sum(),

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::Row;
-use formats::{Segmentation, ThresholdWarning};
 use sim::model::named::named;
 use sim::stats::Dispersion;
 use sim::stats::quadrat::{Clumping, Overlap};
@@ -28,7 +27,7 @@ named! {
     /// Whether the same cells are alive at both ends.
     Turnover { Unchanged, Stayed, Moved }
     /// Why the finding may be wrong. The first that holds is given.
-    Caution { NothingToTellApart, DoubtfulReading, Shifted }
+    Caution { Shifted }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -76,17 +75,7 @@ impl Verdicts {
 
 impl Caution {
     fn of(rows: &[Row]) -> Option<Self> {
-        let mut photos = rows.iter().map(|row| row.source.origin.image.as_ref());
-        // A threshold that splits one kind of ground only splits its noise.
-        let is_noise =
-            |photo: &Segmentation| photo.chosen_by_otsu && photo.warning == Some(ThresholdWarning::OneKind);
-        if photos.clone().all(|photo| photo.is_some_and(is_noise)) {
-            Some(Self::NothingToTellApart)
-        } else if photos.any(|photo| photo.is_some_and(|photo| photo.warning.is_some())) {
-            Some(Self::DoubtfulReading)
-        } else {
-            rows.iter().any(|row| row.source.is_astray()).then_some(Self::Shifted)
-        }
+        rows.iter().any(|row| row.source.is_astray()).then_some(Self::Shifted)
     }
 }
 

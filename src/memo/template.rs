@@ -25,7 +25,7 @@ macro_rules! templates {
 }
 pub(crate) use templates;
 
-const SHARED: Templates = templates!("heading.md" "limits.md" "site.md");
+const SHARED: Templates = templates!("heading.md" "lesson.md" "limits.md" "site.md");
 
 pub struct Text {
     pub markdown: String,

@@ -12,7 +12,7 @@ use super::values::{Point, Seed, Whole};
 use super::{Flag, OptionValue, Options, command_line, options};
 use crate::setup::site::SitePlan;
 use crate::setup::{Request, Setup};
-use formats::{Input, Mask, Pattern, ReadOptions, Topic};
+use formats::{Input, Mask, Pattern, ReadOptions};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::{flag, switch};
@@ -86,16 +86,11 @@ impl InputOptions {
         }
         let site = self.site.load(parameters.damage_map.as_ref(), progress)?;
         let load = |init: &Input| {
-            progress.begin("reading", 0);
             // What a mask leaves out has no say in a threshold.
-            // One of a padded board's size cannot be laid over the file.
-            if let Some(map) = &site.mask
-                && !init.is_standard_input()
-            {
-                let masked = ReadOptions { mask: Some(Arc::new(Mask::new(map.clone()))), ..options.clone() };
-                return formats::load(init, &masked).or_else(|_| formats::load(init, options));
-            }
-            formats::load(init, options)
+            let mask = site.mask.clone().map(Mask::new).transpose()?.map(Arc::new);
+            let options = self.reading.with_lesson(ReadOptions { mask, ..options.clone() }, progress)?;
+            progress.begin("reading", 0);
+            options.tidy(formats::load(init, &options)?)
         };
         let pattern =
             self.init.as_ref().map(load).transpose()?.inspect(|pattern| tell_notes(pattern, progress));
@@ -135,11 +130,5 @@ pub fn run_command(mut flags: Vec<Flag>) -> String {
 }
 
 pub fn tell_notes(Pattern { origin, .. }: &Pattern, progress: &dyn Progress) {
-    for note in &origin.notes {
-        let text = message!("{}: {}", origin.name, note.message);
-        if note.topic == Topic::ThresholdWarning { progress.warn(text) } else { progress.note(text) }
-    }
-    if let Some(warning) = origin.threshold_units_warning() {
-        progress.warn(message!("{}: {}", origin.name, warning));
-    }
+    origin.notes.iter().for_each(|note| progress.note(message!("{}: {}", origin.name, note.message)));
 }

@@ -17,13 +17,16 @@ use std::path::{Path, PathBuf};
 pub(crate) use field::options;
 pub use field::{OptionField, OptionValue, Word};
 
-use crate::output::arrays;
+use crate::output::copies;
 use formats::Input;
 use sim::error::{Error, Result};
 use sim::wording::{shell_path, shell_word};
 
 /// The field that holds a command's files, which follow no flag.
 pub const FILES: &str = "files";
+
+/// The one flag that takes two values.
+pub const TEACH: &str = "teach";
 
 pub trait Options: OptionField + clap::Args + Clone + Default {
     /// Sets the field of this name. Each call adds one of [`FILES`].
@@ -62,15 +65,25 @@ pub trait Options: OptionField + clap::Args + Clone + Default {
                 OptionValue::On => None,
                 OptionValue::Text(text) => Some(shell_word(&text.to_string_lossy())),
                 OptionValue::Path(path) => Some(shell_path(&path)),
-                OptionValue::Input(input) => match arrays::copy_name(&input) {
+                OptionValue::Input(input) => match copies::array_name(&input) {
                     Some(name) => Some(shell_path(&out.join(name))),
                     None => Some(shell_path(input.given())),
                 },
                 OptionValue::Source(_) => return None,
             };
-            Some(Flag { name, word })
+            Some(Flag { name, words: Vec::from_iter(word) })
         };
-        self.given().into_iter().filter_map(flag).collect()
+        let mut flags = Vec::<Flag>::new();
+        for flag in self.given().into_iter().filter_map(flag) {
+            match flags
+                .last_mut()
+                .filter(|last| last.name == TEACH && flag.name == TEACH && last.words.len() == 1)
+            {
+                Some(last) => last.words.extend(flag.words),
+                None => flags.push(flag),
+            }
+        }
+        flags
     }
 }
 
@@ -78,18 +91,18 @@ pub trait Options: OptionField + clap::Args + Clone + Default {
 pub struct Flag {
     /// Its field's.
     pub name: &'static str,
-    /// Its value, ready for a shell.
-    pub word: Option<String>,
+    /// Its values, ready for a shell.
+    pub words: Vec<String>,
 }
 
 /// The alternate form joins the value with `=`, so that any text can follow.
 impl fmt::Display for Flag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (flag, gap) = (self.name.replace('_', "-"), if f.alternate() { '=' } else { ' ' });
-        match &self.word {
-            Some(word) if self.name == FILES => f.write_str(word),
-            Some(word) => write!(f, "--{flag}{gap}{word}"),
-            None => write!(f, "--{flag}"),
+        match &self.words[..] {
+            [] => write!(f, "--{flag}"),
+            [word] if self.name == FILES => f.write_str(word),
+            words => write!(f, "--{flag}{gap}{}", words.join(" ")),
         }
     }
 }

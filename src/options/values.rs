@@ -157,6 +157,27 @@ fn range(text: &str) -> Result<Vec<String>> {
     Ok((0..=(stop - start) / step).map(|index| written(start + index * step)).collect())
 }
 
+/// Any finite number.
+#[derive(Clone, Copy)]
+pub struct Number(pub f64);
+
+impl FromStr for Number {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        number.map(Self).ok_or_else(|| Error::settings("give a number, such as 0.4"))
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Word for Number {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use std::path::is_separator;
 
-use super::{Layout, arrays};
+use super::{Layout, copies};
 use crate::chart::stem_of;
 use crate::memo::{MARKDOWN, PAGE};
 
@@ -67,7 +67,7 @@ pub mod measure {
         work: "a measurement",
         manifest: "measure.json",
         version: 1,
-        is_own_name: |name| is_output(name) || arrays::is_copy(name),
+        is_own_name: |name| is_output(name) || copies::is_copy(name),
         subfolders: &[],
     };
 
@@ -101,7 +101,7 @@ pub mod fit {
         work: "a fit",
         manifest: "fit.json",
         version: 1,
-        is_own_name: |name| is_among(name, &[TRANSITIONS, RULE, FORECAST], &FIGURES) || arrays::is_copy(name),
+        is_own_name: |name| is_among(name, &[TRANSITIONS, RULE, FORECAST], &FIGURES) || copies::is_copy(name),
         subfolders: &[],
     };
 

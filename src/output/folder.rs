@@ -15,7 +15,7 @@ use super::manifest::{Entry, JOURNAL, Layout};
 use super::ownership::IsOwn;
 use super::paths::{NewFolders, clear, folded, is_same_place, is_taken, parent_of};
 use super::transaction::{Step, Transaction};
-use super::{checksum, lock};
+use super::{checksum, choices, lock};
 use sim::error::{Error, IoContext, Result};
 use sim::message;
 use sim::message::flag;
@@ -228,6 +228,7 @@ impl<'a> Folder<'a> {
         transaction.steps.extend(stale.iter().map(|name| Step::Remove(self.draft(name, SURVEYED))));
         transaction.commit()?;
         self.tidy();
+        choices::remove(self.path());
         Ok(manifest)
     }
 

@@ -22,9 +22,10 @@
 //! Locks only keep a second writer from wasting its work, and hard links only make spares cheap.
 //! Where a disk has neither, the order is the same.
 
-pub mod arrays;
 pub mod board;
 pub mod checksum;
+pub mod choices;
+pub mod copies;
 pub mod destination;
 mod draft;
 pub mod file_names;

@@ -14,7 +14,7 @@
 
 mod charts;
 pub mod command;
-mod emit;
+pub mod emit;
 mod evolve;
 pub mod findings;
 mod frame_cache;

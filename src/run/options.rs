@@ -14,6 +14,7 @@ use crate::output::destination::Outputs;
 use crate::output::file_names::run::{START, UNPADDED};
 use crate::setup::Setup;
 use crate::setup::site::MapCopy;
+use formats::ReadOptions;
 use sim::error::Result;
 use sim::model::Choices;
 use sim::progress::Progress;
@@ -75,8 +76,11 @@ impl RunOptions {
     /// Checks the options, and reads the files.
     pub fn simulation(&self, progress: &dyn Progress) -> Result<Simulation> {
         self.experiment.inputs.refuse_reading_without_a_start()?;
-        let Setup { experiment, source, site_plan } =
-            self.experiment.resolve(&self.experiment.read_options(), progress)?;
+        let reading = ReadOptions {
+            connectivity: self.connectivity.unwrap_or_default(),
+            ..self.experiment.read_options()
+        };
+        let Setup { experiment, source, site_plan } = self.experiment.resolve(&reading, progress)?;
         Ok(Simulation {
             experiment,
             source,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use formats::{Anchor, Input, Origin, Pattern, PixelMapping, ReadOptions, Reading};
+use formats::{Anchor, Input, Origin, Pattern, PixelMapping, ReadOptions};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
 use sim::message;
@@ -20,12 +20,12 @@ pub(super) struct Read {
 }
 
 pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
-    let mut pattern = formats::read(input, options)?;
-    put_on_a_board(&mut pattern, options.size)?;
+    let pattern = on_a_board(formats::read(input, options)?, options)?;
     let mapping = PixelMapping::of(&pattern);
     let mask = options.mask.as_ref().map(|mask| mask.over(mapping)).transpose();
     let mask = mask.map_err(|error| Error::input(input.name(), error.message()))?;
     let quadrat = Quadrat::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
+    let quadrat = quadrat.without_specks(options.min_patch, options.connectivity)?;
     if quadrat.domain().count() == 0 {
         let cause =
             message!("none of its cells is inside the study area; check it, and any {}", flag("mask"));
@@ -36,26 +36,25 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
 
 /// Its own pixels or cells, under the threshold that was found when it was read as `origin` says.
 pub(super) fn unreduced(input: &Input, options: &ReadOptions, origin: &Origin) -> Result<Quadrat> {
-    let has_shades = matches!(origin.reading, Some(Reading::Shades | Reading::Measurements { .. }));
-    let found = origin.image.as_ref().filter(|_| has_shades).map(|photo| photo.threshold);
-    let threshold = found.or(options.threshold);
-    let options = ReadOptions { size: None, mask: None, threshold, preview_side: 1, ..options.clone() };
+    let threshold = origin.image.as_ref().and_then(|photo| photo.threshold).or(options.threshold);
+    let options =
+        ReadOptions { size: None, mask: None, min_patch: 0, threshold, preview_side: 1, ..options.clone() };
     Ok(read(input, &options)?.quadrat)
 }
 
 /// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.
-fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
-    let own = pattern.cells.frame();
+fn on_a_board(mut pattern: Pattern, options: &ReadOptions) -> Result<Pattern> {
+    let (own, size) = (pattern.cells.frame(), options.size);
     let (frame, is_guessed) = match (pattern.anchor, size) {
-        (Anchor::Board | Anchor::Scaled, None) => return Ok(()),
+        (Anchor::Board | Anchor::Scaled, None) => return Ok(pattern),
         (Anchor::Board | Anchor::Scaled, Some(size)) => {
-            pattern.reduce_to(size)?;
+            pattern = pattern.reduced_to(size, options.mask.as_deref())?;
             if size != own.size && pattern.origin.mapping.is_none() && pattern.origin.image.is_none() {
                 pattern.note(message!("{} had no effect, since a whole board is never padded", flag("size")));
             }
-            return Ok(());
+            return Ok(pattern);
         }
-        (_, Some(_)) => return pattern.placed(Edges::Dead, size, None).map(|cells| pattern.cells = cells),
+        (_, Some(_)) => return Ok(Pattern { cells: pattern.placed(Edges::Dead, size, None)?, ..pattern }),
         (Anchor::Shape { drawn: Some(drawn) }, None) if drawn.at(0, 0).contains(own) => {
             (drawn.at(0, 0), false)
         }
@@ -71,5 +70,5 @@ fn put_on_a_board(pattern: &mut Pattern, size: Option<Size>) -> Result<()> {
     }
     pattern.cells =
         pattern.cells.reframed(frame).map_err(|error| Error::input(&pattern.origin.name, error.message()))?;
-    Ok(())
+    Ok(pattern)
 }

@@ -25,6 +25,7 @@ use sim::grid::Grid;
 use sim::message;
 use sim::message::{Message, flag};
 use sim::model::Scale;
+use sim::question::Question;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
 use sim::wording::count;
 
@@ -107,6 +108,9 @@ pub struct Unreadable {
     pub name: String,
     /// It names the file too.
     pub error: Message,
+    /// Of the first file whose threshold was doubted.
+    #[serde(skip)]
+    pub question: Option<Box<Question>>,
 }
 
 impl Files {

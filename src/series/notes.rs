@@ -1,9 +1,11 @@
 //! What is said of how files were read, by `measure` and by `fit`.
 
+use serde::Serialize;
+
 use super::Provenance;
-use formats::{Alive, Note, Reading, Topic};
+use formats::{Lesson, LiveValues, Note, Reading, Topic};
 use sim::message;
-use sim::message::{Message, flag, switch};
+use sim::message::{Message, switch};
 use sim::progress::Progress;
 use sim::stats::quadrat::Shift;
 use sim::wording::{count, list};
@@ -15,7 +17,8 @@ pub fn readings(sources: &[&Provenance]) -> Vec<String> {
     let mut readings = Vec::new();
     for origin in sources.iter().map(|source| &source.origin) {
         let words = match (&origin.image, &origin.reading) {
-            (Some(photo), Some(Reading::Shades)) => match (photo.colour, photo.dark_is_alive) {
+            (_, Some(Reading::Taught)) => "what looks like the ground that was marked as alive".into(),
+            (Some(photo), Some(Reading::Shades)) => match (photo.colour, photo.dark_is_alive == Some(true)) {
                 (Some(colour), true) => format!("the parts nearest in colour to {colour}"),
                 (Some(colour), false) => format!("the parts furthest in colour from {colour}"),
                 (None, true) => "the darker parts".into(),
@@ -23,18 +26,51 @@ pub fn readings(sources: &[&Provenance]) -> Vec<String> {
             },
             (_, Some(Reading::BlackAndWhite { black_is_alive: true })) => "the black parts".into(),
             (_, Some(Reading::BlackAndWhite { black_is_alive: false })) => "the white parts".into(),
-            (_, Some(Reading::Classes { alive: Alive::Nonzero })) => "the cells that are not 0".into(),
-            (_, Some(Reading::Classes { alive })) if *alive != Alive::Values(vec![1.0]) => {
+            (_, Some(Reading::Classes { alive: LiveValues::Nonzero })) => "the cells that are not 0".into(),
+            (_, Some(Reading::Classes { alive })) if *alive != LiveValues::Listed(vec![1.0]) => {
                 format!("the cells of value {alive}")
             }
-            (Some(photo), Some(Reading::Measurements { .. })) => {
-                format!("the {} values", if photo.dark_is_alive { "lower" } else { "higher" })
+            (Some(photo), Some(Reading::Measurements)) => {
+                let is_below = photo.dark_is_alive == Some(true);
+                match photo.threshold.filter(|_| !photo.chosen_by_otsu) {
+                    Some(given) => {
+                        format!("the values {} {given}", if is_below { "below" } else { "of at least" })
+                    }
+                    None => format!("the {} values", if is_below { "lower" } else { "higher" }),
+                }
             }
             _ => "the marked cells".into(),
         };
         readings.extend((!readings.contains(&words)).then_some(words));
     }
     readings
+}
+
+/// How a lesson fared.
+#[derive(Serialize)]
+pub struct Teaching<'a> {
+    marked: usize,
+    matched: f64,
+    next: Option<&'a str>,
+}
+
+impl<'a> Teaching<'a> {
+    pub fn of(sources: &[&'a Provenance], lesson: Option<&Lesson>) -> Option<Self> {
+        lesson.map(|lesson| Self {
+            marked: lesson.marked.len(),
+            matched: lesson.matched,
+            next: next_to_mark(sources),
+        })
+    }
+}
+
+/// The photograph that a lesson is least sure of, among those that have no marks.
+fn next_to_mark<'a>(sources: &[&'a Provenance]) -> Option<&'a str> {
+    let unmarked = sources.iter().filter_map(|source| {
+        let confidence = source.origin.image.as_ref()?.lesson.filter(|confidence| !confidence.was_marked)?;
+        Some((confidence.uncertainty, source.origin.name.as_str()))
+    });
+    unmarked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 /// `3 cells down and 1 cell left`.
@@ -56,8 +92,6 @@ pub fn tell(sources: &[&Provenance], progress: &dyn Progress) {
 
 /// What may make the numbers wrong.
 pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
-    let doubts =
-        sources.iter().filter_map(|&source| Some((source, source.origin.image.as_ref()?.warning?.message())));
     let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
         let shift = shift_in_words(source)?;
         let warning = message!(
@@ -67,39 +101,27 @@ pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
         );
         Some((source, warning))
     });
-    let guesses = sources.iter().filter_map(|&source| {
-        let loan = source.borrowed_threshold.as_ref().filter(|loan| loan.from.is_none())?;
-        let warning = message!(
-            "no photograph shows both kinds of ground, so the light was taken to be the same in all, \
-             and the threshold to be {:.3}; see {}",
-            loan.threshold,
-            flag("threshold")
-        );
-        Some((source, warning))
-    });
-    let given = sources.iter().filter(|source| source.borrowed_threshold.is_none());
-    let scales = given.filter_map(|&source| Some((source, source.origin.threshold_units_warning()?)));
-    [grouped(doubts), grouped(scales), grouped(shifts), grouped(guesses)].concat()
+    grouped(shifts)
 }
 
 /// What was skipped, assumed or done.
 fn notes(sources: &[&Provenance]) -> Vec<Message> {
     let own = sources.iter().flat_map(|&source| {
-        // A doubt is a warning, and of many files each would say its threshold, which the table has.
-        let is_told = |note: &&Note| {
-            note.topic != Topic::ThresholdWarning && (note.topic != Topic::Threshold || sources.len() == 1)
-        };
+        // Of many files each would say its threshold, which the table has.
+        let is_told = |note: &&Note| note.topic != Topic::Threshold || sources.len() == 1;
         source.origin.notes.iter().filter(is_told).map(move |note| (source, note.message.clone()))
     });
     let loans = sources.iter().filter_map(|&source| {
-        let lender = source.borrowed_threshold.as_ref()?.from.as_ref()?;
+        let lender = &source.borrowed_threshold.as_ref()?.from;
         Some((source, format!("it shows one kind of ground, so it was read with the threshold of {lender}")))
     });
     let shifts = sources.iter().filter(|source| !source.is_astray()).filter_map(|&source| {
         let shift = shift_in_words(source)?;
         Some((source, format!("its ground was shifted {shift} from the file before, and was aligned")))
     });
-    [grouped(own), grouped(loans), grouped(shifts)].concat()
+    let next =
+        next_to_mark(sources).map(|name| format!("{name} is the photograph most worth marking next").into());
+    [grouped(own), grouped(loans), grouped(shifts), Vec::from_iter(next)].concat()
 }
 
 /// A line for each remark, however many files it is about, up to a few lines.

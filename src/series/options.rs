@@ -1,6 +1,7 @@
 //! The options that turn many files into quadrats, or into one quadrat in time order.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use super::{Files, Series};
 use crate::options::reading::ReadingOptions;
 use crate::options::site::load_map;
 use crate::options::{Word, options, values};
+use crate::output::{copies, is_same_place};
 use formats::{Input, Mask, ReadOptions};
 use sim::error::{Error, Result};
 use sim::grid::Size;
@@ -20,7 +22,7 @@ use sim::wording::excerpt;
 options! {
     #[command(next_help_heading = "The plot")]
     pub struct QuadratOptions {
-        /// Reduce images and boards to this; for a list or a pattern, its board
+        /// Reduce images and boards to this, keeping their cover; for a list or a pattern, its board
         #[arg(long, value_name = "N|ROWSxCOLS")]
         size: Option<Size>,
 
@@ -44,11 +46,35 @@ impl QuadratOptions {
             let name = &map.name;
             progress.note(format!("{name}: its light parts are the study area, and its black parts are not"));
         }
-        let options =
-            ReadOptions { mask: mask.map(|map| Arc::new(Mask::new(map))), ..self.reading.options(self.size) };
-        let inputs = inputs.iter().map(Input::rereadable).collect::<Result<_>>()?;
+        let options = ReadOptions {
+            mask: mask.map(Mask::new).transpose()?.map(Arc::new),
+            ..self.reading.options(self.size)
+        };
+        let (marks, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| self.is_marks(input));
+        marks
+            .iter()
+            .for_each(|marks| progress.note(format!("left out {}, which holds the marks", marks.name())));
+        let inputs = inputs.into_iter().map(Input::rereadable).collect::<Result<_>>()?;
         let files = Files { inputs, options, scale: self.scale, series };
-        files.check().map(|()| files)
+        files.check()?;
+        Ok(Files { options: self.reading.with_lesson(files.options, progress)?, ..files })
+    }
+
+    /// A wildcard takes in the marks that lie beside the photographs.
+    fn is_marks(&self, input: &Input) -> bool {
+        let mut marks = self.reading.teach.iter().skip(1).step_by(2).filter_map(Input::path);
+        input.path().is_some_and(|path| marks.any(|marks| is_same_place(path, marks).unwrap_or(false)))
+    }
+
+    pub fn without_marks(&self, inputs: &[Input]) -> Vec<Input> {
+        inputs.iter().filter(|input| !self.is_marks(input)).cloned().collect()
+    }
+
+    /// The same, with a lesson read from its copies in `out`.
+    pub fn repeated(&self, out: &Path) -> Self {
+        let copy = |(place, input)| Input::named(out.join(copies::lesson_name(place, input)));
+        let teach = self.reading.teach.iter().enumerate().map(copy).collect();
+        Self { reading: ReadingOptions { teach, ..self.reading.clone() }, ..self.clone() }
     }
 }
 

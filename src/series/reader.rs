@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::borrowed_threshold::{self, BorrowedThreshold, ThresholdRole};
+use super::borrowed_threshold::BorrowedThreshold;
 use super::input::{self, Read};
 use super::{Files, Observation, Provenance, Series, Unreadable, movement};
-use formats::{ReadOptions, Topic, by_majority};
+use formats::{InDoubt, ReadOptions, reduced};
 use sim::error::{Error, Result};
-use sim::grid::Size;
 use sim::message;
 use sim::message::flag;
 use sim::model::Scale;
 use sim::progress::Progress;
+use sim::question::Reason;
 use sim::stats::quadrat::{Match, Quadrat, Shift};
 
 /// With more files than threads at a time, few threads wait for the slowest.
@@ -32,6 +32,7 @@ pub struct Reader<'a> {
     drift: Shift,
     /// That of the first observation that has one.
     scale: Option<Scale>,
+    has_asked: bool,
 }
 
 /// The observations of a few files in their order, and those of the files that gave none.
@@ -52,6 +53,7 @@ impl<'a> Reader<'a> {
             last_finest: None,
             drift: Shift::NONE,
             scale: None,
+            has_asked: false,
         }
     }
 
@@ -62,14 +64,17 @@ impl<'a> Reader<'a> {
         if first == self.next {
             return Ok(None);
         }
-        let read = files.inputs[first..self.next].par_iter().with_max_len(1).map(|input| {
-            progress.check()?;
-            let read = input::read(input, &files.options);
-            Ok((files.series.as_ref().map(|_| ThresholdRole::of(input, &read, &files.options)), read))
-        });
-        let (roles, read): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
-        let loans = roles.into_iter().map(|role| self.loan_for(role, progress));
-        let loans = loans.collect::<Result<Vec<_>>>()?;
+        let options = &ReadOptions { in_doubt: InDoubt::Stop, ..files.options.clone() };
+        let read = files.inputs[first..self.next].par_iter().with_max_len(1);
+        let read = read
+            .map(|input| progress.check().map(|()| input::read(input, options)))
+            .collect::<Result<Vec<_>>>()?;
+        let is_unsaid = |read: &Result<Read>| matches!(read, Err(Error::Ambiguous(asked)) if asked.reason == Reason::Unsaid);
+        if let Some(place) = read.iter().position(is_unsaid) {
+            self.ask(first + place)?;
+        }
+        let loans =
+            read.iter().map(|read| self.loan_for(read, options, progress)).collect::<Result<Vec<_>>>()?;
         let observations = read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
             progress.check().map(|()| observation(files, first + place, read, loan))
         });
@@ -78,10 +83,7 @@ impl<'a> Reader<'a> {
         for (observation, index) in observations.collect::<Result<Vec<_>>>()?.into_iter().zip(first..) {
             match observation.and_then(|observation| self.after_the_last(observation)) {
                 Ok(observation) => batch.observations.push(observation),
-                Err(error) => {
-                    let name = files.inputs[index].name();
-                    batch.unreadable.push(Unreadable { index, name, error: error.into() });
-                }
+                Err(error) => batch.unreadable.push(self.unreadable(index, error)),
             }
         }
         if let Some(series) = &files.series {
@@ -93,28 +95,55 @@ impl<'a> Reader<'a> {
         progress.check().map(|()| Some(batch))
     }
 
+    /// Stops with the choices for a file that needs one. A bare plot would show none, so a later file stands in.
+    fn ask(&self, index: usize) -> Result<()> {
+        let Files { inputs, options, .. } = self.files;
+        let mut questions =
+            [index, (index + inputs.len()) / 2, inputs.len() - 1].into_iter().filter_map(|index| {
+                match input::read(&inputs[index], options) {
+                    Err(Error::Ambiguous(question)) => Some(question),
+                    _ => None,
+                }
+            });
+        let Some(first) = questions.next() else { return Ok(()) };
+        let better = if first.is_featureless && index + 1 < inputs.len() {
+            questions.find(|other| !other.is_featureless)
+        } else {
+            None
+        };
+        Err(Error::Ambiguous(better.unwrap_or(first)))
+    }
+
+    fn unreadable(&mut self, index: usize, error: Error) -> Unreadable {
+        let (name, message) = (self.files.inputs[index].name(), error.message());
+        let question = match error {
+            Error::Ambiguous(question) if !std::mem::replace(&mut self.has_asked, true) => Some(question),
+            _ => None,
+        };
+        Unreadable { index, name, error: message, question }
+    }
+
     /// A photograph borrows from the latest one before it that can lend, or else from the first after it.
     fn loan_for(
         &mut self,
-        role: Option<ThresholdRole>,
+        read: &Result<Read>,
+        options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Option<BorrowedThreshold>> {
-        let Files { inputs, options, .. } = self.files;
-        match role.unwrap_or(ThresholdRole::Neither) {
-            ThresholdRole::Lends(loan) => self.offer = Some(Some(loan)),
-            ThresholdRole::Borrows(_) => {
-                if self.offer.is_none() {
-                    let roles = inputs.iter().map(|input| {
-                        progress.check()?;
-                        Ok(ThresholdRole::of(input, &input::read(input, options), options))
-                    });
-                    self.offer = Some(borrowed_threshold::first_offer(roles)?);
-                }
-                return Ok(self.offer.clone().flatten());
-            }
-            ThresholdRole::Neither => {}
+        if let Some(offer) = BorrowedThreshold::offered_by(read) {
+            self.offer = Some(Some(offer));
         }
-        Ok(None)
+        if self.files.series.is_none() || !BorrowedThreshold::is_needed_by(read) {
+            return Ok(None);
+        }
+        if self.offer.is_none() {
+            let offer_of = |input| {
+                progress.check().map(|()| BorrowedThreshold::offered_by(&input::read(input, options)))
+            };
+            self.offer =
+                Some(self.files.inputs.iter().find_map(|input| offer_of(input).transpose()).transpose()?);
+        }
+        Ok(self.offer.clone().flatten())
     }
 
     /// In a series, gives an observation the quadrat before it, as that was read.
@@ -158,7 +187,7 @@ impl<'a> Reader<'a> {
             let (size, pixels) = (quadrat.size(), finest.size());
             if self.drift != Shift::NONE || size != pixels {
                 let moved = finest.reframed(pixels.at(self.drift.down, self.drift.right))?;
-                let aligned = reduced(moved, size)?.within(mask.as_deref())?;
+                let aligned = reduced(&moved, size, mask.as_deref())?;
                 if aligned.domain().count() == 0 {
                     let cause =
                         "it has drifted right off the first file's ground; measure the series in parts";
@@ -193,17 +222,17 @@ fn observation(
     loan: Option<BorrowedThreshold>,
 ) -> Result<Observation> {
     let (input, options) = (&files.inputs[index], &files.options);
-    let Read { quadrat, mut origin, pixels_per_cell, mask } = match &loan {
-        Some(loan) => {
-            input::read(input, &ReadOptions { threshold: Some(loan.threshold), ..options.clone() })?
-        }
-        None => read?,
+    let borrowed = loan.as_ref().and_then(|loan| loan.read(input, options));
+    let loan = loan.filter(|_| borrowed.is_some());
+    let Read { quadrat, mut origin, pixels_per_cell, mask } = match (borrowed, read) {
+        (Some(read), _) => read,
+        // Only now is it worth trying the choices.
+        (None, Err(Error::Ambiguous(_))) => input::read(input, options)?,
+        (None, read) => read?,
     };
     let quadrat = Arc::new(quadrat);
     let finest = match files.series {
         Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
-            // It will be reduced afresh.
-            origin.notes.retain(|note| note.topic != Topic::CoverChanged);
             Arc::new(input::unreduced(input, options, &origin)?)
         }
         _ => quadrat.clone(),
@@ -223,12 +252,4 @@ fn observation(
         aligned_by: None,
     };
     Ok(Observation { quadrat, previous: None, preview, source, mask, finest, finest_before: None })
-}
-
-fn reduced(quadrat: Quadrat, size: Size) -> Result<Quadrat> {
-    if quadrat.size() == size {
-        return Ok(quadrat);
-    }
-    by_majority(quadrat.cells(), quadrat.inside(), size)
-        .and_then(|(cells, inside)| Quadrat::new(cells, Some(inside)))
 }

@@ -91,8 +91,8 @@ fn help_begins_with_what_most_people_need() {
     for (command, first) in [
         ("", "iters size seed rule init out"),
         ("sweep", "density size iters replicates seed out"),
-        ("measure", "colour scale series out"),
-        ("fit", "forecast times time-unit colour size out"),
+        ("measure", "alive colour teach scale series out"),
+        ("fit", "forecast times time-unit alive colour teach size out"),
         ("check", "seed size iters csv diff"),
     ] {
         let help = here.run(&format!("{command} --help")).succeeds();

@@ -205,7 +205,7 @@ fn a_photograph_opens_its_memo_and_is_compared_with_simulated_mats() {
         "differs from all of them in clumping score (higher)",
         "hollows out solid mats",
     ];
-    assert_says_in(&here, "--init a_[b].png --size 60", &said, &["can make mats like"]);
+    assert_says_in(&here, "--init a_[b].png --alive dark --size 60", &said, &["can make mats like"]);
 }
 
 #[test]

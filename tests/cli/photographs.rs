@@ -31,7 +31,9 @@ fn bad_values_are_refused_with_the_fix() {
     for (flags, saying) in [
         ("--colour oragne", "did you mean orange?"),
         ("--colour #12345", "'#RRGGBB'"),
-        ("--colour white", "--invert"),
+        ("--colour white", "--alive dark or light"),
+        ("--alive dark --invert", "both name a side"),
+        ("--teach mat.png mat.png --colour red", "leave out --colour"),
         ("--crop 1,2,3", "TOP,LEFT,ROWS,COLS"),
         ("--crop 1,2,0,4", "at least one row"),
         ("--alive one", "1,2, or nonzero"),
@@ -43,12 +45,34 @@ fn bad_values_are_refused_with_the_fix() {
 }
 
 #[test]
-fn a_doubt_is_a_warning_that_names_the_flag() {
+fn a_picture_is_asked_about_by_every_command_and_the_answer_removes_the_choices() {
     let here = with_photograph();
-    let ran = here.command("--init mat.png --emit none").output().unwrap();
-    let said = String::from_utf8(ran.stderr).unwrap();
-    assert!(
-        said.lines().any(|line| line.contains("warning") && line.contains("try --colour orange")),
-        "{said}"
-    );
+    for (command, out) in
+        [("--init", "output"), ("measure", "measure"), ("sweep --replicates 2 --init", "sweep")]
+    {
+        here.run(&format!("{command} mat.png")).fails(2, "--colour orange");
+        assert_eq!(std::fs::read_dir(here.path(out)).unwrap().count(), 1);
+        assert!(here.path(out).join("choices.png").is_file() && !here.path("MEMO.md").exists());
+        assert!(
+            here.command(&format!("{command} mat.png --colour orange")).output().unwrap().status.success()
+        );
+        assert!(!here.path(out).join("choices.png").exists());
+        let _ = std::fs::remove_file(here.path("MEMO.md"));
+    }
+    here.run("fit mat.png").fails(2, "fit/choices.png");
+    here.run("--init mat.png --emit none --out none").fails(2, "--teach PHOTO MARKS");
+    assert!(!here.path("none").exists());
+}
+
+#[test]
+fn the_choices_leave_earlier_work_and_a_file_of_their_name_alone() {
+    let here = with_photograph();
+    here.json("measure mat.png --colour orange");
+    let before = std::fs::read(here.path("measure/measure.json")).unwrap();
+    here.run("measure mat.png").fails(2, "choices.png");
+    assert_eq!(std::fs::read(here.path("measure/measure.json")).unwrap(), before);
+    std::fs::write(here.path("measure/choices.png"), "mine").unwrap();
+    here.run("measure mat.png").fails(2, "--colour orange");
+    here.json("measure mat.png --colour orange");
+    assert_eq!(std::fs::read(here.path("measure/choices.png")).unwrap(), b"mine");
 }

@@ -1,10 +1,11 @@
 //! Tells what a file holds, and hands it to that format's reader.
 
 use crate::npy::Array;
-use crate::raster::{self, Palette, Raster, ascii_grid, netpbm};
+use crate::raster::{self, Raster, Wanted, ascii_grid, netpbm};
+use crate::segment::Refusal;
 use crate::{
-    Format, Note, Parsed, Pattern, ReadOptions, life, matrix_market, npy, plaintext, rle, segment, table,
-    text,
+    Anchor, Format, Note, Parsed, Pattern, ReadOptions, Side, life, matrix_market, npy, plaintext, rle,
+    segment, table, text,
 };
 
 /// What a file was found to be.
@@ -58,11 +59,11 @@ impl<'a> Contents<'a> {
     }
 
     /// The value of each cell, if the file has more to say than which are alive.
-    pub fn values(&self, palette: Palette) -> Parsed<Option<Raster>> {
+    pub fn values(&self, wanted: Wanted) -> Parsed<Option<Raster>> {
         let mut raster = match self.format {
             Some(Format::Image) if let Some(array) = &self.array => raster::array::read(array)?,
-            Some(Format::Image) if self.text.is_empty() => raster::read(self.bytes, palette)?,
-            Some(Format::Image) => netpbm::read(unfenced(&self.text).as_bytes())?,
+            Some(Format::Image) if self.text.is_empty() => raster::read(self.bytes, wanted)?,
+            Some(Format::Image) => netpbm::read(unfenced(&self.text).as_bytes(), wanted)?,
             Some(Format::AsciiGrid) => ascii_grid::read(&self.text)?,
             _ if let Some(array) = &self.array => npy::read_numbers(array)?,
             Some(Format::MatrixMarket) => matrix_market::read(&self.text)?.into_raster()?,
@@ -75,23 +76,41 @@ impl<'a> Contents<'a> {
         Ok(Some(raster))
     }
 
-    pub fn pattern(&self, options: &ReadOptions) -> Parsed<Pattern> {
-        let palette = if options.alive.is_some() { Palette::Codes } else { Palette::Colours };
-        let segmented = |raster| segment::of_raster(raster, self.format.unwrap_or(Format::Matrix), options);
-        let is_raster = matches!(self.format, Some(Format::Image | Format::AsciiGrid));
-        if (is_raster || options.alive.is_some())
-            && let Some(raster) = self.values(palette)?
+    pub fn pattern(&self, options: &ReadOptions) -> Result<Pattern, Refusal> {
+        let values = || self.values(options.wanted());
+        if (matches!(self.format, Some(Format::Image | Format::AsciiGrid)) || options.live_values().is_some())
+            && let Some(raster) = values()?
         {
-            return segmented(raster);
+            return self.segmented(&raster, options);
         }
         match self.cells(options) {
-            // Measurements are no board, until a threshold makes one of them.
-            Err(cause) if options.threshold.is_some() => segmented(self.values(palette)?.ok_or(cause)?),
-            read => read,
+            Ok(board)
+                if board.anchor == Anchor::Board
+                    && matches!(options.side(), Some(Side::Dark | Side::Low)) =>
+            {
+                match values() {
+                    Ok(Some(raster)) if segment::overrules(&raster, options) => {
+                        self.segmented(&raster, options)
+                    }
+                    _ => Ok(board),
+                }
+            }
+            Ok(pattern) => Ok(pattern),
+            // Measurements are no board, until something says which are alive.
+            Err(cause) => match values() {
+                Ok(Some(raster)) if segment::are_measurements(&raster, options) => {
+                    self.segmented(&raster, options)
+                }
+                _ => Err(cause.into()),
+            },
         }
     }
 
-    fn cells(&self, options: &ReadOptions) -> Parsed<Pattern> {
+    pub fn segmented(&self, raster: &Raster, options: &ReadOptions) -> Result<Pattern, Refusal> {
+        segment::of_raster(raster, self.format.unwrap_or(Format::Matrix), options)
+    }
+
+    pub fn cells(&self, options: &ReadOptions) -> Parsed<Pattern> {
         let mut pattern = match self.format {
             _ if let Some(array) = &self.array => npy::read(array),
             Some(Format::Rle) => rle::read(&self.text),
@@ -126,7 +145,7 @@ fn is_titled_table(bytes: &[u8]) -> bool {
     netpbm::looks_like(bytes)
         && bytes.len() < LONGEST
         && may_be_text()
-        && netpbm::read(bytes).is_err()
+        && netpbm::read(bytes, Wanted::Usual).is_err()
         && is_table()
 }
 

@@ -28,6 +28,8 @@ enum Location {
     File(PathBuf),
     StandardInput,
     Array(ArrayLayout),
+    /// The bytes of a file that was never saved, with the extension that it would have.
+    Unsaved(String),
 }
 
 impl From<OsString> for Input {
@@ -51,6 +53,19 @@ impl Input {
 
     pub fn array(name: &str, layout: ArrayLayout, data: Bytes) -> Self {
         Self { given: name.into(), location: Location::Array(layout), bytes: Some(data) }
+    }
+
+    pub fn unsaved(name: &str, extension: String, bytes: Bytes) -> Self {
+        Self { given: name.into(), location: Location::Unsaved(extension), bytes: Some(bytes) }
+    }
+
+    /// That of the file which [`Self::write_copy`] makes, if it has none of its own.
+    pub fn copy_extension(&self) -> Option<&str> {
+        match &self.location {
+            Location::Array(_) => Some("npy"),
+            Location::Unsaved(extension) => Some(extension),
+            Location::File(_) | Location::StandardInput => None,
+        }
     }
 
     /// Standard input and pipes can be read only once, so this reads them now.

@@ -3,10 +3,13 @@
 //! A format is told by content, never by name. An ordinary file loads, with a note on anything
 //! skipped. A doubtful one is refused with its line and cause.
 
+mod alive;
 pub mod builtin;
+mod choices;
 mod contents;
 mod downsampling;
 mod input;
+mod lesson;
 mod life;
 mod load;
 mod map;
@@ -17,6 +20,7 @@ mod npy;
 mod options;
 mod placement;
 mod plaintext;
+mod plane;
 mod preamble;
 mod raster;
 mod resampling;
@@ -34,18 +38,20 @@ mod values;
 
 use serde::Serialize;
 
-pub use downsampling::by_majority;
+pub use alive::{Alive, LiveValues, Side};
+pub use downsampling::{reduced, sampled};
 pub use input::{Bytes, Input};
+pub use lesson::Lesson;
 pub use load::{load, load_rule, read, read_bytes};
 pub use map::{Map, load_map};
 pub use mask::Mask;
 pub use note::{Note, Topic};
 pub use npy::{ArrayLayout, write as write_npy, write_numbers as write_npy_numbers};
-pub use options::{Alive, Crop, ReadOptions};
+pub use options::{Crop, InDoubt, ReadOptions};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind, write as write_png};
 pub use resampling::PixelMapping;
 pub use save::Writer;
-pub use segment::{Colour, Reading, Segmentation, ThresholdWarning, span};
+pub use segment::{Colour, Reading, Segmentation, span};
 pub use stamp::Stamp;
 
 use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};

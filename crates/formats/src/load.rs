@@ -7,7 +7,8 @@ use std::path::Path;
 
 use crate::contents::{Contents, refuse_other_binaries};
 use crate::raster::ascii_grid;
-use crate::{Format, Input, Parsed, Pattern, ReadOptions, builtin, table, text};
+use crate::segment::Refusal;
+use crate::{Format, Input, Parsed, Pattern, ReadOptions, builtin, choices, table, text};
 use sim::error::{Error, IoContext, Result};
 use sim::model::RuleChoice;
 use sim::wording::{nearest, printable};
@@ -54,25 +55,40 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 }
 
 pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
-    let bytes = source.bytes()?;
+    with_contents(source, options.format, |contents, bytes| {
+        let mut pattern = read_contents(&source.name(), contents, options)?;
+        if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
+            pattern.origin.cell_size = ascii_grid::cell_size(path, bytes, &mut pattern.origin.notes);
+        }
+        Ok(pattern)
+    })
+}
+
+/// Hands `then` what an input holds, and its bytes.
+pub(super) fn with_contents<T>(
+    source: &Input,
+    format: Option<Format>,
+    then: impl FnOnce(&Contents, &[u8]) -> Result<T>,
+) -> Result<T> {
+    let (bytes, named) = (source.bytes()?, |cause| Error::input(source.name(), cause));
     if let Some(layout) = source.layout() {
-        let parsed = layout.over(&bytes).and_then(|array| Contents::of_array(array).pattern(options));
-        return finished(&source.name(), parsed, options);
+        return then(&Contents::of_array(layout.over(&bytes).map_err(named)?), &[]);
     }
-    let mut pattern = read_bytes(&source.name(), &bytes, options)?;
-    if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
-        pattern.origin.cell_size = ascii_grid::cell_size(path, &bytes, &mut pattern.origin.notes);
-    }
-    Ok(pattern)
+    let bytes = unpacked(&bytes).map_err(named)?;
+    then(&Contents::of(&bytes, format).map_err(named)?, &bytes)
 }
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
-    let parsed = unpacked(bytes).and_then(|bytes| Contents::of(&bytes, options.format)?.pattern(options));
-    finished(name, parsed, options)
+    let named = |cause| Error::input(name, cause);
+    let bytes = unpacked(bytes).map_err(named)?;
+    read_contents(name, &Contents::of(&bytes, options.format).map_err(named)?, options)
 }
 
-fn finished(name: &str, parsed: Parsed<Pattern>, options: &ReadOptions) -> Result<Pattern> {
-    let mut pattern = parsed.map_err(|cause| Error::input(name, cause))?;
+fn read_contents(name: &str, contents: &Contents, options: &ReadOptions) -> Result<Pattern> {
+    let mut pattern = contents.pattern(options).map_err(|refusal| match refusal {
+        Refusal::Fault(cause) => Error::input(name, cause),
+        Refusal::Doubt(doubt) => Error::Ambiguous(choices::question(name, doubt, contents, options).into()),
+    })?;
     pattern.origin.name = printable(name);
     options.finish(&mut pattern).map_err(|cause| Error::input(name, cause))?;
     if pattern.cells.bounds().is_none() {

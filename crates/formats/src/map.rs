@@ -1,10 +1,10 @@
 //! Maps: a number for each cell, read by value and not as alive or empty.
 
-use image::DynamicImage;
+use image::{DynamicImage, GenericImageView};
 
 use crate::contents::Contents;
-use crate::load::unpacked;
-use crate::raster::{self, Palette, Raster, Samples, ascii_grid};
+use crate::load::with_contents;
+use crate::raster::{self, Raster, Samples, Wanted, ascii_grid};
 use crate::{Anchor, Input, Note, Parsed, Pattern, ReadOptions, room_for};
 use sim::error::{Error, Result};
 use sim::grid::Size;
@@ -21,29 +21,69 @@ pub struct Map {
     pub white: Option<f64>,
     /// Whether compression has changed the values a little, as JPEG's does.
     pub is_lossy: bool,
+    /// Whether it is a picture in colours, which stand for values in a way that it does not record.
+    pub is_coloured: bool,
     pub cell_size: Option<Scale>,
     pub notes: Vec<Note>,
 }
 
-pub fn load_map(source: &Input) -> Result<Map> {
-    let bytes = source.bytes()?;
-    let map = match source.layout() {
-        Some(layout) => layout.over(&bytes).and_then(|array| of_contents(&Contents::of_array(array))),
-        None => read(&bytes),
+impl Map {
+    /// Refuses a picture that cannot say which cells it marks, since none of it is black.
+    pub fn check_marks(&self) -> Result<()> {
+        let Some(white) = self.white else { return Ok(()) };
+        let known = || self.values.iter().copied().filter(|level| !level.is_nan());
+        let is_black = |level: &f64| if self.is_lossy { *level < white / 2.0 } else { *level == 0.0 };
+        let is_all_marked = known().all(|level| level >= 0.95 * white)
+            || known().count() < self.values.len() && known().all(|level| Some(level) == known().next());
+        let black = known().filter(is_black).count();
+        let has_ground =
+            if self.is_coloured { !self.is_lossy && 100 * black >= known().count() } else { black > 0 };
+        if has_ground || is_all_marked {
+            return Ok(());
+        }
+        let flaw = if self.is_coloured {
+            "its colours do not say which cells it marks"
+        } else {
+            "no part of it is black"
+        };
+        Err(Error::input(
+            &self.name,
+            format!("{flaw}; draw it white on black, as cmap=\"gray\" does in matplotlib"),
+        ))
+    }
+}
+
+/// Whether a hundredth of its pixels are plainly not grey.
+fn is_coloured(image: &DynamicImage) -> bool {
+    let step = (image.width().max(image.height()) / 256).max(1) as usize;
+    let places = || {
+        (0..image.height()).step_by(step).flat_map(|y| (0..image.width()).step_by(step).map(move |x| (x, y)))
     };
-    let mut map = map.map_err(|cause| Error::input(source.name(), cause))?;
-    map.cell_size = map.cell_size.or_else(|| ascii_grid::cell_size(source.path()?, &bytes, &mut map.notes));
-    Ok(Map { name: source.name(), ..map })
+    let is_vivid = |&(x, y): &(u32, u32)| {
+        let [red, green, blue, alpha] = image.get_pixel(x, y).0;
+        alpha > 0 && red.max(green).max(blue) - red.min(green).min(blue) > 32
+    };
+    100 * places().filter(is_vivid).count() >= places().count()
 }
 
+pub fn load_map(source: &Input) -> Result<Map> {
+    with_contents(source, None, |contents, bytes| {
+        let mut map = of_contents(contents).map_err(|cause| Error::input(source.name(), cause))?;
+        map.cell_size =
+            map.cell_size.or_else(|| ascii_grid::cell_size(source.path()?, bytes, &mut map.notes));
+        Ok(Map { name: source.name(), ..map })
+    })
+}
+
+#[cfg(any(test, fuzzing))]
 pub fn read(bytes: &[u8]) -> Parsed<Map> {
-    of_contents(&Contents::of(&unpacked(bytes)?, None)?)
+    of_contents(&Contents::of(&crate::load::unpacked(bytes)?, None)?)
 }
 
-fn of_contents(contents: &Contents) -> Parsed<Map> {
-    match contents.values(Palette::Colours)? {
+pub(super) fn of_contents(contents: &Contents) -> Parsed<Map> {
+    match contents.values(Wanted::Map)? {
         Some(raster) => of_raster(raster),
-        None => of_board(contents.pattern(&ReadOptions::default())?),
+        None => of_board(contents.cells(&ReadOptions::default())?),
     }
 }
 
@@ -67,11 +107,12 @@ fn of_board(pattern: Pattern) -> Parsed<Map> {
     })
 }
 
-fn of_raster(raster: Raster) -> Parsed<Map> {
-    let Raster { samples, inside, cell_size, stamp, is_lossy, notes } = raster;
+pub(super) fn of_raster(raster: Raster) -> Parsed<Map> {
+    let Raster { samples, inside, cell_size, stamp, is_lossy, white, notes, .. } = raster;
+    let is_coloured = matches!(&samples, Samples::Picture(image) if is_coloured(image));
     let size = samples.size();
     let (mut values, mut white) = match samples {
-        Samples::Numbers { values, .. } => (values, None),
+        Samples::Numbers { values, .. } => (values, white),
         Samples::Picture(image) => levels(&image, size).map(|(levels, white)| (levels, Some(white)))?,
     };
     if let Some(inside) = inside {
@@ -82,14 +123,14 @@ fn of_raster(raster: Raster) -> Parsed<Map> {
             *level = f64::from(*level < white / 2.0);
         }
     }
-    if white.is_some() && !values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) {
+    if white >= Some(255.0) && !values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) {
         white = Some(1.0);
     }
-    Ok(Map { name: String::new(), size, values, white, is_lossy, cell_size, notes })
+    Ok(Map { name: String::new(), size, values, white, is_lossy, is_coloured, cell_size, notes })
 }
 
 /// Each pixel's grey level or Rec. 709 luminance, and that of white.
-fn levels(image: &DynamicImage, size: Size) -> Parsed<(Vec<f64>, f64)> {
+pub(super) fn levels(image: &DynamicImage, size: Size) -> Parsed<(Vec<f64>, f64)> {
     fn of<T: Copy + Into<f64>>(samples: &[T], size: Size) -> Parsed<Vec<f64>> {
         let (mut levels, channels) = (room_for(size)?, samples.len() / size.cells() as usize);
         for row in Gauge::over("its shades", size.cells(), samples.chunks_exact(size.cols * channels)) {

@@ -14,8 +14,9 @@ pub struct Mask {
 }
 
 impl Mask {
-    pub fn new(map: Map) -> Self {
-        Self { map, last: Mutex::default() }
+    pub fn new(map: Map) -> Result<Self> {
+        map.check_marks()?;
+        Ok(Self { map, last: Mutex::default() })
     }
 
     pub fn name(&self) -> &str {
@@ -41,23 +42,30 @@ impl Mask {
         Ok(cells)
     }
 
-    /// The file's pixels that make those cells, if they are `inside` already. The board has no padding.
-    pub(super) fn pixels(&self, mapping: PixelMapping, inside: Option<&Grid>) -> Result<Grid> {
-        let cells = self.over(mapping)?;
-        let mut used = Grid::new(mapping.used.size)?.moved_to(mapping.used.top, mapping.used.left);
-        let (board, pixels) = (mapping.board, mapping.used.size);
+    /// Nothing if it does not fit, which is for [`Self::over`] to say. The board has no padding.
+    pub(super) fn laid_over(&self, mapping: PixelMapping) -> Option<Masked> {
+        let (cells, board, used) = (self.over(mapping).ok()?, mapping.board, mapping.used.size);
+        if board != used && self.map.size == mapping.file {
+            let pixels = self.map.resampled_to(mapping.placed(used, used.at(0, 0))).ok()?.marked().ok()?;
+            return Some(Masked { pixels, cells });
+        }
+        let mut pixels = Grid::new(used).ok()?;
         for row in 0..board.rows {
             for run in bits::runs(cells.row(row)) {
-                let [first, last] = [run.start, run.end - 1].map(|col| span(col, board.cols, pixels.cols));
-                for row in span(row, board.rows, pixels.rows) {
-                    bits::fill(used.row_mut(row), first.start..last.end);
+                let [first, last] = [run.start, run.end - 1].map(|col| span(col, board.cols, used.cols));
+                for row in span(row, board.rows, used.rows) {
+                    bits::fill(pixels.row_mut(row), first.start..last.end);
                 }
             }
         }
-        let mut whole = used.reframed(mapping.file.at(0, 0))?;
-        if let Some(inside) = inside {
-            whole.combine(inside, |own, other| own & other);
-        }
-        Ok(whole)
+        Some(Masked { pixels, cells })
     }
+}
+
+/// What a mask leaves inside.
+pub(super) struct Masked {
+    /// Of the used part of a file.
+    pub pixels: Grid,
+    /// Of the board that it becomes.
+    pub cells: Arc<Grid>,
 }

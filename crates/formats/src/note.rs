@@ -19,10 +19,6 @@ pub enum Topic {
     Other,
     /// Which cells the threshold made alive.
     Threshold,
-    /// Why that threshold may be wrong.
-    ThresholdWarning,
-    /// Averaging the pixels down changed the cover.
-    CoverChanged,
     /// The raster's projection distorts areas.
     Distortion,
 }

@@ -139,6 +139,7 @@ impl ArrayLayout {
         let (rows, cols, channels) = match self.shape[..] {
             [rows, cols] => (rows, cols, 1),
             [rows, cols, channels @ (3 | 4)] => (rows, cols, channels),
+            [rows, cols, 1] | [1, rows, cols] => (rows, cols, 1),
             _ => {
                 return Err(message!(
                     "its shape is {}, but a board has two dimensions; give one 2-D array, or a photograph of rows x columns x 3",

@@ -4,32 +4,53 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::segment::Colour;
-use crate::{Anchor, Format, Mask, Parsed, Pattern, PixelMapping};
+use crate::raster::Wanted;
+use crate::{Alive, Anchor, Colour, Format, Lesson, LiveValues, Mask, Parsed, Pattern, PixelMapping, Side};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
 use sim::message::{Message, Setting, flag, switch};
 use sim::model::named::stored_as_text;
+use sim::stats::Connectivity;
+use sim::stats::quadrat::Quadrat;
 
 #[derive(Clone, Debug)]
 pub struct ReadOptions {
     pub format: Option<Format>,
     pub one_based: bool,
+    /// A share of white in a picture, and otherwise a value.
     pub threshold: Option<f64>,
     pub invert: bool,
-    /// What an image is averaged down to.
+    /// What an image is reduced to.
     pub size: Option<Size>,
+    /// Whether a reduced cell is alive if most of it is, as in a drawing of a board. Otherwise the cover is kept.
+    pub by_majority: bool,
     /// What is near this colour is alive, whatever its brightness.
     pub colour: Option<Colour>,
     /// Whether the light is evened out before the threshold.
     pub flatten: bool,
     pub crop: Option<Crop>,
     pub alive: Option<Alive>,
+    pub lesson: Option<Arc<Lesson>>,
+    /// Smaller patches and holes are removed.
+    pub min_patch: u64,
+    pub connectivity: Connectivity,
     /// The most pixels on the longer side of a photograph's preview.
     pub preview_side: usize,
     /// A study area. What it leaves out of a photograph is outside, and so takes no part in the threshold.
     pub mask: Option<Arc<Mask>>,
+    pub in_doubt: InDoubt,
+}
+
+/// What to do with a file that can be read in several ways.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum InDoubt {
+    /// Try each way, and offer it.
+    Ask,
+    /// Only give the cause, which is much quicker.
+    Stop,
+    /// Take a picture for a drawing of a board, in dark on light.
+    TakeAsDrawing,
 }
 
 impl Default for ReadOptions {
@@ -40,17 +61,45 @@ impl Default for ReadOptions {
             threshold: None,
             invert: false,
             size: None,
+            by_majority: false,
             colour: None,
             flatten: false,
             crop: None,
             alive: None,
+            lesson: None,
+            min_patch: 0,
+            connectivity: Connectivity::Four,
             preview_side: 520,
             mask: None,
+            in_doubt: InDoubt::Ask,
         }
     }
 }
 
 impl ReadOptions {
+    /// Which side of a threshold is alive, if they say.
+    pub fn side(&self) -> Option<Side> {
+        match self.alive {
+            Some(Alive::Side(side)) => Some(side),
+            _ => self.invert.then_some(Side::Light),
+        }
+    }
+
+    pub(super) fn live_values(&self) -> Option<&LiveValues> {
+        if let Some(Alive::Values(values)) = &self.alive { Some(values) } else { None }
+    }
+
+    /// What they need of a raster that has both values and colours.
+    pub(super) fn wanted(&self) -> Wanted {
+        let is_a_share = self.threshold.is_none_or(|threshold| (0.0..=1.0).contains(&threshold));
+        match self.side() {
+            _ if self.live_values().is_some() => Wanted::Stored,
+            _ if self.colour.is_some() || self.lesson.is_some() => Wanted::Colours,
+            Some(Side::Dark | Side::Light) if is_a_share => Wanted::Colours,
+            _ => Wanted::Usual,
+        }
+    }
+
     /// Crops a whole board that was read as cells, and notes the options that meant nothing to it.
     pub(super) fn finish(&self, pattern: &mut Pattern) -> Parsed<()> {
         if pattern.origin.format != Format::Coordinates {
@@ -61,8 +110,7 @@ impl ReadOptions {
             return Ok(());
         }
         pattern.note_unused(&self.for_shades(), "it is not an image");
-        pattern
-            .note_unused(&[(flag("alive"), self.alive.is_some())], "it is not a table or raster of classes");
+        pattern.note_unused(&[(flag("alive"), self.alive.is_some())], "it says itself which cells are alive");
         if pattern.anchor != Anchor::Board {
             pattern
                 .note_unused(&[(flag("crop"), self.crop.is_some())], "it is not an image or a whole board");
@@ -76,13 +124,26 @@ impl ReadOptions {
     }
 
     /// The flags that tell shades apart, and whether each was given.
-    pub(super) fn for_shades(&self) -> [(Setting, bool); 4] {
+    pub(super) fn for_shades(&self) -> [(Setting, bool); 5] {
         [
-            (flag("threshold"), self.threshold.is_some()),
             (flag("colour"), self.colour.is_some()),
             (switch("flatten"), self.flatten),
+            (flag("teach"), self.lesson.is_some()),
+            (flag("threshold"), self.threshold.is_some()),
             (switch("invert"), self.invert),
         ]
+    }
+
+    /// Removes the specks from a whole board.
+    pub fn tidy(&self, mut pattern: Pattern) -> Result<Pattern> {
+        if !matches!(pattern.anchor, Anchor::Board | Anchor::Scaled) {
+            pattern.note_unused(&[(flag("min-patch"), self.min_patch > 1)], "it is not a whole board");
+        } else if self.min_patch > 1 {
+            let quadrat = Quadrat::new(pattern.cells, pattern.inside)?;
+            (pattern.cells, pattern.inside) =
+                quadrat.without_specks(self.min_patch, self.connectivity)?.into_parts();
+        }
+        Ok(pattern)
     }
 }
 
@@ -107,7 +168,7 @@ pub(super) fn cropped(grid: &Grid, part: Rect) -> Parsed<Grid> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Crop(pub Rect);
 
-stored_as_text!(Crop, Alive);
+stored_as_text!(Crop);
 
 impl Crop {
     /// The part, if a file of that size holds it.
@@ -144,49 +205,5 @@ impl FromStr for Crop {
                 "give TOP,LEFT,ROWS,COLS as whole numbers, with at least one row and column, such as 10,20,300,400",
             )),
         }
-    }
-}
-
-/// The values that are alive in a table or raster of classes.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Alive {
-    Nonzero,
-    Values(Vec<f64>),
-}
-
-impl Alive {
-    /// No data, which is NaN, is never alive.
-    pub fn holds(&self, value: f64) -> bool {
-        match self {
-            Self::Nonzero => value != 0.0 && !value.is_nan(),
-            // A file of 32-bit floats holds only the nearest to 0.1.
-            Self::Values(values) => {
-                values.iter().any(|&own| value == own || own.fract() != 0.0 && value == f64::from(own as f32))
-            }
-        }
-    }
-}
-
-impl fmt::Display for Alive {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nonzero => f.write_str("nonzero"),
-            Self::Values(values) => f.write_str(&Vec::from_iter(values.iter().map(f64::to_string)).join(",")),
-        }
-    }
-}
-
-impl FromStr for Alive {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        if ["nonzero", "non-zero"].contains(&text.trim().to_ascii_lowercase().as_str()) {
-            return Ok(Self::Nonzero);
-        }
-        let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
-        let values: Option<Vec<f64>> = text.split(',').map(number).collect();
-        values
-            .map(Self::Values)
-            .ok_or_else(|| Error::settings("give the values that are alive, such as 1,2, or nonzero"))
     }
 }

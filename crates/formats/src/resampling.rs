@@ -104,8 +104,11 @@ impl ResampledMap<'_> {
 
     /// The cells that are not 0. Compression and averaging blur that, so then they must be above half.
     pub fn marked(&self) -> Result<Grid> {
-        let is_blurred = self.map.is_lossy || self.mapping.used.size != self.mapping.extent.size;
-        let white = self.map.white.filter(|_| is_blurred);
+        let white = if self.map.is_lossy {
+            self.map.white.or(self.map.values.iter().copied().reduce(f64::max))
+        } else {
+            self.map.white.filter(|_| self.mapping.used.size != self.mapping.extent.size)
+        };
         let share = |value: f64| white.map_or(f64::from(value != 0.0), |white| value / white);
         Grid::from_fn(self.mapping.board, |row, col| self.mean(row, col, share) > 0.5)
     }
@@ -118,7 +121,16 @@ mod tests {
     fn map(cols: usize, values: &[f64], white: Option<f64>) -> Map {
         let size = Size::new(values.len() / cols, cols);
         let (name, values) = ("map".into(), values.into());
-        Map { name, size, values, white, is_lossy: false, cell_size: None, notes: Vec::new() }
+        Map {
+            name,
+            size,
+            values,
+            white,
+            is_lossy: false,
+            is_coloured: false,
+            cell_size: None,
+            notes: Vec::new(),
+        }
     }
 
     #[test]

@@ -313,23 +313,24 @@ fn photograph() -> GrayImage {
 }
 
 #[test]
-fn photographs_are_averaged_down_and_thresholded() {
+fn photographs_are_thresholded_and_reduced() {
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::WebP] {
         let bytes = encoded(photograph(), format);
-        let pattern = read_with(&bytes, "size=4");
+        let pattern = read_with(&bytes, "size=4 alive=dark");
         let board = pattern.placed(Edges::Skip, Some(Size::new(4, 4)), None).unwrap();
         assert_eq!(board, Grid::drawn(HOOK), "{format:?}");
-        assert!((pattern.origin.image.unwrap().threshold - 174.0 / 255.0).abs() < 0.02);
+        assert!((pattern.origin.image.unwrap().threshold.unwrap() - 174.0 / 255.0).abs() < 0.02);
         assert_eq!(read_with(&bytes, "size=4 invert").cells, Grid::drawn("..#. .### #..#"));
         assert_eq!(read_with(&bytes, "size=4 threshold=0.5").cells.population(), 0);
-        assert!(try_read(&bytes[..bytes.len() * 3 / 4], "").is_err(), "{format:?} cut short");
+        assert!(try_read(&bytes[..bytes.len() * 3 / 4], "alive=dark").is_err(), "{format:?} cut short");
     }
 }
 
 #[test]
 fn transparency_is_white_and_exif_rotation_is_honoured() {
     let image = RgbaImage::from_fn(3, 1, |x, _| Rgba([0, 0, 0, if x == 1 { 255 } else { 0 }]));
-    let pattern = read(encoded(image, ImageFormat::Png));
+    assert_refused(encoded(image.clone(), ImageFormat::Png), "--alive dark");
+    let pattern = read_with(encoded(image, ImageFormat::Png), "alive=dark");
     assert!(pattern.cells == Grid::drawn(".#.") && pattern.origin.image.is_none());
 
     let mut bytes = Vec::new();
@@ -338,7 +339,7 @@ fn transparency_is_white_and_exif_rotation_is_honoured() {
     encoder.set_exif_metadata(turn_clockwise.to_vec()).unwrap();
     encoder.encode_image(&photograph()).unwrap();
 
-    assert_eq!(read_with(&bytes, "size=4").cells, Grid::drawn(".## #.# #.. ..#"));
+    assert_eq!(read_with(&bytes, "size=4 alive=dark").cells, Grid::drawn(".## #.# #.. ..#"));
 }
 
 #[test]

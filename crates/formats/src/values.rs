@@ -69,10 +69,8 @@ pub fn board(size: Size, format: Format, values_of: impl Fn(usize) -> Vec<f64>) 
         let values = values_of(row);
         board.set_row(row, &values, |col| {
             message!(
-                "row {row}, column {col} holds {}, not 0 or 1; use a comparison such as board > 0.5, \
-                 give {}, or name the live values with {}",
+                "row {row}, column {col} holds {}, not 0 or 1; correct it, or say what is alive with {}",
                 values[col],
-                flag("threshold"),
                 flag("alive")
             )
         })?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::message;
 use crate::message::{Message, Spell, Spelling, flag};
+use crate::question::Question;
 
 /// The result of anything in biomat that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -28,6 +29,10 @@ pub enum Error {
         /// Whether there is no such file at all.
         is_missing: bool,
     },
+
+    /// A file can be read in several ways, and the settings do not say which.
+    #[error("{}", .0.message())]
+    Ambiguous(Box<Question>),
 
     /// The operating system refused to read or write a file.
     #[error("cannot {action} {}: {source}{}", path.display(), advice(action, source))]
@@ -102,6 +107,7 @@ impl Error {
             | Self::TooLarge(message)
             | Self::Shares(message) => message.clone(),
             Self::Input { name, cause, .. } => message!("{name}: {}", cause),
+            Self::Ambiguous(question) => question.message(),
             _ => self.to_string().into(),
         }
     }

@@ -8,6 +8,7 @@ pub mod grid;
 pub mod message;
 pub mod model;
 pub mod progress;
+pub mod question;
 pub mod run;
 pub mod stats;
 pub mod table;

@@ -51,6 +51,13 @@ impl Message {
         Self::new(listed(Spelling::Flags), listed(Spelling::Keywords))
     }
 
+    /// Settings that are given together.
+    #[doc(hidden)]
+    pub fn settings(settings: &[Setting]) -> Self {
+        let spelled = |spelling| Vec::from_iter(settings.iter().map(|setting| setting.spell(spelling)));
+        Self::new(spelled(Spelling::Flags).join(" "), spelled(Spelling::Keywords).join(", "))
+    }
+
     #[doc(hidden)]
     pub fn join(parts: &[Self], between: &str) -> Self {
         let joined = |spelling| Vec::from_iter(parts.iter().map(|part| part.spell(spelling))).join(between);
@@ -72,6 +79,7 @@ enum Value {
     /// As it is typed after the flag, or a stand-in in capitals.
     Typed(String),
     Either(&'static str, &'static str),
+    Both(&'static str, &'static str),
 }
 
 /// A setting that takes a value, by its flag's name.
@@ -87,6 +95,11 @@ pub const fn switch(name: &'static str) -> Setting {
 impl Setting {
     pub fn is(self, value: impl Display) -> Self {
         Self { value: Value::Typed(value.to_string()), ..self }
+    }
+
+    /// For a setting that takes two values.
+    pub fn are(self, first: &'static str, second: &'static str) -> Self {
+        Self { value: Value::Both(first, second), ..self }
     }
 
     pub fn is_either(self, one: &'static str, other: &'static str) -> Self {
@@ -117,6 +130,8 @@ impl Spell for Setting {
         match (spelling, &self.value) {
             (Spelling::Flags, Value::Typed(value)) => format!("--{flag} {}", shell_word(value)),
             (Spelling::Flags, Value::Either(one, other)) => format!("--{flag} {one} or {other}"),
+            (Spelling::Flags, Value::Both(first, second)) => format!("--{flag} {first} {second}"),
+            (Spelling::Keywords, Value::Both(first, second)) => format!("{keyword}=({first}, {second})"),
             (Spelling::Flags, _) => format!("--{flag}"),
             (Spelling::Keywords, Value::Either(one, other)) => {
                 format!("{keyword}={} or {}", literal(one), literal(other))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::output::board;
 use crate::play::board_with;
-use formats::{Format, Input, Pattern, ReadOptions, Writer, builtin};
+use formats::{Format, InDoubt, Input, Pattern, ReadOptions, Writer, builtin};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size, Stream};
 use sim::model::{Edges, Model};
@@ -129,8 +129,10 @@ pub fn path_of(game: &Game, typed: &str) -> PathBuf {
 /// Loads anything that `--init` does. On failure the board stays as it was.
 pub fn load(game: &mut Game, path: &Path) -> Result<Pattern> {
     let size = game.board.size();
-    let pattern =
-        formats::load(&Input::named(path), &ReadOptions { size: Some(size), ..ReadOptions::default() })?;
+    let pattern = formats::load(
+        &Input::named(path),
+        &ReadOptions { size: Some(size), in_doubt: InDoubt::TakeAsDrawing, ..ReadOptions::default() },
+    )?;
     let placed = pattern.placed(Edges::Torus, Some(size), None)?;
     start_from(game, placed.reframed(placed.frame().centred(size))?.moved_to(0, 0));
     Ok(pattern)

@@ -50,9 +50,7 @@ named! {
 #[derive(Serialize)]
 pub struct Verdicts {
     pub subject: Subject,
-    /// Whether the start is a photograph whose threshold is in doubt. Its pattern is then not judged.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_doubted: bool,
+
     pub outcome: Outcome,
     pub texture: Option<Dispersion>,
     /// Of a random run's cover, or a given start's Moran's I. Unset if every other run had the same.
@@ -86,10 +84,8 @@ impl Verdicts {
         let SideExperiments { clumping, peers, settling, methods, density, portrait, character, .. } =
             evidence;
         let (experiment, persistence) = (&simulation.experiment, evidence.persistence.as_ref());
-        let photo = simulation.source.as_ref().and_then(|source| source.origin.image.as_ref());
-        let is_doubted = photo.is_some_and(|photo| photo.warning.is_some());
-        let texture = clumping.as_ref().filter(|_| !is_doubted).map(texture_of);
-        let comparisons = peers.as_ref().filter(|_| !is_doubted).map(|peers| &peers.comparisons[..]);
+        let texture = clumping.as_ref().map(texture_of);
+        let comparisons = peers.as_ref().map(|peers| &peers.comparisons[..]);
         let varied =
             comparisons.and_then(<[_]>::first).filter(|first| first.others_below + first.others_above > 0);
         let (likeness, differences) =
@@ -98,7 +94,6 @@ impl Verdicts {
         let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
         Ok(Self {
             subject: Subject::of(simulation, character.as_ref()),
-            is_doubted,
             outcome: Outcome::of(experiment, results, texture)?,
             texture,
             standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),

@@ -175,16 +175,13 @@ impl SiteChoices {
 
 /// `fate` is what the marked cells are.
 fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress) -> Result<Grid> {
+    map.check_marks()?;
     let cells = map.resampled_to(mapping)?.marked()?;
     let (name, share) = (&map.name, percent(cells.population() as f64 / mapping.board.cells() as f64));
     match (cells.population(), map.white) {
         (0, _) => {
             let cause = format!("it marks no cell, so no cell is {fate}; mark cells with 1, or in white");
             return Err(Error::input(name, cause));
-        }
-        (all, Some(_)) if all == mapping.board.cells() => {
-            let fix = "draw in white on black";
-            progress.warn(format!("{name}: no part of it is black, so every cell is {fate}; {fix}"))
         }
         (_, Some(_)) => progress.note(format!(
             "{name}: its light parts, {share} of the board, are {fate}, and its black parts are not"

@@ -1,6 +1,6 @@
 //! Photographs in NumPy arrays of rows x columns x 3 or 4, as Pillow, imageio and matplotlib give them.
 
-use super::{Level, Raster, checked_size, picture, zeros};
+use super::{Level, Raster, checked_size, is_transparency, picture, zeros};
 use crate::Parsed;
 use crate::npy::Array;
 use sim::progress::Gauge;
@@ -23,7 +23,9 @@ pub fn read(array: &Array) -> Parsed<Raster> {
     })?;
     // matplotlib gives 8-bit levels as fractions.
     let is_8_bit = |value: f64| value.is_nan() || (value * 255.0 / white + 1e-3).fract() < 2e-3;
-    let channels = if has_gaps { 4 } else { array.channels };
+    let fourth = rows(array).flatten().skip(3).step_by(4);
+    let used = if array.channels == 4 && is_transparency(fourth, white) { 4 } else { 3 };
+    let channels = [used, if has_gaps { 4 } else { used }];
     if (array.kind, array.width) == ('u', 1) || white < 65535.0 && rows(array).flatten().all(is_8_bit) {
         levels(array, channels, |value| (value * 255.0 / white + 0.5) as u8, white)
     } else {
@@ -35,10 +37,10 @@ fn rows<'a>(array: &'a Array) -> impl Iterator<Item = Vec<f64>> + 'a {
     Gauge::over("its pixels", array.size.cells(), 0..array.size.rows).map(|row| array.row(row))
 }
 
-/// A pixel with a NaN is transparent.
+/// The first `used` bands, as so many `channels`. A pixel with a NaN is transparent.
 fn levels<T: Level + bytemuck::Zeroable>(
     array: &Array,
-    channels: usize,
+    [used, channels]: [usize; 2],
     level: impl Fn(f64) -> T,
     white: f64,
 ) -> Parsed<Raster> {
@@ -46,7 +48,7 @@ fn levels<T: Level + bytemuck::Zeroable>(
     for (line, values) in levels.chunks_exact_mut(array.size.cols * channels).zip(rows(array)) {
         for (pixel, values) in line.chunks_exact_mut(channels).zip(values.chunks_exact(array.channels)) {
             if !values.iter().any(|value| value.is_nan()) {
-                for (own, &value) in pixel.iter_mut().zip(values.iter().chain([&white])) {
+                for (own, &value) in pixel.iter_mut().zip(values[..used].iter().chain([&white])) {
                     *own = level(value);
                 }
             }

@@ -33,11 +33,15 @@ pub struct Raster {
     pub stamp: Option<Stamp>,
     /// Whether compression has changed the values a little, as JPEG's does.
     pub is_lossy: bool,
+    /// The value of white, if its numbers are what a picture stores.
+    pub white: Option<f64>,
+    /// Whether its format says that black is alive, as PBM does.
+    pub is_bitmap: bool,
     pub notes: Vec<Note>,
 }
 
 pub enum Samples {
-    /// Grey or colour of 8 or 16 bits, or colour in floats from 0 to 1, with any alpha.
+    /// Grey or colour of 8 or 16 bits, with any alpha.
     Picture(DynamicImage),
     /// One band of anything else, row by row, with NaN where there is no data.
     Numbers { size: Size, values: Vec<f64> },
@@ -63,7 +67,6 @@ impl Samples {
             Self::Picture(DynamicImage::ImageRgba8(image)) => opaque(size, image),
             Self::Picture(DynamicImage::ImageLumaA16(image)) => opaque(size, image),
             Self::Picture(DynamicImage::ImageRgba16(image)) => opaque(size, image),
-            Self::Picture(DynamicImage::ImageRgba32F(image)) => opaque(size, image),
             Self::Picture(_) => Ok(None),
         }
     }
@@ -72,12 +75,48 @@ impl Samples {
 impl Raster {
     pub fn new(samples: Samples) -> Parsed<Self> {
         let inside = samples.inside()?;
-        Ok(Self { samples, inside, cell_size: None, stamp: None, is_lossy: false, notes: Vec::new() })
+        Ok(Self {
+            samples,
+            inside,
+            cell_size: None,
+            stamp: None,
+            is_lossy: false,
+            white: None,
+            is_bitmap: false,
+            notes: Vec::new(),
+        })
     }
 
-    pub fn of_numbers(size: Size, values: Vec<f64>) -> Parsed<Self> {
+    pub fn of_numbers(size: Size, mut values: Vec<f64>) -> Parsed<Self> {
+        clear_fills(&mut values);
         Self::new(Samples::Numbers { size, values })
     }
+}
+
+/// Programs mark missing data with a few customary values, and often do not say so. One that lies far from
+/// all the other values is no data.
+fn clear_fills(values: &mut [f64]) {
+    const FILLS: [f64; 8] = [-999.0, -9999.0, -99999.0, -32767.0, -32768.0, -2147483648.0, 32767.0, 65535.0];
+    let is_fill = |value: f64| value.abs() >= 999.0 && (value.abs() >= 1e30 || FILLS.contains(&value));
+    if !values.iter().any(|&value| is_fill(value)) {
+        return;
+    }
+    let others = values.iter().copied().filter(|&value| !is_fill(value));
+    let (least, most) =
+        others.fold((f64::MAX, f64::MIN), |(least, most), own| (least.min(own), most.max(own)));
+    // Beside one other value, the largest integer is more likely the white of a mask.
+    let is_far = |fill: f64| if fill < 0.0 { least > fill / 2.0 } else { most < fill / 2.0 && least < most };
+    values.iter_mut().filter(|value| is_fill(**value) && is_far(**value)).for_each(|value| *value = f64::NAN);
+}
+
+/// Whether a band that may be transparency is: most of what shows is then opaque, as is never so of infrared.
+fn is_transparency(band: impl Iterator<Item = f64>, opaque: f64) -> bool {
+    let (mut shown, mut solid) = (0u64, 0u64);
+    for level in band.filter(|&level| level > 0.0) {
+        shown += 1;
+        solid += u64::from(level >= opaque);
+    }
+    2 * solid > shown
 }
 
 /// The cells that have data, unless all do.
@@ -104,16 +143,20 @@ pub fn clear_outside(values: &mut [f64], inside: &Grid) {
     }
 }
 
-/// How to read an image whose pixels are places in a table of colours.
+/// What to give of a file whose stored values are not simply its shades.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Palette {
-    /// By the colours, unless it is plainly a map of classes.
+pub enum Wanted {
+    /// A picture's shades, or the values of a raster of numbers, with any scale and offset.
+    Usual,
+    /// The same, but the colours of any raster that has a table of them.
     Colours,
-    /// By the places, which are class codes.
-    Codes,
+    /// What one band stores, at any depth.
+    Stored,
+    /// What it stores, with any scale and offset. Only a paint program's table of colours is applied.
+    Map,
 }
 
-type Reader = fn(&[u8], Palette) -> Parsed<Raster>;
+type Reader = fn(&[u8], Wanted) -> Parsed<Raster>;
 
 fn reader_of(bytes: &[u8]) -> Option<Reader> {
     match bytes {
@@ -128,7 +171,7 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
             Some(|bytes, _| webp::read(bytes))
         }
-        _ if netpbm::looks_like(bytes) => Some(|bytes, _| netpbm::read(bytes)),
+        _ if netpbm::looks_like(bytes) => Some(netpbm::read),
         _ => None,
     }
 }
@@ -137,10 +180,10 @@ pub fn is_image(bytes: &[u8]) -> bool {
     reader_of(bytes).is_some()
 }
 
-pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
+pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     let reader =
         reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?;
-    reader(bytes, palette)
+    reader(bytes, wanted)
 }
 
 /// The size that a header claims, if a raster may have it.
@@ -195,7 +238,6 @@ macro_rules! level {
 
 level!(u8: 1 => ImageLuma8, 2 => ImageLumaA8, 3 => ImageRgb8, 4 => ImageRgba8);
 level!(u16: 1 => ImageLuma16, 2 => ImageLumaA16, 3 => ImageRgb16, 4 => ImageRgba16);
-level!(f32: 3 => ImageRgb32F, 4 => ImageRgba32F);
 
 /// The side of cells of that width and height, or why they have none.
 fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {

@@ -6,7 +6,7 @@ use image::ImageDecoder;
 use image::codecs::pnm::{PnmDecoder, PnmHeader, PnmSubtype, SampleEncoding};
 
 use super::decoders::{cut_short, damaged, levels, watched};
-use super::{Raster, checked_size, picture};
+use super::{Raster, Samples, Wanted, checked_size, picture};
 use crate::Parsed;
 use sim::grid::Size;
 use sim::message;
@@ -18,7 +18,7 @@ pub fn looks_like(bytes: &[u8]) -> bool {
         && PnmDecoder::new(bytes).is_ok()
 }
 
-pub fn read(bytes: &[u8]) -> Parsed<Raster> {
+pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     let decoder = PnmDecoder::new(bytes).map_err(|_| damaged(NAME))?;
     let row_bits =
         u64::from(decoder.dimensions().0) * u64::from(decoder.original_color_type().bits_per_pixel());
@@ -46,9 +46,16 @@ pub fn read(bytes: &[u8]) -> Parsed<Raster> {
     let decoder = PnmDecoder::new(unscaled.as_bytes().chain(&mut rest)).map_err(|_| damaged(NAME))?;
     let reworded = |_| damaged(NAME);
     let mut raster = match (header.subtype(), header.maximal_sample()) {
-        (PnmSubtype::Bitmap(_), _) | (_, 255) => picture(size, levels::<u8>(decoder, size, reworded)?),
-        (_, white @ ..255) => stretched(size, &levels::<u8>(decoder, size, reworded)?, white),
-        (_, white) => stretched(size, &levels::<u16>(decoder, size, reworded)?, white),
+        (PnmSubtype::Bitmap(_), _) if wanted == Wanted::Stored => {
+            let levels = levels::<u8>(decoder, size, reworded)?;
+            Raster::of_numbers(size, levels.iter().map(|&level| f64::from(level == 0)).collect())
+        }
+        (PnmSubtype::Bitmap(_), _) => {
+            Ok(Raster { is_bitmap: true, ..picture(size, levels::<u8>(decoder, size, reworded)?)? })
+        }
+        (_, 255) => picture(size, levels::<u8>(decoder, size, reworded)?),
+        (_, white @ ..255) => stretched(size, &levels::<u8>(decoder, size, reworded)?, white, wanted),
+        (_, white) => stretched(size, &levels::<u16>(decoder, size, reworded)?, white, wanted),
     }?;
     match rest.bytes().flatten().find(|byte| !byte.is_ascii_whitespace()) {
         Some(b'P') => raster.notes.push("only its first image was read".into()),
@@ -74,11 +81,16 @@ fn unscaled(header: &PnmHeader) -> String {
 }
 
 /// Levels from 0 to `white`, in 16 bits.
-fn stretched<T: Copy + Into<u32>>(size: Size, levels: &[T], white: u32) -> Parsed<Raster> {
+fn stretched<T: Copy + Into<u32>>(size: Size, levels: &[T], white: u32, wanted: Wanted) -> Parsed<Raster> {
     if let Some(level) = levels.iter().map(|&level| level.into()).find(|&level| level > white) {
         return Err(message!("a pixel is {level}, but none may be above {white}; save it again"));
     }
-    // A few grey levels are an array's labels, which must keep their values.
-    let top = if white < 15 && levels.len() as u64 == size.cells() { white } else { 65535 };
+    let is_grey = levels.len() as u64 == size.cells();
+    if is_grey && matches!(wanted, Wanted::Stored | Wanted::Map) {
+        let values = levels.iter().map(|&level| level.into().into()).collect();
+        return Ok(Raster { white: Some(white.into()), ..Raster::new(Samples::Numbers { size, values })? });
+    }
+    // An array of 0 and 1 must keep its values.
+    let top = if is_grey && levels.iter().all(|&level| level.into() <= 1) { white } else { 65535 };
     picture(size, levels.iter().map(|&level| ((level.into() * top + white / 2) / white) as u16).collect())
 }

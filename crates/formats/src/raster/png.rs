@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Write};
 use image::ImageFormat;
 
 use super::decoders::{self, cut_short, damaged, guarded};
-use super::{Palette, Raster, checked_size, zeros};
+use super::{Raster, Wanted, checked_size, zeros};
 use crate::Parsed;
 use crate::stamp::Stamp;
 use sim::error::Error;
@@ -19,7 +19,7 @@ const BEST_PACKING: usize = 1032;
 
 type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
+pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     if figure_kind(bytes).is_some() {
         return Err("this is one of biomat's plots, not a board; load the final.csv beside it instead".into());
     }
@@ -30,8 +30,8 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
     if info.raw_bytes() / BEST_PACKING > bytes.len() {
         return Err(cut_short("PNG"));
     }
-    let has_codes =
-        palette == Palette::Codes && info.color_type == png::ColorType::Indexed && stamp.is_none();
+    let is_packed = info.color_type == png::ColorType::Indexed || (info.bit_depth as u8) < 8;
+    let has_codes = wanted == Wanted::Stored && is_packed && stamp.is_none();
     let frames = info.animation_control.map_or(1, |animation| animation.num_frames);
     let mut raster = if has_codes { codes(reader)? } else { decoders::read(bytes, ImageFormat::Png, "PNG")? };
     if frames > 1 {
@@ -56,19 +56,23 @@ fn open(bytes: &[u8]) -> Parsed<Reader<'_>> {
     })
 }
 
-/// Each pixel's place in the palette.
+/// Each pixel's place in the palette, or its grey level in fewer than 8 bits.
 fn codes(mut reader: Reader) -> Parsed<Raster> {
     let info = reader.info();
     let (size, bits) = (Size::new(info.height as usize, info.width as usize), info.bit_depth as usize);
     let row_length = (size.cols * bits).div_ceil(8);
     let mut packed = zeros((size.rows * row_length) as u64, size)?;
     guarded("PNG", || reader.next_frame(&mut packed).map_err(|_| damaged("PNG")))?;
-    let alphas = reader.info().trns.as_deref().unwrap_or_default();
+    let (has_palette, clear) =
+        (reader.info().palette.is_some(), reader.info().trns.as_deref().unwrap_or_default());
+    let is_clear = |code: u8| {
+        if has_palette { clear.get(usize::from(code)) == Some(&0) } else { clear.last() == Some(&code) }
+    };
     let mut values = zeros(size.cells(), size)?;
     for (values, packed) in values.chunks_mut(size.cols).zip(packed.chunks(row_length)) {
         for (col, value) in values.iter_mut().enumerate() {
             let code = packed[col * bits / 8] << (col * bits % 8) >> (8 - bits);
-            *value = if alphas.get(usize::from(code)) == Some(&0) { f64::NAN } else { code.into() };
+            *value = if is_clear(code) { f64::NAN } else { code.into() };
         }
     }
     Raster::of_numbers(size, values)

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use super::pixels::{Pixel, WHITE, rounded};
 use sim::error::{Error, Result};
 use sim::message;
-use sim::message::switch;
+use sim::message::flag;
 use sim::model::named::{stored_as_text, unknown_word};
 
 /// A name, its range of hue in degrees, and its range of saturation.
@@ -17,7 +17,7 @@ const NAMED: [(&str, [f32; 2], [f32; 2]); 9] = [
     ("orange", [22.0, 36.0], [0.7, 1.0]),
     ("brown", [18.0, 38.0], [0.55, 0.75]),
     ("yellow", [50.0, 62.0], [0.6, 1.0]),
-    ("green", [80.0, 155.0], [0.35, 1.0]),
+    ("green", [66.0, 155.0], [0.35, 1.0]),
     ("cyan", [170.0, 195.0], [0.4, 1.0]),
     ("blue", [205.0, 245.0], [0.5, 1.0]),
     ("purple", [270.0, 310.0], [0.4, 1.0]),
@@ -51,10 +51,10 @@ impl Colour {
         (0..NAMED.len()).map(Self::Named)
     }
 
-    /// From green to purple.
-    pub fn is_cool(self) -> bool {
+    /// From purple to pink.
+    pub fn is_like_magenta(self) -> bool {
         let [first, last] = self.range().hue;
-        (75.0..300.0).contains(&first.midpoint(last))
+        (270.0..350.0).contains(&first.midpoint(last).rem_euclid(360.0))
     }
 
     pub(super) fn range(self) -> ColourRange {
@@ -119,8 +119,8 @@ impl FromStr for Colour {
         }
         if ["black", "white", "grey", "gray"].contains(&word.as_str()) {
             return Err(Error::settings(message!(
-                "{word} is a matter of brightness; leave the colour out for what is dark, or give {} for what is light",
-                switch("invert")
+                "{word} is a matter of brightness; give {}",
+                flag("alive").is_either("dark", "light")
             )));
         }
         let words: Vec<&str> = NAMED.iter().map(|(name, ..)| *name).chain(["'#RRGGBB'"]).collect();

@@ -6,6 +6,8 @@ use super::pixels::WHITE;
 const LEAST_SEPARATION: f64 = 1.55;
 /// An even spread of shades has 1.73.
 const CLEAR_SEPARATION: f64 = 2.0;
+/// A third kind of ground with a smaller share of the picture hardly moves the cover.
+const LEAST_THIRD_KIND: f64 = 0.015;
 /// A larger group is ground, and not stray pixels.
 const MOST_STRAYS: f64 = 0.01;
 /// Dark strays lie this many times as far from the rest as the rest's two groups lie from each other.
@@ -31,7 +33,7 @@ pub struct Split {
     pub dark: Group,
     pub light: Group,
     /// The lightest of the dark shades, and the darkest of the light.
-    between: [f64; 2],
+    pub between: [f64; 2],
     /// How many extreme cells took no part.
     pub strays: u64,
     /// The darkest and the lightest of the others.
@@ -71,6 +73,34 @@ impl Histogram {
         Some(first)
     }
 
+    /// A second split, if one of the groups of the first is itself two kinds of ground.
+    pub fn third_kind(&self, first: &Split) -> Option<Split> {
+        let sound = |&&(shade, _): &&(f64, f64)| (first.extremes[0]..=first.extremes[1]).contains(&shade);
+        let counts = Vec::from_iter(self.counts.iter().filter(sound).copied());
+        let (dark, light) = counts.split_at(counts.partition_point(|&(shade, _)| shade <= first.between[0]));
+        let second = |counts: &[(f64, f64)]| {
+            let split = self.otsu(counts)?;
+            let is_ground =
+                split.fewer() >= LEAST_THIRD_KIND * first.count() && 12.0 * split.gap() >= first.gap();
+            (is_ground && split.has_two_groups() && self.dips(counts, &split)).then_some(split)
+        };
+        [dark, light].into_iter().filter_map(second).max_by(|a, b| a.gap().total_cmp(&b.gap()))
+    }
+
+    /// Whether shades are scarce between the two groups. Blurred edges and uneven light spread them with no dip.
+    fn dips(&self, counts: &[(f64, f64)], split: &Split) -> bool {
+        let reach = (split.gap() / 5.0).max(self.step);
+        let near = |centre: f64| {
+            counts
+                .iter()
+                .map(|(shade, count)| count * (1.0 - (shade - centre).abs() / reach).max(0.0))
+                .sum::<f64>()
+        };
+        let (peak, middle) =
+            (near(split.dark.mean).min(near(split.light.mean)), split.dark.mean.midpoint(split.light.mean));
+        near(middle) < 0.7 * peak - 3.0 * peak.sqrt()
+    }
+
     /// The split of most variance between its groups, if there are two shades.
     fn otsu(&self, counts: &[(f64, f64)]) -> Option<Split> {
         let (all, all_sum) = totals(counts);
@@ -95,6 +125,14 @@ impl Histogram {
     }
 }
 
+/// Near their middle, with three decimals or as many more as it takes.
+pub fn short_number_between([below, above]: [f64; 2]) -> f64 {
+    let middle = below.midpoint(above);
+    let scales = (3..=15).map(|decimals| 10f64.powi(decimals));
+    let mut rounded = scales.map(|scale| (middle * scale).round() / scale);
+    rounded.find(|&threshold| below < threshold && threshold < above).unwrap_or(middle)
+}
+
 /// How many cells there are, and the sum of their shades.
 fn totals(counts: &[(f64, f64)]) -> (f64, f64) {
     counts.iter().fold((0.0, 0.0), |(all, sum), (shade, count)| (all + count, sum + shade * count))
@@ -103,11 +141,7 @@ fn totals(counts: &[(f64, f64)]) -> (f64, f64) {
 impl Split {
     /// Half way between the groups' nearest shades, to three decimals or as many more as keep it between them.
     pub fn threshold(&self) -> f64 {
-        let [below, above] = self.between;
-        let middle = below.midpoint(above);
-        let scales = (3..=6).map(|decimals| 10f64.powi(decimals));
-        let mut rounded = scales.map(|scale| (middle * scale).round() / scale);
-        rounded.find(|&threshold| below < threshold && threshold < above).unwrap_or(middle)
+        short_number_between(self.between)
     }
 
     #[inline]

@@ -26,11 +26,16 @@ pub fn spaced(index: usize, count: usize, pixels: usize) -> usize {
 
 impl PixelSample {
     pub fn of(pixels: Pixels) -> Self {
+        Self::with_step(pixels, pixels.step())
+    }
+
+    /// `step` is how far apart the file's own levels are.
+    pub fn with_step(pixels: Pixels, step: u16) -> Self {
         let Size { rows, cols } = pixels.size();
         let size = Size::new(rows.min(MOST_ON_A_SIDE), cols.min(MOST_ON_A_SIDE));
         let pixel_at = |(row, col)| pixels.get(spaced(row, size.rows, rows), spaced(col, size.cols, cols));
         let (points, sampled) = size.places().filter_map(|point| Some((point, pixel_at(point)?))).unzip();
-        Self { size, points, pixels: sampled, whole: pixels.size(), step: pixels.step() }
+        Self { size, points, pixels: sampled, whole: pixels.size(), step }
     }
 
     /// Each point's luminance, or its distance from `colour`.
@@ -63,7 +68,11 @@ impl PixelSample {
         flat
     }
 
+    pub fn histogram(&self, shades: &[u16]) -> Histogram {
+        Histogram::of(shades.iter().copied(), self.step)
+    }
+
     pub fn split(&self, shades: &[u16]) -> Option<Split> {
-        Histogram::of(shades.iter().copied(), self.step).split()
+        self.histogram(shades).split()
     }
 }

@@ -47,6 +47,15 @@ impl<'a> Pixels<'a> {
         self.part.size
     }
 
+    /// That of the image of which it is a part.
+    pub fn whole(&self) -> Size {
+        Size::new(self.image.height() as usize, self.image.width() as usize)
+    }
+
+    pub fn uncropped(self) -> Self {
+        self.cropped(self.whole().at(0, 0))
+    }
+
     /// How far apart the file's own levels are.
     pub fn step(&self) -> u16 {
         if self.image.as_flat_samples_u8().is_some() { 257 } else { 1 }
@@ -91,12 +100,16 @@ impl<'a> Pixels<'a> {
 
     /// Averaged down until neither side is longer than `side`.
     pub fn preview(&self, side: usize) -> RgbImage {
+        self.averaged_to(crate::downsampling::shrunk_to_fit(self.size(), Size::new(side, side)))
+    }
+
+    /// `size` is no larger than its own.
+    pub fn averaged_to(&self, size: Size) -> RgbImage {
         /// Averaging more of the rows than this adds nothing that the eye can see.
         const ROWS_READ: usize = 1200;
         /// More would overflow a sum.
         const MOST_ROWS: usize = 256;
         let Size { rows, cols } = self.size();
-        let size = super::shrunk_to_fit(self.size(), Size::new(side, side));
         let spans: Vec<Range<usize>> = (0..size.cols).map(|col| span(col, size.cols, cols)).collect();
         let mut preview = RgbImage::new(size.cols as u32, size.rows as u32);
         let (mut line, mut sums) = (vec![Pixel::default(); cols], vec![Pixel::default(); cols]);

@@ -1,11 +1,11 @@
-//! One number for each cell, which a threshold then splits.
+//! One number for each pixel, which a threshold then splits.
 
 use fearless_simd::{Level, dispatch};
 
+use super::Colour;
 use super::light::Light;
 use super::otsu::{Histogram, Split};
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
-use super::{Colour, span};
 use crate::options::cropped;
 use crate::{Parsed, room_for};
 use sim::grid::{Grid, Size, bits};
@@ -15,7 +15,7 @@ pub struct Shades {
     size: Size,
     /// Row by row: the luminance, or the distance from a colour.
     levels: Vec<u16>,
-    pub inside: Option<Grid>,
+    inside: Option<Grid>,
 }
 
 /// Each pixel's luminance, or its distance from `colour`.
@@ -32,7 +32,6 @@ pub fn measure(pixels: &[Pixel], colour: Option<Colour>, levels: &mut [u16]) {
 }
 
 impl Shades {
-    /// A cell for each pixel.
     pub fn of(pixels: Pixels, colour: Option<Colour>) -> Parsed<Self> {
         let size = pixels.size();
         let (mut levels, mut line) = (room_for(size)?, vec![Pixel::default(); size.cols]);
@@ -43,34 +42,6 @@ impl Shades {
         }
         let inside = pixels.inside.map(|inside| cropped(inside, pixels.part)).transpose()?;
         Ok(Self { size, levels, inside })
-    }
-
-    /// A cell is inside if at least half of its pixels are, and is the mean of those.
-    pub fn averaged(pixels: Pixels, size: Size) -> Parsed<Self> {
-        let Size { rows, cols } = pixels.size();
-        let (mut levels, mut inside) = (room_for(size)?, Grid::new(size)?);
-        let (mut line, mut shades) = (vec![Pixel::default(); cols], vec![0; cols]);
-        for cell_row in Gauge::over("its shades", pixels.size().cells(), 0..size.rows) {
-            let rows = span(cell_row, size.rows, rows);
-            let (mut sums, mut counts) = (vec![0u64; cols], vec![rows.len() as u64; cols]);
-            for row in rows.clone() {
-                pixels.read(row, 0, &mut line);
-                measure(&line, None, &mut shades);
-                if pixels.inside.is_some() {
-                    for col in (0..cols).filter(|&col| !pixels.is_inside(row, col)) {
-                        (shades[col], counts[col]) = (0, counts[col] - 1);
-                    }
-                }
-                sums.iter_mut().zip(&shades).for_each(|(sum, &shade)| *sum += u64::from(shade));
-            }
-            for cell_col in 0..size.cols {
-                let cols = span(cell_col, size.cols, cols);
-                let [sum, count] = [&sums, &counts].map(|columns| columns[cols.clone()].iter().sum::<u64>());
-                levels.push(((sum + count / 2) / count.max(1)) as u16);
-                inside.set(cell_row, cell_col, 2 * count >= (rows.len() * cols.len()) as u64);
-            }
-        }
-        Ok(Self { size, levels, inside: pixels.inside.is_some().then_some(inside) })
     }
 
     pub fn flatten(&mut self, light: &Light) {

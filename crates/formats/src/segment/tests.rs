@@ -3,9 +3,9 @@
 use image::{GrayAlphaImage, GrayImage, ImageBuffer, Luma, LumaA, Rgb, Rgba, RgbaImage};
 
 use super::*;
-use crate::Crop;
 use crate::raster::Samples;
 use crate::tests::{options, read_with, says};
+use sim::question::Reason;
 
 const SIZE: Size = Size::new(90, 120);
 const GREY: [f64; 3] = [130.0, 130.0, 135.0];
@@ -47,8 +47,8 @@ fn agreement(pattern: &Pattern, truth: Field<bool>) -> f64 {
     right.count() as f64 / SIZE.cells() as f64
 }
 
-fn try_picture(image: impl Into<image::DynamicImage>, flags: &str) -> Parsed<Pattern> {
-    of_raster(Raster::new(Samples::Picture(image.into()))?, Format::Image, &options(flags))
+fn try_picture(image: impl Into<image::DynamicImage>, flags: &str) -> Result<Pattern, Refusal> {
+    of_raster(&Raster::new(Samples::Picture(image.into()))?, Format::Image, &options(flags))
 }
 
 fn picture(image: impl Into<image::DynamicImage>, flags: &str) -> Pattern {
@@ -56,9 +56,9 @@ fn picture(image: impl Into<image::DynamicImage>, flags: &str) -> Pattern {
 }
 
 /// A raster of one row.
-fn numbers(values: &[f64], flags: &str) -> Parsed<Pattern> {
+fn numbers(values: &[f64], flags: &str) -> Result<Pattern, Refusal> {
     of_raster(
-        Raster::of_numbers(Size::new(1, values.len()), values.to_vec())?,
+        &Raster::of_numbers(Size::new(1, values.len()), values.to_vec())?,
         Format::Image,
         &options(flags),
     )
@@ -72,12 +72,16 @@ fn segmentation(pattern: &Pattern) -> &Segmentation {
     pattern.origin.image.as_ref().unwrap()
 }
 
-fn warning(pattern: &Pattern) -> Option<ThresholdWarning> {
-    segmentation(pattern).warning
+#[track_caller]
+fn doubt(read: Result<Pattern, Refusal>) -> Doubt {
+    match read {
+        Err(Refusal::Doubt(doubt)) => doubt,
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]
-fn an_ordinary_photograph_is_read_without_a_warning() {
+fn an_ordinary_photograph_is_read_once_a_side_is_named() {
     let shapes: [Field<bool>; 4] = [
         PATCHES,
         |_, x| x < 0.3,
@@ -85,64 +89,97 @@ fn an_ordinary_photograph_is_read_without_a_warning() {
         |y, x| (y - 0.3).hypot(x - 0.6) < 0.08,
     ];
     for (case, truth) in shapes.into_iter().enumerate() {
-        for flags in ["", "flatten"] {
-            let pattern = picture(photograph(truth, DARK, EVEN), flags);
-            assert_eq!((agreement(&pattern, truth), warning(&pattern)), (1.0, None), "{case} {flags}");
+        for (flags, right) in
+            [("alive=dark", 1.0), ("alive=low flatten", 1.0), ("alive=light", 0.0), ("invert", 0.0)]
+        {
+            assert_eq!(
+                agreement(&picture(photograph(truth, DARK, EVEN), flags), truth),
+                right,
+                "{case} {flags}"
+            );
+        }
+        for flags in ["", "flatten", "alive=1"] {
+            assert_eq!(doubt(try_picture(photograph(truth, DARK, EVEN), flags)).reason, Reason::Unsaid);
         }
     }
 }
 
 #[test]
-fn uneven_light_is_named_and_flattened_whatever_the_size_of_the_patches() {
+fn uneven_light_is_harmless_or_asked_about_and_flattened_whatever_the_size_of_the_patches() {
     let shapes: [Field<bool>; 4] =
         [PATCHES, |_, x| x < 0.5, |_, x| x > 0.4, |y, x| (y - 0.5).hypot(x - 0.5) < 0.35];
     for (case, (truth, light)) in
         shapes.into_iter().flat_map(|truth| HALVED.map(|light| (truth, light))).enumerate()
     {
-        let [plain, flat] = ["", "flatten"].map(|flags| picture(photograph(truth, DARK, light), flags));
-        assert!(agreement(&flat, truth) > 0.995 && warning(&flat).is_none(), "{case}");
-        let is_named = warning(&plain) == Some(ThresholdWarning::UnevenLight);
-        assert!(agreement(&plain, truth) > 0.95 || is_named, "{case}");
+        let image = photograph(truth, DARK, light);
+        assert!(agreement(&picture(image.clone(), "alive=dark flatten"), truth) > 0.995, "{case}");
+        match try_picture(image, "alive=dark") {
+            Ok(plain) => assert!(agreement(&plain, truth) > 0.97, "{case}"),
+            doubted => assert!(doubt(doubted).remedies[0].flatten, "{case}"),
+        }
     }
 }
 
 #[test]
-fn colour_is_named_where_it_separates_better_and_ignores_the_light() {
+fn colour_ignores_the_light_and_is_offered_by_its_name() {
     for light in HALVED {
         let image = photograph(PATCHES, ORANGE, light);
-        assert!(says(&picture(image.clone(), ""), "try --colour orange"));
         for flags in ["colour=orange", "colour=#6b3c0f"] {
             assert_eq!(agreement(&picture(image.clone(), flags), PATCHES), 1.0);
         }
         assert_eq!(agreement(&picture(image, "colour=orange invert"), PATCHES), 0.0);
     }
+    for (mat, name) in [(ORANGE, "orange"), ([200.0, 122.0, 44.0], "orange"), ([150.0, 175.0, 50.0], "green")]
+    {
+        let image = photograph(PATCHES, mat, EVEN).into();
+        assert_eq!(striking_colours(pixels::Pixels::new(&image, None))[0].to_string(), name);
+    }
 }
 
 #[test]
-fn a_dull_orange_is_still_called_orange() {
-    assert!(says(&picture(photograph(PATCHES, [200.0, 122.0, 44.0], EVEN), ""), "try --colour orange"));
-}
-
-#[test]
-fn one_kind_of_ground_gets_a_warning_and_can_borrow_a_threshold() {
-    let cases = [
-        (DARK, EVEN, ""),
-        (DARK, HALVED[0], "flatten"),
-        (DARK, HALVED[3], "flatten size=60"),
-        (ORANGE, HALVED[2], "colour=orange"),
-    ];
-    for (mat, light, flags) in cases {
-        let threshold = segmentation(&picture(photograph(PATCHES, mat, light), flags)).threshold;
+fn one_kind_of_ground_is_asked_about_and_can_borrow_a_threshold() {
+    for (light, flags) in
+        [(EVEN, "alive=dark"), (HALVED[0], "alive=dark flatten"), (HALVED[3], "alive=dark flatten size=60")]
+    {
+        let threshold = segmentation(&picture(photograph(PATCHES, DARK, light), flags)).threshold.unwrap();
         for (truth, cover) in [((|_, _| false) as Field<bool>, 0), (|_, _| true, 1)] {
-            let image = photograph(truth, mat, light);
-            let pattern = picture(image.clone(), flags);
-            assert_eq!(warning(&pattern), Some(ThresholdWarning::OneKind), "{flags} {cover}");
+            let image = photograph(truth, DARK, light);
+            assert_eq!(doubt(try_picture(image.clone(), flags)).reason, Reason::OneKind, "{flags} {cover}");
             let Pattern { cells, .. } = picture(image, &format!("{flags} threshold={threshold}"));
             assert_eq!(cells.population(), cover * cells.size().cells(), "{flags}");
         }
     }
-    let bare = picture(photograph(|_, _| false, DARK, HALVED[0]), "");
-    assert_eq!(warning(&bare), Some(ThresholdWarning::OneKind));
+    let bare = try_picture(photograph(|_, _| false, DARK, HALVED[0]), "alive=dark");
+    assert_eq!(doubt(bare).reason, Reason::OneKind);
+}
+
+#[test]
+fn a_picture_with_none_of_a_colour_is_bare_and_one_with_nothing_else_is_full() {
+    let cover = |truth, mat| picture(photograph(truth, mat, HALVED[2]), "colour=orange").cells.population();
+    assert_eq!([cover(PATCHES, DARK), cover(PATCHES, [60.0, 140.0, 50.0])], [0, 0]);
+    assert_eq!(cover(|_, _| true, ORANGE), SIZE.cells());
+}
+
+#[test]
+fn a_third_kind_of_ground_is_asked_about_with_both_thresholds() {
+    for (shade, rows) in [(255, 40..44), (255, 30..45), (0, 20..24), (0, 10..50)] {
+        let mut image = photograph(PATCHES, DARK, EVEN);
+        image
+            .enumerate_pixels_mut()
+            .filter(|(_, y, _)| rows.contains(y))
+            .for_each(|(.., pixel)| pixel.0 = [shade; 3]);
+        let Doubt { cause, remedies, .. } = doubt(try_picture(image, "alive=dark"));
+        let parts_the_ground = |remedy: &ReadOptions| (0.35..0.47).contains(&remedy.threshold.unwrap());
+        assert!(cause.contains("three groups") && remedies.iter().any(parts_the_ground), "{shade} {rows:?}");
+    }
+}
+
+#[test]
+fn blurred_edges_are_no_third_kind() {
+    for blur in [1.0, 2.0, 3.0] {
+        let image = image::imageops::blur(&photograph(PATCHES, DARK, EVEN), blur);
+        assert!(agreement(&picture(image, "alive=dark"), PATCHES) > 0.95, "{blur}");
+    }
 }
 
 /// Patches at level 1000 on ground at 1050, in 16 bits.
@@ -159,7 +196,7 @@ fn hot_and_dead_pixels_take_their_neighbours_part() {
     for (x, y, level) in [(33, 4, u16::MAX), (1, 8, 50_000), (16, 23, 0)] {
         image[(x, y)] = Luma([level]);
     }
-    let pattern = picture(image.clone(), "");
+    let pattern = picture(image.clone(), "alive=dark");
     assert!(agreement(&pattern, PATCHES) == 1.0 && says(&pattern, "3 cells of extreme shade"));
     assert_eq!(picture(image, "threshold=0.5 invert").cells.population(), 2);
 }
@@ -171,21 +208,27 @@ fn a_small_pattern_on_ruled_paper_is_not_taken_for_dead_pixels() {
         _ if x % 10 == 0 => 225,
         _ => 255,
     };
-    assert_eq!(picture(GrayImage::from_fn(30, 30, |x, y| Luma([level(x, y)])), "").cells.population(), 3);
+    let paper = GrayImage::from_fn(30, 30, |x, y| Luma([level(x, y)]));
+    let remedies = doubt(try_picture(paper.clone(), "alive=dark")).remedies;
+    let counted =
+        |remedy: &ReadOptions| picture(paper.clone(), &format!("threshold={}", remedy.threshold.unwrap()));
+    assert_eq!(Vec::from_iter(remedies.iter().map(|remedy| counted(remedy).cells.population())), [93, 3]);
 }
 
 #[test]
 fn a_printed_threshold_gives_the_same_board() {
     let mut hot = faint();
     hot[(33, 4)] = Luma([u16::MAX]);
-    let images: [image::DynamicImage; 4] = [
-        faint().into(),
-        hot.into(),
-        photograph(PATCHES, ORANGE, HALVED[0]).into(),
-        photograph(PATCHES, GREY, EVEN).into(),
-    ];
+    let images: [image::DynamicImage; 3] =
+        [faint().into(), hot.into(), photograph(PATCHES, [140.0, 70.0, 15.0], EVEN).into()];
     for image in images {
-        for flags in ["", "flatten", "colour=orange", "size=50 invert", "crop=5,7,60,70 flatten size=33"] {
+        for flags in [
+            "alive=dark",
+            "alive=dark flatten",
+            "colour=orange",
+            "size=50 invert",
+            "invert crop=5,7,60,70 flatten size=33",
+        ] {
             let first = picture(image.clone(), flags);
             let mut notes = first.origin.notes.iter().map(|note| &note.message);
             let note = notes.find(|note| note.starts_with("cells")).unwrap();
@@ -203,9 +246,9 @@ fn a_frame_or_a_bar_is_named_with_the_crop_that_removes_it() {
         let mut framed = RgbImage::from_pixel(cols, rows, Rgb([shade; 3]));
         image::imageops::replace(&mut framed, &photograph(PATCHES, DARK, EVEN), left, top);
         let crop = Crop(SIZE.at(top, left));
-        assert_eq!(warning(&picture(framed.clone(), "")), Some(ThresholdWarning::Frame { crop }));
-        let cropped = picture(framed, &format!("crop={crop}"));
-        assert_eq!((agreement(&cropped, PATCHES), warning(&cropped)), (1.0, None));
+        assert_eq!(doubt(try_picture(framed.clone(), "alive=dark")).remedies[0].crop, Some(crop));
+        let cropped = picture(framed, &format!("alive=dark crop={crop}"));
+        assert_eq!(agreement(&cropped, PATCHES), 1.0);
         assert_eq!(segmentation(&cropped).used, crop.0);
     }
 }
@@ -219,7 +262,7 @@ fn outside_pixels_take_no_part_in_averaging_flattening_or_the_threshold() {
             _ => Rgba([hidden, hidden, hidden, 0]),
         })
     };
-    let pattern = picture(cut_out(0), "flatten");
+    let pattern = picture(cut_out(0), "alive=dark flatten");
     assert_eq!(agreement(&pattern, |y, x| PATCHES(y, x) && x > 40.5 / 120.0), 1.0);
     assert_eq!(pattern.inside.unwrap().population(), 79 * 90);
 
@@ -236,20 +279,20 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
         ([1.0, GAP, 0.0], "", "#..", Some("#.#")),
         ([0.0, GAP, 0.0], "", "...", Some("#.#")),
         ([1.0, GAP, 1.0], "", "#.#", None),
-        ([7.0, GAP, 7.0], "", "#.#", None),
+        ([7.0, GAP, 7.0], "alive=7", "#.#", None),
         ([3.0, GAP, 4.0], "alive=nonzero", "#.#", None),
         ([3.0, GAP, -4.0], "alive=-4", "..#", Some("#.#")),
         ([1.0, GAP, 0.0], "crop=0,0,1,2", "#.", Some("#.")),
-        ([0.2, GAP, 0.8], "", "#..", Some("#.#")),
+        ([0.2, -9999.0, 0.8], "alive=low", "#..", Some("#.#")),
     ] {
         let pattern = numbers(&values, flags).unwrap();
         assert!(says(&pattern, "without data"));
         assert_eq!(pattern.cells, Grid::drawn(cells), "{values:?}");
         assert_eq!(pattern.inside, inside.map(Grid::drawn), "{values:?}");
     }
-    assert!(numbers(&[GAP; 3], "").unwrap_err().contains("no study area"));
+    assert!(matches!(numbers(&[GAP; 3], ""), Err(Refusal::Fault(cause)) if cause.contains("no study area")));
 
-    for (ink, flags) in [(0, ""), (90, ""), (255, "invert")] {
+    for (ink, flags) in [(0, "alive=dark"), (90, "alive=dark"), (255, "invert")] {
         let drawing = GrayAlphaImage::from_fn(4, 1, |x, _| LumaA([ink, [255, 0, 240, 0][x as usize]]));
         let pattern = picture(drawing, flags);
         assert_eq!((pattern.cells, pattern.inside), (Grid::drawn("#.#."), None), "{ink}");
@@ -260,40 +303,48 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
 fn arrays_masks_and_classes_are_told_from_shades() {
     for (levels, flags, cells, note) in [
         ([0, 1, 1, 0], "", ".##.", "hold 1 are alive"),
-        ([0, 1, 1, 0], "invert", ".##.", "--invert had no effect"),
+        ([0, 1, 1, 0], "alive=dark", ".##.", "hold 1 are alive"),
+        ([0, 1, 1, 0], "alive=low", "#..#", "hold 0 are alive"),
         ([0, 0, 1, 0], "crop=0,0,1,2", "..", "hold 1 are alive"),
-        ([1, 1, 0, 0], "size=2", "#.", "averaged down"),
-        ([0, 255, 255, 0], "", "#..#", "give --invert"),
+        ([0, 0, 0, 0], "", "....", "hold 1 are alive"),
+        ([0, 0, 0, 0], "alive=dark size=2", "##", "reduced"),
+        ([1, 1, 0, 0], "size=2", "#.", "reduced"),
         ([0, 255, 255, 0], "invert flatten", ".##.", "--flatten had no effect"),
         ([0, 1, 2, 3], "alive=1,3 colour=red", ".#.#", "--colour had no effect"),
         ([0, 1, 2, 3], "threshold=0.005", "##..", "darker than"),
-        ([20, 200, 210, 30], "", "#..#", "darker than"),
+        ([20, 200, 210, 30], "alive=dark", "#..#", "darker than"),
     ] {
         let pattern = picture(greys(&levels), flags);
         assert_eq!(pattern.cells, Grid::drawn(cells), "{levels:?} {flags}");
         assert!(says(&pattern, note), "{levels:?} {flags}: {pattern:?}");
     }
-    assert!(try_picture(greys(&[2, 0, 1]), "").unwrap_err().contains("(0, 1 and 2)"));
-    assert!(try_picture(greys(&[255, 0, 1]), "").unwrap_err().contains("--alive"));
-    assert!(numbers(&[11.0, 42.0, 90.0], "").unwrap_err().contains("--alive 11"));
+    for levels in [&[2, 0, 1][..], &[255, 0, 1], &[0, 255], &[255]] {
+        assert_eq!(doubt(try_picture(greys(levels), "")).reason, Reason::Unsaid);
+    }
+    assert!(doubt(numbers(&[11.0, 42.0, 90.0], "")).cause.contains("(11, 42 and 90)"));
     let numbered: Vec<u8> = (1..=200).flat_map(|patch| [patch, patch, 0]).collect();
-    assert!(try_picture(greys(&numbered), "").unwrap_err().contains("189 more"));
     assert_eq!(picture(greys(&numbered), "alive=nonzero").cells.population(), 400);
-    assert!(try_picture(greys(&Vec::from_iter(0..=255)), "").is_ok());
+    assert_eq!(doubt(try_picture(greys(&[20, 200]), "threshold=51")).remedies[0].threshold, Some(0.2));
 }
 
 #[test]
-fn measurements_lie_on_a_customary_scale() {
-    for (values, black, white) in [
-        ([0.2, 0.9], 0.0, 1.0),
-        ([-0.2, 0.7], -1.0, 1.0),
-        ([3.5, 200.0], 0.0, 255.0),
-        ([-8.5, 400.0], -8.5, 400.0),
+fn a_threshold_on_numbers_is_in_their_units_and_needs_a_side() {
+    for (values, flags, cells) in [
+        ([-0.2, 0.29, 0.3], "threshold=0.3 alive=high", "..#"),
+        ([0.1, 0.29, 0.9], "threshold=0.3 invert", "..#"),
+        ([0.1, f64::from(0.7f32), 0.9], "threshold=0.7 alive=high", ".##"),
+        ([-8.5, 400.0, -3.0], "threshold=-3 alive=low", "#.."),
+        ([2999.0, 3000.0, 8000.0], "threshold=3000 alive=light", ".##"),
+        ([0.0, 1.0, 0.0], "threshold=0.5 alive=high", ".#."),
+        ([0.0, 0.0, 0.0], "threshold=0.5 alive=high", "..."),
+        ([0.0, 255.0, 0.0], "alive=dark", "#.#"),
+        ([3.0, 4.0, 4.0], "alive=high", ".##"),
     ] {
-        let pattern = numbers(&values, "threshold=0.5 invert").unwrap();
-        assert_eq!(pattern.cells, Grid::drawn(".#"));
-        assert_eq!(pattern.origin.reading, Some(Reading::Measurements { black, white }));
+        assert_eq!(numbers(&values, flags).unwrap().cells, Grid::drawn(cells), "{values:?} {flags}");
     }
+    assert!(doubt(numbers(&[0.1, 0.2, 0.9], "threshold=0.3")).cause.contains("which side"));
+    let whole = doubt(numbers(&[10.0, 2999.0, 8000.0], "threshold=0.3 alive=high"));
+    assert_eq!(whole.remedies[0].threshold, Some(3000.0));
 }
 
 #[test]
@@ -308,8 +359,11 @@ fn a_whole_board_is_cropped_and_a_pattern_is_not() {
 fn the_preview_is_the_used_part_at_the_size_asked_for() {
     let image = RgbImage::from_fn(40, 20, |x, _| Rgb(if x < 30 { [200, 100, 0] } else { [0, 50, 250] }));
     let raster = Raster::new(Samples::Picture(image.into())).unwrap();
-    let pattern =
-        of_raster(raster, Format::Image, &ReadOptions { preview_side: 2, ..options("crop=0,20,10,20") });
+    let pattern = of_raster(
+        &raster,
+        Format::Image,
+        &ReadOptions { preview_side: 2, ..options("threshold=0.3 crop=0,20,10,20") },
+    );
     assert_eq!(segmentation(&pattern.unwrap()).preview.as_raw(), &[200, 100, 0, 0, 50, 250]);
 }
 
@@ -320,7 +374,7 @@ fn no_shape_of_image_is_too_small_or_thin() {
             let image = RgbImage::from_fn(cols, rows, |x, y| {
                 Rgb([0, if 2 * (x + y) < rows.max(cols) { 90 } else { 160 }, 40])
             });
-            let cells = picture(image, flags).cells;
+            let cells = picture(image, &format!("threshold=0.35 {flags}")).cells;
             assert!(cells.get(0, 0) || flags.contains("colour"), "{rows} x {cols} {flags}");
         }
     }

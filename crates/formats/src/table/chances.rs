@@ -5,6 +5,7 @@ use super::row::{Delimiter, Row};
 use crate::Parsed;
 use crate::text::{Line, lines};
 use sim::message;
+use sim::message::Message;
 use sim::model::Chances;
 use sim::wording::excerpt;
 
@@ -19,7 +20,9 @@ pub fn read(text: &str) -> Parsed<Chances> {
         })
     };
     let missing = "it has no header; a table of chances starts with neighbours,birth,survival";
-    let (first, delimiter, width, places) = lines(text).find_map(header).ok_or(missing)?;
+    let (first, delimiter, width, places) = lines(text)
+        .find_map(header)
+        .ok_or_else(|| lines(text).find_map(lacking).unwrap_or(missing.into()))?;
 
     let mut rows = Vec::new();
     for line in lines(text).filter(|line| line.number > first && !line.is_comment()) {
@@ -54,6 +57,20 @@ pub fn read(text: &str) -> Parsed<Chances> {
     }
     let [birth, survival] = [1, 2].map(|column| Vec::from_iter(rows.iter().map(|row| row[column])));
     Chances::new(&birth, &survival).map_err(Into::into)
+}
+
+/// What is wrong with a header that names two of the three columns.
+fn lacking(line: Line) -> Option<Message> {
+    let text = line.text.to_lowercase();
+    let has =
+        |spellings: &[&str]| text.split(|c: char| !c.is_alphabetic()).any(|word| spellings.contains(&word));
+    let [lacking] = Vec::from_iter(COLUMNS.iter().filter(|spellings| !has(spellings)))[..] else {
+        return None;
+    };
+    Some(line.fault(format!(
+        "it has no column called {}; a table of chances needs neighbours,birth,survival",
+        lacking[0]
+    )))
 }
 
 fn places(header: &Row) -> Option<[usize; 3]> {

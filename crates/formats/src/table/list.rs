@@ -37,6 +37,9 @@ impl Indexing {
             ))),
         };
         let fields = table.fields(pair)?;
+        if fields.iter().any(Field::is_empty) {
+            return Err(pair.line().fault("its row or its column is empty; fill it in, or delete the line"));
+        }
         let (a, b) = (index(fields[0])?, index(fields[1])?);
         Ok(if table.column_first == Some(true) { (b, a) } else { (a, b) })
     }
@@ -91,7 +94,7 @@ impl Indexing {
         let mut sizes = sizes.map(|size| if is_turned { Size::new(size.cols, size.rows) } else { size });
         let size = sizes.find(|size| size.holds(reach));
         if lines > 0 && size.is_none() {
-            return Err(table.rows[lines - 1].line().fault(message!("it is not a row and a column, nor part of a size that holds the cells below, which need {reach}; \
+            return Err(table.rows[lines - 1].line().fault(message!("it lacks its row or its column, or else is part of a size that does not hold the cells below, which need {reach}; \
                  correct it, or give {} if they count from 1", switch("one-based"))));
         }
         table.skip(0..lines, "size or count");
@@ -116,6 +119,18 @@ impl Indexing {
 fn is_matrix(pairs: &[&Row], above: &[usize]) -> bool {
     let distinct = pairs.iter().map(|pair| pair.text.trim()).collect::<HashSet<_>>().len();
     distinct < pairs.len() || preamble::oblongs(above).any(|size| size == Size::new(pairs.len(), 2))
+}
+
+/// Whether it is a single column of whole numbers that are not all cells.
+pub fn lacks_a_column(table: &Table) -> bool {
+    let only = |row: &&Row| match row.filled()[..] {
+        [field] => {
+            field.whole_number().filter(|_| field.text.len() < 4 || !field.text.starts_with(['0', '1']))
+        }
+        _ => None,
+    };
+    let numbers: Option<Vec<i64>> = table.rows.iter().filter(|row| !row.is_empty()).map(only).collect();
+    numbers.is_some_and(|numbers| numbers.iter().any(|number| ![0, 1, 255].contains(number)))
 }
 
 /// Whether two columns that nothing labels are a list of cells, and not a narrow matrix.

@@ -75,6 +75,11 @@ fn read_cells(sheet: &Sheet, options: &ReadOptions) -> Parsed<Pattern> {
             indexing.read(&table, board)?
         }
         Some(_) => matrix::read(&table)?,
+        None if list::lacks_a_column(&table) => {
+            let cause = "it has one number, but a list of cells needs a row and a column on each line; \
+                         add the missing column";
+            return Err(table.rows[0].line().fault(cause));
+        }
         None if table.columns.len() == 2 => read_two_columns(sheet, &mut table, indexing, &mut notes)?,
         None => matrix::read_single(&table)?,
     };

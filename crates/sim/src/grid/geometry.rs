@@ -14,7 +14,7 @@ use crate::wording::{excerpt, thousands};
 pub const MAX_SIDE: usize = 1 << 20;
 pub const MAX_CELLS: u64 = 1 << 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub rows: usize,
     pub cols: usize,
@@ -105,7 +105,7 @@ impl FromStr for Size {
 }
 
 /// A part of the plane. Only an infinite board has negative coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Rect {
     pub top: i64,
     pub left: i64,

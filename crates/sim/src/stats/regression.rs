@@ -1,4 +1,4 @@
-//! Least squares on a few variables.
+//! Least squares and logistic regression on a few variables.
 
 pub type Matrix = Vec<Vec<f64>>;
 
@@ -72,9 +72,65 @@ impl Regression {
     }
 }
 
+/// The x for which `symmetric` times x is `values`. Only its lower triangle is read.
+pub fn solve(symmetric: &Matrix, values: &[f64]) -> Vec<f64> {
+    let lower = square_root(symmetric);
+    let mut solution = solve_lower(&lower, values);
+    for i in (0..lower.len()).rev() {
+        let later: f64 = (i + 1..lower.len()).map(|j| lower[j][i] * solution[j]).sum();
+        solution[i] = if lower[i][i] > 0.0 { (solution[i] - later) / lower[i][i] } else { 0.0 };
+    }
+    solution
+}
+
+/// Ridge logistic regression, by Newton's method. A case is its variables, its outcome and its weight.
+/// Each slope has its own penalty, and the intercept, which comes last, has none.
+pub fn logistic<'a>(
+    cases: impl Iterator<Item = (&'a [f64], bool, f64)> + Clone,
+    penalties: &[f64],
+) -> Vec<f64> {
+    const MOST_STEPS: usize = 25;
+    let (count, mut row) = (penalties.len(), Vec::new());
+    let mut slopes = vec![0.0; count + 1];
+    for _ in 0..MOST_STEPS {
+        let (mut gradient, mut curvature) = (vec![0.0; count + 1], vec![vec![0.0; count + 1]; count + 1]);
+        for (variables, outcome, weight) in cases.clone() {
+            row.clear();
+            row.extend(variables.iter().chain(&[1.0]));
+            let chance = 1.0 / (1.0 + (-dot(&row, &slopes)).exp());
+            for (i, &own) in row.iter().enumerate() {
+                gradient[i] += weight * (f64::from(outcome) - chance) * own;
+                let factor = weight * chance * (1.0 - chance) * own;
+                curvature[i].iter_mut().zip(&row[..=i]).for_each(|(sum, other)| *sum += factor * other);
+            }
+        }
+        for (i, penalty) in penalties.iter().enumerate() {
+            gradient[i] -= penalty * slopes[i];
+            curvature[i][i] += penalty;
+        }
+        let step = solve(&curvature, &gradient);
+        slopes.iter_mut().zip(&step).for_each(|(slope, change)| *slope += change);
+        if step.iter().all(|change| change.abs() < 1e-4) {
+            break;
+        }
+    }
+    slopes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn logistic_slopes_are_log_odds_ratios() {
+        let cases =
+            [(&[0.0][..], true, 1.0), (&[0.0], false, 4.0), (&[1.0], true, 3.0), (&[1.0], false, 2.0)];
+        let fitted = logistic(cases.into_iter(), &[0.0]);
+        assert!(
+            (fitted[0] - 6f64.ln()).abs() < 1e-6 && (fitted[1] - 0.25f64.ln()).abs() < 1e-6,
+            "{fitted:?}"
+        );
+    }
 
     #[test]
     fn a_plane_is_recovered_despite_a_constant_and_a_repeated_variable() {

@@ -44,19 +44,31 @@ fn on_a_map(tags: &Directory) -> Option<Parsed<Scale>> {
     if geo_key(tags, MODEL_KEY) == Some(GEOGRAPHIC) {
         return Some(Err("its cells are measured in degrees, so they have no one size".into()));
     }
-    // These are EPSG's codes. A file may leave the unit to its projection, and UTM's is the metre.
-    let (factor, unit) = match (geo_key(tags, UNIT_KEY), geo_key(tags, PROJECTION_KEY)) {
-        (Some(9001), _) | (None, Some(32601..=32660 | 32701..=32760 | 25828..=25838 | 26901..=26923)) => {
-            (1.0, Unit::Metre)
-        }
-        (Some(9002), _) => (0.3048, Unit::Metre),
-        (Some(9003), _) => (1200.0 / 3937.0, Unit::Metre),
-        (Some(9036), _) => (1.0, Unit::Kilometre),
-        (Some(1033), _) => (1.0, Unit::Centimetre),
-        (Some(1025), _) => (1.0, Unit::Millimetre),
+    // These are EPSG's codes.
+    let (factor, unit) = match geo_key(tags, UNIT_KEY).or_else(|| unit_of(geo_key(tags, PROJECTION_KEY)?)) {
+        Some(9001) => (1.0, Unit::Metre),
+        Some(9002) => (0.3048, Unit::Metre),
+        Some(9003) => (1200.0 / 3937.0, Unit::Metre),
+        Some(9036) => (1.0, Unit::Kilometre),
+        Some(1033) => (1.0, Unit::Centimetre),
+        Some(1025) => (1.0, Unit::Millimetre),
         _ => return Some(Err("it gives no known unit of length, so its cells have no known size".into())),
     };
     Some(square_cells(width * factor, height * factor, unit))
+}
+
+/// Since GeoTIFF 1.1, a file leaves the unit to its projection.
+fn unit_of(projection: u64) -> Option<u64> {
+    let holds = |codes: &str| {
+        let (first, last) = codes.split_once('-').unwrap_or((codes, codes));
+        first.parse().is_ok_and(|first: u64| first <= projection)
+            && last.parse().is_ok_and(|last| projection <= last)
+    };
+    let mut lines = include_str!("epsg_units.txt").lines().filter_map(|line| line.split_once(' '));
+    match lines.find(|(unit, codes)| *unit != "#" && codes.split(' ').any(holds)) {
+        Some((unit, _)) => unit.parse().ok(),
+        None => (2000..32767).contains(&projection).then_some(9001),
+    }
 }
 
 fn in_unit(name: &str, width: f64, height: f64) -> Option<Parsed<Scale>> {

@@ -9,6 +9,7 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 use crate::Parsed;
 use crate::raster::MAX_PIXELS;
 use crate::raster::decoders::{damaged, guarded};
+use crate::raster::jpeg::rare_kind;
 use sim::grid::Size;
 use sim::message;
 
@@ -49,6 +50,11 @@ impl<'a> Codec<'a> {
 
     /// Fills `out` with the first rows of a strip or tile, which are `size`.
     pub fn unpack(self, packed: &[u8], size: Size, out: &mut [u8]) -> Parsed<()> {
+        if let (Self::Jpeg { .. }, Some(kind)) = (self, rare_kind(packed)) {
+            return Err(message!(
+                "the TIFF holds {kind} JPEG, which biomat cannot unpack; save it with LZW or Deflate"
+            ));
+        }
         guarded("TIFF", || {
             let filled = match self {
                 Self::None => packed.get(..out.len()).map(|bytes| out.copy_from_slice(bytes)),
@@ -68,7 +74,11 @@ impl<'a> Codec<'a> {
 
 /// Stops when `out` is full, since the rest of a tile is padding and some writers leave out the end code.
 fn lzw(mut packed: &[u8], mut out: &mut [u8]) -> Option<()> {
-    let settings = weezl::decode::Configuration::with_tiff_size_switch(BitOrder::Msb, 8);
+    // Before TIFF 5 the low bits came first, which the opening code shows.
+    let settings = match packed {
+        [0, second, ..] if second & 1 == 1 => weezl::decode::Configuration::new(BitOrder::Lsb, 8),
+        _ => weezl::decode::Configuration::with_tiff_size_switch(BitOrder::Msb, 8),
+    };
     let mut decoder = settings.with_yield_on_full_buffer(true).build();
     while !out.is_empty() {
         let step = decoder.decode_bytes(packed, out);

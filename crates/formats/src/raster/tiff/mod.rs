@@ -2,17 +2,17 @@
 
 mod cell_size;
 mod codecs;
+mod gdal;
 mod page;
 mod tags;
-
-use std::collections::BTreeSet;
 
 use bytemuck::Zeroable;
 
 use super::decoders::damaged;
-use super::{Level, Palette, Raster, Samples, cells_with_data, picture, zeros};
+use super::{Level, Raster, Samples, Wanted, cells_with_data, is_transparency, picture, zeros};
 use crate::{Note, Parsed, Topic};
 use codecs::Codec;
+use gdal::Metadata;
 use page::{Kind, Page, YCBCR};
 use sim::grid::Grid;
 use sim::message;
@@ -23,8 +23,6 @@ use tags::{Directory, Tag};
 /// Bits of a directory's purpose.
 const OVERVIEW: u64 = 1;
 const MASK: u64 = 4;
-/// Land-cover maps have up to about this many classes, and shades have more.
-const MOST_CLASSES: usize = 32;
 
 /// What a pixel's first bands are.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,39 +38,65 @@ struct Bands {
     colours: Colours,
     wanted: Vec<usize>,
     has_alpha: bool,
+    /// Whether the colours are stored multiplied by the alpha.
+    is_premultiplied: bool,
 }
 
-pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
+pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     let directories = tags::directories(bytes);
     let purpose = |tags: &Directory| tags.whole(Tag::Purpose).unwrap_or(0) & (OVERVIEW | MASK);
-    let is_page = |tags: &&Directory| purpose(tags) == 0;
-    let page =
-        Page::new(*directories.iter().find(is_page).or(directories.first()).ok_or_else(|| damaged("TIFF"))?)?;
+    // Thumbnails are not always marked as such, so the pages are the largest images.
+    let rank = |tags: &Directory| (purpose(tags) == 0, tags.whole(Tag::Width), tags.whole(Tag::Height));
+    let best = directories.iter().map(rank).max();
+    let pages = Vec::from_iter(directories.iter().filter(|tags| Some(rank(tags)) == best));
+    let page = Page::new(**pages.first().ok_or_else(|| damaged("TIFF"))?)?;
 
-    let mut notes = Vec::new();
-    let bands = Bands::of(&page, &mut notes)?;
+    let (metadata, mut notes) = (Metadata::of(&page.tags), Vec::new());
+    let bands = Bands::of(&page, &metadata, &mut notes)?;
+    let rescaling = metadata.scale_and_offset(0);
+    let holds_numbers = cell_size::is_georeferenced(&page.tags)
+        || page.kind != Kind::Unsigned
+        || page.bits > 16
+        || rescaling.is_some();
+    let values = || {
+        let mut values = numbers(&page, &bands)?;
+        if let Some([scale, offset]) = rescaling.filter(|_| wanted != Wanted::Stored) {
+            values.iter_mut().for_each(|value| *value = *value * scale + offset);
+        }
+        if holds_numbers {
+            return Raster::of_numbers(page.size(), values);
+        }
+        let white = Some(f64::from(u16::MAX >> (16 - page.bits)));
+        Ok(Raster { white, ..Raster::new(Samples::Numbers { size: page.size(), values })? })
+    };
     let mut raster = match (bands.colours, page.kind, page.bits) {
-        (Colours::Palette, Kind::Unsigned, ..=16) => from_palette(&page, &bands, palette)?,
-        (Colours::Grey { .. }, Kind::Unsigned, 1 | 8) | (Colours::Rgb | Colours::Cmyk, Kind::Unsigned, 8) => {
+        (Colours::Palette, Kind::Unsigned, ..=16)
+            if match wanted {
+                Wanted::Colours => true,
+                Wanted::Usual => !holds_numbers,
+                Wanted::Map => !holds_numbers && has_grey_palette(&page),
+                Wanted::Stored => false,
+            } =>
+        {
+            from_palette(&page, &bands)?
+        }
+        (Colours::Palette, ..) => values()?,
+        (Colours::Grey { .. }, ..) if holds_numbers || matches!(wanted, Wanted::Stored | Wanted::Map) => {
+            values()?
+        }
+        (Colours::Grey { .. }, Kind::Unsigned, 1) | (_, Kind::Unsigned, 8) => {
             from_levels::<u8>(&page, &bands)?
         }
-        (_, Kind::Unsigned, 16) | (Colours::Rgb | Colours::Cmyk, Kind::Unsigned, ..16) => {
-            from_levels::<u16>(&page, &bands)?
-        }
-        (Colours::Grey { .. } | Colours::Palette, ..) => from_numbers(&page, &bands)?,
+        (_, Kind::Unsigned, ..=16) => from_levels::<u16>(&page, &bands)?,
         (Colours::Rgb, ..) => from_wide_colours(&page, &bands, &mut notes)?,
-        (Colours::Cmyk, ..) => return Err(OTHER_COLOURS.into()),
+        _ => return Err(OTHER_COLOURS.into()),
     };
     if let Some(&mask) = directories.iter().find(|tags| purpose(tags) == MASK) {
         raster = leave_out(raster, masked(&page, mask)?);
     }
 
-    let pages = directories.iter().filter(is_page).count();
-    if pages > 1 {
-        notes.push(format!("only the first of its {} was read", count(pages as u64, "page")).into());
-    }
-    if is_rescaled(&page.tags) {
-        notes.push("its values were read as stored, without the scale and offset that it records".into());
+    if pages.len() > 1 {
+        notes.push(format!("only the first of its {} was read", count(pages.len() as u64, "page")).into());
     }
     match cell_size::of(&page.tags) {
         Some(Ok(side)) => raster.cell_size = Some(side),
@@ -91,13 +115,16 @@ pub fn read(bytes: &[u8], palette: Palette) -> Parsed<Raster> {
 const OTHER_COLOURS: &str = "its colours are of a kind that biomat cannot read, such as Lab; save it as RGB";
 
 impl Bands {
-    fn of(page: &Page, notes: &mut Vec<Note>) -> Parsed<Self> {
+    fn of(page: &Page, metadata: &Metadata, notes: &mut Vec<Note>) -> Parsed<Self> {
+        const PREMULTIPLIED: u64 = 1;
         let extras = Vec::from_iter(
             page.tags.values(Tag::ExtraBands).into_iter().flat_map(|extras| extras.wholes().take(page.bands)),
         );
         let mut alpha =
             extras.iter().position(|kind| matches!(kind, 1 | 2)).map(|at| page.bands - extras.len() + at);
+        let labelled = metadata.colours(page.bands);
         let (colours, used) = match page.tags.whole(Tag::Photometric).unwrap_or(1) {
+            1 if labelled.is_some() => (Colours::Rgb, 3),
             // GDAL calls the bands of a photograph grey unless they have 8 bits.
             1 if (3..=4).contains(&page.bands) && alpha.is_none_or(|alpha| alpha == 3) => {
                 notes.push("its first three bands were taken as red, green and blue".into());
@@ -113,15 +140,23 @@ impl Bands {
             YCBCR if matches!(page.codec, Codec::Jpeg { .. }) => (Colours::Rgb, 3),
             _ => return Err(OTHER_COLOURS.into()),
         };
-        let wanted = Vec::from_iter((0..used).chain(alpha));
         if used > alpha.unwrap_or(page.bands) {
             return Err(damaged("TIFF"));
         }
+        let is_premultiplied = extras.contains(&PREMULTIPLIED);
+        // GDAL marks any fourth band of 8 bits as alpha, infrared too.
+        if let Some(band) = alpha.filter(|_| !is_premultiplied) {
+            let levels = page.samples(&[band], |bits| page.value(bits) as f32)?;
+            let opaque = levels.iter().copied().fold(0.0, f32::max);
+            alpha.take_if(|_| !is_transparency(levels.iter().map(|&level| level.into()), opaque.into()));
+        }
+        let mut wanted = labelled.filter(|_| colours == Colours::Rgb).unwrap_or(Vec::from_iter(0..used));
+        wanted.extend(alpha);
         if wanted.len() < page.bands {
             let read = if used == 1 { "the first was" } else { "the colours were" };
             notes.push(format!("of its {} bands, only {read} read", page.bands).into());
         }
-        Ok(Self { colours, wanted, has_alpha: alpha.is_some() })
+        Ok(Self { colours, wanted, has_alpha: alpha.is_some(), is_premultiplied })
     }
 }
 
@@ -142,18 +177,22 @@ where
     let has_data = |pixel: &[T]| pixel[..colour_bands].iter().any(|&level| Some(level) != mark);
     let inside =
         if mark.is_some() { cells_with_data(size, levels.chunks_exact(channels), has_data)? } else { None };
-    // A few values with a place on a map, or with a mark for no data, are codes, unless they are black and white.
-    if matches!(bands.colours, Colours::Grey { .. })
-        && (inside.is_some() || cell_size::is_georeferenced(&page.tags))
-    {
-        let greys = levels.iter().step_by(channels).filter(|&&level| Some(level) != mark);
-        if few(greys.map(|&level| level.into())).is_some_and(|classes| !classes.into_iter().eq([0, white])) {
-            drop(levels);
-            return from_numbers(page, bands);
+    if let Colours::Grey { zero_is_white } = bands.colours {
+        let (one, greys) = (stretched(1), levels.iter().step_by(channels));
+        // An array of 0 and 1 must keep its values.
+        if page.bits >= 8 && greys.filter(|&&level| Some(level) != mark).max() == Some(&one) {
+            levels.iter_mut().step_by(channels).for_each(|level| *level = narrow((*level == one).into()));
+        } else if zero_is_white {
+            levels.iter_mut().step_by(channels).for_each(|level| *level = narrow(white - (*level).into()));
         }
     }
-    if bands.colours == (Colours::Grey { zero_is_white: true }) {
-        levels.iter_mut().step_by(channels).for_each(|level| *level = narrow(white - (*level).into()));
+    if bands.is_premultiplied {
+        for (alpha, colours) in levels.chunks_exact_mut(channels).filter_map(<[T]>::split_last_mut) {
+            let alpha = (*alpha).into().max(1);
+            colours
+                .iter_mut()
+                .for_each(|level| *level = narrow(((*level).into() * white / alpha).min(white)));
+        }
     }
     if bands.colours == Colours::Cmyk {
         for pixel in levels.chunks_exact_mut(channels) {
@@ -168,15 +207,6 @@ where
     Ok(leave_out(picture(size, levels)?, inside))
 }
 
-/// The distinct values, if they are few enough to be classes.
-fn few(mut values: impl Iterator<Item = u64>) -> Option<BTreeSet<u64>> {
-    let (mut classes, mut last) = (BTreeSet::new(), None);
-    let is_few = values.all(|value| {
-        last.replace(value) == Some(value) || !classes.insert(value) || classes.len() <= MOST_CLASSES
-    });
-    is_few.then_some(classes)
-}
-
 /// The first band's own values.
 fn numbers(page: &Page, bands: &Bands) -> Parsed<Vec<f64>> {
     let mut values = page.samples(&[0], |bits| page.value(bits))?;
@@ -189,15 +219,21 @@ fn numbers(page: &Page, bands: &Bands) -> Parsed<Vec<f64>> {
     Ok(values)
 }
 
-fn from_numbers(page: &Page, bands: &Bands) -> Parsed<Raster> {
-    Raster::of_numbers(page.size(), numbers(page, bands)?)
+/// All the reds, then the greens, then the blues.
+fn palette(page: &Page) -> Vec<u16> {
+    let table = page.tags.values(Tag::ColourMap).into_iter().flat_map(|table| table.wholes().take(3 << 16));
+    table.map(|level| level as u16).collect()
 }
 
-fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> {
+/// As a paint program saves a drawing, in whatever order of greys.
+fn has_grey_palette(page: &Page) -> bool {
+    let table = palette(page);
+    table[..table.len() / 3].repeat(3) == table
+}
+
+fn from_palette(page: &Page, bands: &Bands) -> Parsed<Raster> {
     let (size, codes) = (page.size(), numbers(page, bands)?);
-    // The table holds all the reds, then the greens, then the blues.
-    let table = page.tags.values(Tag::ColourMap).into_iter().flat_map(|table| table.wholes().take(3 << 16));
-    let table = Vec::from_iter(table.map(|level| level as u16));
+    let table = palette(page);
     // Old programs wrote 8-bit levels.
     let stretch = if table.iter().all(|&level| level < 256) { 257 } else { 1 };
     let colour = |code: u64| {
@@ -207,15 +243,6 @@ fn from_palette(page: &Page, bands: &Bands, palette: Palette) -> Parsed<Raster> 
         };
         Some([level(0)?, level(1)?, level(2)?])
     };
-    let is_grey = |&code: &u64| colour(code).is_some_and(|[red, green, blue]| red == green && green == blue);
-    let classes = few(codes.iter().filter(|code| !code.is_nan()).map(|&code| code as u64));
-    let is_map = classes.is_some_and(|classes| {
-        cell_size::is_georeferenced(&page.tags)
-            || (3..=16).contains(&classes.len()) && !classes.iter().all(is_grey)
-    });
-    if palette == Palette::Codes || is_map {
-        return Raster::of_numbers(size, codes);
-    }
     let mut levels: Vec<u8> = zeros(3 * size.cells(), size)?;
     for (pixel, &code) in levels.as_chunks_mut().0.iter_mut().zip(&codes) {
         *pixel = colour(code as u64).ok_or_else(|| damaged("TIFF"))?;
@@ -245,9 +272,13 @@ fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<Note>) -> Parse
         notes.push(format!("its colours were taken to run from 0 to {white}").into());
     }
     let scales = [white, white, white, greatest(3..channels)];
-    for (level, scale) in levels.iter_mut().zip(scales[..channels].iter().cycle()) {
-        *level = if level.is_nan() { 0.0 } else { (*level / scale).clamp(0.0, 1.0) };
+    if bands.is_premultiplied {
+        for (alpha, colours) in levels.chunks_exact_mut(channels).filter_map(<[f32]>::split_last_mut) {
+            colours.iter_mut().for_each(|level| *level *= scales[3] / *alpha);
+        }
     }
+    let shares = levels.iter().zip(scales[..channels].iter().cycle()).map(|(level, scale)| level / scale);
+    let levels = Vec::from_iter(shares.map(|share| (share * f32::from(u16::MAX) + 0.5) as u16));
     Ok(leave_out(picture(size, levels)?, inside))
 }
 
@@ -270,12 +301,4 @@ fn leave_out(mut raster: Raster, inside: Option<Grid>) -> Raster {
         inside.combine(own, |inside, own| inside & own);
     }
     Raster { inside: Some(inside), ..raster }
-}
-
-/// Whether GDAL would multiply or shift the stored values, if asked to.
-fn is_rescaled(tags: &Directory) -> bool {
-    let metadata = tags.text(Tag::GdalMetadata).unwrap_or_default();
-    let number =
-        |role| metadata.split_once(&format!("role=\"{role}\">"))?.1.split('<').next()?.parse::<f64>().ok();
-    number("scale").is_some_and(|scale| scale != 1.0) || number("offset").is_some_and(|offset| offset != 0.0)
 }

@@ -34,6 +34,7 @@ pub enum Tag {
     TileHeight = 323,
     TileOffsets = 324,
     TileLengths = 325,
+    SubImages = 330,
     ExtraBands = 338,
     SampleFormat = 339,
     JpegTables = 347,
@@ -93,7 +94,12 @@ pub fn directories(bytes: &[u8]) -> Vec<Directory<'_>> {
         (directory, offset) = file.directory(offset).filter(|_| seen.insert(offset))?;
         Some(directory)
     };
-    std::iter::from_fn(next).take(MOST_DIRECTORIES).collect()
+    let mut all = Vec::from_iter(std::iter::from_fn(next).take(MOST_DIRECTORIES));
+    // Cameras put a thumbnail first, and the picture under it.
+    let below =
+        all.first().and_then(|first| first.values(Tag::SubImages)).into_iter().flat_map(Values::wholes);
+    all.extend(below.take(MOST_DIRECTORIES).filter_map(|offset| Some(file.directory(offset)?.0)));
+    all
 }
 
 /// A tag's values, still in the file's bytes.

@@ -38,6 +38,11 @@ impl Quadrat {
         Ok(Self { cells: cells.moved_to(0, 0), inside: inside.map(|inside| inside.moved_to(0, 0)) })
     }
 
+    /// The cells, and the study area unless that is the whole board.
+    pub fn into_parts(self) -> (Grid, Option<Grid>) {
+        (self.cells, self.inside)
+    }
+
     pub fn cells(&self) -> &Grid {
         &self.cells
     }

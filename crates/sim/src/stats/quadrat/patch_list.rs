@@ -42,10 +42,14 @@ impl Patches<'_> {
         self.firsts.iter().map(|&first| self.patch(first))
     }
 
+    fn ring(&self, first: u32) -> impl Iterator<Item = &Run> {
+        let next = move |run: &&Run| (run.link != first).then(|| &self.runs[run.link as usize]);
+        std::iter::successors(Some(&self.runs[first as usize]), next)
+    }
+
     fn patch(&self, first: u32) -> Patch {
-        let (mut patch, mut index) = (Patch::default(), first);
-        loop {
-            let Run { row, start, end, link } = self.runs[index as usize];
+        let mut patch = Patch::default();
+        for &Run { row, start, end, .. } in self.ring(first) {
             let (row, cols, length) = (row as usize, start as usize..end as usize, u64::from(end - start));
             let under_live = row
                 .checked_sub(1)
@@ -55,12 +59,9 @@ impl Patches<'_> {
             patch.row += (row as u64 * length) as f64;
             patch.col += (u64::from(start + end - 1) * length / 2) as f64;
             patch.touches_edge = patch.touches_edge || self.quadrat.is_at_the_edge(row, cols);
-            if link == first {
-                let cells = patch.cells as f64;
-                return Patch { row: patch.row / cells, col: patch.col / cells, ..patch };
-            }
-            index = link;
         }
+        let cells = patch.cells as f64;
+        Patch { row: patch.row / cells, col: patch.col / cells, ..patch }
     }
 }
 
@@ -80,6 +81,25 @@ impl Quadrat {
             }
         }
         Ok(Patches { quadrat: self, runs, firsts })
+    }
+
+    /// With no patch, and then no hole, of fewer than `least` cells. A hole's cells join by their sides.
+    pub fn without_specks(self, least: u64, connectivity: Connectivity) -> Result<Self> {
+        if least <= 1 {
+            return Ok(self);
+        }
+        let opposite_of_large = |quadrat: Self, connectivity| {
+            let (patches, mut opposite) = (quadrat.patches(connectivity)?, quadrat.cells.inverted()?);
+            for &first in &patches.firsts {
+                if patches.ring(first).map(|run| u64::from(run.end - run.start)).sum::<u64>() < least {
+                    for run in patches.ring(first) {
+                        bits::fill(opposite.row_mut(run.row as usize), run.start as usize..run.end as usize);
+                    }
+                }
+            }
+            Self::new(opposite, quadrat.inside)
+        };
+        opposite_of_large(opposite_of_large(self, connectivity)?, Connectivity::Four)
     }
 
     fn is_at_the_edge(&self, row: usize, cols: Range<usize>) -> bool {

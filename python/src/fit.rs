@@ -58,8 +58,8 @@ impl CachedCommand for FitOptions {
     }
 
     fn page(&self, (fitting, findings): &Self::Kept, outputs: &Outputs, _: &dyn Progress) -> Result<String> {
-        let record =
-            Record { heading: &outputs.heading, command: &self.command(), seed: fitting.seed, findings };
+        let (command, lesson) = (&self.command(), fitting.files.options.lesson.as_deref());
+        let record = Record { heading: &outputs.heading, command, seed: fitting.seed, lesson, findings };
         Ok(memo::write(&record, false, &outputs.places)?.0.page)
     }
 

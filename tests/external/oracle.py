@@ -151,3 +151,11 @@ def first_repeat(sequence, cap):
         if first < iteration:
             return first, iteration - first
     return np.nan, np.nan
+
+
+def is_reduction(cells, pixels):
+    """Whether the fullest cells are alive, as many as keep the cover. Any way of breaking ties will do."""
+    (rows, cols), cells = cells.shape, cells.astype(bool)
+    shares = pixels.reshape(rows, -1, cols, pixels.shape[1] // cols).mean((1, 3))
+    keeps_cover = abs(cells.sum() - shares.sum()) <= 0.5 + 1e-9
+    return keeps_cover and shares[cells].min(initial=1) >= shares[~cells].max(initial=0)

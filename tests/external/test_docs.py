@@ -18,10 +18,24 @@ ELSEWHERE = re.compile(
 )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def script_of(page):
+    lines = "\n".join(code_blocks(page, "sh")).splitlines()
+    return "\n".join(line for line in lines if line.strip() and not line.startswith("#") and not ELSEWHERE.search(line))
+
+
+def save_a_photograph_and_its_marks():
+    height = np.add.outer(np.sin(np.arange(300) / 20), np.sin(np.arange(400) / 30))
+    colours = np.where(height[..., None] < 0, (70, 85, 40), (190, 180, 160))
+    pixels = (colours + np.random.default_rng(0).normal(0, 5, (*height.shape, 1))).astype(np.uint8)
+    Image.fromarray(pixels).save("mat.jpg")
+    lines = np.arange(300)[:, None] % 60 < 5
+    pixels[lines & (height < -0.5)], pixels[lines & (height > 0.5)] = (255, 0, 0), (0, 0, 255)
+    Image.fromarray(pixels).save("marks.png")
+
+
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
 def test_shown_commands_run(page):
-    shade = np.add.outer(np.sin(np.arange(300) / 20), np.sin(np.arange(400) / 30)) * 50 + 128
-    Image.fromarray(shade.astype(np.uint8)).save("mat.jpg")
+    save_a_photograph_and_its_marks()
     Path("class").mkdir()
     for name in ["my_matrix.csv", "class/one.csv", "class/two.csv"]:
         biomat(f"--seed 42 --emit none --save {name}")
@@ -29,9 +43,7 @@ def test_shown_commands_run(page):
         for month, iterations in [("june", 30), ("july", 31), ("august", 32)]:
             biomat(f"--rule spread --size 60 --iters {iterations} --seed 1 --emit none --save {month}.png")
     environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "HOME": os.getcwd()}
-    lines = "\n".join(code_blocks(page, "sh")).splitlines()
-    script = "\n".join(line for line in lines if not ELSEWHERE.search(line))
-    subprocess.run(["bash", "-euxc", script], check=True, env=environment, stdin=subprocess.DEVNULL)
+    subprocess.run(["bash", "-euxc", script_of(page)], check=True, env=environment, stdin=subprocess.DEVNULL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

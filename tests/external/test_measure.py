@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import oracle
 import pandas as pd
 import pytest
 from conftest import PROGRAM, biomat, files
@@ -184,7 +185,7 @@ def test_a_reduced_photograph_has_larger_cells_and_its_mask_is_reduced_with_it()
     cells, inside = blobs(rng, (60, 80)), blobs(rng, (60, 80), 0.7, 8)
     big, big_inside = (np.kron(x, np.ones((4, 4), bool)) for x in (cells, inside))
     Image.fromarray(big_inside).save("mask.png")
-    biomat(f"measure {photograph('a.png', rng, big)} --size 80 --scale 0.5mm --mask mask.png")
+    biomat(f"measure {photograph('a.png', rng, big)} --alive dark --size 80 --scale 0.5mm --mask mask.png")
     np.testing.assert_array_equal(board("a"), np.where(inside, cells, np.nan))
     assert (table().cell_size[0], table().live_area[0]) == (2, 4 * np.sum(cells & inside))
 
@@ -196,7 +197,7 @@ def test_a_mask_is_cropped_with_a_board(name):
     Image.fromarray(~cells).save("a.png")
     np.savetxt("a.csv", cells, "%d", ",")
     save("a.npy", cells)
-    biomat(f"measure {name} --crop 3,5,20,30 --mask {save('mask.npy', inside)}")
+    biomat(f"measure {name} --alive dark --crop 3,5,20,30 --mask {save('mask.npy', inside)}")
     np.testing.assert_array_equal(board("a"), np.where(inside, cells, np.nan)[3:23, 5:35])
 
 
@@ -205,7 +206,7 @@ def test_what_the_mask_leaves_out_takes_no_part_in_the_threshold():
     cells, inside = blobs(rng, (120, 160)), np.broadcast_to(np.arange(160) < 80, (120, 160))
     shades = np.where(inside, np.where(cells, 40, 80), 250) + rng.normal(0, 2, cells.shape)
     Image.fromarray(shades.clip(0, 255).astype(np.uint8)).save("a.png")
-    biomat(f"measure a.png --mask {save('mask.npy', inside)}")
+    biomat(f"measure a.png --alive dark --mask {save('mask.npy', inside)}")
     np.testing.assert_array_equal(board("a"), np.where(inside, cells, np.nan))
 
 
@@ -218,12 +219,18 @@ def test_only_the_rasters_that_know_their_cell_size_get_areas():
 
 
 @pytest.mark.parametrize("covers", [[0, 0.02, 0.4, 0.97, 1], [1, 0.5, 0], [0, 0, 1], [0] * 9 + [0.3]])
-@pytest.mark.parametrize(("flags", "noise"), [("", 5), ("", 0), ("--flatten", 5), ("--colour green", 5)])
+@pytest.mark.parametrize(
+    ("flags", "noise"), [("--alive dark", 5), ("--alive dark", 0), ("--alive dark --flatten", 5), ("--colour green", 5)]
+)
 def test_a_plot_that_goes_from_bare_to_full_in_the_same_light(covers, flags, noise):
     rng = np.random.default_rng(1)
     height = stats.rankdata(ndimage.gaussian_filter(rng.standard_normal((210, 240)), 5)).reshape(210, 240)
     truths = [height <= cover * height.size for cover in covers]
     names = [photograph(f"p{i}.jpg", rng, cells, mat=(50, 110, 40), noise=noise) for i, cells in enumerate(truths)]
+    if set(covers) == {0, 1} and "--alive" in flags:  # No photograph has both kinds, so none can lend a threshold.
+        ran = biomat(f"measure {' '.join(names)} --series {flags}", check=False)
+        assert ran.returncode == 2 and "one kind of ground" in ran.stderr
+        flags += " --threshold 0.5"
     ran = biomat(f"measure {' '.join(names)} --series {flags} --threads 1")
     assert min(np.mean(board(f"p{index}") == cells) for index, cells in enumerate(truths)) > 0.99
     assert "shifted" not in ran.stderr
@@ -237,28 +244,31 @@ def test_bare_ground_in_uneven_light_borrows_a_threshold_too(dimmest):
     for index, cells in enumerate(truths):
         shades = (np.where(cells, 50, 200) + grain + rng.normal(0, 3, shape)) * np.linspace(1, dimmest, shape[1])
         Image.fromarray(shades.clip(0, 255).astype(np.uint8)).save(f"p{index}.jpg", quality=90)
-    biomat("measure p0.jpg p1.jpg p2.jpg --series")
+    biomat("measure p0.jpg p1.jpg p2.jpg --alive dark --series")
     assert min(np.mean(board(f"p{index}") == cells) for index, cells in enumerate(truths)) > 0.99
 
 
-def test_the_memo_gives_no_finding_that_it_doubts_without_saying_so():
+def test_a_photograph_of_one_kind_of_ground_gives_no_numbers_unless_it_borrows_a_threshold():
     rng = np.random.default_rng(1)
     photograph("bare.jpg", rng, np.zeros((210, 240), bool))
     photograph("mat.jpg", rng, blobs(rng, (210, 240)))
-    for names, caution, words in [
-        ("bare.jpg", "nothing-to-tell-apart", "## Summary\n\nWe could not tell living growth from bare ground"),
-        ("bare.jpg mat.jpg", "doubtful-reading", "**That may be wrong for one photograph**"),
-        ("bare.jpg mat.jpg --series", None, "*bare.jpg* shows only one kind of ground"),
-    ]:
-        assert ("warning: bare.jpg" in biomat(f"measure {names}").stderr) == bool(caution)
-        assert record()["verdicts"]["caution"] == caution and words in Path("measure/MEMO.md").read_text()
+    ran = biomat("measure bare.jpg --alive dark", check=False)
+    assert ran.returncode == 2 and "one kind of ground" in ran.stderr and not Path("measure/measures.csv").exists()
+
+    ran = biomat("measure bare.jpg mat.jpg --alive dark", check=False)
+    assert ran.returncode == 1 and "error: bare.jpg" in ran.stderr and list(table().file) == ["mat.jpg"]
+    assert "We could not read *bare.jpg*" in Path("measure/MEMO.md").read_text()
+
+    assert "warning" not in biomat("measure bare.jpg mat.jpg --alive dark --series").stderr
+    assert table().cover.tolist() == pytest.approx([0, 0.4], abs=0.002) and record()["verdicts"]["caution"] is None
+    assert "*bare.jpg* shows only one kind of ground" in Path("measure/MEMO.md").read_text()
 
 
 def test_a_plot_that_stays_the_same_in_another_exposure():
     rng = np.random.default_rng(1)
     cells = blobs(rng, (210, 240), grain=5)
     names = [photograph(f"p{i}.jpg", rng, cells, light, noise=3) for i, light in enumerate([1, 0.4, 1.3])]
-    ran = biomat(f"measure {' '.join(names)} --series")
+    ran = biomat(f"measure {' '.join(names)} --alive dark --series")
     assert (table().gained + table().lost).max() < 0.002 * cells.size
     assert record()["verdicts"]["trend"] == "level" and "warning" not in ran.stderr
 
@@ -320,7 +330,7 @@ def test_peak_memory_does_not_grow_with_the_number_of_files():
 
     def peak(count):
         # A child of this large process would start with its peak, so a small shell stands between.
-        script = f'"$0" measure {"a.jpg " * count} --threads 1 -q --out m{count} & p=$!'
+        script = f'"$0" measure {"a.jpg " * count} --alive dark --threads 1 -q --out m{count} & p=$!'
         script += "; while grep VmHWM /proc/$p/status 2>/dev/null; do sleep 0.02; done; wait $p"
         ran = subprocess.run(["sh", "-c", script, PROGRAM], check=True, capture_output=True, text=True)
         return int(ran.stdout.split()[-2])
@@ -359,12 +369,12 @@ def test_names_come_out_as_typed_in_the_tables_the_memo_and_the_page():
     assert files("measure") == before
 
 
-def test_a_whole_board_is_reduced_by_majority():
+def test_a_whole_board_is_reduced_to_its_fullest_cells():
     board = np.random.RandomState(3).randint(0, 2, (30, 45))
     np.save("board.npy", board)
     biomat("measure board.npy --size 15 --scale 1mm")
-    reduced = board.reshape(10, 3, 15, 3).sum(axis=(1, 3)) > 4
-    assert (np.array(Image.open("measure/boards/board.png").convert("L")) == 0).tolist() == reduced.tolist()
+    reduced = np.array(Image.open("measure/boards/board.png").convert("L")) == 0
+    assert reduced.shape == (10, 15) and oracle.is_reduction(reduced, board)
     assert pd.read_csv("measure/measures.csv")["cell_size"][0] == 3
 
 
@@ -389,18 +399,20 @@ def test_a_shift_of_half_a_cell_is_neither_growth_nor_death():
     assert "2.jpg: that changed its cover" in biomat(flags).stderr
 
 
-def test_a_reduced_photograph_has_the_cells_that_are_mostly_mat():
+def test_a_reduced_photograph_has_the_cells_with_the_most_mat():
     cells = ndimage.gaussian_filter(np.random.RandomState(5).randn(60, 80), 1) > 0.25
     orange_on_grey(cells, 0, 0).save("0.jpg", quality=88)
     biomat("measure 0.jpg --colour orange --size 32")
     share = np.kron(cells, np.ones((10, 10))).reshape(24, 25, 32, 25).mean(axis=(1, 3))
     found = np.array(Image.open("measure/boards/0.png").convert("L")) == 0
-    assert found[share > 0.55].all() and not found[share < 0.45].any()
+    level = np.quantile(share, 1 - cells.mean())
+    assert found[share > level + 0.05].all() and not found[share < level - 0.05].any()
+    assert found.mean() == pytest.approx(cells.mean(), abs=0.005)
 
 
-def test_a_reduction_that_loses_the_small_patches_says_so():
+def test_a_reduction_that_loses_the_small_patches_keeps_their_cover():
     cells = np.random.RandomState(5).rand(60, 80) < 0.3
     orange_on_grey(cells, 0, 0).save("0.png")
-    assert "changed its cover" not in biomat("measure 0.png --colour orange --size 80").stderr
-    left = (cells.reshape(12, 5, 16, 5).mean(axis=(1, 3)) > 0.5).mean()
-    assert f"% to {left:.0%};" in biomat("measure 0.png --colour orange --size 16").stderr
+    for size in [80, 16]:
+        biomat(f"measure 0.png --colour orange --size {size}")
+        assert table().cover[0] == pytest.approx(cells.mean(), abs=0.005)

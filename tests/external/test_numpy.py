@@ -119,7 +119,7 @@ def test_boards_saved_from_python_load(saver):
     x = np.random.RandomState(1).randint(0, 2, (9, 45))
     with open("board", "wb") as file:
         SAVERS[saver](x, file)
-    biomat("--init board --iters 0 --emit matrix")
+    biomat("--init board --iters 0 --emit matrix" + " --alive dark" * saver.endswith(("TIFF", "PNG", "JPEG")))
     np.testing.assert_array_equal(final_board(), x)
 
 

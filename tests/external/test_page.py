@@ -58,7 +58,7 @@ def test_it_fits_a_phone(browser, flags):
 @pytest.mark.parametrize("flags", ["mat.png", "mat.png " * 6 + "--times 0:5:1 --scale 1mm", "mat.png " * 50])
 def test_a_measurement_fits_a_phone_and_prints_on_three_pages(browser, flags):
     Image.radial_gradient("L").save("mat.png")
-    page, events = opened(browser, f"measure {flags} --size 100", width=360)
+    page, events = opened(browser, f"measure {flags} --threshold 0.5 --size 100", width=360)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360 and events == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     page.pdf(path="memo.pdf", format="Letter")
@@ -67,7 +67,9 @@ def test_a_measurement_fits_a_phone_and_prints_on_three_pages(browser, flags):
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-@pytest.mark.parametrize("flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --iters 100"])
+@pytest.mark.parametrize(
+    "flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --threshold 0.5 --iters 100"]
+)
 def test_the_body_prints_on_four_pages(browser, flags, paper):
     Image.radial_gradient("L").save("mat.png")
     opened(browser, flags)[0].pdf(path="memo.pdf", format=paper)

@@ -51,7 +51,7 @@ def test_the_documented_threshold_gives_the_same_board(documented):
     pixels = photograph(patches((150, 200), 5), (70, 80, 60), SAND)
     Image.fromarray(pixels).save("photo.png")
     shades = documented["shade"](pixels / 255)
-    assert (read("photo.png")[0] == (shades < documented["otsu"](shades))).all()
+    assert (read("photo.png --alive dark")[0] == (shades < documented["otsu"](shades))).all()
 
 
 def test_every_documented_colour_gives_the_same_board(documented):
@@ -80,8 +80,8 @@ def test_a_colour_is_found_in_a_jpeg_in_uneven_light(colour, mat, grounds):
     truth = patches((300, 400), 7)
     for ground in grounds:
         Image.fromarray(photograph(truth, mat, ground, 0.5)).save("photo.jpg", quality=88)
-        board, photo = read(f"photo.jpg --colour '{colour}'")
-        assert (board == truth).mean() >= 0.98 and not photo["doubt"], ground
+        board, _ = read(f"photo.jpg --colour '{colour}'")
+        assert (board == truth).mean() >= 0.98, ground
 
 
 def framed(pixels):
@@ -91,44 +91,62 @@ def framed(pixels):
 TRUTH = patches((36, 48), 2)
 PLAIN, DARK = photograph(TRUTH, (60, 60, 60), GREY), photograph(TRUTH, (80, 80, 80), GREY, 0.4)
 TILTED = abs(np.indices(TRUTH.shape) - np.reshape([18, 24], (2, 1, 1))).sum(0) < 18
-IMAGES = {
-    "bare": (photograph(TRUTH, GREY, GREY), "", "one-kind"),
-    "bare by colour": (photograph(TRUTH, GREY, GREY), "--colour green", "one-kind"),
-    "framed": (framed(PLAIN), "", "frame"),
-    "cropped": (framed(PLAIN), "--crop 4,4,36,48", None),
-    "tilted": (np.where(TILTED[..., None], PLAIN // 2 + 140, 10).astype(np.uint8), "", "surround"),
-    "shaded": (DARK, "", "uneven-light"),
-    "flattened": (DARK, "--flatten --invert", None),
-    "orange": (photograph(TRUTH, ORANGE, GREY), "", "colour-is-better"),
-    "by colour": (photograph(TRUTH, ORANGE, GREY), "--colour '#D7781E'", None),
-    "mask": (np.uint8(255) * TRUTH, "", None),
-    "white mask": (np.uint8(255) * TRUTH, "--invert", None),
-    "array": (TRUTH.astype(np.uint8), "", None),
-    "classes": (np.uint8(2) * TRUTH + TILTED, "--alive 2,3", None),
-    "reduced classes": (np.uint8(2) * TRUTH + TILTED, "--alive nonzero --size 24", None),
+DOUBTED = {
+    "bare": (photograph(TRUTH, GREY, GREY), "one kind of ground", "--threshold 0 "),
+    "framed": (framed(PLAIN), "frame", "--crop 4,4,36,48"),
+    "tilted": (np.where(TILTED[..., None], PLAIN // 2 + 140, 10).astype(np.uint8), "three groups", "--threshold"),
+    "shaded": (DARK, "light is uneven", "--flatten"),
+    "orange": (photograph(TRUTH, ORANGE, GREY), "one kind of ground", "--colour orange"),
 }
+IMAGES = {
+    "bare by colour": (photograph(TRUTH, GREY, GREY), "--colour green"),
+    "cropped": (framed(PLAIN), "--alive dark --crop 4,4,36,48"),
+    "light": (PLAIN, "--alive light"),
+    "flattened": (DARK, "--flatten --invert"),
+    "by colour": (photograph(TRUTH, ORANGE, GREY), "--colour '#D7781E'"),
+    "taught": (PLAIN, "--teach image.png marks.png"),
+    "mask": (np.uint8(255) * TRUTH, "--alive dark"),
+    "white mask": (np.uint8(255) * TRUTH, "--invert"),
+    "array": (TRUTH.astype(np.uint8), ""),
+    "classes": (np.uint8(2) * TRUTH + TILTED, "--alive 2,3"),
+    "reduced classes": (np.uint8(2) * TRUTH + TILTED, "--alive nonzero --size 24"),
+    "low numbers": (PLAIN[..., 0] / np.float32(4) - 20, "--alive low"),
+    "high numbers": (PLAIN[..., 0] / np.float32(4) - 20, "--alive high --threshold 2.5"),
+}
+
+
+@pytest.mark.parametrize("name", DOUBTED)
+def test_a_doubted_threshold_gives_no_numbers_but_the_flags_that_settle_it(name):
+    values, doubt, remedy = DOUBTED[name]
+    Image.fromarray(values).save("image.png")
+    ran = biomat("--init image.png --alive dark", check=False)
+    assert ran.returncode == 2 and doubt in ran.stderr.splitlines()[0] and not Path("output/run.json").exists()
+    choices = re.findall(r"^  (--.*)# \d+: cover (\S+)%", ran.stderr, re.M)
+    assert any(remedy in flags for flags, _ in choices)
+    for flags, cover in choices:
+        assert 100 * read(f"image.png {flags}")[0].mean() == pytest.approx(float(cover), abs=0.05), flags
 
 
 @pytest.mark.parametrize("name", IMAGES)
 def test_the_memo_says_how_an_image_was_read(name):
-    values, flags, doubt = IMAGES[name]
-    Image.fromarray(values).save("image.png")
-    board, photo = read(f"image.png {flags}")
+    values, flags = IMAGES[name]
+    file = "image.tif" if values.dtype.kind == "f" else "image.png"
+    Image.fromarray(values).save(file)
+    Image.fromarray(TRUTH).save("marks.png")
+    board, photo = read(f"{file} {flags}")
     model = Model("B3/S23", "synchronous", "torus")
-    case = Case(model, board.shape, init="image.png", given=board.astype(np.uint8), more=flags)
+    case = Case(model, board.shape, init=file, given=board.astype(np.uint8), more=flags)
     case.values, case.photo, case.threshold = values, photo, photo and photo["threshold"]
     memo = Memo(case.write_memo())
-    assert case.doubt == doubt
     assert list(memo.faults(of_runs.TABLES, Run(case, memo))) == []
     verdicts = json.loads(Path("out/run.json").read_text())["verdicts"]
-    assert (verdicts["texture"] is None) == ("clumped than chance" not in memo.body) == bool(doubt)
-    assert ("should be read again with `--" in memo.body) == (bool(doubt) or name == "mask")
+    assert (verdicts["texture"] is None) == ("clumped than chance" not in memo.body) == (not board.any())
 
 
 @pytest.mark.parametrize("name, dpi", [("plot.png", 100), ("plot.png", 250), ("plot.jpg", 100)])
 @pytest.mark.parametrize("style", [{}, {"markersize": 10}])
 @pytest.mark.parametrize("shape", [(20, 20), (12, 20)])
-def test_a_saved_spy_plot_is_checked_within_its_axes_and_measured_with_a_warning(name, dpi, style, shape):
+def test_a_saved_spy_plot_is_checked_within_its_axes_and_not_measured_whole(name, dpi, style, shape):
     figure = Figure()
     axes = figure.subplots()
     axes.spy(np.random.RandomState(7).randint(0, 2, shape), **style)
@@ -137,20 +155,22 @@ def test_a_saved_spy_plot_is_checked_within_its_axes_and_measured_with_a_warning
     flags = f"--iters 0 --size {shape[0]}x{shape[1]}"
     assert "matches" in biomat(f"check {name} --seed 7 {flags}").stdout
     assert "may be misread" in biomat(f"check {name} --seed 8 {flags}", check=False).stdout
-    assert "try --crop" in biomat(f"measure {name}").stderr
+    ran = biomat(f"measure {name} --alive dark", check=False)
+    assert ran.returncode == 2 and "--alive dark --crop" in ran.stderr
 
 
 @pytest.mark.parametrize("command", ["measure index.npy", "--init index.npy --iters 0 --emit none"])
-def test_a_threshold_on_an_index_below_zero_gets_a_warning_with_the_one_that_was_meant(command):
+def test_a_threshold_on_an_index_below_zero_is_in_its_own_units_and_needs_a_side(command):
     index = np.random.RandomState(1).uniform(-0.1, 0.6, (30, 30)).round(2) + 0.005
     np.save("index.npy", index)
-    assert (
-        "cuts its values at -0.6; to cut them at 0.2, give --threshold 0.6"
-        in biomat(f"{command} --threshold 0.2").stderr
-    )
-    assert re.search(f'"population": {(index < 0.2).sum()},', biomat(f"{command} --threshold 0.6 --json").stdout)
-    np.save("index.npy", index.clip(0))
-    assert "warning" not in biomat(f"{command} --threshold 0.2").stderr
+    ran = biomat(f"{command} --threshold 0.2", check=False)
+    assert ran.returncode == 2 and "--alive high --threshold 0.2" in ran.stderr
+    for flags, alive in [
+        ("--threshold 0.2 --alive low", index < 0.2),
+        ("--threshold 0.2 --alive high", index >= 0.2),
+        ("--threshold -0.05 --alive high", index >= -0.05),
+    ]:
+        assert f'"population": {alive.sum()},' in biomat(f"{command} {flags} --json").stdout
 
 
 @pytest.mark.parametrize("white", [1, 255])
@@ -167,5 +187,12 @@ def test_a_float_photograph_that_overshoots_white_is_still_seen(white):
 def test_a_smooth_picture_with_every_grey_is_not_numbered_patches(lightest):
     shades = np.tile(np.arange(lightest + 1).repeat(20), (30, 1)).astype(np.uint8)
     Image.fromarray(shades).save("ramp.png")
-    biomat("--init ramp.png --iters 0 --emit matrix")
-    assert np.loadtxt("output/final.csv", delimiter=",").mean() == pytest.approx(0.5, abs=0.01)
+    biomat("--init ramp.png --threshold 0.25 --iters 0 --emit matrix")
+    assert (np.loadtxt("output/final.csv", delimiter=",") == (shades < 0.25 * 255)).all()
+    assert "it is a picture" in biomat("--init ramp.png", check=False).stderr
+
+
+def test_a_smooth_picture_has_no_frame():
+    Image.fromarray(np.tile(np.arange(201).repeat(20), (30, 1)).astype(np.uint8)).save("ramp.png")
+    said = biomat("--init ramp.png --alive dark --iters 0 --emit none", check=False).stderr
+    assert "frame" not in said and "--crop" not in said

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import resource
 import struct
 import subprocess
@@ -228,8 +229,12 @@ def test_no_data_is_outside():
 
 def test_a_presence_map_has_no_outside():
     cells = board((9, 11))
-    files = [with_rasterio((cells * live).astype("uint8"), nodata=0) for live in [1, 7, 255]]
+    files = [with_rasterio((cells * live).astype("uint8"), nodata=0, **UTM) for live in [1, 255]]
+    files.append(with_rasterio(cells.astype("uint8"), nodata=0))
     assert "leaves out" not in assert_all_hold(cells, files)
+    for live in [7, 255]:
+        files = [with_rasterio((cells * live).astype("uint8"), nodata=0, **place) for place in [{}, UTM]]
+        assert "leaves out" not in assert_all_hold(cells, files, f"--alive {live}")
 
 
 def test_palettes_hold_classes():
@@ -242,8 +247,13 @@ def test_palettes_hold_classes():
         with_rasterio(codes, photometric="palette", nbits=2, **UTM),
     ]
     assert_all_hold(np.isin(codes, [1, 3]), files, "--alive 1,3")
-    for name in files[::2]:
-        assert "(0, 1, 2 and 3)" in biomat(f"--init {name}", check=False).stderr
+    for name in files:
+        ran = biomat(f"--init {name}", check=False)
+        offered = dict(re.findall(r"--alive (\d) +# \d: cover (\S+)%", ran.stderr))
+        assert ran.returncode == 2 and list(offered) == ["1", "2", "3"]
+        for code, cover in offered.items():
+            assert float(cover) == pytest.approx(100 * np.mean(codes == int(code)), abs=0.05)
+    assert "(0, 1, 2 and 3)" in ran.stderr
 
 
 def test_later_pages_are_said_to_be_left_out_but_overviews_are_not():

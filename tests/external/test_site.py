@@ -188,9 +188,12 @@ def test_maps_are_reduced_with_their_photograph():
     numbers = np.random.RandomState(0)
     start, mask, habitat = numbers.rand(8, 12) < 0.5, numbers.rand(8, 12) < 0.8, numbers.randint(5, 250, (8, 12))
     noise = np.tile([[-5, 5], [5, -5]], (16, 24))
-    for name, cells in [("photo", np.where(start, 40, 200)), ("mask", np.where(mask, 140, 110)), ("habitat", habitat)]:
+    greys = np.where(mask, 140, 110)
+    greys[:4][~mask[:4]] = 5  # A mask must have some black.
+    for name, cells in [("photo", np.where(start, 40, 200)), ("mask", greys), ("habitat", habitat)]:
         Image.fromarray((cells.repeat(4, 0).repeat(4, 1) + noise).astype(np.uint8)).save(f"{name}.png")
-    flags = "--init photo.png --size 12 --mask mask.png --habitat habitat.png --scale 1mm --rule spread --seed 1"
+    flags = "--init photo.png --alive dark --size 12 --mask mask.png --habitat habitat.png"
+    flags += " --scale 1mm --rule spread --seed 1"
     assert json.loads(biomat(f"{flags} --json").stdout)["settings"]["site"]["scale"] == "4mm"
     site = oracle.Site(mask, habitat / 255)
     boards = oracle.boards(oracle.spread(), "synchronous", "torus", (8, 12), 1, site=site, start=1 * start)
@@ -202,7 +205,7 @@ def test_what_a_mask_leaves_out_has_no_say_in_the_threshold():
     start, mask = np.random.RandomState(0).rand(20, 30) < 0.4, np.indices((20, 30))[1] < 15
     Image.fromarray(np.where(mask, np.where(start, 40, 80), 250).astype(np.uint8)).save("photo.png")
     np.save("mask", mask)
-    biomat("--init photo.png --mask mask.npy --iters 0 --emit matrix")
+    biomat("--init photo.png --alive dark --mask mask.npy --iters 0 --emit matrix")
     np.testing.assert_array_equal(final(), start & mask)
 
 

@@ -127,12 +127,15 @@ def test_a_photograph_is_read_in_any_range_as_its_file_is():
         assert_array_equal(biomat.load(given, color="orange", size=48).mask.all(1), np.arange(48) < 2)
 
 
-def test_other_values_need_a_threshold_or_classes():
-    shades, classes = np.random.default_rng(4).random((9, 9)), np.arange(81).reshape(9, 9) % 4
-    assert_array_equal(biomat.load(shades, threshold=0.3), shades < 0.3)
-    assert_array_equal(biomat.load(shades, threshold=0.3, invert=True), shades > 0.3)
+def test_other_values_need_a_side_or_classes():
+    values, classes = np.random.default_rng(4).uniform(-1, 5, (9, 9)), np.arange(81).reshape(9, 9) % 4
+    assert_array_equal(biomat.load(values, threshold=0.3, alive="low"), values < 0.3)
+    assert_array_equal(biomat.load(values, threshold=-0.3, alive="high"), values >= -0.3)
+    assert_array_equal(biomat.load(values, threshold=3, invert=True), values >= 3)
     assert_array_equal(biomat.load(classes, alive=[1, 3]), np.isin(classes, [1, 3]))
-    with pytest.raises(ValueError, match="threshold=.*alive="):
+    with pytest.raises(ValueError, match="alive=.high., threshold=0.3"):
+        biomat.load(values, threshold=0.3)
+    with pytest.raises(ValueError, match="alive=1"):
         biomat.load(classes)
 
 

@@ -228,7 +228,7 @@ def test_a_result_outlives_its_files_and_its_folder(inputs, monkeypatch):
 
 def test_a_file_too_large_to_keep_must_not_change(inputs, monkeypatch):
     monkeypatch.setattr("biomat._call.MOST_KEPT_BYTES", 0)
-    measured = biomat.measure("june.png")
+    measured = biomat.measure("june.png", colour="orange")
     measured.write()
     shutil.copy("mask.npy", "june.png")
     with pytest.raises(ValueError, match="june.png has changed"):

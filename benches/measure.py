@@ -22,6 +22,8 @@ MAT, GROUND = np.array([70, 85, 40]), np.array([190, 180, 160])
 # The script rounds shades to 8 bits and biomat to 16, so a few cells at the threshold differ.
 AGREEMENT = {"cover": 0.02, "morans_i": 0.02, "correlation_length": 0.05, "block_variance": 0.02, "patches": 0.15}
 
+Command = list[str | Path]
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -43,7 +45,7 @@ def photograph(path: Path, seed: int) -> None:
     Image.fromarray(colours.clip(0, 255).astype(np.uint8)).save(path, quality=90)
 
 
-def cost_of(command: list[str | Path], out: Path) -> Cost:
+def cost_of(command: Command, out: Path) -> Cost:
     shutil.rmtree(out, ignore_errors=True)
     began = time.perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
@@ -60,34 +62,53 @@ def check_agreement(ours: Path, theirs: Path) -> None:
                 sys.exit(f"{own['file']}: biomat has {column} {own[column]}, and the script {other[column]}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=50)
+def arguments(description: str | None, files: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--files", type=int, default=files)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--photos", type=Path, help="a folder in which to keep the photographs for the next time")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, ours, theirs = args.photos or Path(scratch), Path(scratch, "ours"), Path(scratch, "theirs")
-        folder.mkdir(exist_ok=True)
-        paths = [folder / f"plot{seed:03}.jpg" for seed in range(args.files)]
-        # In other processes, since a child's peak memory starts from that of its parent.
-        with ProcessPoolExecutor() as pool:
-            made = [pool.submit(photograph, path, seed) for seed, path in enumerate(paths) if not path.exists()]
-            for job in made:
-                job.result()
-        biomat: list[str | Path] = [RELEASE / "biomat", "measure", *paths, "--out", ours, "--quiet"]
-        sides = {
-            "biomat": (biomat, ours),
-            "biomat --threads 1": ([*biomat, "--threads", "1"], ours),
-            "Pillow, NumPy and SciPy": ([sys.executable, PEER, theirs, *paths], theirs),
-        }
-        rounds = [[cost_of(*side) for side in sides.values()] for _ in range(args.repeats)]
-        check_agreement(ours, theirs)
-    best = [min(costs) for costs in zip(*rounds, strict=True)]
-    print(f"| {args.files} photographs | Seconds | CPU seconds | Peak MB | Share of the script's time |")
+    return parser.parse_args()
+
+
+def photographs(folder: Path, count: int) -> list[Path]:
+    folder.mkdir(exist_ok=True)
+    paths = [folder / f"plot{seed:03}.jpg" for seed in range(count)]
+    # In other processes, since a child's peak memory starts from that of its parent.
+    with ProcessPoolExecutor() as pool:
+        made = [pool.submit(photograph, path, seed) for seed, path in enumerate(paths) if not path.exists()]
+        for job in made:
+            job.result()
+    return paths
+
+
+def race(inputs: Command, ours: Path, peer: Command, theirs: Path, repeats: int) -> dict[str, Cost]:
+    """The best of each side's rounds. The script comes last."""
+    biomat: Command = [RELEASE / "biomat", "measure", *inputs, "--out", ours, "--quiet"]
+    sides = {
+        "biomat": (biomat, ours),
+        "biomat --threads 1": ([*biomat, "--threads", "1"], ours),
+        "Pillow, NumPy and SciPy": ([sys.executable, *peer], theirs),
+    }
+    rounds = [[cost_of(*side) for side in sides.values()] for _ in range(repeats)]
+    return dict(zip(sides, map(min, zip(*rounds, strict=True)), strict=True))
+
+
+def print_table(title: str, costs: dict[str, Cost]) -> None:
+    *_, script = costs.values()
+    print(f"| {title} | Seconds | CPU seconds | Peak MB | Share of the script's time |")
     print("|---|--:|--:|--:|--:|")
-    for name, (seconds, cpu_seconds, megabytes) in zip(sides, best, strict=True):
-        print(f"| {name} | {seconds:.1f} | {cpu_seconds:.1f} | {megabytes:.0f} | {seconds / best[-1].seconds:.2f} |")
+    for name, (seconds, cpu_seconds, megabytes) in costs.items():
+        print(f"| {name} | {seconds:.1f} | {cpu_seconds:.1f} | {megabytes:.0f} | {seconds / script.seconds:.2f} |")
+
+
+def main() -> None:
+    args = arguments(__doc__, files=50)
+    with tempfile.TemporaryDirectory() as scratch:
+        ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
+        paths = photographs(args.photos or Path(scratch), args.files)
+        costs = race([*paths, "--alive", "dark"], ours, [PEER, theirs, *paths], theirs, args.repeats)
+        check_agreement(ours, theirs)
+    print_table(f"{args.files} photographs", costs)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,8 @@ pub mod sweep;
 
 // What commands share.
 mod chart;
+#[doc(hidden)]
+pub mod date;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod options;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may import only those after it.
-const BIOMAT: &str = "main lib cli check fit measure run sweep play boards stats series options setup output memo spy chart rule matrix";
+const BIOMAT: &str = "main lib cli check fit measure run sweep play boards stats series options setup output memo spy chart date rule matrix";
 const SIM: &str = "lib run stats engine model table grid progress error question message wording";
 const COMMANDS: [&str; 6] = ["check", "fit", "measure", "run", "sweep", "play"];
 

@@ -129,6 +129,10 @@ def is_several(value: Any) -> bool:
     return not (isinstance(value, Sequence) and len(value) > 0 and _is_row(value[0]))
 
 
+def is_stack(value: Any) -> bool:
+    return hasattr(value, "__array__") and len(_arrays.shape_of(value)) > 2 and is_several(value)
+
+
 def check_channels(value: Any, keywords: Mapping[str, Any], is_series: bool) -> None:
     """Three or four layers may be as many maps, or the channels of one photograph, as rasterio and torch give them."""
     shape = _arrays.shape_of(value) if hasattr(value, "__array__") else ()
@@ -138,7 +142,7 @@ def check_channels(value: Any, keywords: Mapping[str, Any], is_series: bool) -> 
     alive = keywords.get("alive")
     names_values = alive is not None and not (isinstance(alive, str) and alive in ("dark", "light", "low", "high"))
     if not has & {"colour", "color"}:
-        if is_series or names_values or has & {"series", "times", "time_unit", "align"}:
+        if is_series or names_values or has & {"series", "times", "time_unit", "align", "no_align"}:
             return
         layers = _arrays.numbers("files", value)
         if (np.isin(layers, (0, 1, 255)) | (layers != layers)).all():
@@ -193,6 +197,8 @@ def _text(name: str, value: Any) -> str:
         return _text(name, float(value))
     if name == "date" and isinstance(value, datetime.date):
         return f"{value:%Y-%m-%d}"
+    if name in ("times", "forecast") and isinstance(value, datetime.date | np.datetime64):
+        return value.isoformat() if isinstance(value, datetime.date) else str(value.astype("datetime64[s]"))
     if name == "rule" and _is_table(value):
         return _table("table", value)
     if isinstance(value, Mapping | Set) or not np.iterable(value):

@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 Path: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = Path | ArrayLike
 Rule: TypeAlias = Path | ArrayLike | Mapping[str, Any]
 Size: TypeAlias = int | Sequence[int] | str
+Date: TypeAlias = str | datetime.date | np.datetime64
 Numbers: TypeAlias = float | Iterable[float] | str
 
 
@@ -43,6 +45,7 @@ class _Units(TypedDict, total=False):
 
 class _Ground(_Units, total=False):
     temperature: Input | None
+    degrees: str | None
     tolerance: Sequence[float] | str | None
     habitat: Input | None
     damage: Input | None
@@ -62,8 +65,9 @@ class _Chances(TypedDict, total=False):
 class _Plots(_Reading, _Units, _Heading, total=False):
     size: Size | None
     series: bool
-    times: Numbers | None
+    times: Numbers | Iterable[Date] | None
     align: bool
+    no_align: bool
 
 
 class Load(_Reading, total=False):
@@ -101,7 +105,7 @@ class Measure(_Plots, total=False):
 
 
 class Fit(_Plots, _Ground, _Chances, total=False):
-    forecast: int | None
+    forecast: int | Date | None
     seed: int | None
 
 

@@ -143,6 +143,7 @@ class Measurement(_Result):
 
     Attributes:
         table, patches: The columns of `measures.csv` and `patches.csv` by name, as `pandas.DataFrame` takes them.
+        changes: Those of `changes.csv`, or None if the files are no series.
         verdicts: What the memo concludes, as in `measure.json`.
         unreadable: The names of those that could not be read, and have no row.
         notes: What the command would have said of how it read the files, and its warnings.
@@ -152,12 +153,15 @@ class Measurement(_Result):
         super().__init__(call, fields)
         self.table: Table = fields["table"]
         self.patches: Table = fields["patches"]
+        self.changes: Table | None = fields["changes"]
         self.verdicts: dict[str, Any] = fields["verdicts"]
         self.unreadable: list[str] = fields["unreadable"]
 
 
 class Fit(_Result):
     """A fitted rule. A notebook shows its memo.
+
+    If the files are not whole iterations apart, `estimates`, `adequate` and `rule` are None, and the summary says why.
 
     Attributes:
         estimates: For each free parameter, its `value` and the `low` and `high` of its 95% interval,
@@ -181,7 +185,7 @@ class Fit(_Result):
         self.adequate: bool = self.results["adequate"]
         self.exact_rule: dict[str, Any] | None = self.results["exact_rule"]
         rule = fields["rule"]
-        self.rule: NDArray[np.float64] = np.array([rule["birth"], rule["survival"]], float)
+        self.rule: NDArray[np.float64] = rule and np.array([rule["birth"], rule["survival"]], float)
         self.transitions: Table = fields["transitions"]
         self.boards: list[Board] = [_arrays.board(*board) for board in fields["boards"]]
         self.forecast: NDArray[np.float64] | None = None

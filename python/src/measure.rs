@@ -16,6 +16,7 @@ pub struct Fields {
     summary: String,
     table: Columns,
     patches: Columns,
+    changes: Option<Columns>,
     verdicts: Json,
     unreadable: Vec<String>,
 }
@@ -42,10 +43,15 @@ impl CachedCommand for MeasureOptions {
             .iter()
             .zip(patches)
             .flat_map(|(file, patches)| patches.into_iter().map(move |patch| (file, patch)));
+        let changes = measurement
+            .files
+            .timeline()
+            .map(|timeline| Columns::of(tables::changes(timeline), tables::change_rows(rows), progress));
         let fields = Fields {
             summary: summary::summary(&findings),
             table: Columns::of(tables::measures(rows, measurement.files.series.is_some()), rows, progress)?,
             patches: Columns::of(tables::patches(rows), patches, progress)?,
+            changes: changes.transpose()?,
             verdicts: Json::of(&findings.verdicts)?,
             unreadable: findings.unreadable.iter().map(|file| file.name.clone()).collect(),
         };

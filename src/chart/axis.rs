@@ -5,6 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::date::Date;
 use sim::stats::Kind;
 use sim::wording::{rounded, thousands};
 
@@ -16,6 +17,8 @@ pub enum Ticks {
     /// Whole numbers with no commas, as years are.
     Plain,
     Percent,
+    /// The values are days since 1970.
+    Dates,
     /// The values are logarithms.
     PowersOfTen,
     /// The names of the places 0, 1, 2...
@@ -60,6 +63,16 @@ impl Axis {
         Self::around(label, ticks, times.iter().flat_map(|time| [time - room, time + room]))
     }
 
+    pub fn of_dates(days: &[f64]) -> Self {
+        Self::around("Date", Ticks::Dates, days.iter().copied())
+    }
+
+    /// Whether its ticks may fall between whole numbers.
+    fn is_fine(&self) -> bool {
+        matches!(self.ticks, Ticks::Number | Ticks::Percent)
+            || self.ticks == Ticks::Dates && self.range.end - self.range.start < 3.0
+    }
+
     pub fn named(label: &str, names: Vec<String>) -> Self {
         Self { label: label.into(), range: -0.5..names.len() as f64 - 0.5, ticks: Ticks::Named(names) }
     }
@@ -69,11 +82,15 @@ impl Axis {
         let step = 10f64.powf((self.range.end - self.range.start).abs().log10().floor() - 6.0);
         let plain =
             |value: f64| format!("{:.12e}", (value / step).round() * step).parse().unwrap_or(value) + 0.0;
-        let value = plain(value);
+        let (exact, value) = (value, plain(value));
         match &self.ticks {
             Ticks::Named(names) => names.get(value as usize).cloned().unwrap_or_default(),
             Ticks::Percent if value > 1.0 => String::new(),
             Ticks::Percent => format!("{}%", plain(100.0 * value)),
+            Ticks::Dates => {
+                let apart = if self.is_fine() { (self.range.end - self.range.start) / 10.0 } else { 1.0 };
+                Date::of_days(exact).map(|date| date.beside(apart)).unwrap_or_default()
+            }
             Ticks::PowersOfTen => rounded(10f64.powf(value)),
             Ticks::Number | Ticks::Whole if value >= 1000.0 && value.fract() == 0.0 => {
                 thousands(value as u64)
@@ -85,9 +102,10 @@ impl Axis {
     /// How many ticks to ask of plotters, where there is room for `most`. Too many would fall between whole numbers.
     pub fn count(&self, most: usize) -> usize {
         let Range { start, end } = self.range;
-        match self.ticks {
-            Ticks::Number | Ticks::Percent => most,
-            _ => most.min((start.max(end).floor() - start.min(end).ceil() + 1.0) as usize),
+        if self.is_fine() {
+            most
+        } else {
+            most.min((start.max(end).floor() - start.min(end).ceil() + 1.0) as usize)
         }
     }
 

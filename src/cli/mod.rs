@@ -83,7 +83,7 @@ Examples:
   biomat measure mat.jpg            stops, and draws the likeliest readings in measure/choices.png
   biomat measure mat.jpg --colour orange --scale 0.5mm
   biomat measure plot/*.jpg --teach plot/june.jpg marks.png
-  biomat measure plot/*.jpg --alive dark --series --align --times 0,7,21 --time-unit day"
+  biomat measure plot/*.jpg --alive dark --times 0,7,21 --time-unit day"
     )]
     Measure(Box<Printed<MeasureOptions>>),
 
@@ -92,7 +92,6 @@ Examples:
         allow_negative_numbers = true,
         mut_args = putting_first(&["forecast", "times", "time_unit", "alive", "colour", "teach", "size", "out"]),
         mut_arg("series", |flag| flag.hide(true)),
-        mut_arg("times", |flag| flag.help("The iteration of each file, such as 0,7,21 [default: 0,1,2...]")),
         after_help = "Examples:
   biomat fit june.png july.png august.png --alive dark --time-unit month --forecast 12
   biomat fit june.png august.png --alive dark --times 0,61 --time-unit day

@@ -23,7 +23,10 @@ pub fn ask(question @ Question { name, cause, .. }: &Question, out: Option<&Path
     for ((flags, choice), number) in flags.iter().zip(&question.choices).zip(1..) {
         console.add(format_args!("  {flags:width$}   # {number}: cover {}", percent(choice.cover)));
     }
-    console.add(format_args!("If none is right, teach it with {}.", teaching()));
+    console.add(format_args!(
+        "If none is right, teach it with {}. --mask leaves out a dish or a ruler.",
+        teaching()
+    ));
     if let Some(Err(error)) = drawn {
         console.tell("note", format_args!("the choices were not drawn: {error}"));
     }

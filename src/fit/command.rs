@@ -2,23 +2,24 @@
 
 use super::options::FitOptions;
 use super::record::Record;
-use super::{Findings, Fitting, memo, summary, tables};
+use super::{Findings, Fitting, Outcome, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
-use crate::output::IfLocked;
 use crate::output::copies::Copies;
 use crate::output::destination::{Outputs, Printout};
-use crate::output::file_names::fit::{FORECAST, LAYOUT, RULE, TRANSITIONS};
+use crate::output::file_names::fit::{FORECAST, FORECAST_MAP, LAYOUT, RULE, TRANSITIONS};
 use crate::output::memo::MemoFile;
+use crate::output::{Folder, IfLocked};
 use crate::series::notes;
+use formats::write_geotiff_of_chances;
 use sim::error::Result;
 use sim::progress::Progress;
 
-/// Nothing on disk changes until every file is ready. Findings that are `known` are not found again.
+/// Nothing on disk changes until every file is ready. An outcome that is `known` is not found again.
 pub fn run_and_write(
     options: &FitOptions,
     fitting: &Fitting,
-    known: Option<&Findings>,
+    known: Option<&Outcome>,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
@@ -30,26 +31,21 @@ pub fn run_and_write(
     let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
     let copies = Copies::of(options.inputs(), &options.quadrat.reading.teach);
     copies.claim(&mut folder, *force)?;
-    let findings = match known {
-        Some(findings) => findings,
+    let outcome = match known {
+        Some(outcome) => outcome,
         None => &fitting.run(progress)?,
     };
 
     progress.begin("writing", 0);
-    let (model, transitions) = (findings.model()?, &findings.fit.transitions);
-    folder.stage_with(RULE, |out| tables::rule().write(tables::rule_rows(model), out))?;
-    if !transitions.is_empty() {
-        folder.stage_with(TRANSITIONS, |out| tables::transitions().write(transitions, out))?;
-    }
-    if let Some(forecast) = &findings.forecast {
-        folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, findings.data.size.cols, out))?;
+    if let Outcome::Fitted(findings) = outcome {
+        stage_tables(findings, &folder)?;
     }
     let record = Record {
         heading,
         command,
         seed: fitting.seed,
         lesson: fitting.files.options.lesson.as_deref(),
-        findings,
+        outcome,
     };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
@@ -58,6 +54,21 @@ pub fn run_and_write(
     memo_file.stage(&memo, &folder, &mut transaction)?;
     let json = folder.commit(&record, transaction)?;
 
-    notes::tell(&Vec::from_iter(&findings.sources), progress);
-    Ok(outputs.printout(summary::summary(findings), true, json))
+    notes::tell(&outcome.sources(), progress);
+    Ok(outputs.printout(summary::summary(outcome), true, json))
+}
+
+fn stage_tables(findings @ Findings { fit, data, sources, .. }: &Findings, folder: &Folder) -> Result<()> {
+    let model = findings.model()?;
+    folder.stage_with(RULE, |out| tables::rule().write(tables::rule_rows(model), out))?;
+    if !fit.transitions.is_empty() {
+        folder.stage_with(TRANSITIONS, |out| tables::transitions().write(&fit.transitions, out))?;
+    }
+    let Some(forecast) = &findings.forecast else { return Ok(()) };
+    if let Some(place) = sources.iter().find_map(|source| source.place.as_ref()) {
+        folder.stage_with(FORECAST_MAP, |out| {
+            write_geotiff_of_chances(&forecast.chances, data.last(), place, out)
+        })?;
+    }
+    folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, data.size.cols, out))
 }

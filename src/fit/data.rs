@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::iterations::Calendar;
 use crate::series::{Files, Provenance, Reader};
 use crate::setup::site::{BoardPlacement, SiteChoices, SitePlan};
 use formats::PixelMapping;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
-use sim::message;
-use sim::message::flag;
 use sim::model::Site;
 use sim::model::site::Suitability;
 use sim::progress::Progress;
@@ -18,7 +17,6 @@ use sim::stats::Domain;
 use sim::stats::quadrat::Quadrat;
 use sim::wording::count;
 
-const LONGEST_GAP: f64 = 10_000.0;
 /// The most cells on a side that are simulated, of one observation and of several.
 const LARGEST_SIDES: [usize; 2] = [256, 384];
 
@@ -27,10 +25,13 @@ pub struct Data {
     #[serde(flatten)]
     pub size: Size,
     /// From the first file's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub iterations: Vec<u64>,
-    /// As they were given.
+    /// As they were given, or since the first date.
     pub times: Vec<f64>,
     pub covers: Vec<f64>,
+    #[serde(skip)]
+    pub calendar: Calendar,
     /// All have the same study area.
     #[serde(skip)]
     pub quadrats: Vec<Arc<Quadrat>>,
@@ -46,16 +47,26 @@ impl Data {
         let covers = quadrats.iter().map(|quadrat| quadrat.cover().unwrap_or_default()).collect();
         let size = quadrats[0].size();
         let times = iterations.iter().map(|&time| time as f64).collect();
-        Self { size, times, iterations, covers, quadrats, seen: size.at(0, 0), ground }
+        Self {
+            size,
+            times,
+            iterations,
+            covers,
+            calendar: Calendar::default(),
+            quadrats,
+            seen: size.at(0, 0),
+            ground,
+        }
     }
 
     pub fn read(
         files: &Files,
+        calendar: &Calendar,
         site: &SiteChoices,
         progress: &dyn Progress,
     ) -> Result<(Self, SitePlan, Vec<Provenance>)> {
-        let iterations = iterations_of(files)?;
-        let (mut reader, mut quadrats, mut sources) = (Reader::new(files), Vec::new(), Vec::new());
+        let iterations = calendar.iterations()?.unwrap_or(Vec::from_iter(0..files.inputs.len() as u64));
+        let (mut reader, mut quadrats, mut sources) = (Reader::new(files, progress)?, Vec::new(), Vec::new());
         progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             if let Some(file) = batch.unreadable.first() {
@@ -75,11 +86,25 @@ impl Data {
             shared.combine(inside, |all, own| all & own);
         }
 
+        if shared.population() == 0 {
+            return Err(Error::input(
+                "nothing was fitted",
+                "no ground is in all the files; fit the series in parts",
+            ));
+        }
         let mapping = sources[0].origin.mapping.unwrap_or(PixelMapping::whole(size));
         let site_plan = SitePlan {
             scale: sources[0].scale,
             mask: files.options.mask.as_ref().map(|mask| mask.name().into()),
-            ..site.site_plan(BoardPlacement { mapping, inside: Some(shared), cell_size: None }, progress)?
+            ..site.site_plan(
+                BoardPlacement {
+                    mapping,
+                    inside: Some(shared),
+                    cell_size: None,
+                    ground: sources[0].origin.ground(),
+                },
+                progress,
+            )?
         };
         let ground = site_plan.site(size)?.and_then(|today| today.ground().cloned());
         for quadrat in &mut quadrats {
@@ -88,9 +113,8 @@ impl Data {
         }
         let mut data = Self::new(quadrats, iterations, ground);
         data.times = sources.iter().filter_map(|source| source.time).collect();
-        for shift in sources.iter().filter_map(|source| source.aligned_by) {
-            data.seen = data.seen.intersection(size.at(-shift.down, -shift.right));
-        }
+        data.calendar = calendar.clone();
+        data.seen = sources.iter().fold(data.seen, |seen, source| seen.intersection(source.in_view));
         match data.lack()? {
             Some(cause) => Err(Error::input("there is nothing to learn from", cause)),
             None => Ok((data, site_plan, sources)),
@@ -165,18 +189,4 @@ impl Data {
 pub fn study_area(quadrat: &Quadrat) -> Result<Site> {
     let inside = quadrat.inside().map(Grid::try_clone).transpose()?;
     Site::of(quadrat.size(), inside.map(Arc::new), None)
-}
-
-fn iterations_of(files: &Files) -> Result<Vec<u64>> {
-    let Some(times) = files.series.as_ref().and_then(|series| series.times.as_ref()) else {
-        return Ok((0..files.inputs.len() as u64).collect());
-    };
-    if times.windows(2).map(|pair| pair[1] - pair[0]).any(|gap| gap.fract() != 0.0 || gap > LONGEST_GAP) {
-        return Err(Error::settings(message!(
-            "{} counts iterations, so each must be a whole number from 1 to 10,000 after the one \
-             before; count in another unit",
-            flag("times")
-        )));
-    }
-    Ok(times.iter().map(|time| (time - times[0]).round() as u64).collect())
 }

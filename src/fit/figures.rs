@@ -3,9 +3,11 @@
 use ndarray::Array2;
 
 use super::data::study_area;
-use super::{Findings, Forecast, Point};
+use super::{Data, Findings, Forecast, Point};
 use crate::chart::colour::{BLUE, GREY, ORANGE, OUTSIDE, VERMILION, tint};
 use crate::chart::{Axis, Backdrop, Body, Chart, Entry, Mark, Panel, Sheet, Ticks, Zoom};
+use crate::date::Date;
+use crate::setup::site::SitePlan;
 use sim::error::Result;
 use sim::grid::{Rect, Size};
 use sim::model::Edges;
@@ -20,7 +22,7 @@ const REJECTED: &str = "The fitted rule was rejected: the plot does not follow i
 
 pub fn draw(name: &str, findings: &Findings) -> Result<Option<Sheet>> {
     let sheet = match (name, &findings.forecast) {
-        ("data.png", _) => return observations(findings).map(Some),
+        ("data.png", _) => return observations(&findings.data, &findings.site).map(Some),
         ("likeness.png", _) => likeness(findings)?,
         ("transitions.png", _) => transitions(findings),
         ("forecast.png", Some(forecast)) => chances(findings, forecast)?,
@@ -54,10 +56,11 @@ fn side_by_side(quadrats: &[(String, &Quadrat)], window: Rect) -> Result<Sheet> 
     Ok(Sheet::row(quadrats.iter().map(panel).collect(), key))
 }
 
-fn observations(Findings { data, site, .. }: &Findings) -> Result<Sheet> {
+pub(super) fn observations(data: &Data, site: &SitePlan) -> Result<Sheet> {
     let (last, shown) = (data.quadrats.len() - 1, data.quadrats.len().min(MOST_SHOWN));
     let title = |index: usize| match last {
         0 => "The plot".into(),
+        _ if let Some(date) = data.calendar.timeline.date(index) => data.calendar.timeline.shown(date),
         _ => format!("{} {}", capitalised(site.step()), data.times[index]),
     };
     let picked = (0..shown).map(|place| place * last / (shown - 1).max(1));
@@ -137,16 +140,20 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
 }
 
 fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> Sheet {
-    let time = |iteration: u64| data.times.first().unwrap_or(&0.0) + iteration as f64;
-    let seen =
-        Vec::from_iter(data.iterations.iter().map(|&iteration| time(iteration)).zip(data.covers.clone()));
-    let later = |point: &Point| time(data.iterations[data.iterations.len() - 1] + point.iteration);
+    let days = data.calendar.days();
+    let time = |index: usize| data.calendar.timeline.date(index).map_or(data.times[index], Date::days);
+    let seen = Vec::from_iter((0..data.covers.len()).map(time).zip(data.covers.clone()));
+    let later = |point: &Point| time(data.covers.len() - 1) + point.iteration as f64 * days.unwrap_or(1.0);
     let means = |curve: &[Point]| Mark::Line(curve.iter().map(|point| (later(point), point.mean)).collect());
     let band = Mark::Band(forecast.curve.iter().map(|point| (later(point), point.low, point.high)).collect());
     let points = forecast.curve.iter().chain(forecast.untouched.iter().flatten());
     let covers = points.flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
     let times = Vec::from_iter(seen.iter().map(|point| point.0).chain(forecast.curve.iter().map(later)));
-    let x = Axis::of_times(&capitalised(site.step()), &times, 0.0);
+    let x = if days.is_some() {
+        Axis::of_dates(&times)
+    } else {
+        Axis::of_times(&capitalised(site.step()), &times, 0.0)
+    };
     let mut series =
         Vec::from_iter(fit.exact_rule.is_none().then(|| band.coloured(BLUE).labelled("95% of futures")));
     series

@@ -5,8 +5,9 @@ use minijinja::value::Serde;
 use rayon::prelude::*;
 
 use super::record::Record;
-use super::{Findings, figures};
+use super::{Findings, Outcome, figures};
 use crate::chart::{Draw, Figure};
+use crate::date::Date;
 use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::file_names::fit::RULE;
 use crate::series::notes;
@@ -16,7 +17,12 @@ use sim::wording::shell_path;
 const TEMPLATES: Templates = templates!("memo.md" "check.md" "forecast.md" "rule.md" "summary.md" "terms.md");
 
 pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, Vec<Figure>)> {
-    let findings @ Findings { fit, adequacy, sources, data, .. } = record.findings;
+    let findings @ Findings { fit, adequacy, sources, data, .. } = match record.outcome {
+        Outcome::Fitted(findings) => &**findings,
+        Outcome::Unfitted(unfitted) => return unfitted.memo(record.heading, record.command, svg, places),
+    };
+    let timeline = &data.calendar.timeline;
+    let shown = |date: Option<Date>| date.map(|date| timeline.shown(date));
     let (sources, model) = (Vec::from_iter(sources), findings.model()?);
     let mut flaws = Vec::from_iter(adequacy.checks.iter().filter(|check| check.differs));
     flaws.sort_by(|a, b| b.excess.abs().total_cmp(&a.excess.abs()));
@@ -30,8 +36,10 @@ pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, 
     let facts = context! {
         readings => notes::readings(&sources),
         teaching => Serde(notes::Teaching::of(&sources, record.lesson)),
-        doubts => Serde(notes::warnings(&sources)),
-        is_astray => sources.iter().any(|source| source.is_astray()),
+        moves => sources.iter().filter(|source| source.moved.is_some()).count(),
+        first_date => shown(sources[0].date),
+        last_date => shown(sources[sources.len() - 1].date),
+        end_date => shown(findings.forecast_date),
         flaws => Serde(flaws),
         exact => fit.exact_rule.as_ref().map(|exact| context! {
             birth => exact.rule.counts(false),

@@ -8,6 +8,7 @@ mod estimate;
 mod exact;
 mod figures;
 mod forecast;
+mod iterations;
 mod likelihood;
 pub mod memo;
 pub mod options;
@@ -19,10 +20,12 @@ mod space;
 pub mod summary;
 mod summary_statistics;
 pub mod tables;
+pub mod unfitted;
 mod verdicts;
 
 use serde::Serialize;
 
+use crate::date::Date;
 use crate::series::{Files, Provenance};
 use crate::setup::site::{self, SiteChoices, SitePlan};
 pub use adequacy::{Adequacy, Check};
@@ -32,6 +35,7 @@ pub use estimate::{Estimate, Fit, Held, Method, NAMES};
 pub use exact::ExactRule;
 pub use forecast::{Forecast, HoldOut, Point};
 use formats::Format;
+use iterations::Calendar;
 use sim::error::{Error, Result};
 use sim::grid::Stream;
 use sim::message;
@@ -39,16 +43,34 @@ use sim::message::{Message, flag};
 use sim::model::{Choices, Model, Site};
 use sim::progress::Progress;
 pub use summary_statistics::Statistic;
+use unfitted::Unfitted;
 use verdicts::Verdicts;
 
 pub struct Fitting {
-    /// A series, whose times count iterations. Any mask is among its options.
+    /// A series. Any mask is among its options.
     pub files: Files,
+    calendar: Calendar,
     pub site: SiteChoices,
     /// `spread`'s parameters are held at these values. Warming and damage are for the forecast.
     pub flags: Choices,
     pub forecast: Option<u64>,
     pub seed: u32,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Fitted(Box<Findings>),
+    Unfitted(Box<Unfitted>),
+}
+
+impl Outcome {
+    pub fn sources(&self) -> Vec<&Provenance> {
+        match self {
+            Self::Fitted(findings) => findings.sources.iter().collect(),
+            Self::Unfitted(unfitted) => unfitted.sources.iter().collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -58,13 +80,16 @@ pub struct Findings {
     #[serde(flatten)]
     pub adequacy: Adequacy,
     pub forecast: Option<Forecast>,
+    /// If the files have dates, how many days an iteration is, and when any forecast ends.
+    pub iteration_days: Option<f64>,
+    pub forecast_date: Option<Date>,
     pub hold_out: Option<HoldOut>,
     pub verdicts: Verdicts,
     #[serde(flatten)]
     pub data: Data,
     pub site: SitePlan,
     pub sources: Vec<Provenance>,
-    /// What may have been a slip, beside any doubts about how the files were read.
+    /// What may have been a slip.
     pub warnings: Vec<Message>,
 }
 
@@ -83,6 +108,9 @@ impl Fitting {
         let has_what_if =
             self.flags.warming.is_some() || self.flags.damage.is_some() || self.site.damage.is_some();
         let fault = match (self.forecast, self.flags.death.map(f64::from)) {
+            (Some(_), _) if self.calendar.iterations()?.is_none() => {
+                message!("nothing can be forecast, since {}", self.calendar.advice())
+            }
             (None, _) if has_what_if => message!(
                 "{} and {} apply to a forecast; add {}",
                 flag("damage"),
@@ -109,8 +137,11 @@ impl Fitting {
         Err(Error::settings(fault))
     }
 
-    pub fn run(&self, progress: &dyn Progress) -> Result<Findings> {
-        let (data, site_plan, sources) = Data::read(&self.files, &self.site, progress)?;
+    pub fn run(&self, progress: &dyn Progress) -> Result<Outcome> {
+        let (data, site_plan, sources) = Data::read(&self.files, &self.calendar, &self.site, progress)?;
+        if self.calendar.iterations()?.is_none() {
+            return Ok(Outcome::Unfitted(Unfitted::new(data, site_plan, sources).into()));
+        }
         let (site, held, stream) =
             (site_plan.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
         // The what-if is made first, so that a fault in it is found before any long work.
@@ -128,7 +159,22 @@ impl Fitting {
         let is_reducible = !format.is_life() && format != Format::Coordinates;
         let verdicts =
             Verdicts::of(&data, is_reducible, &fit, &adequacy, forecast.as_ref(), hold_out.as_ref())?;
-        Ok(Findings { fit, adequacy, forecast, hold_out, verdicts, data, site, sources, warnings })
+        let (iteration_days, forecast_date) =
+            (self.calendar.days(), self.forecast.and_then(|last| self.calendar.date_after(last)));
+        let findings = Findings {
+            fit,
+            adequacy,
+            forecast,
+            iteration_days,
+            forecast_date,
+            hold_out,
+            verdicts,
+            data,
+            site,
+            sources,
+            warnings,
+        };
+        Ok(Outcome::Fitted(findings.into()))
     }
 }
 

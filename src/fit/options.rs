@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ValueHint::AnyPath;
 
 use super::Fitting;
+use super::iterations::{Calendar, Horizon};
 use crate::memo::MARKDOWN;
 use crate::options::common::CommonOptions;
 use crate::options::parameters::{OfFit, Parameters};
@@ -26,9 +27,9 @@ options! {
         #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
         files: Vec<Input>,
 
-        /// Forecast this many iterations beyond the last file
-        #[arg(long, value_name = "N", help_heading = "The fit")]
-        forecast: Option<Whole<u64, 1, 1_000_000>>,
+        /// Forecast this many iterations beyond the last file, or to this date
+        #[arg(long, value_name = "N|DATE", help_heading = "The fit")]
+        forecast: Option<Horizon>,
 
         /// Fixes the random numbers of the simulations [default: 0]
         #[arg(long, value_name = "N", help_heading = "The fit")]
@@ -70,14 +71,16 @@ impl FitOptions {
 
     /// Checks the options, and reads the maps.
     pub fn fitting(&self, progress: &dyn Progress) -> Result<Fitting> {
-        let files =
-            self.quadrat.files(&self.files, Some(self.series.series().unwrap_or_default()), progress)?;
+        let files = self.quadrat.files(&self.files, &self.series, true, progress)?;
         let maps = self.ground.load(self.parameters.damage_map.as_ref(), progress)?;
+        let timeline = files.timeline().cloned().unwrap_or_default();
+        let calendar = Calendar::of(&timeline, files.inputs.len(), self.series.time_unit.as_ref());
         let fitting = Fitting {
             files,
             site: SiteChoices { time_unit: self.series.time_unit.clone(), ..maps },
             flags: self.parameters.choices(),
-            forecast: self.forecast.map(Whole::get),
+            forecast: self.forecast.map(|horizon| calendar.iterations_to(horizon)).transpose()?,
+            calendar,
             seed: self.seed.map_or(0, Whole::get),
         };
         fitting.check().map(|()| fitting)
@@ -87,7 +90,6 @@ impl FitOptions {
     pub fn command(&self) -> String {
         let repeated = Self {
             seed: self.seed.filter(|&Whole(seed)| seed != 0),
-            series: SeriesOptions { series: false, ..self.series.clone() },
             files: self.quadrat.without_marks(&self.files),
             quadrat: self.quadrat.repeated(&self.out()),
             out: self.out.clone().filter(|out| out != USUAL_FOLDER),

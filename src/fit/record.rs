@@ -3,7 +3,7 @@
 use formats::Lesson;
 use serde::Serialize;
 
-use super::Findings;
+use super::Outcome;
 use crate::memo::Heading;
 
 #[derive(Serialize)]
@@ -15,5 +15,5 @@ pub struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lesson: Option<&'a Lesson>,
     #[serde(flatten)]
-    pub findings: &'a Findings,
+    pub outcome: &'a Outcome,
 }

@@ -1,15 +1,18 @@
 //! The few lines that a fit prints.
 
 use super::verdicts::{Skill, Trust};
-use super::{ExactRule, Findings, Fit, Method, NAMES};
+use super::{ExactRule, Findings, Fit, Method, NAMES, Outcome};
 use crate::memo::columns::aligned;
 use crate::series::notes;
 use sim::message;
-use sim::message::{Message, flag, switch};
+use sim::message::{Message, flag};
 use sim::wording::{count, list, percent, rounded};
 
-pub fn summary(findings: &Findings) -> Message {
-    let Findings { fit, data, verdicts, forecast, sources, site, .. } = findings;
+pub fn summary(outcome: &Outcome) -> Message {
+    let Findings { fit, data, verdicts, forecast, forecast_date, sources, site, .. } = match outcome {
+        Outcome::Fitted(findings) => &**findings,
+        Outcome::Unfitted(unfitted) => return unfitted.summary(),
+    };
     let method = match fit.method {
         Method::Counting => "fitted by counting",
         Method::Simulation => "fitted by simulation",
@@ -29,7 +32,6 @@ pub fn summary(findings: &Findings) -> Message {
         None => estimates(fit).into(),
     });
     let hint = match verdicts.coarser_size {
-        _ if sources.iter().any(|source| source.is_astray()) => message!("; try {}", switch("align")),
         Some(side) => message!("; try {}", flag("size").is(side)),
         None => Message::default(),
     };
@@ -58,7 +60,9 @@ pub fn summary(findings: &Findings) -> Message {
         let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));
         let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
         let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
-        message!("Cover: {now} at the last file, and {mean}{band} {after} later.")
+        let date = forecast_date
+            .map_or(String::new(), |date| format!(", on {}", data.calendar.timeline.shown(date)));
+        message!("Cover: {now} at the last file, and {mean}{band} {after} later{date}.")
     }));
     Message::join(&lines, "\n")
 }

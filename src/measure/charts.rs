@@ -5,6 +5,7 @@ use super::verdicts::Subject;
 use super::{Findings, Row};
 use crate::chart::colour::{BLUE, GREEN, GREY, INDIGO, ORANGE, VERMILION};
 use crate::chart::{Axis, Chart, Mark, Series, Sheet, Ticks};
+use crate::date::Date;
 use sim::model::Unit;
 
 const SIZE: (u32, u32) = (1100, 440);
@@ -12,7 +13,9 @@ const SIZE: (u32, u32) = (1100, 440);
 /// `time` labels the axis of a series that has times. Without it, files go by their numbers.
 pub fn cover(findings: &Findings, time: Option<&str>) -> Sheet {
     let rows = &findings.rows;
-    let place = |row: &Row| time.and(row.source.time).unwrap_or(number(row) as f64);
+    let place = |row: &Row| {
+        row.source.date.map(Date::days).or(time.and(row.source.time)).unwrap_or(number(row) as f64)
+    };
     let points = |value: fn(&Row) -> Option<f64>| {
         Vec::from_iter(rows.iter().filter_map(|row| Some((place(row), value(row)?))))
     };
@@ -31,7 +34,11 @@ pub fn cover(findings: &Findings, time: Option<&str>) -> Sheet {
     let shares = rows.iter().flat_map(|row| {
         [Some(row.cover), row.share_of_compared(row.lost), row.share_of_compared(row.gained)]
     });
-    let x = Axis::of_times(time.unwrap_or("File number"), &Vec::from_iter(rows.iter().map(place)), room);
+    let places = Vec::from_iter(rows.iter().map(place));
+    let x = match rows[0].source.date {
+        Some(_) => Axis::of_dates(&places),
+        None => Axis::of_times(time.unwrap_or("File number"), &places, room),
+    };
     let y = Axis::from_zero("Share of the ground", Ticks::Percent, shares.flatten());
     Sheet::of_charts([Chart { x, y, series }], SIZE)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use super::names::{self, BOARDS, CHANGES, MEASURES, OUTLINES, PATCHES};
+use super::names::{self, BOARDS, CHANGES, CHANGES_TABLE, MEASURES, OUTLINES, PATCHES};
 use super::options::MeasureOptions;
 use super::pictures::{Painter, Thumbnails};
 use super::record::Record;
@@ -18,7 +18,7 @@ use crate::output::file_names::measure::{LAYOUT, is_output};
 use crate::output::memo::MemoFile;
 use crate::output::{self, IfLocked, checksum, choices};
 use crate::series::notes;
-use formats::{Input, Stamp, write_png};
+use formats::{Input, Stamp, write_geotiff, write_png};
 use sim::error::{IoContext, Result};
 use sim::model::Model;
 use sim::progress::Progress;
@@ -64,7 +64,8 @@ pub fn run_and_write(
     copies.claim(&mut folder, *force)?;
     let subfolders = [BOARDS, OUTLINES].into_iter().chain(files.series.as_ref().map(|_| CHANGES));
     let pictures = subfolders.flat_map(|name| painter.stems.iter().map(|stem| names::picture(name, stem)));
-    folder.claim(pictures, *force)?;
+    let placed = painter.stems.iter().zip(&files.are_placed).filter(|(_, is_placed)| **is_placed);
+    folder.claim(pictures.chain(placed.map(|(stem, _)| names::raster(stem))), *force)?;
 
     let (mut thumbnails, mut patch_lines, patches_path) =
         (Thumbnails::default(), folder.scratch(), places.out.join(PATCHES));
@@ -75,6 +76,12 @@ pub fn run_and_write(
             let stamp = Stamp::of(quadrat.cells(), Model::YELLOWSTONE, None);
             write_png(quadrat.cells(), quadrat.inside(), &stamp, out)
         })?;
+        if let Some(place) =
+            file.row.source.place.as_ref().filter(|_| files.are_placed[file.row.source.index])
+        {
+            let name = names::raster(&painter.stems[file.row.source.index]);
+            folder.stage_with(&name, |out| write_geotiff(quadrat, place, out))?;
+        }
         let (figures, tiles) = painter.draw(&file)?;
         figures.iter().try_for_each(|(name, png)| folder.stage_bytes(name, png))?;
         let mut lines = folder.scratch();
@@ -92,6 +99,11 @@ pub fn run_and_write(
     patch_lines.rewind().trying_to("write", &patches_path)?;
     folder.stage_with(PATCHES, |out| tables::write_patches(rows, BufReader::new(patch_lines), out))?;
     folder.stage_with(MEASURES, |out| tables::measures(rows, files.series.is_some()).write(rows, out))?;
+    if let Some(timeline) = files.timeline() {
+        folder.stage_with(CHANGES_TABLE, |out| {
+            tables::changes(timeline).write(tables::change_rows(rows), out)
+        })?;
+    }
     let (command, svg) = (options.command(), options.emit == Some(FigureFormats::Svg));
     let record = Record::new(measurement, &findings, &painter.stems, heading, &command);
     let (memo, figures) = memo::write(measurement, &findings, &record, thumbnails, svg, places)?;

@@ -11,10 +11,9 @@ use super::{Findings, Measured, Measurement, Row, charts};
 use crate::chart::{Draw, Figure};
 use crate::memo::{Memo, OutputPaths, Templates, Text, templates};
 use crate::output::destination::Outputs;
-use crate::series::notes;
-use formats::Topic;
+use crate::series::{Timeline, notes};
+use formats::Reading;
 use sim::error::Result;
-use sim::model::TimeUnit;
 use sim::progress::Progress;
 use sim::wording::capitalised;
 
@@ -50,21 +49,22 @@ pub fn write(
     svg: bool,
     places: &OutputPaths,
 ) -> Result<(Memo, Vec<Figure>)> {
-    let (time, rows) = (time_word(measurement), &findings.rows);
+    let (timeline, rows) = (measurement.files.timeline(), &findings.rows);
+    let time = timeline.and_then(Timeline::word);
     let short_names = names::short(&measurement.files.names());
     let file = |row: &Row| {
-        let has_distortion = row.source.origin.notes.iter().any(|note| note.topic == Topic::Distortion);
         context! {
             number => names::number(row),
             name => &short_names[row.source.index],
-            time => time.and(row.source.time).map(|time| time.to_string()),
+            when => timeline.and_then(|timeline| timeline.when(row.source.index)),
+            time => timeline.zip(row.source.date).map(|(timeline, date)| timeline.shown(date)).or(row.source.time.map(|time| time.to_string())),
+            is_photograph => row.source.origin.image.is_some() && row.source.origin.reading != Some(Reading::Measurements),
             cell_size => row.in_units.map(|units| units.cell_size),
             symbol => row.in_units.map(|units| units.unit.symbol()),
             scale => Serde(row.source.scale),
-            is_distorted => measurement.files.scale.is_none() && has_distortion,
             gained_share => row.share_of_compared(row.gained),
             lost_share => row.share_of_compared(row.lost),
-            shift => notes::shift_in_words(&row.source),
+            shift => notes::movement_in_words(&row.source),
             ..Serde(row)
         }
     };
@@ -73,6 +73,7 @@ pub fn write(
         files => Value::from_iter(rows.iter().map(file)),
         v => Serde(record.verdicts),
         settings => Serde(&record.settings),
+        pace => Serde(record.pace),
         overall => Serde(record.overall),
         unreadable => Value::from_iter(unreadable),
         command => record.command,
@@ -104,10 +105,4 @@ pub fn write(
         figures.extend(charts::sizes(findings).files(SIZES, true, svg)?);
     }
     Ok((Memo::new(&text, &Vec::from_iter(&figures), &[]), figures))
-}
-
-/// What goes before a time, as in "year 1922", if the series has times or a unit for them.
-fn time_word(Measurement { files, time_unit, .. }: &Measurement) -> Option<&str> {
-    let series = files.series.as_ref()?;
-    time_unit.as_ref().map(TimeUnit::word).or(series.times.as_ref().map(|_| "time"))
 }

@@ -1,5 +1,6 @@
 //! Boards and photographs measured as they are, with no simulation and nothing wrapped.
 
+mod change;
 mod charts;
 pub mod command;
 pub mod memo;
@@ -18,12 +19,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::series::{Files, Observation, Reader, Unreadable};
+pub use change::Change;
 pub use row::{InUnits, Row};
 use sim::error::{Error, Result};
 use sim::model::TimeUnit;
 use sim::progress::Progress;
 use sim::stats::Connectivity;
-use sim::stats::quadrat::{Overlap, Patches, Quadrat, Shift};
+use sim::stats::quadrat::{Overlap, Patches, Quadrat};
 use tables::PatchRow;
 use verdicts::Verdicts;
 
@@ -55,6 +57,7 @@ pub struct Findings {
     pub ends: Option<[Arc<Quadrat>; 2]>,
     /// Those two, over the ground that both show.
     pub overall: Option<Overlap>,
+    pub pace: Option<Change>,
     pub verdicts: Verdicts,
 }
 
@@ -79,14 +82,14 @@ impl Measurement {
             }
             return Ok(findings.clone());
         }
-        let mut reader = Reader::new(&self.files);
+        let mut reader = Reader::new(&self.files, progress)?;
         let (mut rows, mut unreadable, mut ends) = (Vec::new(), Vec::new(), None::<[Arc<Quadrat>; 2]>);
         progress.begin("measuring", self.files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
             let measured = batch.observations.par_iter().with_max_len(1).map(|observation| {
                 progress.check()?;
                 let patches = observation.quadrat.patches(self.connectivity)?;
-                let row = Row::of(observation, &patches, self.connectivity)?;
+                let row = Row::of(observation, &patches, self.connectivity, self.files.timeline())?;
                 let made = each(Measured { observation, row: &row, patches: &patches })?;
                 progress.advance(1).map(|()| (row, made))
             });
@@ -95,14 +98,27 @@ impl Measurement {
                 rows.push(row);
             }
             for Observation { quadrat, previous, .. } in batch.observations {
-                ends = ends.map(|[first, _]| first).or(previous).map(|first| [first, quadrat]);
+                ends = ends
+                    .map(|[first, _]| first)
+                    .or(previous.map(|(_, quadrat)| quadrat))
+                    .map(|first| [first, quadrat]);
             }
             progress.advance(batch.unreadable.len() as u64)?;
             unreadable.extend(batch.unreadable);
         }
-        let overall = ends.as_ref().map(|[first, last]| Overlap::of(first, last, Shift::NONE));
+        let pace =
+            ends.as_ref().zip(rows.first().zip(rows.last())).map(|([first, last], (earliest, latest))| {
+                Change::of(
+                    earliest.source.index,
+                    first,
+                    last,
+                    latest.source.time.unwrap_or(0.0) - earliest.source.time.unwrap_or(0.0),
+                )
+            });
+        let pace = pace.transpose()?;
+        let overall = pace.map(|pace| pace.overlap);
         let verdicts = Verdicts::of(&rows, overall).ok_or_else(|| nothing_read(&unreadable, progress))?;
-        Ok(Findings { rows, unreadable, ends, overall, verdicts })
+        Ok(Findings { rows, unreadable, ends, overall, pace, verdicts })
     }
 
     /// Runs it and returns each file's patches. If the files are few or small it keeps their cells, to be drawn later.
@@ -147,7 +163,13 @@ mod tests {
         let inputs = ["1,0,0\n0,0,0\n0,0,1\n", "", "1,1,0\n1,1,0\n0,0,0\n", "1,1,1\n1,1,1\n0,0,0\n"]
             .map(|text| Input::file("plot".into(), "plot".into(), Some(Arc::new(text))));
         let series = Some(Series::default());
-        let files = Files { inputs: inputs.into(), options: Default::default(), scale: None, series };
+        let files = Files {
+            inputs: inputs.into(),
+            options: Default::default(),
+            scale: None,
+            series,
+            are_placed: vec![false; 4],
+        };
         let measurement =
             Measurement { files, connectivity: Connectivity::Four, time_unit: None, cache: None };
         let mut patches = Vec::new();

@@ -6,7 +6,7 @@ use std::path::{Path, is_separator};
 use super::Row;
 
 pub use crate::output::file_names::measure::{
-    BOARDS, CHANGES, GAIN_AND_LOSS, MEASURES, OUTLINES, OVERVIEW, PATCHES,
+    BOARDS, CHANGES, CHANGES_TABLE, GAIN_AND_LOSS, MEASURES, OUTLINES, OVERVIEW, PATCHES,
 };
 
 pub const COVER: &str = "cover_chart.png";
@@ -17,6 +17,10 @@ const LONGEST_STEM: usize = 200;
 
 pub fn picture(folder: &str, stem: &str) -> String {
     format!("{folder}/{stem}.png")
+}
+
+pub fn raster(stem: &str) -> String {
+    format!("{BOARDS}/{stem}.tif")
 }
 
 /// The files' stems, made to differ even on a disk that ignores case. A repeat never takes another's own.

@@ -59,18 +59,17 @@ impl MeasureOptions {
 
     /// Checks the options, and reads the mask.
     pub fn measurement(&self, progress: &dyn Progress) -> Result<Measurement> {
-        let mut files = self.quadrat.files(&self.files, self.series.series(), progress)?;
+        let mut files = self.quadrat.files(&self.files, &self.series, false, progress)?;
         files.options.preview_side = FULL_SIDE;
         let connectivity = self.connectivity.unwrap_or_default();
         files.options.connectivity = connectivity;
-        let time_unit = self.series.time_unit.clone();
+        let time_unit = files.timeline().and_then(|timeline| timeline.unit.clone());
         Ok(Measurement { files, connectivity, time_unit, cache: None })
     }
 
     /// The command that repeats the measurement, without what goes without saying.
     pub fn command(&self) -> String {
         let repeated = Self {
-            series: SeriesOptions { series: self.series.series().is_some(), ..self.series.clone() },
             connectivity: self.connectivity.and_then(Connectivity::if_unusual),
             files: self.quadrat.without_marks(&self.files),
             quadrat: self.quadrat.repeated(&self.out()),

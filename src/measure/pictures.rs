@@ -68,7 +68,7 @@ impl Painter {
         if (0..MOST_TILES).any(|place| place * (files - 1) / (MOST_TILES - 1) == index) {
             thumbnails.observations.push(tile(room_for(files))?);
         }
-        if let Some(previous) = &observation.previous {
+        if let Some((_, previous)) = &observation.previous {
             let change = |room| changed(self.title(index, room), previous, &observation.quadrat, room);
             figures.push((names::picture(CHANGES, &self.stems[index]), sheet(vec![change(FULL_SIDE)])?));
             if (3..=MOST_TILES).contains(&files) {
@@ -162,9 +162,6 @@ fn seen(Observation { quadrat, preview, source, .. }: &Observation, room: usize)
             sampled(quadrat, pixels).into_iter().map(|cell| [WHITE, LIVE, NOT_MEASURED][cell as usize]);
         return Ok((painted(pixels, tints), with_outside(vec![(LIVE, "alive")], &[quadrat])));
     };
-    let moved_back = |Shift { down, right }| quadrat.reframed(quadrat.size().at(-down, -right));
-    let as_taken = source.aligned_by.map(moved_back).transpose()?;
-    let quadrat = as_taken.as_ref().unwrap_or(quadrat);
     let colour = source.origin.image.as_ref().and_then(|photo| photo.colour);
     let ink = if colour.is_some_and(Colour::is_like_magenta) { SKY } else { MAGENTA };
     let pixels = fitted(Size::new(photo.height() as usize, photo.width() as usize), room);

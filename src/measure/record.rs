@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::names::{self, BOARDS};
 use super::verdicts::Verdicts;
-use super::{Findings, Measurement, Row};
+use super::{Change, Findings, Measurement, Row};
 use crate::memo::Heading;
 use crate::series::{Series, Unreadable};
 use sim::model::{Scale, TimeUnit};
@@ -21,6 +21,8 @@ pub struct Record<'a> {
     pub verdicts: &'a Verdicts,
     /// The first and last files of a series, over the ground that both show.
     pub overall: Option<Overlap>,
+    /// How fast the plot changed between those two.
+    pub pace: Option<Change>,
     pub measures: Vec<Entry<'a>>,
     pub unreadable: &'a [Unreadable],
 }
@@ -29,6 +31,7 @@ pub struct Record<'a> {
 pub struct Settings<'a> {
     connectivity: Connectivity,
     mask: Option<&'a str>,
+    min_patch: u64,
     scale: Option<Scale>,
     series: Option<&'a Series>,
     time_unit: Option<&'a TimeUnit>,
@@ -59,6 +62,7 @@ impl<'a> Record<'a> {
             settings: Settings {
                 connectivity: *connectivity,
                 mask: files.options.mask.as_ref().map(|mask| mask.name()),
+                min_patch: files.options.min_patch,
                 scale: files.scale,
                 series: files.series.as_ref(),
                 time_unit: time_unit.as_ref(),
@@ -66,6 +70,7 @@ impl<'a> Record<'a> {
             },
             verdicts: &findings.verdicts,
             overall: findings.overall,
+            pace: findings.pace,
             measures: findings.rows.iter().map(entry).collect(),
             unreadable: &findings.unreadable,
         }

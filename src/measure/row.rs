@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Change;
 use super::verdicts::{Arrangement, Form};
-use crate::series::{Observation, Provenance};
+use crate::series::{Observation, Provenance, Timeline};
 use sim::error::Result;
 use sim::grid::Size;
 use sim::model::{Scale, Unit};
-use sim::stats::quadrat::{Blocks, Clumping, Overlap, Patches, Shift};
+use sim::stats::quadrat::{Blocks, Clumping, Patches};
 use sim::stats::{Connectivity, Stats};
 
 /// The columns of `measures.csv` under their names, and what the memo needs besides. `None` means undefined.
@@ -38,6 +39,7 @@ pub struct Row {
 
     /// The cells that it shares with the file before it in a series, of which some were gained and lost.
     pub compared: Option<u64>,
+    pub pace: Option<Change>,
     pub clumping: Option<Clumping>,
     /// Half of the live cells lie in patches of this many or more.
     pub typical_patch: u64,
@@ -64,13 +66,22 @@ impl Row {
         rows.iter().map(|row| &row.source).collect()
     }
 
-    pub fn of(observation: &Observation, patches: &Patches, connectivity: Connectivity) -> Result<Self> {
+    pub fn of(
+        observation: &Observation,
+        patches: &Patches,
+        connectivity: Connectivity,
+        timeline: Option<&Timeline>,
+    ) -> Result<Self> {
         let Observation { quadrat, previous, source, .. } = observation;
         let (Size { rows, cols }, inside) = (quadrat.size(), quadrat.domain().count());
         let Stats { population, cover, largest_patch, edge_density, morans_i, spanning, .. } =
             Stats::of(quadrat.cells(), quadrat.domain(), connectivity, None)?;
         let (clumping, blocks, edges) = (quadrat.clumping()?, Blocks::of(quadrat), quadrat.edges()?);
-        let change = previous.as_ref().map(|previous| Overlap::of(previous, quadrat, Shift::NONE));
+        let pace = previous.as_ref().zip(timeline).map(|((since, before), timeline)| {
+            Change::of(*since, before, quadrat, timeline.time(source.index) - timeline.time(*since))
+        });
+        let pace = pace.transpose()?;
+        let change = pace.map(|pace| pace.overlap).filter(|overlap| overlap.cells > 0);
         let (mut sizes, mut patches_at_the_edge) = (Sizes::new(), 0);
         for patch in patches.iter() {
             *sizes.entry(patch.cells).or_default() += 1;
@@ -103,6 +114,7 @@ impl Row {
                 edge_length: edges as f64 * side,
             }),
             compared: change.map(|change| change.cells),
+            pace,
             clumping,
             typical_patch: typical(&sizes, population),
             patches_at_the_edge,

@@ -16,18 +16,16 @@ const LEAST_RELATIVE_GAP: f64 = 0.1;
 const LEAST_TURNOVER: f64 = 0.25;
 
 named! {
-    /// What the memo is about.
-    Subject { OneFile, Collection, Series }
-    /// How the live cells hang together.
-    Form { Bare, Full, OnePatch, MostlyOnePatch, Patches }
-    /// The live cells beside the same number scattered at random.
-    Arrangement { Clumped, Dispersed, NearlyRandom, Random, Untestable }
-    /// The last cover of a series beside the first, on the ground that both show.
-    Trend { Rose, Fell, Level, NoSharedGround }
-    /// Whether the same cells are alive at both ends.
-    Turnover { Unchanged, Stayed, Moved }
-    /// Why the finding may be wrong. The first that holds is given.
-    Caution { Shifted }
+/// What the memo is about.
+Subject { OneFile, Collection, Series }
+/// How the live cells hang together.
+Form { Bare, Full, OnePatch, MostlyOnePatch, Patches }
+/// The live cells beside the same number scattered at random.
+Arrangement { Clumped, Dispersed, NearlyRandom, Random, Untestable }
+/// The last cover of a series beside the first, on the ground that both show.
+Trend { Rose, Fell, Level, NoSharedGround }
+/// Whether the same cells are alive at both ends.
+Turnover { Unchanged, Stayed, Moved }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +35,8 @@ pub struct Verdicts {
     pub least_cover: usize,
     pub most_cover: usize,
     pub covers_differ: bool,
-    pub caution: Option<Caution>,
+    /// Always null, since what was once a caution is now asked about.
+    caution: (),
     #[serde(flatten)]
     pub history: Option<History>,
 }
@@ -58,6 +57,9 @@ impl Verdicts {
         let least_cover = (0..rows.len()).min_by(|&a, &b| cover(a).total_cmp(&cover(b)))?;
         let most_cover = (0..rows.len()).min_by(|&a, &b| cover(b).total_cmp(&cover(a)))?;
         let (ends, extremes) = ([0, rows.len() - 1].map(cover), [least_cover, most_cover].map(cover));
+        // Covers of different ground show no peak or dip.
+        let extremes_of_series =
+            if rows.iter().all(|row| row.outside == rows[0].outside) { extremes } else { ends };
         Some(Self {
             subject: match (rows.len(), overall) {
                 (1, _) => Subject::OneFile,
@@ -67,15 +69,9 @@ impl Verdicts {
             least_cover,
             most_cover,
             covers_differ: exceeds(extremes[1], extremes[0]),
-            caution: Caution::of(rows),
-            history: overall.map(|overall| History::of(overall, ends, extremes)),
+            caution: (),
+            history: overall.map(|overall| History::of(overall, ends, extremes_of_series)),
         })
-    }
-}
-
-impl Caution {
-    fn of(rows: &[Row]) -> Option<Self> {
-        rows.iter().any(|row| row.source.is_astray()).then_some(Self::Shifted)
     }
 }
 

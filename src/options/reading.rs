@@ -114,6 +114,12 @@ impl ReadingOptions {
         }
         progress.begin("learning", 0);
         let lesson = Lesson::learn(self.teach.as_chunks().0, &options)?;
+        for mask in lesson.marked.iter().filter(|marked| marked.is_whole_mask) {
+            progress.note(format!(
+                "{}: it is a whole mask, whose white parts or live cells are alive",
+                mask.marks
+            ));
+        }
         progress.note(format!("the lesson matches {} of the marks", percent(lesson.matched)));
         Ok(ReadOptions { lesson: Some(Arc::new(lesson)), ..options })
     }

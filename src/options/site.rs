@@ -4,12 +4,13 @@ use std::path::Path;
 
 use clap::ValueHint::AnyPath;
 
-use super::options;
 use super::values::{Iterations, Point, Whole};
-use crate::setup::site::{MapCopy, SPRING, SiteChoices, SitePlan, Temperatures};
+use super::{Word, options};
+use crate::setup::site::{Degrees, MapCopy, SPRING, SiteChoices, SitePlan, Temperatures};
 use formats::{Input, Map};
-use sim::error::Result;
+use sim::error::{Error, Result};
 use sim::message;
+use sim::message::flag;
 use sim::model::site::Tolerance;
 use sim::model::{Scale, TimeUnit};
 use sim::progress::Progress;
@@ -38,9 +39,13 @@ options! {
 options! {
     #[command(next_help_heading = "Site")]
     pub struct GroundOptions {
-        /// A map of degrees C, or spring for an example pool
+        /// A map of temperatures, or spring for an example pool
         #[arg(long, value_name = "FILE|spring", value_hint = AnyPath)]
         temperature: Option<Input>,
+
+        /// The unit of that map: C, F or K [default: C]
+        #[arg(long, value_name = "C|F|K")]
+        degrees: Option<Degrees>,
 
         /// Habitat is 0 at LOW, 1 at BEST and 0 at HIGH degrees [default: 40,60,73]
         #[arg(long, value_name = "LOW,BEST,HIGH", allow_hyphen_values = true)]
@@ -60,6 +65,8 @@ options! {
     }
 }
 
+impl Word for Degrees {}
+
 pub fn load_map(source: &Input, progress: &dyn Progress) -> Result<Map> {
     progress.begin("reading", 0);
     let map = formats::load_map(source)?;
@@ -73,6 +80,7 @@ impl SiteOptions {
         let spring = site.is_spring.then(|| Input::named(SPRING));
         let ground = GroundOptions {
             temperature: site.copy_in(folder, MapCopy::Temperature).or(spring),
+            degrees: site.is_past_boiling().then_some(Degrees::Celsius),
             tolerance: site.tolerance.filter(|&own| own != Tolerance::USUAL),
             habitat: site.copy_in(folder, MapCopy::Habitat),
             damage_at: (site.damage_at > 0).then_some(Whole(site.damage_at)),
@@ -92,10 +100,21 @@ impl SiteOptions {
 impl GroundOptions {
     /// The map of any damage comes from the parameters.
     pub fn load(&self, damage: Option<&Input>, progress: &dyn Progress) -> Result<SiteChoices> {
+        if self.degrees.is_some() && self.temperature.is_none() {
+            return Err(Error::settings(message!(
+                "{} is the unit of a map; add {}",
+                flag("degrees"),
+                flag("temperature").is("FILE")
+            )));
+        }
         let load = |map| load_map(map, progress);
         let temperatures = |map: &Input| {
             let is_spring = map.given().as_os_str().eq_ignore_ascii_case(SPRING) && !map.is_file();
-            if is_spring { Ok(Temperatures::Spring) } else { load_map(map, progress).map(Temperatures::of) }
+            if is_spring {
+                Ok(Temperatures::Spring)
+            } else {
+                Temperatures::of(load_map(map, progress)?, self.degrees)
+            }
         };
         Ok(SiteChoices {
             habitat: self.habitat.as_ref().map(load).transpose()?,

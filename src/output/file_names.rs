@@ -72,6 +72,7 @@ pub mod measure {
     };
 
     pub const MEASURES: &str = "measures.csv";
+    pub const CHANGES_TABLE: &str = "changes.csv";
     pub const PATCHES: &str = "patches.csv";
     pub const OVERVIEW: &str = "overview.png";
     pub const GAIN_AND_LOSS: &str = "gain_and_loss.png";
@@ -84,12 +85,14 @@ pub mod measure {
         match name.split_once('/') {
             Some((folder, file)) => {
                 [BOARDS, OUTLINES, CHANGES].contains(&folder)
-                    && file.ends_with(".png")
+                    && (file.ends_with(".png") || folder == BOARDS && file.ends_with(".tif"))
                     && !file.contains(is_separator)
             }
-            None => {
-                is_among(name, &[MEASURES, PATCHES, OVERVIEW, GAIN_AND_LOSS], &["cover_chart", "patch_sizes"])
-            }
+            None => is_among(
+                name,
+                &[MEASURES, CHANGES_TABLE, PATCHES, OVERVIEW, GAIN_AND_LOSS],
+                &["cover_chart", "patch_sizes"],
+            ),
         }
     }
 }
@@ -101,13 +104,16 @@ pub mod fit {
         work: "a fit",
         manifest: "fit.json",
         version: 1,
-        is_own_name: |name| is_among(name, &[TRANSITIONS, RULE, FORECAST], &FIGURES) || copies::is_copy(name),
+        is_own_name: |name| {
+            is_among(name, &[TRANSITIONS, RULE, FORECAST, FORECAST_MAP], &FIGURES) || copies::is_copy(name)
+        },
         subfolders: &[],
     };
 
     pub const TRANSITIONS: &str = "transitions.csv";
     pub const RULE: &str = "rule.csv";
     pub const FORECAST: &str = "forecast.csv";
+    pub const FORECAST_MAP: &str = "forecast.tif";
     const FIGURES: [&str; 5] = ["data", "likeness", "transitions", "forecast", "outlook"];
 }
 

@@ -1,10 +1,8 @@
 //! One input, read as a quadrat.
 
-use std::sync::Arc;
-
 use formats::{Anchor, Input, Origin, Pattern, PixelMapping, ReadOptions};
 use sim::error::{Error, Result};
-use sim::grid::{Grid, Size};
+use sim::grid::Size;
 use sim::message;
 use sim::message::flag;
 use sim::model::Edges;
@@ -14,15 +12,21 @@ use sim::stats::quadrat::Quadrat;
 pub(super) struct Read {
     pub quadrat: Quadrat,
     pub origin: Origin,
-    pub pixels_per_cell: f64,
-    /// The study area that was given, which the quadrat is already within.
-    pub mask: Option<Arc<Grid>>,
+    pub mapping: PixelMapping,
 }
 
 pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
-    let pattern = on_a_board(formats::read(input, options)?, options)?;
+    let mut pattern = on_a_board(formats::read(input, options)?, options)?;
+    // A list can be moved only once it has a board.
+    if let Some(warp) = options.moved.filter(|_| pattern.origin.in_view.is_none()) {
+        pattern.lay(warp)?;
+    }
     let mapping = PixelMapping::of(&pattern);
-    let mask = options.mask.as_ref().map(|mask| mask.over(mapping)).transpose();
+    let mask = options
+        .mask
+        .as_ref()
+        .map(|mask| mask.over(mapping, pattern.origin.georeference.as_ref()))
+        .transpose();
     let mask = mask.map_err(|error| Error::input(input.name(), error.message()))?;
     let quadrat = Quadrat::new(pattern.cells, pattern.inside)?.within(mask.as_deref())?;
     let quadrat = quadrat.without_specks(options.min_patch, options.connectivity)?;
@@ -31,15 +35,14 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Read> {
             message!("none of its cells is inside the study area; check it, and any {}", flag("mask"));
         return Err(Error::input(input.name(), cause));
     }
-    Ok(Read { quadrat, origin: pattern.origin, pixels_per_cell: mapping.pixels_per_cell(), mask })
+    Ok(Read { quadrat, origin: pattern.origin, mapping })
 }
 
-/// Its own pixels or cells, under the threshold that was found when it was read as `origin` says.
-pub(super) fn unreduced(input: &Input, options: &ReadOptions, origin: &Origin) -> Result<Quadrat> {
-    let threshold = origin.image.as_ref().and_then(|photo| photo.threshold).or(options.threshold);
-    let options =
-        ReadOptions { size: None, mask: None, min_patch: 0, threshold, preview_side: 1, ..options.clone() };
-    Ok(read(input, &options)?.quadrat)
+/// Its own cells. `size` is only the board of a list or a pattern.
+pub(super) fn unreduced(pattern: Pattern, size: Option<Size>) -> Result<Quadrat> {
+    let size = size.filter(|_| !matches!(pattern.anchor, Anchor::Board | Anchor::Scaled));
+    let Pattern { cells, inside, .. } = on_a_board(pattern, &ReadOptions { size, ..ReadOptions::default() })?;
+    Quadrat::new(cells, inside)
 }
 
 /// A list or a pattern gives live cells but no board. A whole board is never padded, since padding is not data.

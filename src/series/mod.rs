@@ -1,74 +1,76 @@
-//! From files to quadrats, a few at a time, each on its own or as observations of one quadrat in time order.
+//! From files to quadrats, a few at a time, each on its own or as observations of one quadrat.
 //!
-//! In a series the files' order is checked, a photograph with one kind of ground borrows a threshold,
-//! and each observation is compared with the one before to see whether the camera moved.
+//! A series is first put in time order (`times`), laid on the ground of its first file, and lined up (`alignment`).
+//! A photograph of it that shows one kind of ground borrows a threshold.
 
+mod alignment;
 mod borrowed_threshold;
+mod dated_names;
 mod input;
 mod movement;
 pub mod notes;
 pub mod options;
 mod order;
 mod reader;
+mod stacks;
+mod times;
 
 use std::sync::Arc;
 
 use image::RgbImage;
 use serde::Serialize;
 
+pub use alignment::Movement;
 pub use borrowed_threshold::BorrowedThreshold;
 pub use reader::Reader;
+pub use times::Timeline;
 
-use formats::{Input, Origin, ReadOptions};
-use sim::error::{Error, Result};
-use sim::grid::Grid;
-use sim::message;
-use sim::message::{Message, flag};
+use crate::date::Date;
+use formats::{Georeference, Input, Origin, ReadOptions};
+use sim::grid::Rect;
+use sim::message::Message;
 use sim::model::Scale;
 use sim::question::Question;
-use sim::stats::quadrat::{Match, Quadrat, Shift};
-use sim::wording::count;
+use sim::stats::quadrat::Quadrat;
 
 /// What to read, and how.
 pub struct Files {
-    /// Some are read more than once.
+    /// In a series they are in time order. Some are read more than once.
     pub inputs: Vec<Input>,
     /// Their `size` is also the board of a list or a pattern.
     pub options: ReadOptions,
     /// The side of one of a file's own pixels or cells, in place of what the file says.
     pub scale: Option<Scale>,
     pub series: Option<Series>,
+    /// Which of the inputs have coordinates.
+    pub are_placed: Vec<bool>,
 }
 
-/// Says that the files show one quadrat, in time order.
+/// Says that the files show one quadrat.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Series {
-    /// By default 0, 1, 2...
-    pub times: Option<Vec<f64>>,
-    /// Whether an observation that has shifted is moved back onto the first.
+    #[serde(flatten)]
+    pub timeline: Timeline,
+    /// Whether any file that seems to have moved is moved back, or none is.
     pub align: bool,
+    pub no_align: bool,
 }
 
 /// One file, as it was read.
 #[derive(Clone)]
 pub struct Observation {
     pub quadrat: Arc<Quadrat>,
-    /// In a series, the last quadrat before it that could be read.
-    pub previous: Option<Arc<Quadrat>>,
-    /// The photograph, if it is one, as it was before any alignment.
+    /// In a series, the last quadrat before it that could be read, and its file's place among the inputs.
+    pub previous: Option<(usize, Arc<Quadrat>)>,
+    /// The photograph, if it is one, as it was lined up.
     pub preview: Option<RgbImage>,
     pub source: Provenance,
-    mask: Option<Arc<Grid>>,
-    /// What shifts are looked for in: the quadrat, or in a reduced and aligned series, its pixels.
-    finest: Arc<Quadrat>,
-    finest_before: Option<Arc<Quadrat>>,
 }
 
 impl Observation {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        let cells = self.quadrat.size().cells() + self.finest.size().cells();
-        cells as usize / 4 + self.preview.as_ref().map_or(0, |photo| photo.len())
+        self.quadrat.size().cells() as usize / 2 + self.preview.as_ref().map_or(0, |photo| photo.len())
     }
 }
 
@@ -78,26 +80,23 @@ pub struct Provenance {
     /// Its place among the inputs.
     pub index: usize,
     pub time: Option<f64>,
+    pub date: Option<Date>,
     #[serde(flatten)]
     pub origin: Origin,
     /// The side of one of the quadrat's cells.
     #[serde(skip)]
     pub scale: Option<Scale>,
+    /// Where those cells lie.
+    #[serde(skip)]
+    pub place: Option<Georeference>,
+    /// The least part of the quadrat that holds all that it shows.
+    #[serde(skip)]
+    pub in_view: Rect,
     pub borrowed_threshold: Option<BorrowedThreshold>,
-    /// Set if it matches the file before it clearly better when shifted.
-    pub shifted: Option<Match>,
-    /// Whether that shift counts the file's pixels, and not cells.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub shifted_in_pixels: bool,
-    /// With alignment, the shift from the first observation that has been undone, to the nearest cell.
-    pub aligned_by: Option<Shift>,
-}
-
-impl Provenance {
-    /// Whether it has shifted, and was left so.
-    pub fn is_astray(&self) -> bool {
-        self.shifted.is_some() && self.aligned_by.is_none()
-    }
+    /// What was undone to line it up with the first.
+    pub moved: Option<Movement>,
+    /// Always null, since `moved` always counts the file's own pixels.
+    shifted_in_pixels: (),
 }
 
 /// A file that gave no quadrat.
@@ -114,28 +113,11 @@ pub struct Unreadable {
 }
 
 impl Files {
-    /// Refuses what is wrong whatever the files hold.
-    fn check(&self) -> Result<()> {
-        if self.inputs.is_empty() {
-            return Err(Error::settings("there is no file to read; name at least one"));
-        }
-        let Some(series) = &self.series else { return Ok(()) };
-        let Some(times) = &series.times else { return order::check(&self.names()) };
-        if times.len() != self.inputs.len() {
-            let (times, files) = (count(times.len() as u64, "time"), count(self.inputs.len() as u64, "file"));
-            let cause = message!("{} gives {times} for {files}; give one for each", flag("times"));
-            return Err(Error::settings(cause));
-        }
-        if !times.is_sorted_by(|a, b| a < b) {
-            return Err(Error::settings(message!(
-                "each of {} must be later than the one before; put the files and their times in that order",
-                flag("times")
-            )));
-        }
-        Ok(())
-    }
-
     pub fn names(&self) -> Vec<String> {
         self.inputs.iter().map(Input::name).collect()
+    }
+
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.series.as_ref().map(|series| &series.timeline)
     }
 }

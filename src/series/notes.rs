@@ -5,10 +5,9 @@ use serde::Serialize;
 use super::Provenance;
 use formats::{Lesson, LiveValues, Note, Reading, Topic};
 use sim::message;
-use sim::message::{Message, switch};
+use sim::message::Message;
 use sim::progress::Progress;
-use sim::stats::quadrat::Shift;
-use sim::wording::{count, list};
+use sim::wording::count;
 
 const MOST_NOTES: usize = 8;
 
@@ -73,35 +72,13 @@ fn next_to_mark<'a>(sources: &[&'a Provenance]) -> Option<&'a str> {
     unmarked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
-/// `3 cells down and 1 cell left`.
-pub fn shift_in_words(source: &Provenance) -> Option<String> {
-    let Shift { down, right } = source.shifted?.shift;
-    let unit = if source.shifted_in_pixels { "pixel" } else { "cell" };
-    let steps =
-        [(down, ["up", "down"]), (right, ["left", "right"])].into_iter().filter(|&(cells, _)| cells != 0);
-    let words = steps.map(|(cells, ways)| {
-        format!("{} {}", count(cells.unsigned_abs(), unit), ways[usize::from(cells > 0)])
-    });
-    Some(list(&Vec::from_iter(words), "and"))
+/// How its ground lay, if it was moved back.
+pub fn movement_in_words(source: &Provenance) -> Option<String> {
+    Some(source.moved?.in_words(if source.origin.image.is_some() { "pixel" } else { "cell" }))
 }
 
 pub fn tell(sources: &[&Provenance], progress: &dyn Progress) {
     notes(sources).iter().for_each(|note| progress.note(note));
-    warnings(sources).iter().for_each(|warning| progress.warn(warning));
-}
-
-/// What may make the numbers wrong.
-pub fn warnings(sources: &[&Provenance]) -> Vec<Message> {
-    let shifts = sources.iter().filter(|source| source.is_astray()).filter_map(|&source| {
-        let shift = shift_in_words(source)?;
-        let warning = message!(
-            "its ground seems shifted {shift} from the file before, which would count as gain and loss; \
-             try {}",
-            switch("align")
-        );
-        Some((source, warning))
-    });
-    grouped(shifts)
 }
 
 /// What was skipped, assumed or done.
@@ -115,9 +92,11 @@ fn notes(sources: &[&Provenance]) -> Vec<Message> {
         let lender = &source.borrowed_threshold.as_ref()?.from;
         Some((source, format!("it shows one kind of ground, so it was read with the threshold of {lender}")))
     });
-    let shifts = sources.iter().filter(|source| !source.is_astray()).filter_map(|&source| {
-        let shift = shift_in_words(source)?;
-        Some((source, format!("its ground was shifted {shift} from the file before, and was aligned")))
+    let shifts = sources.iter().filter_map(|&source| {
+        Some((
+            source,
+            format!("beside the first file its ground was {}, and was lined up", movement_in_words(source)?),
+        ))
     });
     let next =
         next_to_mark(sources).map(|name| format!("{name} is the photograph most worth marking next").into());

@@ -1,23 +1,26 @@
 //! The options that turn many files into quadrats, or into one quadrat in time order.
 
-use std::fmt;
-use std::path::Path;
-use std::str::FromStr;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ValueHint::AnyPath;
 
-use super::{Files, Series};
+use super::times::Times;
+use super::{Files, Series, Timeline, stacks};
+use crate::date::Date;
+use crate::options::options;
 use crate::options::reading::ReadingOptions;
 use crate::options::site::load_map;
-use crate::options::{Word, options, values};
 use crate::output::{copies, is_same_place};
-use formats::{Input, Mask, ReadOptions};
+use formats::survey::{self, Header};
+use formats::{Input, Mask, ReadOptions, names_beside};
 use sim::error::{Error, Result};
 use sim::grid::Size;
+use sim::message;
+use sim::message::{Message, flag, switch};
 use sim::model::{Scale, TimeUnit};
 use sim::progress::Progress;
-use sim::wording::excerpt;
 
 options! {
     #[command(next_help_heading = "The plot")]
@@ -40,27 +43,95 @@ options! {
 }
 
 impl QuadratOptions {
-    pub fn files(&self, inputs: &[Input], series: Option<Series>, progress: &dyn Progress) -> Result<Files> {
+    /// With `is_series`, the files are one whatever the `series` options say.
+    pub fn files(
+        &self,
+        inputs: &[Input],
+        series: &SeriesOptions,
+        is_series: bool,
+        progress: &dyn Progress,
+    ) -> Result<Files> {
+        if series.align && series.no_align {
+            return Err(Error::settings(message!(
+                "give {} or {}, not both",
+                switch("align"),
+                switch("no-align")
+            )));
+        }
         let mask = self.mask.as_ref().map(|mask| load_map(mask, progress)).transpose()?;
         if let Some(map) = mask.as_ref().filter(|map| map.white.is_some()) {
             let name = &map.name;
             progress.note(format!("{name}: its light parts are the study area, and its black parts are not"));
         }
-        let options = ReadOptions {
-            mask: mask.map(Mask::new).transpose()?.map(Arc::new),
-            ..self.reading.options(self.size)
-        };
-        let (marks, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| self.is_marks(input));
-        marks
+        let mask = mask.map(Mask::new).transpose()?.map(Arc::new);
+
+        let given = self.to_measure(inputs, progress)?;
+        let headers = given
             .iter()
-            .for_each(|marks| progress.note(format!("left out {}, which holds the marks", marks.name())));
-        let inputs = inputs.into_iter().map(Input::rereadable).collect::<Result<_>>()?;
-        let files = Files { inputs, options, scale: self.scale, series };
-        files.check()?;
-        Ok(Files { options: self.reading.with_lesson(files.options, progress)?, ..files })
+            .map(|input| progress.check().map(|()| Header::of(input)))
+            .collect::<Result<Vec<_>>>()?;
+        let (mut files, mut has_stack) = (Vec::new(), false);
+        for (input, header) in given.iter().zip(&headers) {
+            let layers = stacks::layers(input, header, given.len() == 1, series)?;
+            let taken = header.taken.and_then(Date::new).filter(|_| layers.is_none());
+            has_stack |= layers.is_some();
+            files.extend(
+                layers
+                    .unwrap_or(vec![input.clone()])
+                    .into_iter()
+                    .map(|input| (input, taken, header.has_coordinates)),
+            );
+        }
+        let mut options = ReadOptions { mask, ..self.reading.options(self.size) };
+        let mut found = None;
+        if is_series || has_stack || series.is_series() {
+            let (names, taken): (Vec<_>, Vec<_>) =
+                files.iter().map(|(input, taken, _)| (input.name(), *taken)).unzip();
+            let (timeline, order) =
+                Timeline::of(&names, &taken, series.times.as_ref(), series.time_unit.as_ref(), progress)?;
+            files = order.into_iter().map(|place| files[place].clone()).collect();
+            options.ground = files
+                .iter()
+                .filter(|(.., is_placed)| *is_placed)
+                .find_map(|(input, ..)| survey::ground(input))
+                .map(Arc::new);
+            found = Some(Series { timeline, align: series.align, no_align: series.no_align });
+        }
+        let (inputs, are_placed) = files.into_iter().map(|(input, _, is_placed)| (input, is_placed)).unzip();
+        Ok(Files {
+            inputs,
+            options: self.reading.with_lesson(options, progress)?,
+            scale: self.scale,
+            series: found,
+            are_placed,
+        })
     }
 
-    /// A wildcard takes in the marks that lie beside the photographs.
+    /// A wildcard also takes in the marks of a lesson, and the small files that lie beside a raster.
+    fn to_measure(&self, inputs: &[Input], progress: &dyn Progress) -> Result<Vec<Input>> {
+        let rasters = inputs.iter().filter_map(Input::path);
+        let beside = HashSet::<PathBuf>::from_iter(
+            rasters.flat_map(|path| names_beside(path).into_iter().filter(move |name| name != path)),
+        );
+        let mut kept = Vec::new();
+        for input in inputs {
+            if self.is_marks(input) {
+                progress.note(format!("left out {}, which holds the marks", input.name()));
+            } else if input.path().is_none_or(|path| !beside.contains(path)) {
+                kept.push(input.rereadable()?);
+            }
+        }
+        if kept.is_empty() {
+            let hint = if inputs.is_empty() {
+                Message::default()
+            } else {
+                message!(", and give {} the photograph before its marks", flag("teach"))
+            };
+            return Err(Error::settings(message!("there is no file to read; name at least one{}", hint)));
+        }
+        Ok(kept)
+    }
+
     fn is_marks(&self, input: &Input) -> bool {
         let mut marks = self.reading.teach.iter().skip(1).step_by(2).filter_map(Input::path);
         input.path().is_some_and(|path| marks.any(|marks| is_same_place(path, marks).unwrap_or(false)))
@@ -81,11 +152,11 @@ impl QuadratOptions {
 options! {
     #[command(next_help_heading = "One plot over time")]
     pub struct SeriesOptions {
-        /// The files show one plot, in time order; the next three flags say so too
+        /// The files show one plot over time; the next four flags say so too
         #[arg(long)]
         series: bool,
 
-        /// The time of each file, such as 0,7,21 or 1922:1927:1 [default: 0,1,2...]
+        /// The time or date of each file, such as 0,7,21 or 2024-06-25,2024-07-05 [default: EXIF, names, or 0,1,2...]
         #[arg(long, value_name = "LIST",  allow_hyphen_values = true)]
         times: Option<Times>,
 
@@ -93,41 +164,18 @@ options! {
         #[arg(long, value_name = "WORD")]
         time_unit: Option<TimeUnit>,
 
-        /// Move a file back into place if the camera has shifted
+        /// Move back any file that seems to have moved; photographs are lined up without it
         #[arg(long)]
         align: bool,
+
+        /// Take the files as they lie, or as their coordinates say
+        #[arg(long)]
+        no_align: bool,
     }
 }
 
 impl SeriesOptions {
-    pub fn series(&self) -> Option<Series> {
-        let is_series = self.series || self.align || self.times.is_some() || self.time_unit.is_some();
-        is_series.then(|| Series { times: self.times.clone().map(|times| times.0), align: self.align })
+    pub fn is_series(&self) -> bool {
+        self.series || self.align || self.no_align || self.times.is_some() || self.time_unit.is_some()
     }
 }
-
-#[derive(Clone)]
-pub struct Times(Vec<f64>);
-
-impl FromStr for Times {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let time = |item: &String| match item.parse::<f64>() {
-            Ok(time) if time.abs() < 1e15 => Ok(time),
-            _ => Err(Error::settings(format!(
-                "{} is not a time; give numbers, such as 0,7,21 for days",
-                excerpt(item)
-            ))),
-        };
-        values::list(text)?.iter().map(time).collect::<Result<_>>().map(Self)
-    }
-}
-
-impl fmt::Display for Times {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from_iter(self.0.iter().map(f64::to_string)).join(","))
-    }
-}
-
-impl Word for Times {}

@@ -1,105 +1,131 @@
-//! A shell puts `img10` before `img2`, which would turn a series' history around in silence.
+//! Asks where names suggest another order or uneven gaps. A shell puts `img10` before `img2` and August before July,
+//! which would turn a series' history around in silence.
 
-use std::path::Path;
-
+use super::dated_names::Guess;
+use super::times::Times;
+use crate::date::Date;
 use sim::error::{Error, Result};
 use sim::message;
-use sim::message::flag;
+use sim::message::{Message, flag};
+use sim::model::TimeUnit;
 use sim::wording::shell_word;
 
-const MOST_SHOWN: usize = 100;
+/// Gaps that differ by less than this share are even.
+const EVEN: f64 = 0.11;
 
-/// Refuses names that differ only by a number, if that number ever falls.
-pub fn check(names: &[String]) -> Result<()> {
-    check_months(names)?;
-    let Some(numbers) = numbers(names) else { return Ok(()) };
-    let Some(fall) = numbers.windows(2).position(|pair| pair[0] > pair[1]) else { return Ok(()) };
-    let mut sorted = Vec::from_iter(numbers.iter().zip(names));
-    sorted.sort();
-    let shown = Vec::from_iter(sorted.iter().take(MOST_SHOWN).map(|(_, name)| shell_word(name))).join(" ");
-    Err(Error::settings(message!(
-        "{} comes before {}, so the files seem out of time order. If they are right as given, add {}. \
-         In numeric order they are: {shown}{}",
-        names[fall],
-        names[fall + 1],
-        flag("times"),
-        if names.len() > MOST_SHOWN { " ..." } else { "" }
-    )))
-}
-
-/// A shell also puts August before July. Months may wrap into the next year, so only that order is refused.
-fn check_months(names: &[String]) -> Result<()> {
-    const MONTHS: &str =
-        "january february march april may june july august september october november december";
-    let month_of = |name: &String| {
-        let stem = Path::new(name).file_stem()?.to_string_lossy().to_lowercase();
-        let named =
-            |word: &str| MONTHS.split(' ').position(|month| word.len() >= 3 && month.starts_with(word));
-        stem.split(|c: char| !c.is_alphabetic())
-            .find_map(named)
-            .filter(|_| !stem.starts_with(char::is_numeric))
-    };
-    let Some(months) = names.iter().map(month_of).collect::<Option<Vec<_>>>() else { return Ok(()) };
-    let span: usize = months.windows(2).map(|pair| (pair[1] + 12 - pair[0]) % 12).sum();
-    let years_differ =
-        names.windows(2).any(|pair| !pair[0].matches(char::is_numeric).eq(pair[1].matches(char::is_numeric)));
-    if span < 11 || years_differ || months.is_sorted() || !names.is_sorted_by_key(|name| name.to_lowercase())
-    {
-        return Ok(());
+/// `taken` are the cameras' dates, which some files lack or share.
+pub fn check(
+    names: &[String],
+    taken: &[Option<Date>],
+    guesses: &[Guess],
+    unit: Option<&TimeUnit>,
+) -> Result<()> {
+    let as_given = Some(Times::Numbers(Vec::from_iter((0..names.len()).map(|place| place as f64))));
+    if guesses.iter().any(|guess| !guess.times.order().is_sorted() || is_uneven(guess, unit)) {
+        let readings = Vec::from_iter(guesses.iter().map(|guess| (guess.basis, in_unit(guess, unit))));
+        let cause = match guesses.iter().all(|guess| guess.times.order().is_sorted()) {
+            true => "the files' names suggest that they are not one step apart",
+            false => "the files' names suggest another time order",
+        };
+        return Err(question(cause, names, &readings, as_given));
     }
-    Err(Error::settings(message!(
-        "the files' months are in alphabetical order; name them in time order, or add {} if they are right",
-        flag("times")
-    )))
+    let dated = Vec::from_iter(names.iter().zip(taken).filter_map(|(name, date)| Some((name, (*date)?))));
+    match dated.windows(2).find(|pair| pair[0].1 > pair[1].1) {
+        Some([(later, _), (earlier, _)]) if guesses.iter().all(|guess| guess.days.is_none()) => {
+            let cause = format!(
+                "by their cameras' dates {earlier} comes before {later}, so the files seem out of time order"
+            );
+            Err(question(&cause, names, &[], as_given))
+        }
+        _ => Ok(()),
+    }
 }
 
-/// The one number in which the names differ, as its length and digits, which sort as it does at any size.
-fn numbers(names: &[String]) -> Option<Vec<(usize, &[u8])>> {
-    let is_number = |piece: &[u8]| piece[0].is_ascii_digit();
-    let pieces = Vec::from_iter(names.iter().map(|name| {
-        Vec::from_iter(name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()))
+/// Whether it has gaps of several lengths, or of another length than the unit.
+fn is_uneven(guess: &Guess, unit: Option<&TimeUnit>) -> bool {
+    let Some(days) = guess.days else { return false };
+    let gaps = Vec::from_iter(guess.times.values().windows(2).map(|pair| (pair[1] - pair[0]) * days));
+    let step = unit.and_then(TimeUnit::days).unwrap_or(gaps[0]);
+    gaps.iter().any(|gap| (gap / step - 1.0).abs() > EVEN)
+}
+
+/// A counter gives only an order.
+fn in_unit(guess: &Guess, unit: Option<&TimeUnit>) -> Times {
+    match (&guess.times, guess.days, unit.and_then(TimeUnit::days)) {
+        (Times::Numbers(times), Some(own), Some(wanted)) => {
+            Times::Numbers(times.iter().map(|time| (time * own / wanted * 1e4).round() / 1e4).collect())
+        }
+        (Times::Numbers(times), None, _) if times.iter().all(|time| time.fract() == 0.0) => Times::Numbers(
+            times.iter().map(|time| times.iter().filter(|&other| other < time).count() as f64).collect(),
+        ),
+        (times, ..) => times.clone(),
+    }
+}
+
+/// Each reading gives the files in its order, with the times to paste.
+pub fn question(cause: &str, names: &[String], readings: &[(&str, Times)], as_given: Option<Times>) -> Error {
+    let mut parts = vec![Message::from(cause)];
+    for (basis, times) in readings {
+        let files =
+            Vec::from_iter(times.order().into_iter().map(|place| shell_word(&names[place]))).join(" ");
+        parts.push(message!(
+            "{} they are: {files} {}",
+            basis.to_lowercase(),
+            flag("times").is(times.sorted())
+        ));
+    }
+    parts.extend(as_given.map(|times| {
+        message!("if they are right as given, and evenly spaced, add {}", flag("times").is(&times))
     }));
-    let first = pieces.first().filter(|first| pieces.iter().all(|name| name.len() == first.len()))?;
-    let differing =
-        Vec::from_iter((0..first.len()).filter(|&at| pieces.iter().any(|name| name[at] != first[at])));
-    let &[at] = &differing[..] else { return None };
-    let significant = pieces.iter().map(|name| {
-        let digits = &name[at][name[at].iter().take_while(|&&digit| digit == b'0').count()..];
-        is_number(name[at]).then_some((digits.len(), digits))
-    });
-    significant.collect()
+    Error::settings(Message::join(&parts, " ; "))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::dated_names::suggested;
     use super::*;
 
-    fn complaint(names: &str) -> Option<String> {
-        check(&Vec::from_iter(names.split(' ').map(String::from))).err().map(|error| error.to_string())
+    fn complaint(names: &str, unit: &str) -> Option<String> {
+        let names = Vec::from_iter(names.split(' ').map(String::from));
+        check(&names, &[], &suggested(&names), unit.parse().ok().as_ref())
+            .err()
+            .map(|error| error.to_string())
     }
 
     #[test]
-    fn months_in_alphabetical_order_are_refused() {
-        for names in ["p/August.jpg p/July.jpg p/June.jpg", "a_jul.png a_jun.png"] {
-            assert!(complaint(names).is_some(), "{names}");
+    fn another_order_or_uneven_gaps_are_asked_about_with_what_to_paste() {
+        for (names, unit, paste) in [
+            ("p/August.jpg p/July.jpg p/June.jpg", "", "p/June.jpg p/July.jpg p/August.jpg --times 6,7,8"),
+            (
+                "p1/img1.jpg p1/img10.jpg p1/img2.jpg",
+                "",
+                "p1/img1.jpg p1/img2.jpg p1/img10.jpg --times 0,1,2",
+            ),
+            ("day03/a.png day2/a.png", "", "day2/a.png day03/a.png --times 2,3"),
+            ("d_1991 d_1996 d_2005", "", "--times 1991,1996,2005"),
+            ("1990 1995 2000", "year", "--times 1990,1995,2000"),
+            ("day0 day7 day21", "week", "--times 0,1,3"),
+        ] {
+            assert!(complaint(names, unit).is_some_and(|text| text.contains(paste)), "{names}");
         }
-        for names in ["june.png july.png august.png", "dec.png jan.png", "aug_2020.png jul_2021.png"] {
-            assert_eq!(complaint(names), None, "{names}");
-        }
-    }
-
-    #[test]
-    fn a_number_that_falls_is_refused_with_the_numeric_order() {
-        let text = complaint("p1/img1.jpg p1/img10.jpg p1/img2.jpg").unwrap();
-        assert!(text.starts_with("p1/img10.jpg comes before p1/img2.jpg"), "{text}");
-        assert!(text.ends_with(": p1/img1.jpg p1/img2.jpg p1/img10.jpg"), "{text}");
-        assert!(complaint("day03/a.png day2/a.png").is_some());
     }
 
     #[test]
     fn any_other_order_is_taken_as_given() {
-        for names in ["a2 a10", "a09 a10 a10", "june july", "a10 b2", "31-1 1-2", "b1 a1", "a10 a2x", "a"] {
-            assert_eq!(complaint(names), None, "{names}");
+        let even = [
+            "june.png july.png august.png",
+            "dec.png jan.png",
+            "1990 1995 2000",
+            "aug_2020.png jul_2021.png",
+        ];
+        for names in even.into_iter().chain([
+            "a2 a10 a11",
+            "a09 a10 a10",
+            "a10 b2",
+            "b1 a1",
+            "IMG_1990 IMG_1991 IMG_2007",
+        ]) {
+            assert_eq!(complaint(names, ""), None, "{names}");
         }
     }
 }

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::alignment::Alignment;
 use super::borrowed_threshold::BorrowedThreshold;
 use super::input::{self, Read};
-use super::{Files, Observation, Provenance, Series, Unreadable, movement};
-use formats::{InDoubt, ReadOptions, reduced};
+use super::{Files, Observation, Provenance, Unreadable};
+use formats::{InDoubt, ReadOptions};
 use sim::error::{Error, Result};
 use sim::message;
 use sim::message::flag;
 use sim::model::Scale;
 use sim::progress::Progress;
 use sim::question::Reason;
-use sim::stats::quadrat::{Match, Quadrat, Shift};
+use sim::stats::quadrat::Quadrat;
 
 /// With more files than threads at a time, few threads wait for the slowest.
 const FILES_PER_THREAD: usize = 4;
@@ -24,12 +25,8 @@ pub struct Reader<'a> {
     next: usize,
     /// The latest threshold on offer, once one has been found or looked for.
     offer: Option<Option<BorrowedThreshold>>,
-    /// The last quadrat as it was read, and as it was given out.
-    last_read: Option<Arc<Quadrat>>,
-    last_given: Option<Arc<Quadrat>>,
-    last_finest: Option<Arc<Quadrat>>,
-    /// How far the camera has moved since the first observation.
-    drift: Shift,
+    last: Option<(usize, Arc<Quadrat>)>,
+    alignment: Alignment,
     /// That of the first observation that has one.
     scale: Option<Scale>,
     has_asked: bool,
@@ -43,18 +40,20 @@ pub struct Batch {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(files: &'a Files) -> Self {
-        Self {
-            files,
-            next: 0,
-            offer: None,
-            last_read: None,
-            last_given: None,
-            last_finest: None,
-            drift: Shift::NONE,
-            scale: None,
-            has_asked: false,
-        }
+    /// Looks over a series first, and may ask whether to line it up.
+    pub fn new(files: &'a Files, progress: &dyn Progress) -> Result<Self> {
+        let alignment = Alignment::of(files, progress)?;
+        Ok(Self { files, next: 0, offer: None, last: None, alignment, scale: None, has_asked: false })
+    }
+
+    fn options(&self, index: usize, in_doubt: InDoubt) -> ReadOptions {
+        let (moved, keeps_outside) =
+            (self.alignment.movements[index].map(|moved| moved.warp), self.alignment.has_outside);
+        ReadOptions { moved, keeps_outside, in_doubt, ..self.files.options.clone() }
+    }
+
+    fn read(&self, index: usize, in_doubt: InDoubt) -> Result<Read> {
+        input::read(&self.files.inputs[index], &self.options(index, in_doubt))
     }
 
     /// No observation depends on how the files fall into batches.
@@ -64,19 +63,23 @@ impl<'a> Reader<'a> {
         if first == self.next {
             return Ok(None);
         }
-        let options = &ReadOptions { in_doubt: InDoubt::Stop, ..files.options.clone() };
-        let read = files.inputs[first..self.next].par_iter().with_max_len(1);
+        let read = (first..self.next).into_par_iter().with_max_len(1);
         let read = read
-            .map(|input| progress.check().map(|()| input::read(input, options)))
+            .map(|index| progress.check().map(|()| self.read(index, InDoubt::Stop)))
             .collect::<Result<Vec<_>>>()?;
         let is_unsaid = |read: &Result<Read>| matches!(read, Err(Error::Ambiguous(asked)) if asked.reason == Reason::Unsaid);
         if let Some(place) = read.iter().position(is_unsaid) {
             self.ask(first + place)?;
         }
-        let loans =
-            read.iter().map(|read| self.loan_for(read, options, progress)).collect::<Result<Vec<_>>>()?;
+        // A file that lies elsewhere puts the whole series in doubt.
+        if let Some(Err(Error::Settings(cause))) =
+            read.iter().find(|read| matches!(read, Err(Error::Settings(_))))
+        {
+            return Err(Error::settings(cause));
+        }
+        let loans = read.iter().map(|read| self.loan_for(read, progress)).collect::<Result<Vec<_>>>()?;
         let observations = read.into_par_iter().zip(loans).enumerate().map(|(place, (read, loan))| {
-            progress.check().map(|()| observation(files, first + place, read, loan))
+            progress.check().map(|()| self.observation(first + place, read, loan))
         });
 
         let mut batch = Batch::default();
@@ -86,24 +89,18 @@ impl<'a> Reader<'a> {
                 Err(error) => batch.unreadable.push(self.unreadable(index, error)),
             }
         }
-        if let Some(series) = &files.series {
-            find_shifts(&mut batch.observations, progress)?;
-            if series.align {
-                self.align(&mut batch.observations)?;
-            }
-        }
         progress.check().map(|()| Some(batch))
     }
 
     /// Stops with the choices for a file that needs one. A bare plot would show none, so a later file stands in.
     fn ask(&self, index: usize) -> Result<()> {
-        let Files { inputs, options, .. } = self.files;
+        let inputs = &self.files.inputs;
         let mut questions =
-            [index, (index + inputs.len()) / 2, inputs.len() - 1].into_iter().filter_map(|index| {
-                match input::read(&inputs[index], options) {
-                    Err(Error::Ambiguous(question)) => Some(question),
-                    _ => None,
-                }
+            [index, (index + inputs.len()) / 2, inputs.len() - 1].into_iter().filter_map(|index| match self
+                .read(index, InDoubt::Ask)
+            {
+                Err(Error::Ambiguous(question)) => Some(question),
+                _ => None,
             });
         let Some(first) = questions.next() else { return Ok(()) };
         let better = if first.is_featureless && index + 1 < inputs.len() {
@@ -127,7 +124,6 @@ impl<'a> Reader<'a> {
     fn loan_for(
         &mut self,
         read: &Result<Read>,
-        options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Option<BorrowedThreshold>> {
         if let Some(offer) = BorrowedThreshold::offered_by(read) {
@@ -137,22 +133,22 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         if self.offer.is_none() {
-            let offer_of = |input| {
-                progress.check().map(|()| BorrowedThreshold::offered_by(&input::read(input, options)))
+            let offer_of = |index| {
+                progress.check().map(|()| BorrowedThreshold::offered_by(&self.read(index, InDoubt::Stop)))
             };
             self.offer =
-                Some(self.files.inputs.iter().find_map(|input| offer_of(input).transpose()).transpose()?);
+                Some((0..self.files.inputs.len()).find_map(|index| offer_of(index).transpose()).transpose()?);
         }
         Ok(self.offer.clone().flatten())
     }
 
-    /// In a series, gives an observation the quadrat before it, as that was read.
+    /// In a series, gives an observation the quadrat before it.
     fn after_the_last(&mut self, observation: Observation) -> Result<Observation> {
         if self.files.series.is_none() {
             return Ok(observation);
         }
         let own = observation.quadrat.size();
-        let size = self.last_read.as_ref().map_or(own, |quadrat| quadrat.size());
+        let size = self.last.as_ref().map_or(own, |(_, quadrat)| quadrat.size());
         if size != own {
             let cause = message!(
                 "it has {own} cells, but the series has {size}; give files of one size, or cut them with {}",
@@ -170,86 +166,40 @@ impl<'a> Reader<'a> {
             );
             return Err(Error::input(observation.source.origin.name, cause));
         }
-        // Another camera has other pixels.
-        let finest = match self.last_finest.as_ref().map(|quadrat| quadrat.size()) {
-            Some(size) if size != observation.finest.size() => Arc::new(observation.finest.resampled(size)?),
-            _ => observation.finest,
+        let previous = self.last.replace((observation.source.index, observation.quadrat.clone()));
+        Ok(Observation { previous, ..observation })
+    }
+
+    fn observation(
+        &self,
+        index: usize,
+        read: Result<Read>,
+        loan: Option<BorrowedThreshold>,
+    ) -> Result<Observation> {
+        let files = self.files;
+        let borrowed = loan
+            .as_ref()
+            .and_then(|loan| loan.read(&files.inputs[index], &self.options(index, InDoubt::Stop)));
+        let borrowed_threshold = loan.filter(|_| borrowed.is_some());
+        let Read { quadrat, mut origin, mapping } = match (borrowed, read) {
+            (Some(read), _) => read,
+            // Only now is it worth trying the choices.
+            (None, Err(Error::Ambiguous(_))) => self.read(index, InDoubt::Ask)?,
+            (None, read) => read?,
         };
-        let previous = self.last_read.replace(observation.quadrat.clone());
-        let finest_before = self.last_finest.replace(finest.clone());
-        Ok(Observation { previous, finest, finest_before, ..observation })
+        let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
+        let source = Provenance {
+            index,
+            time: files.timeline().map(|timeline| timeline.time(index)),
+            date: files.timeline().and_then(|timeline| timeline.date(index)),
+            scale: files.scale.or(origin.cell_size).map(|scale| scale.times(mapping.pixels_per_cell())),
+            place: origin.georeference.as_ref().map(|file| file.of_board(mapping)),
+            in_view: origin.in_view.map_or(quadrat.size().at(0, 0), |pixels| mapping.cells_within(pixels)),
+            origin,
+            borrowed_threshold,
+            moved: self.alignment.movements[index],
+            shifted_in_pixels: (),
+        };
+        Ok(Observation { quadrat: Arc::new(quadrat), previous: None, preview, source })
     }
-
-    /// Moves each observation back onto the first.
-    fn align(&mut self, observations: &mut [Observation]) -> Result<()> {
-        for Observation { quadrat, previous, source, mask, finest, .. } in observations {
-            self.drift = self.drift + source.shifted.map_or(Shift::NONE, |found| found.shift);
-            let (size, pixels) = (quadrat.size(), finest.size());
-            if self.drift != Shift::NONE || size != pixels {
-                let moved = finest.reframed(pixels.at(self.drift.down, self.drift.right))?;
-                let aligned = reduced(&moved, size, mask.as_deref())?;
-                if aligned.domain().count() == 0 {
-                    let cause =
-                        "it has drifted right off the first file's ground; measure the series in parts";
-                    return Err(Error::input(&source.origin.name, cause));
-                }
-                *quadrat = Arc::new(aligned);
-            }
-            let in_cells = |steps: i64| (steps as f64 * size.cols as f64 / pixels.cols as f64).round() as i64;
-            source.aligned_by =
-                Some(Shift { down: in_cells(self.drift.down), right: in_cells(self.drift.right) });
-            *previous = self.last_given.replace(quadrat.clone());
-        }
-        Ok(())
-    }
-}
-
-fn find_shifts(observations: &mut [Observation], progress: &dyn Progress) -> Result<()> {
-    observations.par_iter_mut().with_max_len(1).try_for_each(|observation| {
-        let Observation { quadrat, finest, finest_before, source, .. } = observation;
-        if let Some(before) = finest_before {
-            source.shifted = Match::between(before, finest)?.filter(movement::is_clear);
-            source.shifted_in_pixels = source.shifted.is_some() && finest.size() != quadrat.size();
-        }
-        progress.check()
-    })
-}
-
-fn observation(
-    files: &Files,
-    index: usize,
-    read: Result<Read>,
-    loan: Option<BorrowedThreshold>,
-) -> Result<Observation> {
-    let (input, options) = (&files.inputs[index], &files.options);
-    let borrowed = loan.as_ref().and_then(|loan| loan.read(input, options));
-    let loan = loan.filter(|_| borrowed.is_some());
-    let Read { quadrat, mut origin, pixels_per_cell, mask } = match (borrowed, read) {
-        (Some(read), _) => read,
-        // Only now is it worth trying the choices.
-        (None, Err(Error::Ambiguous(_))) => input::read(input, options)?,
-        (None, read) => read?,
-    };
-    let quadrat = Arc::new(quadrat);
-    let finest = match files.series {
-        Some(Series { align: true, .. }) if pixels_per_cell > 1.0 => {
-            Arc::new(input::unreduced(input, options, &origin)?)
-        }
-        _ => quadrat.clone(),
-    };
-    let preview = origin.image.as_mut().map(|photo| std::mem::take(&mut photo.preview));
-    let scale = files.scale.or(origin.cell_size).map(|scale| scale.times(pixels_per_cell));
-    let time =
-        files.series.as_ref().map(|series| series.times.as_ref().map_or(index as f64, |times| times[index]));
-    let source = Provenance {
-        index,
-        time,
-        origin,
-        scale,
-        borrowed_threshold: loan,
-        shifted: None,
-        shifted_in_pixels: false,
-        aligned_by: None,
-    };
-    Ok(Observation { quadrat, previous: None, preview, source, mask, finest, finest_before: None })
 }

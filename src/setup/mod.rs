@@ -66,13 +66,22 @@ impl Request {
                 let mapping = PixelMapping::of(pattern).placed(board.size, extent);
                 let inside = pattern.placed_inside(board, extent)?;
                 let start = pattern.placed(model.edges(), flags.size, self.at)?;
-                let placement = BoardPlacement { mapping, inside, cell_size: pattern.origin.cell_size };
+                let placement = BoardPlacement {
+                    mapping,
+                    inside,
+                    cell_size: pattern.origin.cell_size,
+                    ground: pattern.origin.ground(),
+                };
                 (Experiment::with_given_start(model, start, seed), placement)
             }
             None => {
                 let (size, density) = (flags.size.unwrap_or(Size::DEFAULT), flags.density.map(f64::from));
-                let placement =
-                    BoardPlacement { mapping: PixelMapping::whole(size), inside: None, cell_size: None };
+                let placement = BoardPlacement {
+                    mapping: PixelMapping::whole(size),
+                    inside: None,
+                    cell_size: None,
+                    ground: None,
+                };
                 (Experiment::with_random_start(flags.model()?, size, density, seed), placement)
             }
         };

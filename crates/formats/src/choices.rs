@@ -30,7 +30,7 @@ pub fn question(name: &str, doubt: Doubt, contents: &Contents, options: &ReadOpt
     let mut trials =
         Trials { contents, raster: None, question: &mut question, overrides: options.alive.is_some() };
     if options.in_doubt != InDoubt::Stop {
-        trials.run(remedies, &ReadOptions { preview_side: 1, ..options.clone() });
+        trials.run(remedies, options);
     }
     question
 }
@@ -64,6 +64,8 @@ impl Trials<'_> {
         self.question.picture =
             Some(Thumbnail { width: shown.width(), height: shown.height(), levels: shown.into_raw() });
 
+        let has_shades =
+            has_shades && !matches!(self.raster(Wanted::Usual)?.samples, Samples::Numbers { .. });
         let with = |alive| ReadOptions { alive: Some(alive), invert: false, colour: None, ..given.clone() };
         let is_open = remedies.is_empty();
         if is_open && given.threshold.is_none() && !is_lossy {
@@ -117,7 +119,9 @@ impl Trials<'_> {
 
     /// Offers these options, or if they are doubted too, the first `most` of the remedies.
     fn offer(&mut self, options: ReadOptions, most: usize) -> Option<()> {
-        let contents = self.contents;
+        // The choices are drawn on the file as it is.
+        let (contents, options) =
+            (self.contents, ReadOptions { preview_side: 1, ground: None, moved: None, ..options });
         if self.question.choices.len() == MOST_CHOICES {
             return None;
         }
@@ -131,11 +135,13 @@ impl Trials<'_> {
                 remedies.into_iter().take(most).for_each(|options| _ = self.offer(options, most));
                 return None;
             }
-            Err(Refusal::Fault(_)) => return None,
+            Err(Refusal::Fault(_) | Refusal::Elsewhere(_)) => return None,
         };
         let whole = self.raster.as_ref()?.1.samples.size();
         let used = options.crop.map_or(whole.at(0, 0), |crop| crop.0);
-        let mask = options.mask.as_ref().and_then(|mask| mask.over(PixelMapping::of(&pattern)).ok());
+        let mask = options.mask.as_ref().and_then(|mask| {
+            mask.over(PixelMapping::of(&pattern), pattern.origin.georeference.as_ref()).ok()
+        });
         let pattern = options.tidy(pattern).ok()?;
         let quadrat = Quadrat::new(pattern.cells, pattern.inside).ok()?.within(mask.as_deref()).ok()?;
         let picture = self.question.picture.as_ref()?;

@@ -1,11 +1,12 @@
 //! Tells what a file holds, and hands it to that format's reader.
 
 use crate::npy::Array;
+use crate::place::beside::Beside;
 use crate::raster::{self, Raster, Wanted, ascii_grid, netpbm};
 use crate::segment::Refusal;
 use crate::{
-    Anchor, Format, Note, Parsed, Pattern, ReadOptions, Side, life, matrix_market, npy, plaintext, rle,
-    segment, table, text,
+    Anchor, Format, Layer, Note, Parsed, Pattern, ReadOptions, Side, life, matrix_market, npy, plaintext,
+    rle, segment, table, text,
 };
 
 /// What a file was found to be.
@@ -18,21 +19,32 @@ pub struct Contents<'a> {
     text: String,
     /// How the text was respelled.
     note: Option<String>,
+    pub layer: Option<Layer>,
+    pub beside: Beside,
 }
 
 impl<'a> Contents<'a> {
     pub fn of_array(array: Array<'a>) -> Self {
         let format = Some(if array.channels > 1 { Format::Image } else { Format::Npy });
-        Self { format, bytes: &[], array: Some(array), text: String::new(), note: None }
+        Self { array: Some(array), ..Self::new(format, &[], String::new()) }
     }
 
-    pub fn of(bytes: &'a [u8], given: Option<Format>) -> Parsed<Self> {
+    fn new(format: Option<Format>, bytes: &'a [u8], text: String) -> Self {
+        Self { format, bytes, array: None, text, note: None, layer: None, beside: Beside::default() }
+    }
+
+    /// Whether GIS programs keep files beside one like it.
+    pub fn is_raster(&self) -> bool {
+        self.array.is_none() && matches!(self.format, Some(Format::Image | Format::AsciiGrid))
+    }
+
+    pub fn of(bytes: &'a [u8], given: Option<Format>, layer: Option<Layer>) -> Parsed<Self> {
         if given == Some(Format::Npy)
             || bytes.starts_with(npy::MAGIC) && matches!(given, None | Some(Format::Image))
         {
-            return npy::array(bytes).map(Self::of_array);
+            return npy::array(bytes)?.only(layer).map(Self::of_array);
         }
-        let image = Self { format: Some(Format::Image), bytes, array: None, text: String::new(), note: None };
+        let image = Self { layer, ..Self::new(Some(Format::Image), bytes, String::new()) };
         if given == image.format || given.is_none() && raster::is_image(bytes) && !is_titled_table(bytes) {
             return Ok(image);
         }
@@ -43,26 +55,28 @@ impl<'a> Contents<'a> {
         if matches!(format, None | Some(Format::Cells))
             && let Some((text, note)) = plaintext::marks::respelled(&text)?
         {
-            return Ok(Self { format: Some(Format::Cells), bytes, array: None, text, note: Some(note) });
+            return Ok(Self { note: Some(note), ..Self::new(Some(Format::Cells), bytes, text) });
         }
         if matches!(format, None | Some(Format::Matrix))
             && let Some((text, note)) = table::marks::respelled(&text)?
         {
-            return Ok(Self { format: Some(Format::Matrix), bytes, array: None, text, note: Some(note) });
+            return Ok(Self { note: Some(note), ..Self::new(Some(Format::Matrix), bytes, text) });
         }
         if format.is_none() && rle::looks_like(&text) {
             format = Some(Format::Rle);
         } else if format.is_none() && plaintext::looks_like(&text) {
             format = Some(Format::Cells);
         }
-        Ok(Self { format, bytes, array: None, text, note: None })
+        Ok(Self::new(format, bytes, text))
     }
 
     /// The value of each cell, if the file has more to say than which are alive.
     pub fn values(&self, wanted: Wanted) -> Parsed<Option<Raster>> {
         let mut raster = match self.format {
             Some(Format::Image) if let Some(array) = &self.array => raster::array::read(array)?,
-            Some(Format::Image) if self.text.is_empty() => raster::read(self.bytes, wanted)?,
+            Some(Format::Image) if self.text.is_empty() => {
+                raster::read(self.bytes, wanted, self.layer, &self.beside)?
+            }
             Some(Format::Image) => netpbm::read(unfenced(&self.text).as_bytes(), wanted)?,
             Some(Format::AsciiGrid) => ascii_grid::read(&self.text)?,
             _ if let Some(array) = &self.array => npy::read_numbers(array)?,
@@ -73,7 +87,7 @@ impl<'a> Contents<'a> {
             _ => return Ok(None),
         };
         raster.notes.extend(self.note.clone().map(Note::from));
-        Ok(Some(raster))
+        raster.completed(&self.beside, wanted, raster::tiff::looks_like(self.bytes)).map(Some)
     }
 
     pub fn pattern(&self, options: &ReadOptions) -> Result<Pattern, Refusal> {

@@ -12,6 +12,9 @@ use sim::progress::Gauge;
 use sim::question::Cell;
 use sim::stats::quadrat::Quadrat;
 
+/// As much of an empty cell as its lines may cover.
+const GRID_LINES: f32 = 0.15;
+
 /// `pixels` shrunk in proportion until `board` holds it.
 pub(super) fn shrunk_to_fit(pixels: Size, board: Size) -> Size {
     let scale = (board.rows as f64 / pixels.rows as f64).min(board.cols as f64 / pixels.cols as f64).min(1.0);
@@ -36,10 +39,11 @@ fn shares(pixels: &Quadrat, size: Size) -> Result<(Vec<f32>, Grid)> {
     Ok((shares, area))
 }
 
-/// A cell is alive if most of it is.
+/// A cell of a drawing is alive if it has most of the ink of the fullest, since a marker does not fill its cell.
 pub(super) fn by_majority(pixels: &Quadrat, size: Size) -> Result<Quadrat> {
     let (shares, area) = shares(pixels, size)?;
-    Quadrat::new(Grid::from_fn(size, |row, col| shares[row * size.cols + col] > 0.5)?, Some(area))
+    let most = (shares.iter().copied().fold(0.0, f32::max) / 2.0).max(GRID_LINES);
+    Quadrat::new(Grid::from_fn(size, |row, col| shares[row * size.cols + col] > most)?, Some(area))
 }
 
 /// The fullest cells are alive, as many as keep the cover. Ties go to the fuller surroundings, and then by
@@ -91,7 +95,7 @@ impl Pattern {
         let (own, size) = (self.cells.size(), shrunk_to_fit(self.cells.size(), board));
         if size != own {
             let mapping = PixelMapping::of(&self).placed(size, size.at(0, 0));
-            let masked = mask.and_then(|mask| mask.laid_over(mapping));
+            let masked = mask.and_then(|mask| mask.laid_over(mapping, self.origin.georeference.as_ref()));
             let (pixels, cells) = masked.map(|Masked { pixels, cells }| (pixels, cells)).unzip();
             let pixels = Quadrat::new(self.cells, self.inside)?.within(pixels.as_ref())?;
             (self.cells, self.inside) = reduced(&pixels, size, cells.as_deref())?.into_parts();

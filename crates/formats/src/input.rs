@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{ArrayLayout, MAX_FILE_BYTES};
+use crate::{ArrayLayout, Layer, MAX_FILE_BYTES};
 use sim::error::{Error, IoContext, Result};
 use sim::wording::printable;
 
@@ -21,6 +21,7 @@ pub struct Input {
     location: Location,
     /// What it holds, if that is in memory already.
     bytes: Option<Bytes>,
+    pub(super) layer: Option<Layer>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -43,20 +44,20 @@ impl Input {
     pub fn named(given: impl Into<PathBuf>) -> Self {
         let given = given.into();
         let location = if given == *"-" { Location::StandardInput } else { Location::File(given.clone()) };
-        Self { given, location, bytes: None }
+        Self { given, location, bytes: None, layer: None }
     }
 
     /// The file that `given` meant when it was given, wherever the working directory is now.
     pub fn file(given: PathBuf, place: PathBuf, bytes: Option<Bytes>) -> Self {
-        Self { given, location: Location::File(place), bytes }
+        Self { given, location: Location::File(place), bytes, layer: None }
     }
 
     pub fn array(name: &str, layout: ArrayLayout, data: Bytes) -> Self {
-        Self { given: name.into(), location: Location::Array(layout), bytes: Some(data) }
+        Self { given: name.into(), location: Location::Array(layout), bytes: Some(data), layer: None }
     }
 
     pub fn unsaved(name: &str, extension: String, bytes: Bytes) -> Self {
-        Self { given: name.into(), location: Location::Unsaved(extension), bytes: Some(bytes) }
+        Self { given: name.into(), location: Location::Unsaved(extension), bytes: Some(bytes), layer: None }
     }
 
     /// That of the file which [`Self::write_copy`] makes, if it has none of its own.
@@ -77,6 +78,17 @@ impl Input {
         Ok(Self { bytes: Some(Arc::new(self.bytes()?.into_owned())), ..self.clone() })
     }
 
+    /// An input for each of these layers. They share one copy of its bytes.
+    pub fn split(&self, layers: impl Iterator<Item = Layer>) -> Result<Vec<Self>> {
+        let bytes = match &self.bytes {
+            Some(bytes) => bytes.clone(),
+            None => Arc::new(self.bytes()?.into_owned()),
+        };
+        Ok(layers
+            .map(|layer| Self { bytes: Some(bytes.clone()), layer: Some(layer), ..self.clone() })
+            .collect())
+    }
+
     /// As it was typed.
     pub fn given(&self) -> &Path {
         &self.given
@@ -84,7 +96,12 @@ impl Input {
 
     /// As messages and tables name it.
     pub fn name(&self) -> String {
-        if self.is_standard_input() { "standard input".into() } else { printable(self.given.display()) }
+        let name =
+            if self.is_standard_input() { "standard input".into() } else { printable(self.given.display()) };
+        match self.layer {
+            Some(Layer::Page(index) | Layer::Band(index)) => format!("{name}[{}]", index + 1),
+            None => name,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {

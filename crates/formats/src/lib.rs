@@ -18,18 +18,22 @@ mod matrix_market;
 mod note;
 mod npy;
 mod options;
+mod place;
 mod placement;
 mod plaintext;
 mod plane;
 mod preamble;
 mod raster;
+pub mod registration;
 mod resampling;
 mod rle;
 #[cfg(any(test, fuzzing))]
 pub mod round_trip;
 mod save;
 mod segment;
+mod stack;
 mod stamp;
+pub mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -48,10 +52,14 @@ pub use mask::Mask;
 pub use note::{Note, Topic};
 pub use npy::{ArrayLayout, write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Crop, InDoubt, ReadOptions};
+pub use place::beside::names as names_beside;
+pub use place::{Affine, Georeference, Ground, Warp};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind, write as write_png};
+pub use raster::tiff::write::{write_board as write_geotiff, write_chances as write_geotiff_of_chances};
 pub use resampling::PixelMapping;
 pub use save::Writer;
 pub use segment::{Colour, Reading, Segmentation, span};
+pub use stack::{Layer, Layers, MOST_LAYERS};
 pub use stamp::Stamp;
 
 use sim::grid::{Grid, Rect, Size, StreamPosition, bits, reserve};
@@ -153,11 +161,26 @@ pub struct Origin {
     /// The side of one of the file's own cells or pixels, if it says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_size: Option<Scale>,
+    /// Where the file lies, once it is on the grid of its series.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub georeference: Option<Georeference>,
+    /// The least part of that grid that holds all that the file shows, if it was laid on one.
+    #[serde(skip)]
+    pub in_view: Option<Rect>,
+    /// Whether some of the raster's own cells are outside.
+    #[serde(skip)]
+    pub has_outside: bool,
     /// Which of the file's cells became the board, if it was cropped or reduced.
     #[serde(skip)]
     pub mapping: Option<PixelMapping>,
     /// What was skipped or assumed.
     pub notes: Vec<Note>,
+}
+
+impl Origin {
+    pub fn ground(&self) -> Option<Ground> {
+        self.georeference.clone().map(|grid| Ground { name: self.name.clone(), grid })
+    }
 }
 
 impl Pattern {
@@ -170,6 +193,9 @@ impl Pattern {
             image: None,
             reading: None,
             cell_size: None,
+            georeference: None,
+            in_view: None,
+            has_outside: false,
             mapping: None,
             notes: Vec::new(),
         };

@@ -6,10 +6,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::contents::{Contents, refuse_other_binaries};
-use crate::raster::ascii_grid;
+use crate::place::beside::Beside;
 use crate::segment::Refusal;
-use crate::{Format, Input, Parsed, Pattern, ReadOptions, builtin, choices, table, text};
+use crate::{Format, Input, Layer, Parsed, Pattern, ReadOptions, builtin, choices, table, text};
 use sim::error::{Error, IoContext, Result};
+use sim::message;
 use sim::model::RuleChoice;
 use sim::wording::{nearest, printable};
 
@@ -55,38 +56,40 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
 }
 
 pub fn read(source: &Input, options: &ReadOptions) -> Result<Pattern> {
-    with_contents(source, options.format, |contents, bytes| {
-        let mut pattern = read_contents(&source.name(), contents, options)?;
-        if let Some(path) = source.path().filter(|_| pattern.origin.format == Format::AsciiGrid) {
-            pattern.origin.cell_size = ascii_grid::cell_size(path, bytes, &mut pattern.origin.notes);
-        }
-        Ok(pattern)
-    })
+    with_contents(source, options.format, |contents| read_contents(&source.name(), contents, options))
 }
 
-/// Hands `then` what an input holds, and its bytes.
+/// Hands `then` what an input holds.
 pub(super) fn with_contents<T>(
     source: &Input,
     format: Option<Format>,
-    then: impl FnOnce(&Contents, &[u8]) -> Result<T>,
+    then: impl FnOnce(&Contents) -> Result<T>,
 ) -> Result<T> {
     let (bytes, named) = (source.bytes()?, |cause| Error::input(source.name(), cause));
     if let Some(layout) = source.layout() {
-        return then(&Contents::of_array(layout.over(&bytes).map_err(named)?), &[]);
+        return then(&Contents::of_array(
+            layout.over(&bytes).and_then(|array| array.only(source.layer)).map_err(named)?,
+        ));
     }
     let bytes = unpacked(&bytes).map_err(named)?;
-    then(&Contents::of(&bytes, format).map_err(named)?, &bytes)
+    let mut contents = Contents::of(&bytes, format, source.layer).map_err(named)?;
+    if let Some(path) = source.path().filter(|_| contents.is_raster()) {
+        let band = if let Some(Layer::Band(band)) = source.layer { band } else { 0 };
+        contents.beside = Beside::of(path, band).map_err(named)?;
+    }
+    then(&contents)
 }
 
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Pattern> {
     let named = |cause| Error::input(name, cause);
     let bytes = unpacked(bytes).map_err(named)?;
-    read_contents(name, &Contents::of(&bytes, options.format).map_err(named)?, options)
+    read_contents(name, &Contents::of(&bytes, options.format, None).map_err(named)?, options)
 }
 
-fn read_contents(name: &str, contents: &Contents, options: &ReadOptions) -> Result<Pattern> {
+pub(super) fn read_contents(name: &str, contents: &Contents, options: &ReadOptions) -> Result<Pattern> {
     let mut pattern = contents.pattern(options).map_err(|refusal| match refusal {
         Refusal::Fault(cause) => Error::input(name, cause),
+        Refusal::Elsewhere(cause) => Error::settings(message!("{name}: {}", cause)),
         Refusal::Doubt(doubt) => Error::Ambiguous(choices::question(name, doubt, contents, options).into()),
     })?;
     pattern.origin.name = printable(name);

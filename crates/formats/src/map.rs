@@ -1,11 +1,13 @@
 //! Maps: a number for each cell, read by value and not as alive or empty.
 
+use std::borrow::Cow;
+
 use image::{DynamicImage, GenericImageView};
 
 use crate::contents::Contents;
 use crate::load::with_contents;
-use crate::raster::{self, Raster, Samples, Wanted, ascii_grid};
-use crate::{Anchor, Input, Note, Parsed, Pattern, ReadOptions, room_for};
+use crate::raster::{self, Raster, Samples, Wanted};
+use crate::{Anchor, Georeference, Input, Note, Parsed, Pattern, PixelMapping, ReadOptions, room_for};
 use sim::error::{Error, Result};
 use sim::grid::Size;
 use sim::model::Scale;
@@ -24,10 +26,33 @@ pub struct Map {
     /// Whether it is a picture in colours, which stand for values in a way that it does not record.
     pub is_coloured: bool,
     pub cell_size: Option<Scale>,
+    pub georeference: Option<Georeference>,
     pub notes: Vec<Note>,
 }
 
 impl Map {
+    /// By their coordinates, on the grid of a board or else of the `file` that became it, which is called `name`.
+    pub fn laid_on(
+        &self,
+        file: Option<&Georeference>,
+        mapping: PixelMapping,
+        name: &str,
+    ) -> Result<Cow<'_, Self>> {
+        let Some((own, file)) = self.georeference.as_ref().zip(file) else { return Ok(Cow::Borrowed(self)) };
+        let (board, named) = (file.of_board(mapping), |cause| Error::input(&self.name, cause));
+        let grid = if own.has_cells_of(&board) { &board } else { file };
+        let Some(warp) = own.warp_to(grid, name).map_err(named)? else { return Ok(Cow::Borrowed(self)) };
+        let values = warp.values(&self.values, self.size).map_err(named)?;
+        let (name, notes, georeference) = (self.name.clone(), Vec::new(), Some(grid.clone()));
+        Ok(Cow::Owned(Self { name, size: grid.size, values, georeference, notes, ..*self }))
+    }
+
+    /// Refuses false colours, whose key is not in the file.
+    pub fn check_values(&self) -> Result<()> {
+        let cause = "it is a picture in false colours, which do not give its values; save the numbers as CSV, .npy or GeoTIFF";
+        if self.is_coloured { Err(Error::input(&self.name, cause)) } else { Ok(()) }
+    }
+
     /// Refuses a picture that cannot say which cells it marks, since none of it is black.
     pub fn check_marks(&self) -> Result<()> {
         let Some(white) = self.white else { return Ok(()) };
@@ -38,6 +63,9 @@ impl Map {
         let black = known().filter(is_black).count();
         let has_ground =
             if self.is_coloured { !self.is_lossy && 100 * black >= known().count() } else { black > 0 };
+        if black == known().count() {
+            return Err(Error::input(&self.name, "it marks no cell; draw it white on black"));
+        }
         if has_ground || is_all_marked {
             return Ok(());
         }
@@ -67,17 +95,15 @@ fn is_coloured(image: &DynamicImage) -> bool {
 }
 
 pub fn load_map(source: &Input) -> Result<Map> {
-    with_contents(source, None, |contents, bytes| {
-        let mut map = of_contents(contents).map_err(|cause| Error::input(source.name(), cause))?;
-        map.cell_size =
-            map.cell_size.or_else(|| ascii_grid::cell_size(source.path()?, bytes, &mut map.notes));
-        Ok(Map { name: source.name(), ..map })
-    })
+    let map = with_contents(source, None, |contents| {
+        of_contents(contents).map_err(|cause| Error::input(source.name(), cause))
+    })?;
+    Ok(Map { name: source.name(), ..map })
 }
 
 #[cfg(any(test, fuzzing))]
 pub fn read(bytes: &[u8]) -> Parsed<Map> {
-    of_contents(&Contents::of(&crate::load::unpacked(bytes)?, None)?)
+    of_contents(&Contents::of(&crate::load::unpacked(bytes)?, None, None)?)
 }
 
 pub(super) fn of_contents(contents: &Contents) -> Parsed<Map> {
@@ -108,6 +134,7 @@ fn of_board(pattern: Pattern) -> Parsed<Map> {
 }
 
 pub(super) fn of_raster(raster: Raster) -> Parsed<Map> {
+    let georeference = raster.georeference();
     let Raster { samples, inside, cell_size, stamp, is_lossy, white, notes, .. } = raster;
     let is_coloured = matches!(&samples, Samples::Picture(image) if is_coloured(image));
     let size = samples.size();
@@ -126,7 +153,17 @@ pub(super) fn of_raster(raster: Raster) -> Parsed<Map> {
     if white >= Some(255.0) && !values.iter().any(|&level| level > 1.0 || level.fract() > 0.0) {
         white = Some(1.0);
     }
-    Ok(Map { name: String::new(), size, values, white, is_lossy, is_coloured, cell_size, notes })
+    Ok(Map {
+        name: String::new(),
+        size,
+        values,
+        white,
+        is_lossy,
+        is_coloured,
+        cell_size,
+        georeference,
+        notes,
+    })
 }
 
 /// Each pixel's grey level or Rec. 709 luminance, and that of white.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Map, PixelMapping, span};
+use crate::{Georeference, Map, PixelMapping, span};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, bits};
 
@@ -10,7 +10,7 @@ use sim::grid::{Grid, bits};
 pub struct Mask {
     map: Map,
     /// Files of one size are cut alike, so the last answer is usually the next.
-    last: Mutex<Option<(PixelMapping, Arc<Grid>)>>,
+    last: Mutex<Option<(PixelMapping, Option<Georeference>, Arc<Grid>)>>,
 }
 
 impl Mask {
@@ -23,12 +23,15 @@ impl Mask {
         &self.map.name
     }
 
-    /// The cells of a board that are inside.
-    pub fn over(&self, mapping: PixelMapping) -> Result<Arc<Grid>> {
+    /// The cells of a board that are inside. `place` is that of its file.
+    pub fn over(&self, mapping: PixelMapping, place: Option<&Georeference>) -> Result<Arc<Grid>> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, cells)) = last.as_ref().filter(|(known, _)| *known == mapping) {
+        if let Some((.., cells)) =
+            last.as_ref().filter(|(known, own, _)| *known == mapping && own.as_ref() == place)
+        {
             return Ok(cells.clone());
         }
+        let map = self.map.laid_on(place, mapping, "the file")?;
         let misfit = |_| {
             let mut cause =
                 format!("this map is {}; give a mask of the file's size, {}", self.map.size, mapping.file);
@@ -37,16 +40,19 @@ impl Mask {
             }
             Error::input(self.name(), cause)
         };
-        let cells = Arc::new(self.map.resampled_to(mapping).map_err(misfit)?.marked()?);
-        *last = Some((mapping, cells.clone()));
+        let cells = Arc::new(map.resampled_to(mapping).map_err(misfit)?.marked()?);
+        *last = Some((mapping, place.cloned(), cells.clone()));
         Ok(cells)
     }
 
     /// Nothing if it does not fit, which is for [`Self::over`] to say. The board has no padding.
-    pub(super) fn laid_over(&self, mapping: PixelMapping) -> Option<Masked> {
-        let (cells, board, used) = (self.over(mapping).ok()?, mapping.board, mapping.used.size);
-        if board != used && self.map.size == mapping.file {
-            let pixels = self.map.resampled_to(mapping.placed(used, used.at(0, 0))).ok()?.marked().ok()?;
+    pub(super) fn laid_over(&self, mapping: PixelMapping, place: Option<&Georeference>) -> Option<Masked> {
+        let (cells, board, used) = (self.over(mapping, place).ok()?, mapping.board, mapping.used.size);
+        if board != used
+            && let Ok(map) = self.map.laid_on(place, mapping, "")
+            && map.size == mapping.file
+        {
+            let pixels = map.resampled_to(mapping.placed(used, used.at(0, 0))).ok()?.marked().ok()?;
             return Some(Masked { pixels, cells });
         }
         let mut pixels = Grid::new(used).ok()?;

@@ -19,8 +19,6 @@ pub enum Topic {
     Other,
     /// Which cells the threshold made alive.
     Threshold,
-    /// The raster's projection distorts areas.
-    Distortion,
 }
 
 impl Topic {

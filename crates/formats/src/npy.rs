@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::raster::Raster;
+use crate::stack::{Layer, Layers};
 use crate::{Anchor, Format, Parsed, Pattern, room_for, values};
 use sim::grid::{Grid, Size};
 use sim::message;
@@ -60,15 +61,29 @@ pub struct Array<'a> {
     pub width: usize,
     big_endian: bool,
     by_columns: bool,
+    /// How many layers a stack has, and which one this is.
+    pub layers: usize,
+    layer: usize,
 }
 
 impl Array<'_> {
+    /// One layer of a stack, or all of any other array.
+    pub fn only(self, layer: Option<Layer>) -> Parsed<Self> {
+        match layer {
+            Some(Layer::Page(layer)) if layer < self.layers => Ok(Self { layer, ..self }),
+            _ if self.layers > 1 => Err(Layers::Pages(self.layers).refusal()),
+            _ => Ok(self),
+        }
+    }
+
     /// A row's values, with each pixel's channels side by side.
     pub fn row(&self, row: usize) -> Vec<f64> {
         let (Size { rows, cols }, channels) = (self.size, self.channels);
         let number = |bytes: &[u8]| number(bytes, self.kind, self.big_endian);
         if self.by_columns {
-            let place = |index: usize| row + rows * (index / channels + cols * (index % channels));
+            let place = |index: usize| {
+                self.layer + self.layers * (row + rows * (index / channels + cols * (index % channels)))
+            };
             let element = |index| &self.data[place(index) * self.width..][..self.width];
             return (0..cols * channels).map(element).map(number).collect();
         }
@@ -86,7 +101,7 @@ impl Array<'_> {
 
     fn row_bytes(&self, row: usize) -> &[u8] {
         let length = self.size.cols * self.channels * self.width;
-        &self.data[row * length..][..length]
+        &self.data[(self.layer * self.size.rows + row) * length..][..length]
     }
 
     /// Its cells, if it is whole numbers of 0 and 1 row by row, as nearly every board is.
@@ -136,10 +151,17 @@ impl ArrayLayout {
         let (kind, width) = element(&self.descr).ok_or_else(|| {
             format!("its elements are of type {}; save board.astype(int) instead", excerpt(&self.descr))
         })?;
-        let (rows, cols, channels) = match self.shape[..] {
-            [rows, cols] => (rows, cols, 1),
-            [rows, cols, channels @ (3 | 4)] => (rows, cols, channels),
-            [rows, cols, 1] | [1, rows, cols] => (rows, cols, 1),
+        let (layers, rows, cols, channels) = match self.shape[..] {
+            [rows, cols] => (1, rows, cols, 1),
+            [rows, cols, channels @ (1 | 3 | 4)] => (1, rows, cols, channels),
+            [rows, cols, bands] if bands.saturating_mul(3) <= rows.min(cols) => {
+                return Err(message!(
+                    "its shape is {}, so its bands seem to come last; if they are dates, save np.moveaxis(x, -1, 0)",
+                    self.tuple()
+                ));
+            }
+            [layers @ (1..), rows, cols] => (layers, rows, cols, 1),
+            [layers @ (1..), rows, cols, channels @ (1 | 3 | 4)] => (layers, rows, cols, channels),
             _ => {
                 return Err(message!(
                     "its shape is {}, but a board has two dimensions; give one 2-D array, or a photograph of rows x columns x 3",
@@ -148,7 +170,8 @@ impl ArrayLayout {
             }
         };
         let size = Size::new(rows, cols).checked()?;
-        let (promised, present) = (size.cells() * (channels * width) as u64, data.len() as u64);
+        let (promised, present) =
+            ((size.cells() * (channels * width) as u64).saturating_mul(layers as u64), data.len() as u64);
         if present != promised {
             let state = if present < promised { "is truncated" } else { "holds more than one array" };
             let (promised, present) = (thousands(promised), thousands(present));
@@ -157,7 +180,7 @@ impl ArrayLayout {
             ));
         }
         let big_endian = self.descr.starts_with('>');
-        Ok(Array { size, channels, data, kind, width, big_endian, by_columns: false })
+        Ok(Array { size, channels, data, kind, width, big_endian, by_columns: false, layers, layer: 0 })
     }
 
     /// The shape as Python writes it.

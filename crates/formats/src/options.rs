@@ -5,7 +5,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::raster::Wanted;
-use crate::{Alive, Anchor, Colour, Format, Lesson, LiveValues, Mask, Parsed, Pattern, PixelMapping, Side};
+use crate::{
+    Alive, Anchor, Colour, Format, Ground, Lesson, LiveValues, Mask, Parsed, Pattern, PixelMapping, Side,
+    Warp,
+};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
@@ -40,6 +43,12 @@ pub struct ReadOptions {
     /// A study area. What it leaves out of a photograph is outside, and so takes no part in the threshold.
     pub mask: Option<Arc<Mask>>,
     pub in_doubt: InDoubt,
+    /// What a georeferenced file is laid on, before any crop or mask.
+    pub ground: Option<Arc<Ground>>,
+    /// How it is then moved, to line it up with the first of its series.
+    pub moved: Option<Warp>,
+    /// Whether cells without data are outside, even if all the others are alive.
+    pub keeps_outside: bool,
 }
 
 /// What to do with a file that can be read in several ways.
@@ -72,6 +81,9 @@ impl Default for ReadOptions {
             preview_side: 520,
             mask: None,
             in_doubt: InDoubt::Ask,
+            ground: None,
+            moved: None,
+            keeps_outside: false,
         }
     }
 }
@@ -111,6 +123,9 @@ impl ReadOptions {
         }
         pattern.note_unused(&self.for_shades(), "it is not an image");
         pattern.note_unused(&[(flag("alive"), self.alive.is_some())], "it says itself which cells are alive");
+        if let Some(warp) = self.moved.filter(|_| pattern.anchor == Anchor::Board) {
+            pattern.lay(warp)?;
+        }
         if pattern.anchor != Anchor::Board {
             pattern
                 .note_unused(&[(flag("crop"), self.crop.is_some())], "it is not an image or a whole board");
@@ -148,6 +163,13 @@ impl ReadOptions {
 }
 
 impl Pattern {
+    pub fn lay(&mut self, warp: Warp) -> Result<()> {
+        let quadrat = Quadrat::new(self.cells.try_clone()?, self.inside.take())?;
+        self.origin.in_view = Some(warp.footprint(quadrat.size()));
+        (self.cells, self.inside) = warp.quadrat(&quadrat)?.into_parts();
+        Ok(())
+    }
+
     pub(super) fn note_unused(&mut self, settings: &[(Setting, bool)], reason: impl Into<Message>) {
         let given =
             Vec::from_iter(settings.iter().filter(|(_, is_given)| *is_given).map(|(setting, _)| setting));

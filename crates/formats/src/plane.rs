@@ -1,6 +1,7 @@
 //! A picture's band in floats, to be blurred and sampled.
 
 use sim::grid::Size;
+use std::array::from_fn;
 
 #[derive(Clone)]
 pub struct Plane {
@@ -23,6 +24,40 @@ impl Plane {
             size: self.size,
             values: self.values.iter().zip(&other.values).map(|(&a, &b)| join(a, b)).collect(),
         }
+    }
+
+    /// Smoothed by the weights 1, 4, 6, 4, 1 that far apart, which is nearly a Gaussian blur of that much.
+    pub fn smoothed(&self, spacing: usize) -> Self {
+        fn extend(sums: &mut Vec<f32>, [a, b, c, d, e]: [&[f32]; 5]) {
+            let taps = a.iter().zip(b).zip(c).zip(d).zip(e);
+            sums.extend(taps.map(|((((a, b), c), d), e)| (a + e + 4.0 * (b + d) + 6.0 * c) / 16.0));
+        }
+        let (reach, last) = (2 * spacing, self.size.rows - 1);
+        let (mut line, mut values) = (Vec::new(), Vec::with_capacity(self.values.len()));
+        for row in 0..=last {
+            line.resize(reach, 0.0);
+            extend(&mut line, from_fn(|tap| self.row((row + tap * spacing).saturating_sub(reach).min(last))));
+            let (left, right) = (line[reach], line[line.len() - 1]);
+            line[..reach].fill(left);
+            line.resize(line.len() + reach, right);
+            extend(&mut values, from_fn(|tap| &line[tap * spacing..]));
+        }
+        Self { size: self.size, values }
+    }
+
+    /// The mean of each square of four pixels. An odd row or column at the end is dropped.
+    pub fn halved(&self) -> Self {
+        let size = Size::new(self.size.rows / 2, self.size.cols / 2);
+        let mut values = Vec::with_capacity(size.rows * size.cols);
+        for row in 0..size.rows {
+            let pairs = self.row(2 * row).chunks_exact(2).zip(self.row(2 * row + 1).chunks_exact(2));
+            values.extend(pairs.map(|(upper, lower)| (upper[0] + upper[1] + lower[0] + lower[1]) / 4.0));
+        }
+        Self { size, values }
+    }
+
+    pub fn mean(&self) -> f32 {
+        (self.values.iter().map(|&value| f64::from(value)).sum::<f64>() / self.values.len() as f64) as f32
     }
 
     /// The mean within `radius` rows and columns, taken twice, which is nearly a Gaussian blur of 0.85 times that.

@@ -1,5 +1,7 @@
 //! Laying a map over a board: cell for cell, or cropped and reduced as the board's photograph was.
 
+use std::ops::Range;
+
 use crate::{Map, Pattern, span};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Rect, Size, reserve};
@@ -34,6 +36,20 @@ impl PixelMapping {
 
     pub fn placed(self, board: Size, extent: Rect) -> Self {
         Self { board, extent, ..self }
+    }
+
+    /// The cells that lie wholly within these pixels of the file.
+    pub fn cells_within(self, pixels: Rect) -> Rect {
+        let (pixels, Self { used, extent, .. }) = (pixels.intersection(self.used), self);
+        let cells = |own: Range<i64>, used: Range<i64>, cells: usize| {
+            let place =
+                |pixel: i64| ((pixel - used.start) * cells as i64) as f64 / (used.end - used.start) as f64;
+            place(own.start).ceil() as i64..place(own.end).floor() as i64
+        };
+        Rect::spanning(
+            cells(pixels.rows(), used.rows(), extent.size.rows),
+            cells(pixels.cols(), used.cols(), extent.size.cols),
+        )
     }
 
     /// How many of the file's pixels make the side of a cell.
@@ -129,6 +145,7 @@ mod tests {
             is_lossy: false,
             is_coloured: false,
             cell_size: None,
+            georeference: None,
             notes: Vec::new(),
         }
     }

@@ -1,11 +1,12 @@
 //! From maps as they were read to the plan of a site on one board.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Maps, SitePlan};
-use formats::{Map, PixelMapping};
+use super::{Maps, SitePlan, Temperatures};
+use formats::{Ground, Map, PixelMapping};
 use sim::error::{Error, Result};
 use sim::grid::Grid;
 use sim::message;
@@ -16,11 +17,6 @@ use sim::progress::Progress;
 use sim::wording::{count, percent};
 
 pub const SPRING: &str = "spring";
-
-pub enum Temperatures {
-    Spring,
-    Map(Map),
-}
 
 /// What is asked of the site, beside the parameters that a sweep can vary.
 #[derive(Default)]
@@ -41,6 +37,8 @@ pub struct BoardPlacement {
     pub mapping: PixelMapping,
     pub inside: Option<Grid>,
     pub cell_size: Option<Scale>,
+    /// Where its file lies.
+    pub ground: Option<Ground>,
 }
 
 impl SiteChoices {
@@ -82,8 +80,32 @@ impl SiteChoices {
         Err(Error::settings(fault))
     }
 
-    pub fn site_plan(&self, placement: BoardPlacement, progress: &dyn Progress) -> Result<SitePlan> {
-        let BoardPlacement { mapping, inside, cell_size } = placement;
+    pub fn site_plan(&self, mut placement: BoardPlacement, progress: &dyn Progress) -> Result<SitePlan> {
+        // A start with no coordinates is taken to lie as the first map that has some does.
+        let of_map = |map: &Map| Some(Ground { name: map.name.clone(), grid: map.georeference.clone()? });
+        let (ground, mapping) = match placement.ground.take() {
+            Some(ground) => (ground, placement.mapping),
+            None if let Some(ground) = self.maps().find_map(of_map) => {
+                let mapping = PixelMapping::whole(ground.grid.size);
+                (ground, mapping)
+            }
+            None => return self.plan_in_place(placement, progress),
+        };
+        let lay = |map: &Map| map.laid_on(Some(&ground.grid), mapping, &ground.name).map(Cow::into_owned);
+        let temperature = match &self.temperature {
+            Some(Temperatures::Map(map)) => Some(Temperatures::Map(lay(map)?)),
+            other => other.as_ref().map(|_| Temperatures::Spring),
+        };
+        let [mask, habitat, damage] =
+            [&self.mask, &self.habitat, &self.damage].map(|map| map.as_ref().map(lay).transpose());
+        let time_unit = self.time_unit.clone();
+        Self { mask: mask?, habitat: habitat?, damage: damage?, temperature, time_unit, ..*self }
+            .plan_in_place(placement, progress)
+    }
+
+    /// Once every map lies as the board or its file does.
+    fn plan_in_place(&self, placement: BoardPlacement, progress: &dyn Progress) -> Result<SitePlan> {
+        let BoardPlacement { mapping, inside, cell_size, .. } = placement;
         let mark = |map: Option<&Map>, fate| map.map(|map| marked(map, mapping, fate, progress)).transpose();
         let masked = mark(self.mask.as_ref(), "inside the study area")?;
         let wanted = masked.as_ref().map_or(mapping.board.cells(), Grid::population);
@@ -159,11 +181,24 @@ impl SiteChoices {
     }
 
     fn ground_values(&self, map: &Map, mapping: PixelMapping, progress: &dyn Progress) -> Result<Vec<f64>> {
+        map.check_values()?;
         let mut values = map.resampled_to(mapping)?.values()?;
         match (map.white, self.habitat.is_some()) {
             (Some(white), true) => values.iter_mut().for_each(|value| *value /= white),
-            (Some(_), false) => {
-                progress.note(format!("{}: its grey levels were taken as degrees C", map.name))
+            (Some(_), false) => progress.note(format!("{}: its grey levels were taken as degrees", map.name)),
+            (None, true)
+                if let Some(most) =
+                    map.values.iter().copied().filter(|&value| value > 1.0).reduce(f64::max) =>
+            {
+                let guess = if most <= 100.0 {
+                    "per cent, divide it by 100"
+                } else {
+                    "of another range, divide it by its greatest value"
+                };
+                return Err(Error::settings(format!(
+                    "{}: it reaches {most}, but a habitat is a chance from 0 to 1; if it is {guess}",
+                    map.name
+                )));
             }
             (None, true) => Suitability::check_habitat(&map.values, map.size)
                 .map_err(|fault| Error::input(&map.name, fault.message()))?,
@@ -189,14 +224,4 @@ fn marked(map: &Map, mapping: PixelMapping, fate: &str, progress: &dyn Progress)
         (_, None) => {}
     }
     Ok(cells)
-}
-
-impl Temperatures {
-    /// What is colder than absolute zero is a code for no data, as -9999 is.
-    pub fn of(mut map: Map) -> Self {
-        for code in map.values.iter_mut().filter(|degrees| **degrees < -273.15 || degrees.is_infinite()) {
-            *code = f64::NAN;
-        }
-        Self::Map(map)
-    }
 }

@@ -2,13 +2,15 @@
 
 mod choices;
 mod copies;
+mod temperatures;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use choices::{BoardPlacement, SPRING, SiteChoices, Temperatures};
+pub use choices::{BoardPlacement, SPRING, SiteChoices};
 pub use copies::MapCopy;
+pub use temperatures::{Degrees, Temperatures};
 
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
@@ -60,6 +62,16 @@ impl SitePlan {
     pub fn under(&self, flags: Choices) -> Self {
         let has_damage = self.has_damage || flags.damage.is_some();
         Self { warming: flags.warming, damage_radius: flags.damage, has_damage, ..self.clone() }
+    }
+
+    /// Whether its map of temperatures would be asked about.
+    pub fn is_past_boiling(&self) -> bool {
+        self.temperature.is_some()
+            && self
+                .maps
+                .values
+                .iter()
+                .any(|values| values.iter().any(|&degrees| degrees > temperatures::BOILING))
     }
 
     /// What one iteration is called.
@@ -141,14 +153,8 @@ pub fn barrenness(site: &Site) -> Option<Message> {
             "the habitat is 0 in every cell, so nothing can be born; black is none, and white is all".into(),
         );
     };
-    let fix = match least - ground.warming {
-        _ if ground.warming != 0.0 => message!("check {} and {}", flag("warming"), flag("tolerance")),
-        200.0.. => "if they are in kelvin, subtract 273.15".into(),
-        coolest if coolest >= high => {
-            message!("if they are in Fahrenheit, convert them to Celsius, or else set {}", flag("tolerance"))
-        }
-        _ => message!("check that they are in degrees C, or set {}", flag("tolerance")),
-    };
+    let other = flag(if ground.warming == 0.0 { "degrees" } else { "warming" });
+    let fix = message!("check {} and {}", other, flag("tolerance"));
     Some(message!(
         "the temperatures, from {least:.1} to {most:.1}, leave no habitat between {low} and {high} C, \
          so nothing can be born; {}",

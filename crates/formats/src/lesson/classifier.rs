@@ -70,7 +70,7 @@ impl Classifier {
         let is_good = |missed: f64| missed <= 1.3 * least + TOLERANCE;
         let (model, missed) =
             models.swap_remove(models.iter().position(|&(_, missed)| is_good(missed)).unwrap_or(0));
-        (model, 1.0 - missed)
+        (model, ((1.0 - missed) * 1e6).round() / 1e6)
     }
 
     fn standardised(ground: &[Measured]) -> Self {

@@ -40,6 +40,11 @@ pub fn opponents([red, green, blue]: [f32; 3]) -> [f32; 3] {
     [(red + green + blue) / 3.0, red - green, (red + green) / 2.0 - blue]
 }
 
+/// How many pixels make the side of a cell in the usual copy.
+pub fn step_for(size: Size) -> usize {
+    ((size.cells() as f64 / USUAL_PIXELS).sqrt().round() as usize).max(1)
+}
+
 pub struct Surroundings {
     /// The side of one of their cells, in pixels.
     pub step: usize,
@@ -49,7 +54,7 @@ pub struct Surroundings {
 impl Surroundings {
     /// Of the whole image, of which `pixels` may be a part.
     pub fn of(pixels: Pixels, logarithms: &Logarithms) -> Self {
-        let step = ((pixels.whole().cells() as f64 / USUAL_PIXELS).sqrt().round() as usize).max(1);
+        let step = step_for(pixels.whole());
         let [light, red, yellow] = reduced(pixels.uncropped(), step, logarithms);
         let near = light.blurred(1);
         let grain = |fine: &Plane, coarse: &Plane, radius| {
@@ -93,7 +98,7 @@ impl Surroundings {
 }
 
 /// The mean colour of each square of `step` pixels. What is outside gets that of the rest, so that it shows no edge.
-fn reduced(pixels: Pixels, step: usize, logarithms: &Logarithms) -> [Plane; 3] {
+pub fn reduced(pixels: Pixels, step: usize, logarithms: &Logarithms) -> [Plane; 3] {
     let Size { rows, cols } = pixels.size();
     let size = Size::new(rows.div_ceil(step), cols.div_ceil(step));
     let (mut line, mut colours) = (vec![Pixel::default(); cols], Vec::with_capacity(size.cells() as usize));

@@ -14,6 +14,7 @@ use sim::stats::quadrat::Quadrat;
 
 /// Smaller marks are left by compression.
 const LEAST_MARK: u64 = 4;
+const FEWEST_MARKS: u64 = 12;
 /// On the longer side of the copies by which two pictures are compared.
 const COMPARED: usize = 96;
 
@@ -48,9 +49,11 @@ impl Paint {
         seen >= 10 && seen - ground >= (2 * (self.full() - ground) / 5).max(25)
     }
 
-    /// On ground as vivid as the paint, whether `seen` is that colour too, but not the ground's.
+    /// Well within ground as vivid as the paint, whether `seen` is that colour too, but not the ground's.
     fn replaces(self, seen: Rgb, ground: Rgb) -> bool {
-        4 * self.strength(seen) >= 3 * self.full() && difference(seen, ground) >= 24
+        4 * self.strength(seen) >= 3 * self.full()
+            && 2 * self.strength(ground) >= self.full()
+            && difference(seen, ground) >= 24
     }
 }
 
@@ -58,13 +61,17 @@ pub struct Marks {
     /// What is not alive, and what is.
     kinds: [Grid; 2],
     pub is_whole_mask: bool,
+    /// Whether nothing but how well they fit shows that they belong to the photograph.
+    pub is_layer: bool,
 }
 
 impl Marks {
     pub fn of(raster: Raster, photograph: Pixels, name: &str) -> Parsed<Self> {
         let (size, own) = (raster.samples.size(), photograph.size());
         let another = |how: String| {
-            message!("{how}, so these seem to be marks of another picture; paint on a whole copy of {name}")
+            message!(
+                "{how}, so these seem to be marks of another picture; paint in red and blue on a whole copy of {name}"
+            )
         };
         let misfit = || another(format!("it is {size} pixels, and the photograph is {own}"));
         let image = match &raster.samples {
@@ -76,10 +83,10 @@ impl Marks {
         };
         let pixels = Pixels::new(image, None);
         if has_shape_of(size, own) && is_copy(pixels, photograph) {
-            return Self::painted(pixels, Some(photograph));
+            return Self::painted(pixels, Some(photograph), raster.is_lossy);
         }
         if has_shape_of(size, own) && is_layer(pixels) {
-            return Self::painted(pixels, None);
+            return Self::painted(pixels, None, raster.is_lossy);
         }
         // Some programs show a photograph as it is stored, and drop the note that says to turn it.
         for turn in [Orientation::Rotate90, Orientation::Rotate270, Orientation::Rotate180] {
@@ -87,11 +94,14 @@ impl Marks {
             turned.apply_orientation(turn);
             let pixels = Pixels::new(&turned, None);
             if has_shape_of(pixels.size(), own) && is_copy(pixels, photograph) {
-                return Self::painted(pixels, Some(photograph));
+                return Self::painted(pixels, Some(photograph), raster.is_lossy);
             }
         }
         Err(if has_shape_of(size, own) {
-            another("between the marks it differs from the photograph".into())
+            another(
+                "between the marks it differs from the photograph, as a screenshot or a cropped copy would"
+                    .into(),
+            )
         } else {
             misfit()
         })
@@ -107,11 +117,11 @@ impl Marks {
         if bare.population() == 0 {
             bare = alive.inverted()?;
         }
-        Ok(Self { kinds: [bare, alive], is_whole_mask: true })
+        Ok(Self { kinds: [bare, alive], is_whole_mask: true, is_layer: false })
     }
 
     /// `under` is the photograph, if the paint lies on a copy of it.
-    fn painted(marks: Pixels, under: Option<Pixels>) -> Parsed<Self> {
+    fn painted(marks: Pixels, under: Option<Pixels>, is_lossy: bool) -> Parsed<Self> {
         let size = marks.size();
         let find = |paint: Paint, test: fn(Paint, Rgb, Rgb) -> bool| -> Parsed<Grid> {
             let (mut cells, mut line) = (Grid::new(size)?, vec![Pixel::default(); size.cols]);
@@ -125,20 +135,22 @@ impl Marks {
                     let is_paint = |ground: Pixel| test(paint, narrow(seen), narrow(ground));
                     // Shrinking and compression smear the photograph's own colours, so paint must beat all that are near.
                     if is_paint(below[cols[col]])
-                        && under.is_none_or(|under| near(under, size, middle, cols[col]).all(is_paint))
+                        && under
+                            .is_none_or(|under| near(under, size, is_lossy, middle, cols[col]).all(is_paint))
                     {
                         cells.set(row, col, true);
                     }
                 }
             }
-            let tidy = Quadrat::new(cells, None)?.without_specks(LEAST_MARK, Connectivity::Eight)?;
-            Ok(tidy.into_parts().0)
+            let (tidy, _) =
+                Quadrat::new(cells, None)?.without_specks(LEAST_MARK, Connectivity::Eight)?.into_parts();
+            Ok(if tidy.population() < FEWEST_MARKS { Grid::new(size)? } else { tidy })
         };
         let [blue, red] = [Paint::Blue, Paint::Red].map(|paint| match find(paint, Paint::covers)? {
             cells if cells.population() == 0 => find(paint, Paint::replaces),
             cells => Ok(cells),
         });
-        Ok(Self { kinds: [blue?, red?], is_whole_mask: false })
+        Ok(Self { kinds: [blue?, red?], is_whole_mask: false, is_layer: under.is_none() })
     }
 
     /// Up to `most` marks of one kind, evenly spread, by their places in a photograph of that size.
@@ -164,7 +176,7 @@ pub fn of_one_colour(has_live_marks: bool, are_masks: bool) -> String {
     }
 }
 
-const HOW: &str = "paint both strong red on what is alive and strong blue on what is not";
+const HOW: &str = "paint both strong red on what is alive and strong blue on what is not, and name the photograph before its marks";
 
 fn narrow(pixel: Pixel) -> Rgb {
     pixel.map(|level| i32::from(level >> 8))
@@ -174,11 +186,20 @@ fn difference(one: Rgb, other: Rgb) -> i32 {
     (0..3).map(|band| (one[band] - other[band]).abs()).max().unwrap_or(0)
 }
 
-/// The photograph's pixels within about one pixel of a copy of that size.
-fn near(photograph: Pixels, copy: Size, row: usize, col: usize) -> impl Iterator<Item = Pixel> {
+/// The photograph's pixels within about one pixel of a copy of that size, and as far as a JPEG smears colour.
+fn near(
+    photograph: Pixels,
+    copy: Size,
+    is_lossy: bool,
+    row: usize,
+    col: usize,
+) -> impl Iterator<Item = Pixel> {
     let reach = photograph.size().cols.div_ceil(copy.cols) as isize;
-    let steps = [-reach, 0, reach];
-    let places = steps.into_iter().flat_map(move |down| steps.map(|right| (down, right)));
+    let ring = move |&radius: &isize| {
+        let steps = [-radius * reach, 0, radius * reach];
+        steps.into_iter().flat_map(move |down| steps.map(|right| (down, right)))
+    };
+    let places = if is_lossy { &[1, 3][..] } else { &[1] }.iter().flat_map(ring);
     places.filter_map(move |(down, right)| {
         photograph.get(row.checked_add_signed(down)?, col.checked_add_signed(right)?)
     })

@@ -1,7 +1,7 @@
 //! Learning what is alive from marks on a few photographs, and reading others so.
 
 mod classifier;
-mod features;
+pub mod features;
 mod marks;
 
 use std::collections::HashSet;
@@ -31,6 +31,8 @@ const MOST_MARKS: usize = 6000;
 const SAMPLED: usize = 160;
 /// Marks that are matched no better than this say nothing of the photograph.
 const LEAST_MATCH: f64 = 0.65;
+/// A few strokes can be matched fairly well by luck, and a layer does not show what it was painted over.
+const LEAST_MATCH_OF_LAYER: f64 = 0.85;
 /// A score this near the level could go either way.
 const UNDECIDED: f32 = 0.15;
 
@@ -81,7 +83,7 @@ impl Lesson {
     /// `pairs` are photographs with their marks. Any crop and mask of `options` leave ground out of those too.
     pub fn learn(pairs: &[[Input; 2]], options: &ReadOptions) -> Result<Self> {
         let (mut examples, mut marked, mut scale) = (Examples::default(), Vec::new(), None);
-        let (mut alive, mut are_masks) = (0, true);
+        let (mut alive, mut are_masks, mut has_layer) = (0, true, false);
         for [photograph, marks] in pairs {
             let named = |cause| Error::input(photograph.name(), cause);
             let raster = decoded(photograph, Wanted::Colours)?;
@@ -94,9 +96,12 @@ impl Lesson {
 
             let used = options.crop.and_then(|crop| crop.within(whole).ok()).unwrap_or(whole.at(0, 0));
             let mapping = PixelMapping::out_of(whole, used, used.size);
-            let mask =
-                options.mask.as_ref().and_then(|mask| mask.laid_over(mapping)).map(|masked| masked.pixels);
-            let area = study_area(raster.inside.as_ref(), used, mask)?;
+            let mask = options
+                .mask
+                .as_ref()
+                .and_then(|mask| mask.laid_over(mapping, raster.georeference().as_ref()))
+                .map(|masked| masked.pixels);
+            let area = study_area(raster.inside.as_ref(), used, mask).map_err(named)?;
             let surroundings = Surroundings::of(pixels, logarithms);
             let measure = |place| measured(pixels, &surroundings, logarithms, place);
             for is_alive in [false, true] {
@@ -107,6 +112,7 @@ impl Lesson {
                 examples.ground.extend(measure(place));
                 alive += usize::from(found.is_alive(place, whole));
             }
+            has_layer |= found.is_layer;
             are_masks &= found.is_whole_mask;
             let (photograph, marks) = (photograph.name(), marks.name());
             marked.push(Marked {
@@ -127,10 +133,10 @@ impl Lesson {
         };
         examples.cover = are_masks.then(|| alive as f64 / examples.ground.len() as f64);
         let (classifier, matched) = Classifier::learn(&examples);
-        if matched < LEAST_MATCH {
+        if matched < if has_layer { LEAST_MATCH_OF_LAYER } else { LEAST_MATCH } {
             return Err(fault(format!(
-                "what it marks as alive looks the same as what it does not, and only {} of the marks could be matched; \
-                 check that they are marks of this photograph, and not of another picture",
+                "what it marks as alive looks much like what it does not, and only {} of the marks could be matched; \
+                 check that they are marks of this photograph, and not of another picture, or paint them on a copy of it",
                 percent(matched)
             )));
         }
@@ -138,7 +144,7 @@ impl Lesson {
         Ok(Self { marked, matched, range, logarithms, classifier, familiar })
     }
 
-    /// The live ones of `pixels`, which show `raster`. Only those of the `area` have a say in the level.
+    /// The live ones of `pixels`, which are those of `raster`, wherever they were laid. Only those of the `area` have a say in the level.
     pub(crate) fn read(
         &self,
         raster: &Raster,
@@ -200,7 +206,7 @@ impl Lesson {
 }
 
 fn decoded(input: &Input, wanted: Wanted) -> Result<Raster> {
-    with_contents(input, None, |contents, _| {
+    with_contents(input, None, |contents| {
         let raster =
             contents.values(wanted).and_then(|raster| raster.ok_or("it is not a picture or a raster".into()));
         raster.map_err(|cause| Error::input(input.name(), cause))
@@ -208,7 +214,7 @@ fn decoded(input: &Input, wanted: Wanted) -> Result<Raster> {
 }
 
 /// The values that are black and white, and the logarithms of the levels between.
-fn scale_of(raster: &Raster) -> (Option<[f64; 2]>, Logarithms) {
+pub(crate) fn scale_of(raster: &Raster) -> (Option<[f64; 2]>, Logarithms) {
     match &raster.samples {
         // Other files may reach further.
         Samples::Numbers { values, .. } => {

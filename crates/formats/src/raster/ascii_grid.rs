@@ -1,14 +1,11 @@
 //! ESRI's and GRASS's ASCII grids. The header sets the length of a row, not the line breaks.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use super::{Raster, checked_size, square_cells};
-use crate::text::{self, Line, lines};
-use crate::{Note, Parsed, room_for};
+use super::{Raster, checked_size, is_mark};
+use crate::place::Affine;
+use crate::text::{Line, lines};
+use crate::{Parsed, room_for};
+use sim::grid::Size;
 use sim::message;
-use sim::model::{Scale, Unit};
 use sim::wording::{count, excerpt};
 
 const KEYS: [&str; 23] = [
@@ -37,8 +34,6 @@ const KEYS: [&str; 23] = [
     "zone",
 ];
 const MOST_TITLES: usize = 3;
-/// Far more than a header or a .prj file takes.
-const MOST_HEADER_BYTES: u64 = 1 << 16;
 
 /// Each key, in lower case, with its value.
 struct Header<'a>(Vec<(String, Line<'a>)>);
@@ -82,13 +77,27 @@ impl<'a> Header<'a> {
         (has("rows") && has("cols") && has("north")).then_some(["rows", "cols"])
     }
 
-    /// A cell's width and height, in units that the grid does not name.
-    fn cell_sides(&self) -> Option<(f64, f64)> {
-        let step = |high, low, cells| Some((self.number(high)? - self.number(low)?) / self.number(cells)?);
-        let square = self.number("cellsize").map(|side| (side, side));
-        square
-            .or(self.number("dx").zip(self.number("dy")))
-            .or(step("east", "west", "cols").zip(step("north", "south", "rows")))
+    /// From columns and rows to coordinates.
+    fn transform(&self, Size { rows, cols }: Size) -> Option<Affine> {
+        if let [Some(north), Some(south), Some(east), Some(west)] =
+            ["north", "south", "east", "west"].map(|key| self.number(key))
+        {
+            return Some(Affine([
+                (east - west) / cols as f64,
+                0.0,
+                west,
+                0.0,
+                (south - north) / rows as f64,
+                north,
+            ]));
+        }
+        let [width, height] = ["dx", "dy"].map(|key| self.number("cellsize").or(self.number(key)));
+        let corner = |corner, centre, side: f64| {
+            self.number(corner).or(self.number(centre).map(|place| place - side / 2.0))
+        };
+        let (west, south) =
+            (corner("xllcorner", "xllcenter", width?)?, corner("yllcorner", "yllcenter", height?)?);
+        Some(Affine([width?, 0.0, west, 0.0, -height?, south + rows as f64 * height?]))
     }
 }
 
@@ -114,9 +123,6 @@ pub fn read(text: &str) -> Parsed<Raster> {
     // ESRI's grids have this mark unless they name another.
     let no_data = mark.map_or((keys[0] == "nrows").then_some(-9999.0), number);
     let multiplier = header.number("multiplier").unwrap_or(1.0);
-    // The header may give a mark that is a 32-bit float to more digits than the cells do.
-    let is_mark =
-        |value: f64, mark: f64| value == mark || mark.abs() > 1e30 && (value / mark - 1.0).abs() < 1e-5;
     let value = |word: &str| match number(word) {
         Some(value) if no_data.is_some_and(|mark| is_mark(value, mark)) => Some(f64::NAN),
         Some(value) if !value.is_infinite() => Some(value * multiplier),
@@ -151,31 +157,8 @@ pub fn read(text: &str) -> Parsed<Raster> {
         let fault = || line.fault(format!("{} is not a number or the mark for no data", excerpt(word)));
         values.push(value(word).ok_or_else(fault)?);
     }
-    Raster::of_numbers(size, values)
-}
-
-/// The size of a grid's cells, if a .prj file beside it gives their unit. A note says why that is not enough.
-pub fn cell_size(path: &Path, grid: &[u8], notes: &mut Vec<Note>) -> Option<Scale> {
-    let mut projection = Vec::new();
-    let file =
-        ["prj", "PRJ"].iter().map(|extension| path.with_extension(extension)).find(|path| path.is_file())?;
-    File::open(file).ok()?.take(MOST_HEADER_BYTES).read_to_end(&mut projection).ok()?;
-    let start = text::decode(&grid[..grid.len().min(MOST_HEADER_BYTES as usize)]).ok()?;
-    let (width, height) = Header::of(&start).cell_sides()?;
-    let Some(metres) = metres_per_unit(&text::decode(&projection).ok()?.to_ascii_uppercase()) else {
-        notes.push("the .prj file beside it gives no unit of length, so its cells have no known size".into());
-        return None;
-    };
-    let side = square_cells(width * metres, height * metres, Unit::Metre);
-    side.map_err(|reason| notes.push(reason.into())).ok()
-}
-
-/// From well-known text, in which a projection's own unit comes last, or from ArcInfo's older keywords.
-fn metres_per_unit(projection: &str) -> Option<f64> {
-    if let Some(start) = ["PROJCS[", "PROJCRS[", "LOCAL_CS["].iter().find_map(|key| projection.find(key)) {
-        let horizontal = projection[start..].split("VERT").next()?;
-        let (name, rest) = horizontal.rsplit_once("UNIT[")?.1.split_once(',')?;
-        return rest.split([',', ']']).next()?.trim().parse().ok().filter(|_| !name.contains("DEGREE"));
-    }
-    projection.lines().any(|line| words(line).eq(["UNITS", "METERS"])).then_some(1.0)
+    Ok(Raster {
+        transform: header.transform(size).filter(Affine::is_sound),
+        ..Raster::of_numbers(size, values)?
+    })
 }

@@ -25,7 +25,7 @@ pub fn unusual(format: &str) -> Message {
 }
 
 pub fn animated(format: &str) -> Message {
-    format!("the {format} is an animation of several frames; save each frame that you want as a PNG").into()
+    format!("the {format} is an animation of several frames; save each frame as a PNG, or all as the pages of a TIFF").into()
 }
 
 /// Runs another crate's decoder, so that a bug in it costs one file and not the whole batch.

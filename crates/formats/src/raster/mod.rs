@@ -9,12 +9,18 @@ pub mod netpbm;
 pub mod png;
 #[cfg(test)]
 mod tests;
-mod tiff;
+pub mod tiff;
 mod webp;
+
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 
+use crate::place::beside::Beside;
+use crate::place::projection::Projection;
+use crate::place::{Affine, Georeference};
+use crate::stack::Layer;
 use crate::stamp::Stamp;
 use crate::{Note, Parsed};
 use sim::grid::{Grid, Size};
@@ -37,6 +43,14 @@ pub struct Raster {
     pub white: Option<f64>,
     /// Whether its format says that black is alive, as PBM does.
     pub is_bitmap: bool,
+    /// How many bands were taken for colours, though nothing says that they are.
+    pub unlabelled_bands: usize,
+    /// Whether cells without data are outside, even if all the others are alive.
+    pub keeps_outside: bool,
+    /// The scale and the offset that are still to be applied.
+    pub rescaling: Option<[f64; 2]>,
+    pub transform: Option<Affine>,
+    pub projection: Option<Projection>,
     pub notes: Vec<Note>,
 }
 
@@ -73,24 +87,98 @@ impl Samples {
 }
 
 impl Raster {
-    pub fn new(samples: Samples) -> Parsed<Self> {
-        let inside = samples.inside()?;
-        Ok(Self {
+    /// With every cell inside.
+    pub fn of_all(samples: Samples) -> Self {
+        Self {
             samples,
-            inside,
+            inside: None,
             cell_size: None,
             stamp: None,
             is_lossy: false,
             white: None,
             is_bitmap: false,
+            unlabelled_bands: 0,
+            keeps_outside: false,
+            rescaling: None,
+            transform: None,
+            projection: None,
             notes: Vec::new(),
-        })
+        }
+    }
+
+    pub fn new(samples: Samples) -> Parsed<Self> {
+        Ok(Self { inside: samples.inside()?, ..Self::of_all(samples) })
+    }
+
+    pub fn georeference(&self) -> Option<Georeference> {
+        let projection = self.projection.clone().map(Arc::new);
+        self.transform.map(|transform| Georeference { size: self.samples.size(), transform, projection })
+    }
+
+    /// Leaves out the cells that are not `inside`, as well as those that are left out already.
+    pub fn within(mut self, inside: Option<Grid>) -> Self {
+        let Some(mut inside) = inside else { return self };
+        if let Samples::Numbers { values, .. } = &mut self.samples {
+            clear_outside(values, &inside);
+        }
+        self.inside.iter().for_each(|own| inside.combine(own, |inside, own| inside & own));
+        Self { inside: Some(inside), ..self }
+    }
+
+    /// With the values and the place that GDAL would give, from the file and those beside it.
+    pub fn completed(mut self, beside: &Beside, wanted: Wanted, is_tiff: bool) -> Parsed<Self> {
+        let size = self.samples.size();
+        // A TIFF's reader knows the mark, since it must see it before any table of colours.
+        if let Some(mark) = beside.no_data.filter(|_| !is_tiff) {
+            let inside = match &self.samples {
+                Samples::Numbers { values, .. } => {
+                    cells_with_data(size, values.iter(), |&value| !is_mark(value, mark))
+                }
+                Samples::Picture(image) => {
+                    let (levels, _) = crate::map::levels(image, size)?;
+                    cells_with_data(size, levels.iter(), |&level| level != mark)
+                }
+            };
+            self = self.within(inside?);
+        }
+        if let Some(mask) = &beside.mask {
+            self = self.within(tiff::mask_beside(mask, size)?);
+        }
+        if let (Some([scale, offset]), false) =
+            (self.rescaling.take().or(beside.scale_and_offset), wanted == Wanted::Stored)
+        {
+            if let Samples::Picture(image) = &self.samples
+                && !image.color().has_color()
+            {
+                let (values, inside) = (crate::map::levels(image, size)?.0, self.inside.take());
+                self = Self { samples: Samples::Numbers { size, values }, ..self }.within(inside);
+            }
+            if let Samples::Numbers { values, .. } = &mut self.samples {
+                values.iter_mut().for_each(|value| *value = *value * scale + offset);
+                self.white = None;
+            }
+        }
+        self.transform = beside.transform.or(self.transform).or(beside.world_file);
+        self.projection = beside.projection.clone().or(self.projection).or(beside.prj.clone());
+        match self.georeference().map(|place| place.cell_size()) {
+            Some(Ok(side)) => self.cell_size = Some(side),
+            Some(Err(reason)) if self.projection.is_some() => self.notes.push(reason.into()),
+            _ => {}
+        }
+        Ok(self)
     }
 
     pub fn of_numbers(size: Size, mut values: Vec<f64>) -> Parsed<Self> {
         clear_fills(&mut values);
         Self::new(Samples::Numbers { size, values })
     }
+}
+
+/// Whether a value is the mark for no data. That is written in decimals, which seldom give just the float that is meant.
+pub fn is_mark(value: f64, mark: f64) -> bool {
+    value == mark
+        || mark.fract() != 0.0 && value as f32 == mark as f32
+        || mark.abs() > 1e30 && (value / mark - 1.0).abs() < 1e-5
 }
 
 /// Programs mark missing data with a few customary values, and often do not say so. One that lies far from
@@ -162,7 +250,6 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(png::read),
         [0xff, 0xd8, 0xff, ..] => Some(|bytes, _| jpeg::read(bytes)),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(tiff::read),
         // The zeros are the top of the header's length, and tell it from a title such as BMX.
         [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
             Some(|bytes, _| decoders::read(bytes, ImageFormat::Bmp, "BMP"))
@@ -177,10 +264,13 @@ fn reader_of(bytes: &[u8]) -> Option<Reader> {
 }
 
 pub fn is_image(bytes: &[u8]) -> bool {
-    reader_of(bytes).is_some()
+    tiff::looks_like(bytes) || reader_of(bytes).is_some()
 }
 
-pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
+pub fn read(bytes: &[u8], wanted: Wanted, layer: Option<Layer>, beside: &Beside) -> Parsed<Raster> {
+    if tiff::looks_like(bytes) {
+        return tiff::read(bytes, wanted, layer, beside);
+    }
     let reader =
         reader_of(bytes).ok_or("it is not a PNG, JPEG, TIFF, WebP, GIF, BMP, PBM, PGM or PPM image")?;
     reader(bytes, wanted)
@@ -212,14 +302,14 @@ fn picture<T: Level>(size: Size, levels: Vec<T>) -> Parsed<Raster> {
     Raster::new(Samples::Picture(image_of(size, levels)?))
 }
 
-fn image_of<T: Level>(size: Size, levels: Vec<T>) -> Parsed<DynamicImage> {
+pub fn image_of<T: Level>(size: Size, levels: Vec<T>) -> Parsed<DynamicImage> {
     let channels = levels.len() as u64 / size.cells();
     let image = T::image(size.cols as u32, size.rows as u32, channels, levels);
     image.ok_or_else(|| "its colours are of an unknown kind; save it as PNG".into())
 }
 
 /// What a picture's levels may be.
-trait Level: Sized {
+pub trait Level: Sized {
     fn image(width: u32, height: u32, channels: u64, levels: Vec<Self>) -> Option<DynamicImage>;
 }
 
@@ -240,11 +330,11 @@ level!(u8: 1 => ImageLuma8, 2 => ImageLumaA8, 3 => ImageRgb8, 4 => ImageRgba8);
 level!(u16: 1 => ImageLuma16, 2 => ImageLumaA16, 3 => ImageRgb16, 4 => ImageRgba16);
 
 /// The side of cells of that width and height, or why they have none.
-fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {
+pub fn square_cells(width: f64, height: f64, unit: Unit) -> Parsed<Scale> {
     // Sides that were worked out from a raster's corners are off in their last digits.
     let [width, height] = [width, height].map(|side| rounded(side.abs(), 10));
-    if (1e-9..=1e9).contains(&width) && (width - height).abs() <= 1e-4 * width {
-        return Ok(Scale { side: width, unit });
+    if (1e-9..=1e9).contains(&width) && (width - height).abs() <= 1e-3 * width {
+        return Ok(Scale { side: rounded((width * height).sqrt(), 10), unit });
     }
     let unit = unit.symbol();
     Err(message!("its cells of {width} by {height} {unit} are not square, so they have no one size"))

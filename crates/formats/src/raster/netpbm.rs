@@ -45,7 +45,7 @@ pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     let (unscaled, mut rest) = (unscaled(&header), watched(data, data.len()));
     let decoder = PnmDecoder::new(unscaled.as_bytes().chain(&mut rest)).map_err(|_| damaged(NAME))?;
     let reworded = |_| damaged(NAME);
-    let mut raster = match (header.subtype(), header.maximal_sample()) {
+    let raster = match (header.subtype(), header.maximal_sample()) {
         (PnmSubtype::Bitmap(_), _) if wanted == Wanted::Stored => {
             let levels = levels::<u8>(decoder, size, reworded)?;
             Raster::of_numbers(size, levels.iter().map(|&level| f64::from(level == 0)).collect())
@@ -58,7 +58,7 @@ pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
         (_, white) => stretched(size, &levels::<u16>(decoder, size, reworded)?, white, wanted),
     }?;
     match rest.bytes().flatten().find(|byte| !byte.is_ascii_whitespace()) {
-        Some(b'P') => raster.notes.push("only its first image was read".into()),
+        Some(b'P') => return Err("it holds several frames; save each as a file of its own".into()),
         Some(_) if is_plain => {
             return Err(message!(
                 "it holds more than the {size} pixels that its header gives; correct the header"

@@ -4,13 +4,12 @@ use std::io::{self, Cursor, Write};
 
 use image::ImageFormat;
 
-use super::decoders::{self, cut_short, damaged, guarded};
+use super::decoders::{self, animated, cut_short, damaged, guarded};
 use super::{Raster, Wanted, checked_size, zeros};
 use crate::Parsed;
 use crate::stamp::Stamp;
 use sim::error::Error;
 use sim::grid::{Grid, Size, reserve};
-use sim::wording::count;
 
 /// The keyword of the PNG text that marks one of biomat's figures.
 pub const FIGURE_KEYWORD: &str = "biomat figure";
@@ -32,11 +31,10 @@ pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
     }
     let is_packed = info.color_type == png::ColorType::Indexed || (info.bit_depth as u8) < 8;
     let has_codes = wanted == Wanted::Stored && is_packed && stamp.is_none();
-    let frames = info.animation_control.map_or(1, |animation| animation.num_frames);
-    let mut raster = if has_codes { codes(reader)? } else { decoders::read(bytes, ImageFormat::Png, "PNG")? };
-    if frames > 1 {
-        raster.notes.push(format!("only the first of its {} was read", count(frames.into(), "frame")).into());
+    if info.animation_control.is_some_and(|animation| animation.num_frames > 1) {
+        return Err(animated("PNG"));
     }
+    let raster = if has_codes { codes(reader)? } else { decoders::read(bytes, ImageFormat::Png, "PNG")? };
     Ok(Raster { stamp, ..raster })
 }
 

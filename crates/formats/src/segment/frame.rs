@@ -55,7 +55,9 @@ impl Side<'_> {
         band.depth =
             (1..lines / 2).find(|&depth| band.share_of(&self.shades(depth, middle.clone())) < 0.5)?;
         let within = (band.depth + (lines / 200).max(1)).min(lines - 1);
-        (band.share_of(&self.shades(within, middle)) < ENDED).then_some(band)
+        // A frame ends in a step, where a gradient only drifts away.
+        let wider = Band { tolerance: 1.5 * tolerance, ..band };
+        (wider.share_of(&self.shades(within, middle)) < ENDED).then_some(band)
     }
 }
 

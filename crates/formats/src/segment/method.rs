@@ -6,7 +6,7 @@ use super::numbers::{self, Picture};
 use super::pixels::{Pixel, Pixels, WHITE, luminance};
 use super::{Doubt, Reading, Refusal, Segmentation};
 use crate::raster::{Raster, Samples};
-use crate::{Format, InDoubt, LiveValues, Parsed, Pattern, ReadOptions, Side, Topic};
+use crate::{Format, InDoubt, Layers, LiveValues, Parsed, Pattern, ReadOptions, Side, Topic};
 use sim::grid::Grid;
 use sim::message;
 use sim::message::{Message, flag};
@@ -30,6 +30,13 @@ impl Method {
         let values = match &raster.samples {
             _ if is_saved(raster) => return Ok(Self::Exact(Reading::Saved)),
             Samples::Numbers { values, .. } => values,
+            Samples::Picture(_)
+                if raster.unlabelled_bands > 1 && matches!(side, Some(Side::Low | Side::High)) =>
+            {
+                return Err(Layers::Bands { count: raster.unlabelled_bands, may_be_colours: false }
+                    .refusal()
+                    .into());
+            }
             Samples::Picture(_) => {
                 let picture = Picture::of(raster, None, false)?;
                 let pixels = picture.pixels(raster.inside.as_ref());
@@ -120,7 +127,17 @@ pub fn are_measurements(table: &Raster, options: &ReadOptions) -> bool {
     !is_board && (is_told || size.cols > 2 && others > 1 && 100 * others > values.len())
 }
 
-pub fn is_saved(raster: &Raster) -> bool {
+/// Several classes that were all named are a map that was clipped, but numbered patches have no background of their own.
+pub fn may_mark_presence(raster: &Raster, options: &ReadOptions) -> bool {
+    match (&raster.samples, options.live_values()) {
+        (Samples::Numbers { values, .. }, Some(LiveValues::Listed(_))) => {
+            numbers::distinct(values, 1).is_some()
+        }
+        _ => !is_saved(raster),
+    }
+}
+
+fn is_saved(raster: &Raster) -> bool {
     raster.stamp.as_ref().is_some_and(|stamp| stamp.frame.size == raster.samples.size())
 }
 

@@ -7,7 +7,7 @@ mod colour;
 mod doubt;
 mod frame;
 mod light;
-mod method;
+pub(crate) mod method;
 pub(crate) mod numbers;
 mod otsu;
 mod patch_edges;
@@ -33,9 +33,10 @@ use crate::downsampling::{by_majority, reduced, shrunk_to_fit};
 use crate::lesson::Confidence;
 use crate::mask::Masked;
 use crate::raster::Raster;
-use crate::{Anchor, Crop, Format, LiveValues, Note, Pattern, PixelMapping, ReadOptions};
+use crate::{Anchor, Crop, Format, Georeference, LiveValues, Note, Pattern, PixelMapping, ReadOptions, Warp};
 use method::Method;
 use numbers::Picture;
+use pixels::Pixels;
 use sim::error::Error;
 use sim::grid::{Grid, Rect, Size};
 use sim::message;
@@ -47,6 +48,8 @@ use sim::wording::thousands;
 #[derive(Debug)]
 pub(crate) enum Refusal {
     Fault(Message),
+    /// It cannot be laid on the ground of its series.
+    Elsewhere(Message),
     Doubt(Doubt),
 }
 
@@ -117,7 +120,8 @@ pub fn span(cell: usize, cells: usize, pixels: usize) -> Range<usize> {
 
 /// The board in a raster's values. A table or an array is not reduced here, since a start is never.
 pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) -> Result<Pattern, Refusal> {
-    let whole = raster.samples.size();
+    let (warp, place) = laying(raster, options)?;
+    let whole = warp.map_or(raster.samples.size(), |warp| warp.size);
     let used = options.crop.map_or(Ok(whole.at(0, 0)), |crop| crop.within(whole))?;
     let may_shrink = raster.stamp.is_none() && !matches!(format, Format::Matrix | Format::Npy);
     let board = options.size.filter(|_| may_shrink);
@@ -125,11 +129,50 @@ pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) 
     let mapping = PixelMapping::out_of(whole, used, size);
     let method = Method::of(raster, format, options)?;
     let mask = options.mask.as_ref().filter(|_| size != used.size || !matches!(method, Method::Exact(_)));
-    let masked = mask.and_then(|mask| mask.laid_over(mapping));
+    let masked = mask.and_then(|mask| mask.laid_over(mapping, place.as_ref()));
     let (masked_pixels, masked_cells) = masked.map(|Masked { pixels, cells }| (pixels, cells)).unzip();
 
     let mut notes = raster.notes.clone();
-    let (pixels, reading, image) = decided(raster, &method, used, masked_pixels, options, &mut notes)?;
+    let exact = if let Method::Exact(reading) = &method {
+        Some(method::exactly(raster, reading, options)?)
+    } else {
+        None
+    };
+    let is_presence = marks_presence(raster, exact.as_ref(), options);
+    if is_presence {
+        notes.push(
+            "its transparent cells, or those without data, are empty, since all others are alive".into(),
+        );
+    }
+    let own = raster.inside.as_ref().filter(|_| !is_presence);
+    let (pixels, reading, image) = match (method, exact) {
+        (Method::Exact(reading), Some(cells)) => {
+            let file = Quadrat::new(cells, own.map(Grid::try_clone).transpose()?)?;
+            let (cells, inside) =
+                warp.map(|warp| warp.quadrat(&file)).transpose()?.unwrap_or(file).into_parts();
+            (
+                Quadrat::new(cells.reframed(used)?, study_area(inside.as_ref(), used, masked_pixels)?)?,
+                reading,
+                None,
+            )
+        }
+        _ => {
+            let laid = warp.map(|warp| warp.raster(&raster.samples, own)).transpose()?;
+            let (shown, inside) = laid.as_ref().map_or((raster, own), |laid| (laid, laid.inside.as_ref()));
+            let area = study_area(inside, used, masked_pixels)?;
+            let picture =
+                Picture::of(shown, options.lesson.as_ref().and_then(|lesson| lesson.range), options.flatten)?;
+            let (cells, reading, image) = segmented(
+                raster,
+                &picture,
+                picture.pixels(inside).cropped(used),
+                area.as_ref(),
+                options,
+                &mut notes,
+            )?;
+            (Quadrat::new(cells, area)?, reading, Some(image))
+        }
+    };
     let quadrat = match size == used.size {
         true => pixels,
         false if options.by_majority => by_majority(&pixels, size)?,
@@ -139,7 +182,7 @@ pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) 
         notes.push(format!("its {} pixels were reduced to {size} cells", used.size).into());
     }
     let outside = size.cells() - quadrat.domain().count();
-    if outside > 0 && masked_cells.is_none() {
+    if own.is_some() && warp.is_none() && outside > 0 && masked_cells.is_none() {
         let (outside, all) = (thousands(outside), thousands(size.cells()));
         notes.push(
             format!("the study area leaves out {outside} of its {all} cells, as transparent or without data")
@@ -153,10 +196,14 @@ pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) 
     let (cells, inside) = quadrat.into_parts();
     let mut pattern = Pattern::new(cells, if is_scaled { Anchor::Scaled } else { Anchor::Board }, format);
     (pattern.inside, pattern.origin.notes, pattern.origin.image) = (inside, notes, image);
-    pattern.origin.cell_size = raster.cell_size;
+    pattern.origin.cell_size = place.as_ref().and_then(|place| place.cell_size().ok()).or(raster.cell_size);
+    (pattern.origin.georeference, pattern.origin.has_outside) = (place, own.is_some());
+    pattern.origin.in_view = warp.map(|warp| warp.footprint(raster.samples.size()));
     pattern.origin.mapping = (size != whole).then_some(mapping);
     method::note(&reading, &mut pattern, options);
-    if let Some(stamp) = raster.stamp.as_ref().filter(|_| reading == Reading::Saved && size == whole) {
+    if let Some(stamp) =
+        raster.stamp.as_ref().filter(|_| reading == Reading::Saved && size == whole && warp.is_none())
+    {
         pattern.cells = pattern.cells.moved_to(stamp.frame.top, stamp.frame.left);
         stamp.restore(&mut pattern)?;
     }
@@ -164,68 +211,79 @@ pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) 
     Ok(pattern)
 }
 
-/// Which of the `used` pixels are alive, and how that was decided.
-fn decided(
+/// How the file is laid on the grid of its series, and where it then lies.
+pub(crate) fn laying(
     raster: &Raster,
-    method: &Method,
-    used: Rect,
-    mask: Option<Grid>,
+    options: &ReadOptions,
+) -> Result<(Option<Warp>, Option<Georeference>), Refusal> {
+    let (warp, place) = match (raster.georeference(), &options.ground) {
+        (Some(own), Some(ground)) => {
+            (own.warp_to(&ground.grid, &ground.name).map_err(Refusal::Elsewhere)?, Some(ground.grid.clone()))
+        }
+        (own, _) => (None, own),
+    };
+    let both = warp
+        .zip(options.moved)
+        .map(|(laid, moved)| Warp { to_file: laid.to_file.after(moved.to_file), ..moved });
+    Ok((both.or(warp).or(options.moved), place))
+}
+
+/// Whether cells without data are empty, as in a presence map or a drawing on a clear ground.
+fn marks_presence(raster: &Raster, exact: Option<&Grid>, options: &ReadOptions) -> bool {
+    let inside = raster.inside.as_ref().filter(|_| !raster.keeps_outside && !options.keeps_outside);
+    inside.is_some_and(|inside| match exact {
+        Some(cells) => {
+            cells.population() > 0 && cells == inside && method::may_mark_presence(raster, options)
+        }
+        None => method::has_one_ink(raster),
+    })
+}
+
+/// Which of `pixels` are alive by a lesson or a threshold. Only those of the `area` have a say in it.
+fn segmented(
+    raster: &Raster,
+    picture: &Picture,
+    pixels: Pixels,
+    area: Option<&Grid>,
     options: &ReadOptions,
     notes: &mut Vec<Note>,
-) -> Result<(Quadrat, Reading, Option<Segmentation>), Refusal> {
-    let exact = if let Method::Exact(reading) = method {
-        Some(method::exactly(raster, reading, options)?)
-    } else {
-        None
-    };
-    let marks_presence = raster.inside.as_ref().is_some_and(|inside| match &exact {
-        Some(cells) => !method::is_saved(raster) && cells.population() > 0 && cells == inside,
-        None => method::has_one_ink(raster),
-    });
-    if marks_presence {
-        notes.push(
-            "its transparent cells, or those without data, are empty, since all others are alive".into(),
-        );
-    }
-    let own = raster.inside.as_ref().filter(|_| !marks_presence);
-    let area = study_area(own, used, mask)?;
-    if area.as_ref().is_some_and(|area| area.population() == 0) {
-        let advice = message!("check the file, and any {} or {}", flag("crop"), flag("mask"));
-        return Err(
-            message!("it is all transparent or without data, so it has no study area; {}", advice).into()
-        );
-    }
-    if let (Some(cells), Method::Exact(reading)) = (exact, method) {
-        return Ok((Quadrat::new(cells.reframed(used)?, area)?, reading.clone(), None));
-    }
-
-    let lesson = options.lesson.as_deref();
-    let picture = Picture::of(raster, lesson.and_then(|lesson| lesson.range), options.flatten)?;
-    let pixels = picture.pixels(own).cropped(used);
-    let (cells, reading, found) = match lesson {
+) -> Result<(Grid, Reading, Segmentation), Refusal> {
+    let (cells, reading, found) = match &options.lesson {
         Some(lesson) => {
-            let (cells, confidence) = lesson.read(raster, pixels, area.as_ref())?;
+            let (cells, confidence) = lesson.read(raster, pixels, area)?;
             (cells, Reading::Taught, Segmentation { lesson: Some(confidence), ..Segmentation::default() })
         }
         None => {
-            let whole = area.as_ref().map(|area| placed(area, used, raster.samples.size())).transpose()?;
-            let (cells, found) =
-                threshold::cut(&picture, picture.pixels(whole.as_ref()).cropped(used), options, notes)?;
+            let inside = area.map(|area| placed(area, pixels.part, pixels.whole())).transpose()?;
+            let (cells, found) = threshold::cut(
+                picture,
+                picture.pixels(inside.as_ref()).cropped(pixels.part),
+                options,
+                notes,
+            )?;
             (cells, if picture.units.is_some() { Reading::Measurements } else { Reading::Shades }, found)
         }
     };
     let preview = pixels.preview(options.preview_side);
-    let image = Segmentation { pixels: raster.samples.size(), used, preview, ..found };
-    Ok((Quadrat::new(cells, area)?, reading, Some(image)))
+    Ok((cells, reading, Segmentation { pixels: pixels.whole(), used: pixels.part, preview, ..found }))
 }
 
 /// The `used` pixels that have data and are within the mask, unless nothing leaves any out.
-pub(crate) fn study_area(own: Option<&Grid>, used: Rect, mask: Option<Grid>) -> Result<Option<Grid>, Error> {
+pub(crate) fn study_area(
+    own: Option<&Grid>,
+    used: Rect,
+    mask: Option<Grid>,
+) -> Result<Option<Grid>, Message> {
     let own = own.map(|own| own.reframed(used)).transpose()?.map(|own| own.moved_to(0, 0));
-    Ok([own, mask].into_iter().flatten().reduce(|mut own, mask| {
+    let area = [own, mask].into_iter().flatten().reduce(|mut own, mask| {
         own.combine(&mask, |own, mask| own & mask);
         own
-    }))
+    });
+    if area.as_ref().is_some_and(|area| area.population() == 0) {
+        let advice = message!("check the file, and any {} or {}", flag("crop"), flag("mask"));
+        return Err(message!("it is all transparent or without data, so it has no study area; {}", advice));
+    }
+    Ok(area)
 }
 
 fn placed(part: &Grid, place: Rect, whole: Size) -> Result<Grid, Error> {

@@ -42,7 +42,9 @@ pub fn in_words(values: &[f64]) -> String {
     match distinct(values, MOST_CLASSES).filter(|codes| are_whole(codes)) {
         Some(codes) => {
             let codes = list(&Vec::from_iter(codes.iter().map(f64::to_string)), "and");
-            format!("its values ({codes}) do not say which are alive")
+            format!(
+                "its values ({codes}) do not say which are alive; several can be named, with commas between them"
+            )
         }
         None => {
             let [least, most] = range(values).map(rounded);

@@ -281,6 +281,7 @@ fn cells_without_data_are_outside_unless_all_others_are_alive() {
         ([1.0, GAP, 1.0], "", "#.#", None),
         ([7.0, GAP, 7.0], "alive=7", "#.#", None),
         ([3.0, GAP, 4.0], "alive=nonzero", "#.#", None),
+        ([3.0, GAP, 4.0], "alive=3,4", "#.#", Some("#.#")),
         ([3.0, GAP, -4.0], "alive=-4", "..#", Some("#.#")),
         ([1.0, GAP, 0.0], "crop=0,0,1,2", "#.", Some("#.")),
         ([0.2, -9999.0, 0.8], "alive=low", "#..", Some("#.#")),

@@ -9,6 +9,7 @@ use crate::wording::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
+    Nanometre,
     Micrometre,
     Millimetre,
     Centimetre,
@@ -18,15 +19,16 @@ pub enum Unit {
 
 spelled! {
     Unit, "a unit of length":
-    Micrometre = "um" | "µm" | "μm", Millimetre = "mm", Centimetre = "cm", Metre = "m", Kilometre = "km"
+    Nanometre = "nm", Micrometre = "um" | "µm" | "μm", Millimetre = "mm", Centimetre = "cm", Metre = "m", Kilometre = "km"
 }
 
 impl Unit {
-    const LARGEST_FIRST: [Self; 5] =
-        [Self::Kilometre, Self::Metre, Self::Centimetre, Self::Millimetre, Self::Micrometre];
+    const LARGEST_FIRST: [Self; 6] =
+        [Self::Kilometre, Self::Metre, Self::Centimetre, Self::Millimetre, Self::Micrometre, Self::Nanometre];
 
     fn metres(self) -> f64 {
         match self {
+            Self::Nanometre => 1e-9,
             Self::Micrometre => 1e-6,
             Self::Millimetre => 1e-3,
             Self::Centimetre => 1e-2,
@@ -92,7 +94,7 @@ impl FromStr for Scale {
                 Ok(Self { side, unit: unit.parse()? })
             }
             _ => Err(Error::settings(
-                "give a length above 0 with its unit (um, mm, cm, m or km), such as 0.5mm",
+                "give a length above 0 with its unit (nm, um, mm, cm, m or km), such as 0.5mm",
             )),
         }
     }

@@ -16,6 +16,24 @@ impl TimeUnit {
     pub fn word(&self) -> &str {
         &self.0
     }
+
+    /// Those that are lengths of time, the longest first, with their lengths in days.
+    pub const LENGTHS: [(&str, f64); 9] = [
+        ("decade", 3652.5),
+        ("year", 365.25),
+        ("month", 30.4375),
+        ("fortnight", 14.0),
+        ("week", 7.0),
+        ("day", 1.0),
+        ("hour", 1.0 / 24.0),
+        ("minute", 1.0 / 1440.0),
+        ("second", 1.0 / 86_400.0),
+    ];
+
+    /// Unless it is no length of time, as a visit is not.
+    pub fn days(&self) -> Option<f64> {
+        Self::LENGTHS.iter().find(|(word, _)| *word == self.0).map(|&(_, days)| days)
+    }
 }
 
 impl fmt::Display for TimeUnit {

@@ -1,163 +1,173 @@
 //! TIFF, as GIS programs, ImageJ and microscopes write it. This file says what a page's samples mean.
 
-mod cell_size;
+mod bands;
+mod calibration;
 mod codecs;
 mod gdal;
+mod geo_keys;
 mod page;
 mod tags;
+pub mod write;
 
 use bytemuck::Zeroable;
 
 use super::decoders::damaged;
-use super::{Level, Raster, Samples, Wanted, cells_with_data, is_transparency, picture, zeros};
-use crate::{Note, Parsed, Topic};
+use super::{Level, Raster, Samples, Wanted, cells_with_data, picture, zeros};
+use crate::place::beside::Beside;
+use crate::stack::{Layer, Layers};
+use crate::{Note, Parsed};
+use bands::{Bands, Colours, OTHER_COLOURS};
 use codecs::Codec;
 use gdal::Metadata;
-use page::{Kind, Page, YCBCR};
-use sim::grid::Grid;
-use sim::message;
-use sim::message::flag;
-use sim::wording::count;
+use page::{Kind, Page};
+use sim::grid::{Grid, Size};
 use tags::{Directory, Tag};
 
 /// Bits of a directory's purpose.
 const OVERVIEW: u64 = 1;
 const MASK: u64 = 4;
 
-/// What a pixel's first bands are.
-#[derive(Clone, Copy, PartialEq)]
-enum Colours {
-    Grey { zero_is_white: bool },
-    Palette,
-    Rgb,
-    Cmyk,
+pub fn looks_like(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
 }
 
-/// The bands that are read: those of the colours, then any alpha.
-struct Bands {
-    colours: Colours,
-    wanted: Vec<usize>,
-    has_alpha: bool,
-    /// Whether the colours are stored multiplied by the alpha.
-    is_premultiplied: bool,
+fn purpose(tags: &Directory) -> u64 {
+    tags.whole(Tag::Purpose).unwrap_or(0) & (OVERVIEW | MASK)
 }
 
-pub fn read(bytes: &[u8], wanted: Wanted) -> Parsed<Raster> {
-    let directories = tags::directories(bytes);
-    let purpose = |tags: &Directory| tags.whole(Tag::Purpose).unwrap_or(0) & (OVERVIEW | MASK);
-    // Thumbnails are not always marked as such, so the pages are the largest images.
+/// Thumbnails are not always marked as such, so the pages are the largest images.
+fn pages<'a>(directories: &[Directory<'a>]) -> Vec<Directory<'a>> {
     let rank = |tags: &Directory| (purpose(tags) == 0, tags.whole(Tag::Width), tags.whole(Tag::Height));
     let best = directories.iter().map(rank).max();
-    let pages = Vec::from_iter(directories.iter().filter(|tags| Some(rank(tags)) == best));
-    let page = Page::new(**pages.first().ok_or_else(|| damaged("TIFF"))?)?;
+    directories.iter().copied().filter(|tags| Some(rank(tags)) == best).collect()
+}
+
+pub fn has_coordinates(bytes: &[u8]) -> bool {
+    pages(&tags::directories(bytes)).first().and_then(geo_keys::transform).is_some()
+}
+
+/// Its pages, or else its bands, without unpacking them.
+pub fn layers(bytes: &[u8]) -> Parsed<Layers> {
+    let pages = pages(&tags::directories(bytes));
+    let page = Page::new(*pages.first().ok_or_else(|| damaged("TIFF"))?)?;
+    if pages.len() > 1 {
+        // ImageJ and OME put a page for each channel at each time.
+        let description = page.tags.text(Tag::Description).unwrap_or_default();
+        let is_many = |key: &&&str| {
+            description.split_once(**key).is_some_and(|(_, rest)| rest.split(['"', '\n']).next() != Some("1"))
+        };
+        let axes = ["channels=", "slices=", "frames=", " SizeC=\"", " SizeZ=\"", " SizeT=\""];
+        if page.bands == 1 && axes.iter().filter(is_many).count() > 1 {
+            return Ok(Layers::Channels);
+        }
+        return Ok(Layers::Pages(pages.len()));
+    }
+    let is_alpha = |kind| matches!(kind, 1 | 2);
+    let is_grey = page.tags.whole(Tag::Photometric).unwrap_or(1) <= 1;
+    let alphas = page
+        .tags
+        .values(Tag::ExtraBands)
+        .map_or(0, |extras| extras.wholes().filter(|&kind| is_alpha(kind)).count());
+    // GDAL calls any fourth band of 8 bits alpha.
+    let count = if is_grey || page.bands != 4 { page.bands.saturating_sub(alphas) } else { page.bands };
+    let is_described = Metadata::of(&page.tags).colours(page.bands).is_some();
+    Ok(if count < 2 || is_described {
+        Layers::One
+    } else {
+        Layers::Bands { count, may_be_colours: !is_grey }
+    })
+}
+
+pub fn read(bytes: &[u8], wanted: Wanted, layer: Option<Layer>, beside: &Beside) -> Parsed<Raster> {
+    let directories = tags::directories(bytes);
+    let pages = pages(&directories);
+    let first = pages.first().ok_or_else(|| damaged("TIFF"))?;
+    let mut page = match layer {
+        Some(Layer::Page(index)) => Page::new(*pages.get(index).ok_or_else(|| damaged("TIFF"))?)?,
+        _ if pages.len() > 1 => return Err(Layers::Pages(pages.len()).refusal()),
+        _ => Page::new(*first)?,
+    };
+    let transform = geo_keys::transform(&page.tags).or_else(|| geo_keys::transform(first));
+    let has_coordinates = transform.is_some() || beside.has_coordinates();
+    page.no_data = beside.no_data.or(page.no_data);
+    if has_coordinates {
+        page.orientation = 1;
+    }
 
     let (metadata, mut notes) = (Metadata::of(&page.tags), Vec::new());
-    let bands = Bands::of(&page, &metadata, &mut notes)?;
-    let rescaling = metadata.scale_and_offset(0);
-    let holds_numbers = cell_size::is_georeferenced(&page.tags)
-        || page.kind != Kind::Unsigned
-        || page.bits > 16
-        || rescaling.is_some();
+    let bands = match layer {
+        Some(Layer::Band(band)) if band < page.bands => Bands::only(band),
+        _ => Bands::of(&page, &metadata, &mut notes)?,
+    };
+    let as_dates = Layers::Bands { count: page.bands, may_be_colours: false };
+    if bands.unexplained > 1
+        && (bands.colours != Colours::Rgb || matches!(wanted, Wanted::Stored | Wanted::Map))
+    {
+        return Err(as_dates.refusal());
+    }
+    let rescaling = beside.scale_and_offset.or(metadata.scale_and_offset(bands.wanted[0]));
+    let holds_numbers =
+        has_coordinates || page.kind != Kind::Unsigned || page.bits > 16 || rescaling.is_some();
     let values = || {
-        let mut values = numbers(&page, &bands)?;
-        if let Some([scale, offset]) = rescaling.filter(|_| wanted != Wanted::Stored) {
-            values.iter_mut().for_each(|value| *value = *value * scale + offset);
-        }
+        let values = numbers(&page, &bands)?;
         if holds_numbers {
-            return Raster::of_numbers(page.size(), values);
+            return Ok(Raster { rescaling, ..Raster::of_numbers(page.size(), values)? });
         }
         let white = Some(f64::from(u16::MAX >> (16 - page.bits)));
         Ok(Raster { white, ..Raster::new(Samples::Numbers { size: page.size(), values })? })
     };
+    let shows_palette = match wanted {
+        Wanted::Colours => true,
+        Wanted::Usual => !holds_numbers,
+        Wanted::Map => !holds_numbers && has_grey_palette(&page),
+        Wanted::Stored => false,
+    };
     let mut raster = match (bands.colours, page.kind, page.bits) {
-        (Colours::Palette, Kind::Unsigned, ..=16)
-            if match wanted {
-                Wanted::Colours => true,
-                Wanted::Usual => !holds_numbers,
-                Wanted::Map => !holds_numbers && has_grey_palette(&page),
-                Wanted::Stored => false,
-            } =>
-        {
-            from_palette(&page, &bands)?
-        }
-        (Colours::Palette, ..) => values()?,
+        (Colours::Palette, Kind::Unsigned, ..=16) if shows_palette => from_palette(&page, &bands),
+        (Colours::Palette, ..) => values(),
         (Colours::Grey { .. }, ..) if holds_numbers || matches!(wanted, Wanted::Stored | Wanted::Map) => {
-            values()?
+            values()
         }
         (Colours::Grey { .. }, Kind::Unsigned, 1) | (_, Kind::Unsigned, 8) => {
-            from_levels::<u8>(&page, &bands)?
+            from_levels::<u8>(&page, &bands)
         }
-        (_, Kind::Unsigned, ..=16) => from_levels::<u16>(&page, &bands)?,
-        (Colours::Rgb, ..) => from_wide_colours(&page, &bands, &mut notes)?,
-        _ => return Err(OTHER_COLOURS.into()),
-    };
+        (_, Kind::Unsigned, ..=16) => from_levels::<u16>(&page, &bands),
+        (Colours::Rgb, ..) => from_wide_colours(&page, &bands, &mut notes),
+        _ => Err(OTHER_COLOURS.into()),
+    }?;
+    // No camera gives only the two darkest levels.
+    if bands.colours == Colours::Rgb
+        && matches!(&raster.samples, Samples::Picture(image) if are_boards(image.as_bytes()))
+    {
+        return Err(as_dates.refusal());
+    }
     if let Some(&mask) = directories.iter().find(|tags| purpose(tags) == MASK) {
-        raster = leave_out(raster, masked(&page, mask)?);
+        raster = raster.within(masked(page.size(), mask)?);
     }
-
-    if pages.len() > 1 {
-        notes.push(format!("only the first of its {} was read", count(pages.len() as u64, "page")).into());
-    }
-    match cell_size::of(&page.tags) {
+    match calibration::of(&page.tags).or_else(|| calibration::of(first)) {
         Some(Ok(side)) => raster.cell_size = Some(side),
         Some(Err(reason)) => notes.push(reason.into()),
         None => {}
     }
-    if cell_size::is_web_mercator(&page.tags) {
-        notes.push(Topic::Distortion.note(message!(
-            "it is in Web Mercator, whose cell size is true only at the equator; see {}",
-            flag("scale")
-        )));
-    }
-    Ok(Raster { is_lossy: matches!(page.codec, Codec::Jpeg { .. }), notes, ..raster })
+    Ok(Raster {
+        is_lossy: matches!(page.codec, Codec::Jpeg { .. }),
+        unlabelled_bands: bands.unexplained,
+        keeps_outside: page.tags.text(Tag::Description).is_some_and(|text| text == write::DESCRIPTION),
+        transform,
+        projection: geo_keys::projection(&page.tags).or_else(|| geo_keys::projection(first)),
+        notes,
+        ..raster
+    })
 }
 
-const OTHER_COLOURS: &str = "its colours are of a kind that biomat cannot read, such as Lab; save it as RGB";
+fn are_boards(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte <= 1) && bytes.contains(&1)
+}
 
-impl Bands {
-    fn of(page: &Page, metadata: &Metadata, notes: &mut Vec<Note>) -> Parsed<Self> {
-        const PREMULTIPLIED: u64 = 1;
-        let extras = Vec::from_iter(
-            page.tags.values(Tag::ExtraBands).into_iter().flat_map(|extras| extras.wholes().take(page.bands)),
-        );
-        let mut alpha =
-            extras.iter().position(|kind| matches!(kind, 1 | 2)).map(|at| page.bands - extras.len() + at);
-        let labelled = metadata.colours(page.bands);
-        let (colours, used) = match page.tags.whole(Tag::Photometric).unwrap_or(1) {
-            1 if labelled.is_some() => (Colours::Rgb, 3),
-            // GDAL calls the bands of a photograph grey unless they have 8 bits.
-            1 if (3..=4).contains(&page.bands) && alpha.is_none_or(|alpha| alpha == 3) => {
-                notes.push("its first three bands were taken as red, green and blue".into());
-                (Colours::Rgb, 3)
-            }
-            grey @ (0 | 1) => (Colours::Grey { zero_is_white: grey == 0 }, 1),
-            2 => {
-                alpha = alpha.or((page.bands == 4 && extras.is_empty()).then_some(3));
-                (Colours::Rgb, 3)
-            }
-            3 => (Colours::Palette, 1),
-            5 => (Colours::Cmyk, 4),
-            YCBCR if matches!(page.codec, Codec::Jpeg { .. }) => (Colours::Rgb, 3),
-            _ => return Err(OTHER_COLOURS.into()),
-        };
-        if used > alpha.unwrap_or(page.bands) {
-            return Err(damaged("TIFF"));
-        }
-        let is_premultiplied = extras.contains(&PREMULTIPLIED);
-        // GDAL marks any fourth band of 8 bits as alpha, infrared too.
-        if let Some(band) = alpha.filter(|_| !is_premultiplied) {
-            let levels = page.samples(&[band], |bits| page.value(bits) as f32)?;
-            let opaque = levels.iter().copied().fold(0.0, f32::max);
-            alpha.take_if(|_| !is_transparency(levels.iter().map(|&level| level.into()), opaque.into()));
-        }
-        let mut wanted = labelled.filter(|_| colours == Colours::Rgb).unwrap_or(Vec::from_iter(0..used));
-        wanted.extend(alpha);
-        if wanted.len() < page.bands {
-            let read = if used == 1 { "the first was" } else { "the colours were" };
-            notes.push(format!("of its {} bands, only {read} read", page.bands).into());
-        }
-        Ok(Self { colours, wanted, has_alpha: alpha.is_some(), is_premultiplied })
-    }
+/// The cells that the .msk file of a raster of that size leaves in, unless it leaves all.
+pub fn mask_beside(bytes: &[u8], size: Size) -> Parsed<Option<Grid>> {
+    let directories = if looks_like(bytes) { tags::directories(bytes) } else { Vec::new() };
+    masked(size, *directories.first().ok_or_else(|| damaged(".msk file beside it"))?)
 }
 
 /// Grey or colour in whole numbers, stretched over all that `T` can hold.
@@ -204,12 +214,12 @@ where
         let mut channel = (0..channels).cycle();
         levels.retain(|_| channel.next() != Some(3));
     }
-    Ok(leave_out(picture(size, levels)?, inside))
+    Ok(picture(size, levels)?.within(inside))
 }
 
 /// The first band's own values.
 fn numbers(page: &Page, bands: &Bands) -> Parsed<Vec<f64>> {
-    let mut values = page.samples(&[0], |bits| page.value(bits))?;
+    let mut values = page.samples(&bands.wanted[..1], |bits| page.value(bits))?;
     if let [_, alpha] = bands.wanted[..] {
         let is_clear = page.samples(&[alpha], |bits| bits == 0)?;
         for (value, _) in values.iter_mut().zip(is_clear).filter(|(_, is_clear)| *is_clear) {
@@ -279,26 +289,14 @@ fn from_wide_colours(page: &Page, bands: &Bands, notes: &mut Vec<Note>) -> Parse
     }
     let shares = levels.iter().zip(scales[..channels].iter().cycle()).map(|(level, scale)| level / scale);
     let levels = Vec::from_iter(shares.map(|share| (share * f32::from(u16::MAX) + 0.5) as u16));
-    Ok(leave_out(picture(size, levels)?, inside))
+    Ok(picture(size, levels)?.within(inside))
 }
 
 /// The cells that the mask which GDAL keeps beside a page leaves in, unless it leaves all.
-fn masked(page: &Page, mask: Directory) -> Parsed<Option<Grid>> {
+fn masked(size: Size, mask: Directory) -> Parsed<Option<Grid>> {
     let mask = Page::new(mask)?;
-    if mask.size() != page.size() {
+    if mask.size() != size {
         return Ok(None);
     }
-    cells_with_data(page.size(), mask.samples(&[0], |bits| bits != 0)?.iter(), |&is_inside| is_inside)
-}
-
-/// Leaves out the cells that are not `inside`, as well as those that are left out already.
-fn leave_out(mut raster: Raster, inside: Option<Grid>) -> Raster {
-    let Some(mut inside) = inside else { return raster };
-    if let Samples::Numbers { values, .. } = &mut raster.samples {
-        super::clear_outside(values, &inside);
-    }
-    if let Some(own) = &raster.inside {
-        inside.combine(own, |inside, own| inside & own);
-    }
-    Raster { inside: Some(inside), ..raster }
+    cells_with_data(size, mask.samples(&[0], |bits| bits != 0)?.iter(), |&is_inside| is_inside)
 }

@@ -6,7 +6,7 @@ use super::codecs::Codec;
 use super::tags::{Directory, Tag, Values};
 use crate::Parsed;
 use crate::raster::decoders::{cut_short, damaged};
-use crate::raster::{MAX_PIXELS, checked_size, zeros};
+use crate::raster::{MAX_PIXELS, checked_size, is_mark, zeros};
 use sim::grid::Size;
 use sim::progress::Gauge;
 
@@ -30,6 +30,7 @@ pub struct Page<'a> {
     pub kind: Kind,
     pub codec: Codec<'a>,
     pub no_data: Option<f64>,
+    pub orientation: u64,
     predictor: u64,
     /// The size of a strip or tile.
     chunk: Size,
@@ -74,6 +75,7 @@ impl<'a> Page<'a> {
             kind,
             codec,
             no_data,
+            orientation: tags.whole(Tag::Orientation).filter(|turn| (1..=8).contains(turn)).unwrap_or(1),
             predictor: if matches!(codec, Codec::Fax4 | Codec::Jpeg { .. }) { 1 } else { predictor },
             chunk: Size::new(rows.min(size.rows as u64) as usize, cols as usize),
             chunk_bands: if tags.whole(Tag::Planar) == Some(2) { 1 } else { bands as usize },
@@ -82,13 +84,9 @@ impl<'a> Page<'a> {
         })
     }
 
-    fn orientation(&self) -> u64 {
-        self.tags.whole(Tag::Orientation).filter(|turn| (1..=8).contains(turn)).unwrap_or(1)
-    }
-
     /// The right way up.
     pub fn size(&self) -> Size {
-        if self.orientation() > 4 { Size::new(self.size.cols, self.size.rows) } else { self.size }
+        if self.orientation > 4 { Size::new(self.size.cols, self.size.rows) } else { self.size }
     }
 
     /// Where a stored pixel goes in the upright image, counted row by row.
@@ -109,13 +107,7 @@ impl<'a> Page<'a> {
             (Kind::Float, 32) => f32::from_bits(bits as u32).into(),
             (Kind::Float, _) => f64::from_bits(bits),
         };
-        // The mark is written in decimals, often too few to give the extreme float that is meant.
-        let is_mark = |mark: f64| match self.kind {
-            Kind::Float if mark.abs() > 1e30 && mark.is_finite() => (value / mark - 1.0).abs() < 1e-5,
-            Kind::Float if self.bits == 32 => value as f32 == mark as f32,
-            _ => value == mark,
-        };
-        if self.no_data.is_some_and(is_mark) { f64::NAN } else { value }
+        if self.no_data.is_some_and(|mark| is_mark(value, mark)) { f64::NAN } else { value }
     }
 
     /// The bits of every sample in a tile that GDAL left out, since it held no data.
@@ -148,7 +140,7 @@ impl<'a> Page<'a> {
         let mut bytes = zeros(chunk.rows as u64 * row_length as u64, size)?;
         let mut row = zeros((chunk.cols.min(size.cols) * chunk_bands) as u64, size)?;
         let gauge = Gauge::new("unpacking", (planes.len() * down * across * chunk.rows) as u64, work);
-        let turn = self.orientation();
+        let turn = self.orientation;
         for (done, (plane, index)) in chunks().enumerate() {
             let (top, left) = (index / across * chunk.rows, index % across * chunk.cols);
             let used = Size::new(chunk.rows.min(size.rows - top), chunk.cols.min(size.cols - left));

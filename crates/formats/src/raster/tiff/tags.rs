@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use crate::Parsed;
 use crate::raster::decoders::damaged;
 
-/// Pages are only counted, and a stack of more than this is still a stack.
-const MOST_DIRECTORIES: usize = 10_000;
+/// More than a stack may have pages, so that one which is too long is seen to be.
+const MOST_DIRECTORIES: usize = 2 * crate::stack::MOST_LAYERS;
 /// Tags are found by search, and real directories have a few dozen.
 const MOST_TAGS: u64 = 1000;
 
@@ -39,8 +39,11 @@ pub enum Tag {
     SampleFormat = 339,
     JpegTables = 347,
     PixelScale = 33550,
+    TiePoints = 33922,
     Transformation = 34264,
     GeoKeys = 34735,
+    GeoNumbers = 34736,
+    GeoText = 34737,
     GdalMetadata = 42112,
     NoData = 42113,
 }
@@ -161,7 +164,8 @@ impl<'a> Directory<'a> {
     /// Refuses a file that has lost the values of a tag, which would otherwise pass for absent.
     pub fn check_whole(&self) -> Parsed<()> {
         use Tag::*;
-        let needed = [Bits, ExtraBands, SampleFormat, ColourMap, JpegTables, PixelScale, GeoKeys, NoData];
+        let needed =
+            [Bits, ExtraBands, SampleFormat, ColourMap, JpegTables, PixelScale, TiePoints, GeoKeys, NoData];
         let is_lost = |&tag: &Tag| self.entry(tag).is_some() && self.values(tag).is_none();
         if needed.iter().any(is_lost) { Err(damaged("TIFF")) } else { Ok(()) }
     }

@@ -92,6 +92,10 @@ impl Quadrat {
         Ok(Census::of(&self.cells, self.domain())?.mixed_pairs)
     }
 
+    pub fn morans_i(&self) -> Result<Option<f64>> {
+        Ok(Census::of(&self.cells, self.domain())?.morans_i())
+    }
+
     /// From a picture in `#` and `.`, with `x` for a cell that is outside.
     pub fn drawn(picture: &str) -> Self {
         Self::new(Grid::drawn(picture), Some(Grid::drawn(&picture.replace('.', "#")))).unwrap()

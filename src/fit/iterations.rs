@@ -1,0 +1,156 @@
+//! From the times of the files to whole iterations, which is all that a rule knows of time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::date::Date;
+use crate::options::Word;
+use crate::options::values::Whole;
+use crate::series::Timeline;
+use sim::error::{Error, Result};
+use sim::message;
+use sim::message::{Message, flag};
+use sim::model::TimeUnit;
+use sim::stats::quantile;
+use sim::wording::rounded;
+
+const LONGEST_GAP: f64 = 10_000.0;
+const LONGEST_FORECAST: u64 = 1_000_000;
+
+/// How far a forecast goes.
+#[derive(Clone, Copy)]
+pub enum Horizon {
+    Iterations(u64),
+    Date(Date),
+}
+
+impl FromStr for Horizon {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().split_once('-') {
+            Some((year, _)) if year.len() == 4 => text.parse().map(Self::Date),
+            _ => text.parse().map(|count: Whole<u64, 1, LONGEST_FORECAST>| Self::Iterations(count.get())),
+        }
+    }
+}
+
+impl fmt::Display for Horizon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Iterations(count) => count.fmt(f),
+            Self::Date(date) => date.fmt(f),
+        }
+    }
+}
+
+impl Word for Horizon {}
+
+#[derive(Clone, Default)]
+pub struct Calendar {
+    pub timeline: Timeline,
+    /// How long an iteration is, in the timeline's unit.
+    pub iteration: f64,
+    gaps: Vec<f64>,
+}
+
+impl Calendar {
+    /// An iteration is 1 in the times, unless they are dates and the `unit` that was given is no length of time.
+    pub fn of(timeline: &Timeline, files: usize, unit: Option<&TimeUnit>) -> Self {
+        let gaps = Vec::from_iter((1..files).map(|index| timeline.time(index) - timeline.time(index - 1)));
+        let mut sorted = gaps.clone();
+        sorted.sort_by(f64::total_cmp);
+        let is_by_gaps = timeline.dates.is_some() && unit.and_then(TimeUnit::days).is_none();
+        let iteration = quantile(&sorted, 0.5).filter(|_| is_by_gaps).unwrap_or(1.0);
+        Self { timeline: timeline.clone(), iteration, gaps }
+    }
+
+    /// In days, if the files have dates.
+    pub fn days(&self) -> Option<f64> {
+        Some(self.timeline.dates.as_ref().and(self.timeline.unit.as_ref())?.days()? * self.iteration)
+    }
+
+    /// Whether every gap is within a tenth of itself of a whole number of iterations of this length.
+    fn fits(&self, iteration: f64) -> bool {
+        self.gaps
+            .iter()
+            .map(|gap| gap / iteration)
+            .all(|count| (count - count.round()).abs() <= 0.1 * count + 1e-9)
+    }
+
+    /// That of each file, from the first, unless the gaps are not whole.
+    pub fn iterations(&self) -> Result<Option<Vec<u64>>> {
+        if self.gaps.iter().any(|gap| gap / self.iteration > LONGEST_GAP) {
+            return Err(Error::settings(message!(
+                "two files lie more than 10,000 iterations apart; count {} in a longer unit",
+                flag("times")
+            )));
+        }
+        let counts = self.gaps.iter().scan(0, |total, gap| {
+            *total += (gap / self.iteration).round() as u64;
+            Some(*total)
+        });
+        Ok(self.fits(self.iteration).then(|| [0].into_iter().chain(counts).collect()))
+    }
+
+    /// Why the gaps are not whole, and the longest unit in which they would be.
+    pub fn advice(&self) -> Message {
+        let gaps =
+            Vec::from_iter(self.gaps.iter().take(12).map(|gap| rounded(gap / self.iteration))).join(", ");
+        let own = self.timeline.unit.as_ref().and_then(TimeUnit::days);
+        let named = own.and_then(|own| {
+            TimeUnit::LENGTHS
+                .into_iter()
+                .find(|(_, days)| self.fits(days / own))
+                .map(|(word, days)| (word, own / days))
+        });
+        let factor = named
+            .map(|(_, factor)| factor)
+            .or((2..=LONGEST_FORECAST).map(|parts| parts as f64).find(|parts| self.fits(1.0 / parts)));
+        let scaled = self
+            .timeline
+            .times
+            .iter()
+            .flatten()
+            .map(|time| ((time * factor.unwrap_or(1.0) * 1e3).round() / 1e3).to_string());
+        let times = flag("times").is(Vec::from_iter(scaled).join(","));
+        let remedy = match named {
+            Some((word, _)) if self.timeline.dates.is_some() => {
+                message!("{} would serve", flag("time-unit").is(word))
+            }
+            Some((word, _)) => {
+                message!("{} would serve", Message::settings(&[flag("time-unit").is(word), times.clone()]))
+            }
+            None => message!("a unit {} times as short would serve, with {}", factor.unwrap_or(1.0), times),
+        };
+        message!("the gaps between the files ({gaps}) are not whole numbers of iterations; {}", remedy)
+    }
+
+    /// The date so many iterations after the last file.
+    pub fn date_after(&self, iterations: u64) -> Option<Date> {
+        Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations as f64 * self.days()?)
+    }
+
+    /// To the nearest iteration.
+    pub fn iterations_to(&self, horizon: Horizon) -> Result<u64> {
+        let date = match horizon {
+            Horizon::Iterations(count) => return Ok(count),
+            Horizon::Date(date) => date,
+        };
+        let (Some(&last), Some(days)) = (self.timeline.dates.iter().flatten().last(), self.days()) else {
+            return Err(Error::settings(message!(
+                "the files have no dates; give them in {}, or forecast a number of iterations",
+                flag("times")
+            )));
+        };
+        let count = (date.days_since(last) / days).round();
+        if !(1.0..=LONGEST_FORECAST as f64).contains(&count) {
+            return Err(Error::settings(message!(
+                "{} must be from one iteration ({} days) to a million after the last file, of {last}",
+                flag("forecast").is(date),
+                rounded(days)
+            )));
+        }
+        Ok(count as u64)
+    }
+}

@@ -195,12 +195,10 @@ def test_lossy_webp_is_a_photograph_and_a_blurred_mask():
 def test_an_animation_is_not_taken_for_its_first_frame():
     cells = board((21, 37))
     first, second = (Image.fromarray(frame).convert("L") for frame in [~cells, cells])
-    for kind in ["gif", "webp"]:
+    for kind in ["gif", "webp", "png"]:
         name = with_pillow(first, f"film.{kind}", save_all=True, append_images=[second], lossless=True)
         ran = biomat(f"--init {name}", check=False)
         assert ran.returncode == 1 and "several frames; save each" in ran.stderr
-    name = with_pillow(first, "film.png", save_all=True, append_images=[second])
-    assert "first of its 2 frames" in assert_all_hold(cells, [name])
 
 
 def test_no_data_is_outside():
@@ -256,10 +254,15 @@ def test_palettes_hold_classes():
     assert "(0, 1, 2 and 3)" in ran.stderr
 
 
-def test_later_pages_are_said_to_be_left_out_but_overviews_are_not():
+def test_pages_are_a_series_but_overviews_are_not():
     cells = board((300, 300))
     stack = with_tifffile(np.stack([cells, ~cells]).astype("uint8"), imagej=True)
-    assert "first of its 2 pages" in assert_all_hold(cells, [stack])
+    ran = biomat(f"--init {stack}", check=False)
+    assert ran.returncode == 1 and "stack of 2 pages" in ran.stderr
+    first, second = json.loads(biomat(f"measure {stack} --json").stdout)["measures"]
+    for row, page in [(first, cells), (second, ~cells)]:
+        assert_array_equal(np.array(Image.open(f"measure/{row['board']}").convert("L")) == 0, page)
+    assert (second["gained"], second["lost"]) == ((~cells).sum(), cells.sum())
     assert "pages" not in assert_all_hold(
         cells, [with_rasterio(cells.astype("uint8"), driver="COG", blocksize=128, **UTM)]
     )

@@ -184,6 +184,17 @@ def test_noise_in_a_map_does_not_hide_how_far_the_mat_moves():
     assert json.loads(ran.stdout)["evidence"]["warming"]["shift"] == pytest.approx(16, abs=2)
 
 
+@pytest.mark.parametrize(("flag", "most", "advice"), [("habitat", 1, "from 0 to 1"), ("temperature", 100, "--degrees")])
+def test_a_map_beyond_its_range_is_asked_about(flag, most, advice):
+    values = np.random.RandomState(0).rand(8, 12) * most
+    for highest, status in [(most, 0), (most * 1.01, 2)]:
+        values[3, 4] = highest
+        np.save("map", values)
+        ran = biomat(f"--rule spread --{flag} map.npy --seed 1 --emit matrix", check=False)
+        assert ran.returncode == status, ran.stderr
+    assert "map.npy" in ran.stderr and advice in ran.stderr
+
+
 def test_maps_are_reduced_with_their_photograph():
     numbers = np.random.RandomState(0)
     start, mask, habitat = numbers.rand(8, 12) < 0.5, numbers.rand(8, 12) < 0.8, numbers.randint(5, 250, (8, 12))

@@ -29,6 +29,14 @@ def record():
     return json.loads(Path("measure/measure.json").read_text())
 
 
+def moves():
+    return [row["source"]["moved"] for row in record()["measures"]]
+
+
+def shift(down, right):
+    return {"down": down, "right": right, "turn": 0, "scale": 1}
+
+
 def board(stem):
     """NaN is outside."""
     grey, alpha = np.moveaxis(np.asarray(Image.open(f"measure/boards/{stem}.png").convert("LA")), 2, 0)
@@ -231,9 +239,9 @@ def test_a_plot_that_goes_from_bare_to_full_in_the_same_light(covers, flags, noi
         ran = biomat(f"measure {' '.join(names)} --series {flags}", check=False)
         assert ran.returncode == 2 and "one kind of ground" in ran.stderr
         flags += " --threshold 0.5"
-    ran = biomat(f"measure {' '.join(names)} --series {flags} --threads 1")
+    biomat(f"measure {' '.join(names)} --series {flags} --threads 1")
     assert min(np.mean(board(f"p{index}") == cells) for index, cells in enumerate(truths)) > 0.99
-    assert "shifted" not in ran.stderr
+    assert not any(moves())
 
 
 @pytest.mark.parametrize("dimmest", [0.85, 0.7, 0.6])
@@ -284,12 +292,14 @@ def test_a_shift_is_found_and_align_undoes_it(seed):
     views[3] = views[3] ^ (rng.random(views[3].shape) < 0.03)
     names = " ".join(save(f"v{index}.npy", cells) for index, cells in enumerate(views))
 
-    assert biomat(f"measure {names} --series").stderr.count("try --align") == 2
-    found = [row["source"]["shifted"] for row in record()["measures"]]
-    assert [match and list(match["shift"].values()) for match in found] == [None, [*steps[0]], None, [*steps[1]]]
-    assert record()["verdicts"]["caution"] == "shifted" and table().outside.sum() == 0
+    ran = biomat(f"measure {names} --series", check=False)
+    assert ran.returncode == 2 and "v1.npy seems shifted" in ran.stderr and not Path("measure").exists()
+
+    assert "warning" not in biomat(f"measure {names} --no-align").stderr
+    assert moves() == [None] * 4 and record()["verdicts"]["caution"] is None and table().outside.sum() == 0
 
     assert "warning" not in biomat(f"measure {names} --series --align").stderr
+    assert moves() == [None] + [shift(*far) for far in corners[0] - corners[1:]]
     assert table().gained[1:3].tolist() == table().lost[1:3].tolist() == [0, 0]
     assert table().outside[1] == side**2 - np.prod(side - abs(steps[0]))
     seen = ~np.isnan(board("v1"))
@@ -300,8 +310,8 @@ def test_a_shift_is_found_and_align_undoes_it(seed):
 def test_a_shift_is_found_though_the_patches_have_grown(seed):
     height = ndimage.gaussian_filter(np.random.default_rng(seed).standard_normal((700, 900)), 10)
     before, after = (height < np.quantile(height, cover) for cover in (0.15, 0.3))
-    biomat(f"measure {save('a.npy', before[50:650, 50:850])} {save('b.npy', after[64:664, 30:830])} --series")
-    assert record()["measures"][1]["source"]["shifted"]["shift"] == pytest.approx({"down": -14, "right": 20}, abs=1)
+    biomat(f"measure {save('a.npy', before[50:650, 50:850])} {save('b.npy', after[64:664, 30:830])} --align")
+    assert moves()[1] == shift(pytest.approx(-14, abs=1), pytest.approx(20, abs=1))
 
 
 @pytest.mark.parametrize("kind", ["unrelated", "growing", "drifting", "front", "noisy", "few"])
@@ -321,7 +331,8 @@ def test_frames_that_did_not_move_raise_no_alarm(kind):
         "few": lambda step: ndimage.binary_dilation(rng.random(shape) < 6e-5, iterations=6),
     }
     names = [save(f"v{step}.npy", frames[kind](step)) for step in range(20)]
-    assert "shifted" not in biomat(f"measure {' '.join(names)} --series").stderr
+    biomat(f"measure {' '.join(names)} --series")
+    assert not any(moves())
 
 
 def test_peak_memory_does_not_grow_with_the_number_of_files():
@@ -387,16 +398,23 @@ def orange_on_grey(cells, down, right):
     return Image.fromarray(view.clip(0, 255).astype(np.uint8))
 
 
-def test_a_shift_of_half_a_cell_is_neither_growth_nor_death():
+def test_a_shift_of_half_a_cell_is_undone_before_the_reduction():
     cells = ndimage.gaussian_filter(np.random.RandomState(5).randn(60, 80), 1) > 0.25
-    for number, shift in enumerate([(0, 0), (4, -7), (-15, 5)]):
-        orange_on_grey(cells, *shift).save(f"{number}.jpg", quality=88)
+    for number, camera in enumerate([(0, 0), (4, -7), (-15, 5)]):
+        orange_on_grey(cells, *camera).save(f"{number}.jpg", quality=88)
     flags = "measure 0.jpg 1.jpg 2.jpg --colour orange --size 80"
-    assert "4 pixels up and 7 pixels right" in biomat(f"{flags} --align").stderr
-    table = pd.read_csv("measure/measures.csv")
-    assert table["population"][0] == cells.sum() and table[["gained", "lost"]].sum().sum() == 0
-    # Left out of line, half of each cell is its neighbour, and lone cells are lost.
-    assert "2.jpg: that changed its cover" in biomat(flags).stderr
+    assert "4 pixels up and 7 pixels right" in biomat(f"{flags} --series").stderr
+    assert moves() == [None, shift(-4, 7), shift(15, -5)]
+    # The lens rounds off corners, so keeping the cover of the pixels costs a few true cells. No false one appears.
+    pixels = np.pad(np.kron(cells, np.ones((10, 10))), 20, mode="edge")
+    mat = (ndimage.gaussian_filter(pixels, 1.5) > 0.5)[20:-20, 20:-20]
+    for found, seen in zip(map(board, "012"), [mat, mat[4:, :-7], mat[:-15, 5:]], strict=True):
+        assert not (found > cells).any() and np.nanmean(found) == pytest.approx(seen.mean(), abs=0.001)
+
+    # Left out of line, half of each cell is its neighbour, yet each view keeps its cover.
+    assert "warning" not in biomat(f"{flags} --no-align").stderr
+    covers = [pixels[top : top + 600, left : left + 800].mean() for top, left in [(20, 20), (24, 13), (5, 25)]]
+    assert list(table().cover) == pytest.approx(covers, abs=0.005)
 
 
 def test_a_reduced_photograph_has_the_cells_with_the_most_mat():

@@ -83,7 +83,8 @@ def load(file: Input, **keywords: Unpack[_keywords.Load]) -> Board:
 def measure(files: Input | Iterable[Input], **keywords: Unpack[_keywords.Measure]) -> Measurement:
     """Measures boards and photographs as they are, as `biomat measure` does. It writes nothing.
 
-    `files` is one path or array, or a list of them. A stack is a series. One that cannot be read gets a warning and no row.
+    `files` is one path or array, or a list of them. A stack is a series.
+    A file that cannot be read gets a warning and no row.
 
     >>> measure([[1, 0, 1], [1, 0, 0]]).table["patches"].tolist()
     [2]

@@ -63,8 +63,15 @@ impl Axis {
         Self::around(label, ticks, times.iter().flat_map(|time| [time - room, time + room]))
     }
 
-    pub fn of_dates(days: &[f64]) -> Self {
-        Self::around("Date", Ticks::Dates, days.iter().copied())
+    /// Also gives a day's place on it. Over several years the ticks are new years.
+    pub fn of_dates(days: &[f64]) -> (Self, fn(f64) -> f64) {
+        const YEAR: f64 = 365.2425;
+        let axis = Self::around("Date", Ticks::Dates, days.iter().copied());
+        if axis.range.end - axis.range.start < 4.0 * YEAR {
+            return (axis, |day| day);
+        }
+        let place = |day: f64| 1970.0 + day / YEAR;
+        (Self::around("Year", Ticks::Plain, days.iter().copied().map(place)), place)
     }
 
     /// Whether its ticks may fall between whole numbers.

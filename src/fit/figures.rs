@@ -142,18 +142,18 @@ fn chances(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resul
 fn outlook(Findings { data, site, fit, .. }: &Findings, forecast: &Forecast) -> Sheet {
     let days = data.calendar.days();
     let time = |index: usize| data.calendar.timeline.date(index).map_or(data.times[index], Date::days);
-    let seen = Vec::from_iter((0..data.covers.len()).map(time).zip(data.covers.clone()));
-    let later = |point: &Point| time(data.covers.len() - 1) + point.iteration as f64 * days.unwrap_or(1.0);
+    let after = |point: &Point| time(data.covers.len() - 1) + point.iteration as f64 * days.unwrap_or(1.0);
+    let times = Vec::from_iter((0..data.covers.len()).map(time).chain(forecast.curve.iter().map(after)));
+    let (x, on_axis): (_, fn(f64) -> f64) = match days {
+        Some(_) => Axis::of_dates(&times),
+        None => (Axis::of_times(&capitalised(site.step()), &times, 0.0), |time| time),
+    };
+    let seen = Vec::from_iter((0..data.covers.len()).map(time).map(on_axis).zip(data.covers.clone()));
+    let later = |point: &Point| on_axis(after(point));
     let means = |curve: &[Point]| Mark::Line(curve.iter().map(|point| (later(point), point.mean)).collect());
     let band = Mark::Band(forecast.curve.iter().map(|point| (later(point), point.low, point.high)).collect());
     let points = forecast.curve.iter().chain(forecast.untouched.iter().flatten());
     let covers = points.flat_map(|point| [point.low, point.high]).chain(data.covers.iter().copied());
-    let times = Vec::from_iter(seen.iter().map(|point| point.0).chain(forecast.curve.iter().map(later)));
-    let x = if days.is_some() {
-        Axis::of_dates(&times)
-    } else {
-        Axis::of_times(&capitalised(site.step()), &times, 0.0)
-    };
     let mut series =
         Vec::from_iter(fit.exact_rule.is_none().then(|| band.coloured(BLUE).labelled("95% of futures")));
     series

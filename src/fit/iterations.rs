@@ -52,6 +52,7 @@ pub struct Calendar {
     /// How long an iteration is, in the timeline's unit.
     pub iteration: f64,
     gaps: Vec<f64>,
+    is_by_gaps: bool,
 }
 
 impl Calendar {
@@ -62,12 +63,17 @@ impl Calendar {
         sorted.sort_by(f64::total_cmp);
         let is_by_gaps = timeline.dates.is_some() && unit.and_then(TimeUnit::days).is_none();
         let iteration = quantile(&sorted, 0.5).filter(|_| is_by_gaps).unwrap_or(1.0);
-        Self { timeline: timeline.clone(), iteration, gaps }
+        Self { timeline: timeline.clone(), iteration, gaps, is_by_gaps }
     }
 
     /// In days, if the files have dates.
     pub fn days(&self) -> Option<f64> {
         Some(self.timeline.dates.as_ref().and(self.timeline.unit.as_ref())?.days()? * self.iteration)
+    }
+
+    /// The same, if it was the gaps that set it.
+    pub fn usual_gap(&self) -> Option<f64> {
+        self.days().filter(|_| self.is_by_gaps && !self.gaps.is_empty())
     }
 
     /// Whether every gap is within a tenth of itself of a whole number of iterations of this length.
@@ -95,8 +101,9 @@ impl Calendar {
 
     /// Why the gaps are not whole, and the longest unit in which they would be.
     pub fn advice(&self) -> Message {
-        let gaps =
-            Vec::from_iter(self.gaps.iter().take(12).map(|gap| rounded(gap / self.iteration))).join(", ");
+        let gaps = Vec::from_iter(self.gaps.iter().take(12).map(|&gap| rounded(gap))).join(", ");
+        let unit = self.timeline.unit.as_ref().map_or(String::new(), |unit| format!(" {}s", unit.word()));
+        let length = self.usual_gap().map_or(String::new(), |days| format!(" of {} days", rounded(days)));
         let own = self.timeline.unit.as_ref().and_then(TimeUnit::days);
         let named = own.and_then(|own| {
             TimeUnit::LENGTHS
@@ -123,7 +130,10 @@ impl Calendar {
             }
             None => message!("a unit {} times as short would serve, with {}", factor.unwrap_or(1.0), times),
         };
-        message!("the gaps between the files ({gaps}) are not whole numbers of iterations; {}", remedy)
+        message!(
+            "the gaps between the files ({gaps}{unit}) are not whole numbers of iterations{length}; {}",
+            remedy
+        )
     }
 
     /// The date so many iterations after the last file.
@@ -131,15 +141,28 @@ impl Calendar {
         Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations as f64 * self.days()?)
     }
 
+    fn not_a_year(&self, count: u64) -> Result<u64> {
+        let last = self.timeline.times.iter().flatten().last().filter(|_| self.timeline.dates.is_none());
+        match last.filter(|last| (1800.0..2100.0).contains(*last)).map(|last| (count as f64 - last).round()) {
+            Some(ahead @ 1.0..=200.0) => Err(Error::settings(message!(
+                "{} counts iterations; give {} for the year {count}, or else count {} from 0",
+                flag("forecast"),
+                flag("forecast").is(ahead),
+                flag("times")
+            ))),
+            _ => Ok(count),
+        }
+    }
+
     /// To the nearest iteration.
     pub fn iterations_to(&self, horizon: Horizon) -> Result<u64> {
         let date = match horizon {
-            Horizon::Iterations(count) => return Ok(count),
+            Horizon::Iterations(count) => return self.not_a_year(count),
             Horizon::Date(date) => date,
         };
         let (Some(&last), Some(days)) = (self.timeline.dates.iter().flatten().last(), self.days()) else {
             return Err(Error::settings(message!(
-                "the files have no dates; give them in {}, or forecast a number of iterations",
+                "the files have no dates; give dates such as 2024-06-25 in {}, or forecast a number of iterations",
                 flag("times")
             )));
         };

@@ -13,32 +13,35 @@ const SIZE: (u32, u32) = (1100, 440);
 /// `time` labels the axis of a series that has times. Without it, files go by their numbers.
 pub fn cover(findings: &Findings, time: Option<&str>) -> Sheet {
     let rows = &findings.rows;
-    let place = |row: &Row| {
+    let when = |row: &Row| {
         row.source.date.map(Date::days).or(time.and(row.source.time)).unwrap_or(number(row) as f64)
     };
+    let (times, is_series) =
+        (Vec::from_iter(rows.iter().map(when)), findings.verdicts.subject == Subject::Series);
+    let (x, on_axis): (_, fn(f64) -> f64) = match rows[0].source.date {
+        Some(_) => Axis::of_dates(&times),
+        None => (
+            Axis::of_times(time.unwrap_or("File number"), &times, if is_series { 0.0 } else { 0.4 }),
+            |time| time,
+        ),
+    };
     let points = |value: fn(&Row) -> Option<f64>| {
-        Vec::from_iter(rows.iter().filter_map(|row| Some((place(row), value(row)?))))
+        Vec::from_iter(rows.iter().filter_map(|row| Some((on_axis(when(row)), value(row)?))))
     };
     let covers = points(|row| Some(row.cover));
-    let (series, room) = if findings.verdicts.subject == Subject::Series {
-        let series = vec![
+    let series = if is_series {
+        vec![
             Mark::Line(points(|row| row.share_of_compared(row.gained))).coloured(INDIGO).labelled("gained"),
             Mark::Line(points(|row| row.share_of_compared(row.lost))).coloured(ORANGE).labelled("lost"),
             Mark::Line(covers.clone()).coloured(GREEN).labelled("cover"),
-        ];
-        (series, 0.0)
+        ]
     } else {
         let bars = covers.iter().map(|&(x, cover)| [(x - 0.35, 0.0), (x + 0.35, cover)]);
-        (vec![Mark::Bars(bars.collect()).coloured(BLUE).labelled("cover")], 0.4)
+        vec![Mark::Bars(bars.collect()).coloured(BLUE).labelled("cover")]
     };
     let shares = rows.iter().flat_map(|row| {
         [Some(row.cover), row.share_of_compared(row.lost), row.share_of_compared(row.gained)]
     });
-    let places = Vec::from_iter(rows.iter().map(place));
-    let x = match rows[0].source.date {
-        Some(_) => Axis::of_dates(&places),
-        None => Axis::of_times(time.unwrap_or("File number"), &places, room),
-    };
     let y = Axis::from_zero("Share of the ground", Ticks::Percent, shares.flatten());
     Sheet::of_charts([Chart { x, y, series }], SIZE)
 }

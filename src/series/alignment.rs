@@ -23,6 +23,8 @@ use sim::wording::{count, list, percent, rounded};
 
 /// In pixels of a view. A move this near to a shift by whole pixels is one, and needs no interpolation.
 const NEGLIGIBLE: f64 = 0.3;
+/// A camera that stayed put still seems to move by up to this share of the longer side.
+const STILL: f64 = 0.0008;
 
 /// How a file's ground lay, beside that of the first.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -69,7 +71,7 @@ impl Movement {
                 ["smaller", "larger"][usize::from(self.scale > 1.0)]
             ));
         }
-        if parts.is_empty() { format!("shifted by less than a {unit}") } else { parts.join(", ") }
+        if parts.is_empty() { format!("shifted by less than a {unit}") } else { parts.join(", and ") }
     }
 }
 
@@ -161,6 +163,12 @@ impl Alignment {
                     {
                         (chained.after(so_far), last.as_ref())
                     }
+                    // With no sign of a move, the camera is where it last was.
+                    (_, Found::Nothing, Some(before))
+                        if seen.is_a_landmark() && seen.size() == before.seen.size() =>
+                    {
+                        (Found::Sure(so_far), None)
+                    }
                     (_, found, _) => (found, first.as_ref()),
                 };
                 let (from_first, own) = (found.transform(), seen.size());
@@ -229,11 +237,15 @@ impl Seen {
         let [width, height] = [size.cols, size.rows].map(|side| side as f64);
         let (x, y) = from_first.at(width / 2.0, height / 2.0);
         let whole = Affine::shift((x - width / 2.0).round(), (y - height / 2.0).round());
-        let is_near = |&(x, y): &(f64, f64)| {
-            let (own, other) = (from_first.at(x, y), whole.at(x, y));
-            (own.0 - other.0).hypot(own.1 - other.1) <= NEGLIGIBLE * *step as f64
+        let corners = [(0.0, 0.0), (width, 0.0), (0.0, height), (width, height)];
+        let is_within = |far: f64, other: Affine| {
+            let mut places = corners.iter().map(|&(x, y)| (from_first.at(x, y), other.at(x, y)));
+            places.all(|(own, other)| (own.0 - other.0).hypot(own.1 - other.1) <= far)
         };
-        let is_whole = [(0.0, 0.0), (width, 0.0), (0.0, height), (width, height)].iter().all(is_near);
+        if is_within(STILL * width.max(height), Affine::IDENTITY) {
+            return None;
+        }
+        let is_whole = is_within(NEGLIGIBLE * *step as f64, whole);
         let to_file = if is_whole { whole } else { from_first };
         (to_file != Affine::IDENTITY).then_some(Warp { size, to_file, is_smooth: !is_whole })
     }

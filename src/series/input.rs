@@ -51,7 +51,7 @@ fn on_a_board(mut pattern: Pattern, options: &ReadOptions) -> Result<Pattern> {
     let (frame, is_guessed) = match (pattern.anchor, size) {
         (Anchor::Board | Anchor::Scaled, None) => return Ok(pattern),
         (Anchor::Board | Anchor::Scaled, Some(size)) => {
-            pattern = pattern.reduced_to(size, options.mask.as_deref())?;
+            pattern = pattern.reduced_to(size, options)?;
             if size != own.size && pattern.origin.mapping.is_none() && pattern.origin.image.is_none() {
                 pattern.note(message!("{} had no effect, since a whole board is never padded", flag("size")));
             }

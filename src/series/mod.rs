@@ -96,7 +96,7 @@ pub struct Provenance {
     /// What was undone to line it up with the first.
     pub moved: Option<Movement>,
     /// Always null, since `moved` always counts the file's own pixels.
-    shifted_in_pixels: (),
+    pub shifted_in_pixels: (),
 }
 
 /// A file that gave no quadrat.

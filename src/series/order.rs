@@ -22,7 +22,11 @@ pub fn check(
 ) -> Result<()> {
     let as_given = Some(Times::Numbers(Vec::from_iter((0..names.len()).map(|place| place as f64))));
     if guesses.iter().any(|guess| !guess.times.order().is_sorted() || is_uneven(guess, unit)) {
-        let readings = Vec::from_iter(guesses.iter().map(|guess| (guess.basis, in_unit(guess, unit))));
+        let readings = Vec::from_iter(
+            guesses
+                .iter()
+                .map(|guess| (guess.basis, in_unit(guess, unit), unit_of(guess).filter(|_| unit.is_none()))),
+        );
         let cause = match guesses.iter().all(|guess| guess.times.order().is_sorted()) {
             true => "the files' names suggest that they are not one step apart",
             false => "the files' names suggest another time order",
@@ -49,6 +53,11 @@ fn is_uneven(guess: &Guess, unit: Option<&TimeUnit>) -> bool {
     gaps.iter().any(|gap| (gap / step - 1.0).abs() > EVEN)
 }
 
+fn unit_of(guess: &Guess) -> Option<&'static str> {
+    let days = guess.days.filter(|_| matches!(guess.times, Times::Numbers(_)))?;
+    TimeUnit::LENGTHS.into_iter().find(|&(_, own)| own == days).map(|(word, _)| word)
+}
+
 /// A counter gives only an order.
 fn in_unit(guess: &Guess, unit: Option<&TimeUnit>) -> Times {
     match (&guess.times, guess.days, unit.and_then(TimeUnit::days)) {
@@ -63,16 +72,19 @@ fn in_unit(guess: &Guess, unit: Option<&TimeUnit>) -> Times {
 }
 
 /// Each reading gives the files in its order, with the times to paste.
-pub fn question(cause: &str, names: &[String], readings: &[(&str, Times)], as_given: Option<Times>) -> Error {
+pub fn question(
+    cause: &str,
+    names: &[String],
+    readings: &[(&str, Times, Option<&str>)],
+    as_given: Option<Times>,
+) -> Error {
     let mut parts = vec![Message::from(cause)];
-    for (basis, times) in readings {
+    for (basis, times, unit) in readings {
         let files =
             Vec::from_iter(times.order().into_iter().map(|place| shell_word(&names[place]))).join(" ");
-        parts.push(message!(
-            "{} they are: {files} {}",
-            basis.to_lowercase(),
-            flag("times").is(times.sorted())
-        ));
+        let settings = [Some(flag("times").is(times.sorted())), unit.map(|unit| flag("time-unit").is(unit))];
+        let settings = Message::settings(&Vec::from_iter(settings.into_iter().flatten()));
+        parts.push(message!("{} they are: {files} {}", basis.to_lowercase(), settings));
     }
     parts.extend(as_given.map(|times| {
         message!("if they are right as given, and evenly spaced, add {}", flag("times").is(&times))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use sim::grid::Grid;
 
 use super::alignment::Alignment;
 use super::borrowed_threshold::BorrowedThreshold;
@@ -27,6 +28,7 @@ pub struct Reader<'a> {
     offer: Option<Option<BorrowedThreshold>>,
     last: Option<(usize, Arc<Quadrat>)>,
     alignment: Alignment,
+    common_ground: Option<Arc<Grid>>,
     /// That of the first observation that has one.
     scale: Option<Scale>,
     has_asked: bool,
@@ -43,13 +45,46 @@ impl<'a> Reader<'a> {
     /// Looks over a series first, and may ask whether to line it up.
     pub fn new(files: &'a Files, progress: &dyn Progress) -> Result<Self> {
         let alignment = Alignment::of(files, progress)?;
-        Ok(Self { files, next: 0, offer: None, last: None, alignment, scale: None, has_asked: false })
+        let is_laid = files.options.ground.is_some()
+            || alignment.has_outside
+            || alignment.movements.iter().any(Option::is_some);
+        let mut reader = Self {
+            files,
+            next: 0,
+            offer: None,
+            last: None,
+            alignment,
+            common_ground: None,
+            scale: None,
+            has_asked: false,
+        };
+        if is_laid && files.options.size.is_some() && files.inputs.len() > 1 {
+            reader.common_ground = reader.common_ground(progress)?.map(Arc::new);
+        }
+        Ok(reader)
+    }
+
+    /// The pixels that all the files show, unless none lacks any.
+    fn common_ground(&self, progress: &dyn Progress) -> Result<Option<Grid>> {
+        let inside = |index| {
+            let options =
+                ReadOptions { size: None, mask: None, preview_side: 1, ..self.options(index, InDoubt::Stop) };
+            progress.check().map(|()| formats::read(&self.files.inputs[index], &options).ok()?.inside)
+        };
+        let both = |one: Option<Grid>, other: Option<Grid>| match (one, other) {
+            (Some(one), Some(other)) if one.size() == other.size() => {
+                one.combined(&other, |a, b| a & b).map(Some)
+            }
+            (one, other) => Ok(one.or(other)),
+        };
+        (0..self.files.inputs.len()).into_par_iter().map(inside).try_reduce(|| None, both)
     }
 
     fn options(&self, index: usize, in_doubt: InDoubt) -> ReadOptions {
         let (moved, keeps_outside) =
             (self.alignment.movements[index].map(|moved| moved.warp), self.alignment.has_outside);
-        ReadOptions { moved, keeps_outside, in_doubt, ..self.files.options.clone() }
+        let common_ground = self.common_ground.clone();
+        ReadOptions { moved, keeps_outside, common_ground, in_doubt, ..self.files.options.clone() }
     }
 
     fn read(&self, index: usize, in_doubt: InDoubt) -> Result<Read> {

@@ -196,7 +196,7 @@ fn found(
                 .zip(by_camera.values())
                 .any(|(own, other)| (own - other).abs() > 1.5) =>
         {
-            let readings = [("By their names", named), ("By their cameras", by_camera)];
+            let readings = [("By their names", named, None), ("By their cameras", by_camera, None)];
             return Err(order::question(
                 "the dates in the files' names are not those of their cameras",
                 names,

@@ -24,9 +24,10 @@ fn what_cannot_be_fitted_gets_a_message_and_no_estimate() {
     for (flags, status, fix) in [
         ("b0.csv small.csv", 1, "it has 30 x 30 cells, but the series has 40 x 40"),
         ("b0.csv b1.csv --times 5,2", 2, "later than the one before"),
-        ("b0.csv b1.csv --times 0,0.5", 2, "whole number"),
+        ("b0.csv b1.csv --times 0,0.5 --forecast 1", 2, "whole number"),
+        ("b0.csv b1.csv --times 2011,2012 --forecast 2030", 2, "give --forecast 18 for the year 2030"),
         ("b0.csv b1.csv --times 0", 2, "one for each"),
-        ("b1.csv b0.csv", 2, "out of time order"),
+        ("b1.csv b0.csv", 2, "another time order"),
         ("bare.csv bare.csv", 1, "every board is empty"),
         ("full.csv", 1, "the board is full"),
         ("b0.csv b0.csv b0.csv", 1, "all 3 boards are the same"),

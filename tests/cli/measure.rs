@@ -46,11 +46,11 @@ fn the_memo_opens_with_the_finding() {
         ),
         (
             "corner.csv half.csv --times 3,10 --time-unit days",
-            "The living growth spread. It covered 25% of the plot in *corner.csv* (day 3), and 50% in *half.csv* (day 10).",
+            "The living growth spread between day 3 and day 10, by 0.571 cells each day on average. That is a doubling every 7 days. It covered 25% of the plot in *corner.csv* (day 3), and 50% in *half.csv* (day 10).",
         ),
         (
             "half.csv full.csv bare.csv --series",
-            "The living growth shrank. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*. It lay in 1 patch at first, and in 0 at the end. In between, the cover rose to 100% in *full.csv*.",
+            "The living growth shrank, by 4 cells each visit on average. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*. It lay in 1 patch at first, and in 0 at the end. In between, the cover rose to 100% in *full.csv*.",
         ),
         ("half.csv half.csv --align", "The plot ended just as it began."),
         ("bare.csv bare.csv --align", "We found nothing alive"),
@@ -65,7 +65,7 @@ fn a_second_measurement_replaces_the_first_and_leaves_other_files_alone() {
     let sandbox = plots();
     sandbox.write("measure/boards/mine.png", "mine");
     sandbox.run("measure corner.csv half.csv --series --emit svg").succeeds();
-    let names = "MEMO.md boards/corner.png boards/half.png boards/mine.png changes/half.png cover_chart.png \
+    let names = "MEMO.md boards/corner.png boards/half.png boards/mine.png changes.csv changes/half.png cover_chart.png \
         cover_chart.svg gain_and_loss.png measure.json measures.csv memo.html overview.png patch_sizes.png \
         patch_sizes.svg patches.csv";
     assert_eq!(sandbox.names("measure").join(" "), names);
@@ -150,7 +150,7 @@ fn a_series_in_a_doubtful_order_is_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     ["img10.csv", "img2.csv"].iter().for_each(|name| sandbox.write(name, HALF));
     for (flags, saying) in [
-        ("--series", "In numeric order they are: img2.csv img10.csv"),
+        ("--series", "in numeric order they are: img2.csv img10.csv"),
         ("--times 1,2,3", "3 times for 2 files"),
         ("--times 2,2", "later than the one before"),
         ("--times 1,nan", "is not a time"),

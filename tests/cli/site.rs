@@ -27,7 +27,7 @@ fn a_bad_site_is_refused_before_any_work() {
     for (flags, status, fix) in [
         ("--habitat h.csv --size 5", 1, "this map is 3 x 4, but the board is 5 x 5"),
         ("--habitat h.csv --mask percent.csv", 1, "this map is 3 x 4, but the board is 3 x 3"),
-        ("--habitat percent.csv", 1, "in per cent"),
+        ("--habitat percent.csv", 2, "per cent"),
         ("--mask none.csv", 1, "no cell is inside"),
         ("--damage none.csv", 1, "no cell is cleared"),
         ("--mask missing.csv", 1, "missing.csv"),
@@ -57,10 +57,10 @@ fn what_is_probably_a_slip_gets_a_warning_even_when_quiet() {
     let here = Sandbox::new();
     here.write("f.csv", "140,150,160\n".repeat(3));
     here.write("k.csv", "330,335,340\n".repeat(3));
+    here.run("--temperature f.csv").fails(2, "--degrees F if that is 71.1 C");
+    here.run("--temperature k.csv").fails(2, "--degrees K if it is 66.");
     here.run(&format!("{POOL} --emit none --save pool.rle")).succeeds();
     for (flags, fix) in [
-        ("--temperature f.csv", "Fahrenheit"),
-        ("--temperature k.csv", "kelvin"),
         ("--temperature spring --warming 80", "--warming"),
         (&format!("{POOL} --iters 150 --damage 1 --damage-at 150"), "--damage-centre"),
         ("--init pool.rle", "saved from a run on a site"),

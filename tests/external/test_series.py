@@ -255,7 +255,7 @@ def test_gaps_that_are_no_whole_iterations_give_no_rule_but_a_unit_that_serves(t
     assert [found[key] for key in ["estimates", "spread", "exact_rule", "adequate", "forecast"]] == [None] * 5
     assert not Path("fit/rule.csv").exists()
     said("We fitted no rule", "fit")
-    advice = re.search(r"whole numbers of iterations; (.*)", Path("fit/MEMO.md").read_text())[1].replace("\\", "")
+    advice = re.search(r"whole numbers of iterations[^;]*; (.*)", Path("fit/MEMO.md").read_text())[1].replace("\\", "")
     ran = biomat(f"fit mats.npy --times {times} --forecast 3", check=False)
     assert ran.returncode == 2 and advice.removesuffix(".") in ran.stderr
     flags = dict(re.findall(r"(--[\w-]+) ([\w,.-]*\w)", f"--times {times} {advice}"))

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::mask::Masked;
-use crate::{Anchor, Mask, Pattern, PixelMapping, span};
+use crate::{Anchor, Pattern, PixelMapping, ReadOptions, span};
 use sim::error::Result;
 use sim::grid::{Grid, Size, bits, reserve};
 use sim::progress::Gauge;
@@ -48,7 +48,7 @@ pub(super) fn by_majority(pixels: &Quadrat, size: Size) -> Result<Quadrat> {
 
 /// The fullest cells are alive, as many as keep the cover. Ties go to the fuller surroundings, and then by
 /// a fixed scatter. Only the cells of the `mask` are inside.
-pub fn reduced(pixels: &Quadrat, size: Size, mask: Option<&Grid>) -> Result<Quadrat> {
+fn reduced(pixels: &Quadrat, size: Size, mask: Option<&Grid>) -> Result<Quadrat> {
     let (shares, mut area) = shares(pixels, size)?;
     mask.iter().for_each(|mask| area.combine(mask, |own, mask| own & mask));
     let mut ranked = Vec::new();
@@ -73,6 +73,25 @@ pub fn reduced(pixels: &Quadrat, size: Size, mask: Option<&Grid>) -> Result<Quad
     Quadrat::new(cells, Some(area))
 }
 
+/// The `common` ground of a series is reduced by itself, or what a file shows beyond it would pass for change on it.
+pub fn reduced_in_series(
+    pixels: &Quadrat,
+    size: Size,
+    mask: Option<&Grid>,
+    common: Option<&Grid>,
+) -> Result<Quadrat> {
+    let Some(common) = common.filter(|common| common.size() == pixels.size()) else {
+        return reduced(pixels, size, mask);
+    };
+    let part = |ground: &Grid| pixels.with_cells(pixels.cells().try_clone()?)?.within(Some(ground));
+    let shared = reduced(&part(common)?, size, mask)?;
+    let mut left = shared.area()?.inverted()?;
+    mask.iter().for_each(|mask| left.combine(mask, |own, mask| own & mask));
+    let rest = reduced(&part(&common.inverted()?)?, size, Some(&left))?;
+    let either = |one: &Grid, other: &Grid| one.combined(other, |one, other| one | other);
+    Quadrat::new(either(shared.cells(), rest.cells())?, Some(either(&shared.area()?, &rest.area()?)?))
+}
+
 /// The cell in the middle of each pixel of a picture. Averaging instead would blur outlines and mix colours.
 pub fn sampled(quadrat: &Quadrat, pixels: Size) -> Vec<Cell> {
     let middles =
@@ -91,14 +110,19 @@ pub fn sampled(quadrat: &Quadrat, pixels: Size) -> Vec<Cell> {
 
 impl Pattern {
     /// Reduces a whole board until `board` holds it.
-    pub fn reduced_to(mut self, board: Size, mask: Option<&Mask>) -> Result<Self> {
+    pub fn reduced_to(mut self, board: Size, options: &ReadOptions) -> Result<Self> {
         let (own, size) = (self.cells.size(), shrunk_to_fit(self.cells.size(), board));
         if size != own {
             let mapping = PixelMapping::of(&self).placed(size, size.at(0, 0));
-            let masked = mask.and_then(|mask| mask.laid_over(mapping, self.origin.georeference.as_ref()));
+            let masked = options
+                .mask
+                .as_ref()
+                .and_then(|mask| mask.laid_over(mapping, self.origin.georeference.as_ref()));
             let (pixels, cells) = masked.map(|Masked { pixels, cells }| (pixels, cells)).unzip();
             let pixels = Quadrat::new(self.cells, self.inside)?.within(pixels.as_ref())?;
-            (self.cells, self.inside) = reduced(&pixels, size, cells.as_deref())?.into_parts();
+            (self.cells, self.inside) =
+                reduced_in_series(&pixels, size, cells.as_deref(), options.common_ground.as_deref())?
+                    .into_parts();
             (self.anchor, self.origin.mapping) = (Anchor::Scaled, Some(mapping));
             self.note(format!("its {own} cells were reduced to {size}, with the same cover"));
         }
@@ -121,6 +145,19 @@ mod tests {
     fn the_fullest_cells_are_alive_and_a_tie_goes_to_the_fuller_surroundings() {
         let pixels = Quadrat::drawn("#.....#.##\n#.....#.##");
         assert_eq!(reduced(&pixels, Size::new(1, 5), None).unwrap(), Quadrat::drawn("...##"));
+    }
+
+    #[test]
+    fn ground_that_only_one_file_shows_changes_no_cell_of_the_common_ground() {
+        let (wide, narrow) = (Quadrat::drawn("#...##..#.#.#.#."), Quadrat::drawn("#...##..xxxxxxxx"));
+        for (pixels, live) in [(&wide, 4), (&narrow, 2)] {
+            let cells = reduced_in_series(pixels, Size::new(1, 8), None, narrow.inside()).unwrap();
+            assert_eq!(
+                cells.reframed(Size::new(1, 4).at(0, 0)).unwrap().cells(),
+                Quadrat::drawn("#.#.").cells()
+            );
+            assert_eq!(cells.cells().population(), live);
+        }
     }
 
     #[test]

@@ -43,7 +43,7 @@ mod values;
 use serde::Serialize;
 
 pub use alive::{Alive, LiveValues, Side};
-pub use downsampling::{reduced, sampled};
+pub use downsampling::sampled;
 pub use input::{Bytes, Input};
 pub use lesson::Lesson;
 pub use load::{load, load_rule, read, read_bytes};

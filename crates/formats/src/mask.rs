@@ -6,11 +6,13 @@ use crate::{Georeference, Map, PixelMapping, span};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, bits};
 
+type Answer = (PixelMapping, Option<Georeference>, Arc<Grid>);
+
 #[derive(Debug)]
 pub struct Mask {
     map: Map,
     /// Files of one size are cut alike, so the last answer is usually the next.
-    last: Mutex<Option<(PixelMapping, Option<Georeference>, Arc<Grid>)>>,
+    last: Mutex<Option<Answer>>,
 }
 
 impl Mask {

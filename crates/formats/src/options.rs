@@ -49,6 +49,8 @@ pub struct ReadOptions {
     pub moved: Option<Warp>,
     /// Whether cells without data are outside, even if all the others are alive.
     pub keeps_outside: bool,
+    /// The used pixels that every file of its series shows, if some show more.
+    pub common_ground: Option<Arc<Grid>>,
 }
 
 /// What to do with a file that can be read in several ways.
@@ -84,6 +86,7 @@ impl Default for ReadOptions {
             ground: None,
             moved: None,
             keeps_outside: false,
+            common_ground: None,
         }
     }
 }

@@ -93,7 +93,7 @@ impl SiteChoices {
         };
         let lay = |map: &Map| map.laid_on(Some(&ground.grid), mapping, &ground.name).map(Cow::into_owned);
         let temperature = match &self.temperature {
-            Some(Temperatures::Map(map)) => Some(Temperatures::Map(lay(map)?)),
+            Some(Temperatures::Map(map)) => Some(Temperatures::Map(Box::new(lay(map)?))),
             other => other.as_ref().map(|_| Temperatures::Spring),
         };
         let [mask, habitat, damage] =

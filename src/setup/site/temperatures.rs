@@ -31,7 +31,7 @@ impl Degrees {
 
 pub enum Temperatures {
     Spring,
-    Map(Map),
+    Map(Box<Map>),
 }
 
 impl Temperatures {
@@ -55,6 +55,6 @@ impl Temperatures {
             // What is no warmer than absolute zero is a code for no data.
             *value = if degrees > ABSOLUTE_ZERO && degrees.is_finite() { degrees } else { f64::NAN };
         }
-        Ok(Self::Map(map))
+        Ok(Self::Map(Box::new(map)))
     }
 }

@@ -5,6 +5,17 @@ use sim::wording::excerpt;
 const EARTH: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
 const WEB_MERCATOR: [u64; 2] = [3857, 3785];
+/// How well-known text names the commonest, and their codes in a GeoTIFF.
+pub const METHODS: [(&str, &[u16]); 8] = [
+    ("TRANSVERSE", &[1]),
+    ("CONFORMAL", &[8, 9]),
+    ("LAMBERT_AZIMUTHAL", &[10]),
+    ("ALBERS", &[11]),
+    ("AZIMUTHAL_EQUIDISTANT", &[12]),
+    ("STEREOGRAPHIC", &[14, 15, 16]),
+    ("ORTHOGRAPHIC", &[21]),
+    ("SINUSOIDAL", &[24]),
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Projection {
@@ -16,6 +27,8 @@ pub struct Projection {
     pub name: String,
     /// Those that are not 0, in any order, if it lists them.
     pub parameters: Vec<f64>,
+    /// One of [`METHODS`].
+    pub method: Option<&'static str>,
     pub mercator: Option<Mercator>,
     pub record: Record,
 }
@@ -63,8 +76,12 @@ impl Mercator {
     /// The length on the ground of one of the map's metres, so far north.
     pub fn ground_per_metre(self, northing: f64) -> f64 {
         let latitude = ((northing - self.false_northing) / (EARTH * self.scale_at_equator)).sinh().atan();
-        let bulge = if self.is_sphere { 0.0 } else { ECCENTRICITY_SQUARED / 2.0 * (2.0 * latitude).sin() };
-        let ground = if self.is_sphere { latitude.cos() } else { parallel(latitude + bulge) };
+        let ground = if self.is_sphere {
+            // Its cells are not quite square on the ground, and this side gives their area.
+            parallel(latitude).powi(2) / latitude.cos() * (1.0 - ECCENTRICITY_SQUARED).sqrt()
+        } else {
+            parallel(latitude + ECCENTRICITY_SQUARED / 2.0 * (2.0 * latitude).sin())
+        };
         ground / self.scale_at_equator
     }
 }
@@ -81,7 +98,8 @@ impl Projection {
         // Their metres are true only from south to north.
         let is_plate_carree = [4087, 4088, 32662, 32663].contains(&code);
         let metres = self.metres.or_else(|| metres_in(unit_of(code)?)).filter(|_| !is_plate_carree);
-        Self { metres, mercator: Mercator::numbered(code).or(self.mercator), ..self }
+        let parameters = utm_parameters(code).unwrap_or(self.parameters);
+        Self { metres, parameters, mercator: Mercator::numbered(code).or(self.mercator), ..self }
     }
 
     /// From well-known text, or from ArcInfo's older keywords.
@@ -133,7 +151,11 @@ impl Projection {
             .filter(|rest| !rest.ends_with(']'));
         let code =
             closing.and_then(|rest| rest.rsplit_once("[\"EPSG\",")?.1.trim_matches(['"', ' ']).parse().ok());
+        let method =
+            ["PROJECTION[", "METHOD["].iter().find_map(|key| horizontal.split_once(key)?.1.split('"').nth(1));
+        let method = method.unwrap_or("").replace(' ', "_");
         let projection = Self {
+            method: METHODS.iter().map(|own| own.0).find(|name| method.contains(name)),
             code: code.or_else(|| code_named(&name.to_ascii_uppercase())),
             is_in_degrees: start.is_none() && upper.contains("GEOG"),
             metres,
@@ -150,8 +172,13 @@ impl Projection {
         let has_all = |own: &[f64], other: &[f64]| {
             own.iter().all(|a| *a == 1.0 || other.iter().any(|b| (a - b).abs() <= 1e-7 * a.abs()))
         };
+        let units_differ =
+            self.metres.zip(other.metres).is_some_and(|(own, other)| (own / other - 1.0).abs() > 1e-3);
         match (self.code, other.code, &self.parameters[..], &other.parameters[..]) {
             (Some(own), Some(other), ..) => own != other,
+            _ if units_differ || self.method.zip(other.method).is_some_and(|(own, other)| own != other) => {
+                true
+            }
             (.., own @ [_, ..], other @ [_, ..]) => !has_all(own, other) || !has_all(other, own),
             _ => self.is_in_degrees != other.is_in_degrees,
         }
@@ -164,6 +191,14 @@ impl Projection {
             None => format!("{} with the parameters {:?}", excerpt(&self.name), self.parameters),
         }
     }
+}
+
+fn utm_parameters(code: u64) -> Option<Vec<f64>> {
+    let is_utm =
+        matches!(code, 32601..=32660 | 32701..=32760 | 26701..=26722 | 26901..=26923 | 25828..=25837);
+    let false_northing = (code > 32700).then_some(1e7);
+    is_utm
+        .then(|| [(code % 100) as f64 * 6.0 - 183.0, 0.9996, 5e5].into_iter().chain(false_northing).collect())
 }
 
 /// A .prj file names its projection, but gives no code. These are the commonest.

@@ -13,8 +13,8 @@ const TOLERANCE: f64 = 0.08;
 const PLAIN: f64 = 0.85;
 /// Just within a frame, less of a line than this has its shade.
 const ENDED: f64 = 0.25;
-/// Anything smaller is a patch on plain ground, and not a framed picture.
-const LEAST_PICTURE: f64 = 1.0 / 3.0;
+/// Its share of the whole. Anything smaller is a patch on plain ground, and a thinner frame changes nothing.
+const PICTURE: Range<f64> = 1.0 / 3.0..0.998;
 const MOST_SAMPLES: usize = 200;
 
 /// One side of a picture, whose lines are counted inwards.
@@ -83,8 +83,7 @@ pub fn within(pixels: Pixels, split: &Split) -> Option<Rect> {
     let [top, bottom, left, right] = bands.map(|band| band.map_or(0, |band| band.depth as i64));
     let (rows, cols) = (pixels.part.rows(), pixels.part.cols());
     let picture = Rect::spanning(rows.start + top..rows.end - bottom, cols.start + left..cols.end - right);
-    if picture == pixels.part || (picture.size.cells() as f64) < LEAST_PICTURE * pixels.size().cells() as f64
-    {
+    if !PICTURE.contains(&(picture.size.cells() as f64 / pixels.size().cells() as f64)) {
         return None;
     }
     // A band along only some sides may be ground, unless it is like neither kind of ground.

@@ -29,7 +29,7 @@ pub(crate) use doubt::Doubt;
 pub(crate) use method::{are_measurements, overrules};
 pub(crate) use threshold::striking_colours;
 
-use crate::downsampling::{by_majority, reduced, shrunk_to_fit};
+use crate::downsampling::{by_majority, reduced_in_series, shrunk_to_fit};
 use crate::lesson::Confidence;
 use crate::mask::Masked;
 use crate::raster::Raster;
@@ -103,7 +103,7 @@ pub struct Segmentation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lesson: Option<Confidence>,
     /// Always null, since a doubt now gives no board.
-    doubt: (),
+    pub doubt: (),
     /// What lies within the frame or the axes of a drawing.
     #[serde(skip)]
     pub frame: Option<Crop>,
@@ -176,7 +176,7 @@ pub(crate) fn of_raster(raster: &Raster, format: Format, options: &ReadOptions) 
     let quadrat = match size == used.size {
         true => pixels,
         false if options.by_majority => by_majority(&pixels, size)?,
-        false => reduced(&pixels, size, masked_cells.as_deref())?,
+        false => reduced_in_series(&pixels, size, masked_cells.as_deref(), options.common_ground.as_deref())?,
     };
     if size != used.size {
         notes.push(format!("its {} pixels were reduced to {size} cells", used.size).into());

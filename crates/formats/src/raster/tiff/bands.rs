@@ -53,6 +53,8 @@ impl Bands {
                 notes.push("its first three bands were taken as red, green and blue".into());
                 (Colours::Rgb, 3)
             }
+            // GDAL leaves a file marked as grey if its colours are given after its values.
+            1 if page.bands == 1 && page.tags.values(Tag::ColourMap).is_some() => (Colours::Palette, 1),
             grey @ (0 | 1) => (Colours::Grey { zero_is_white: grey == 0 }, 1),
             2 => {
                 alpha = alpha.or((page.bands == 4 && extras.is_empty()).then_some(3));

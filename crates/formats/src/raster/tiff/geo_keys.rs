@@ -2,7 +2,7 @@
 
 use super::tags::{Directory, Tag};
 use crate::place::Affine;
-use crate::place::projection::{Mercator, Projection, Record, metres_in};
+use crate::place::projection::{METHODS, Mercator, Projection, Record, metres_in};
 
 pub const MODEL: u16 = 1024;
 pub const RASTER_TYPE: u16 = 1025;
@@ -106,6 +106,7 @@ pub fn projection(tags: &Directory) -> Option<Projection> {
             .filter_map(|key| keys.number(key))
             .filter(|&own| own != 0.0)
             .collect(),
+        method: keys.whole(METHOD).and_then(|code| Some(METHODS.iter().find(|own| own.1.contains(&code))?.0)),
         mercator,
         record: Record::None,
     });

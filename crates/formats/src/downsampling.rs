@@ -137,8 +137,14 @@ mod tests {
 
     #[test]
     fn by_majority_a_tie_is_inside_and_empty() {
-        let pixels = Quadrat::drawn("####.xx.#x\n#....#xx.x");
+        let pixels = Quadrat::drawn("####.xx.#x\n##...#xx.x");
         assert_eq!(by_majority(&pixels, Size::new(1, 5)).unwrap(), Quadrat::drawn("#..x."));
+    }
+
+    #[test]
+    fn markers_that_fill_a_quarter_of_their_cells_are_alive() {
+        let pixels = Quadrat::drawn("#...#.\n......");
+        assert_eq!(by_majority(&pixels, Size::new(1, 3)).unwrap(), Quadrat::drawn("#.#"));
     }
 
     #[test]

@@ -71,7 +71,14 @@ impl Array<'_> {
     pub fn only(self, layer: Option<Layer>) -> Parsed<Self> {
         match layer {
             Some(Layer::Page(layer)) if layer < self.layers => Ok(Self { layer, ..self }),
-            _ if self.layers > 1 => Err(Layers::Pages(self.layers).refusal()),
+            _ if self.layers > 1 => {
+                let (layers, Size { rows, cols }) = (self.layers, self.size);
+                let channels = if self.channels > 1 { format!(", {}", self.channels) } else { String::new() };
+                Err(message!(
+                    "its shape is ({layers}, {rows}, {cols}{channels}), so {}",
+                    Layers::Pages(layers).refusal()
+                ))
+            }
             _ => Ok(self),
         }
     }

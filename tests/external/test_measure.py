@@ -408,8 +408,9 @@ def test_a_shift_of_half_a_cell_is_undone_before_the_reduction():
     # The lens rounds off corners, so keeping the cover of the pixels costs a few true cells. No false one appears.
     pixels = np.pad(np.kron(cells, np.ones((10, 10))), 20, mode="edge")
     mat = (ndimage.gaussian_filter(pixels, 1.5) > 0.5)[20:-20, 20:-20]
-    for found, seen in zip(map(board, "012"), [mat, mat[4:, :-7], mat[:-15, 5:]], strict=True):
-        assert not (found > cells).any() and np.nanmean(found) == pytest.approx(seen.mean(), abs=0.001)
+    common = np.isfinite(board("1") + board("2"))
+    for found in map(board, "012"):
+        assert not (found > cells).any() and found[common].mean() == pytest.approx(mat[4:-15, 5:-7].mean(), abs=0.001)
 
     # Left out of line, half of each cell is its neighbour, yet each view keeps its cover.
     assert "warning" not in biomat(f"{flags} --no-align").stderr

@@ -91,10 +91,10 @@ def test_a_photograph_is_moved_back_to_within_a_pixel_and_the_memo_says_how(grou
     offsets = np.moveaxis(np.indices(SHAPE), 0, 2) - (np.array(SHAPE) - 1) / 2
     unseen = (abs(offsets @ similarity(turn, scale).T + [down, right]) > np.array(SHAPE) / 2).any(2)
     assert np.mean(np.isnan(board("b")) != unseen) < 0.005
-    words = said("The ground in *b.jpg* was shifted # pixels {up|down} and # pixels {left|right}")
+    words = said("the ground in *b.jpg* was shifted # pixels {up|down} and # pixels {left|right}")
     assert words == [abs(down), ["up", "down"][down > 0], abs(right), ["left", "right"][right > 0]]
     if turn:
-        degrees, way, share, size = said("turned #° {anti|}clockwise, # {smaller|larger}")
+        degrees, way, share, size = said("turned #° {anti|}clockwise, and # {smaller|larger}")
         assert degrees == (-turn if way else turn) % 360
         assert 1 + share * (1 if size == "larger" else -1) == pytest.approx(scale, abs=0.001)
 
@@ -231,8 +231,8 @@ def test_a_fit_counts_dates_in_iterations_and_forecasts_to_a_date(unit, days):
     found = fit(iterations, f"--times 2024-01-01,2024-01-15,2024-01-29,2024-02-26 --forecast 2024-04-08 {unit}")
     assert found["iterations"] == iterations and found["forecast"]["iterations"] == 42 // days
     said("The maps run from 2024-01-01 to 2024-02-26", "fit")
-    assert unit or said("one [iteration|cycle] is # days.", "fit") == [days]
-    assert said("in # [cycle|week]s, on 2024-04-08.", "fit") == [42 // days]
+    assert unit or said("One interval, or *iteration*, is # days,", "fit") == [days]
+    assert said("in # [interval|week]s, on 2024-04-08.", "fit") == [42 // days]
     (cover,) = said("The cover ends on 2024-04-08 at # on average", "fit")
     assert cover == np.loadtxt("fit/forecast.csv", delimiter=",").mean()
 

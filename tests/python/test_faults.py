@@ -136,7 +136,7 @@ def test_the_limits_on_arrays_are_those_of_the_program():
 
 def test_the_other_functions_name_keywords_too():
     for call, words in [
-        (partial(biomat.fit, [BOARD, BOARD], times=[0, 1.5]), "times= counts iterations"),
+        (partial(biomat.fit, [BOARD, BOARD], times=[0]), "times= gives 1 time for 2 files"),
         (partial(biomat.fit, BOARD, damage=2), "add forecast=N"),
         (partial(biomat.sweep, init=BOARD, size=[8, 9]), "a sweep from init= has one board"),
         (partial(biomat.check, BOARD), "give seed=N, or init=FILE"),

@@ -46,9 +46,14 @@ pub(super) fn by_majority(pixels: &Quadrat, size: Size) -> Result<Quadrat> {
     Quadrat::new(Grid::from_fn(size, |row, col| shares[row * size.cols + col] > most)?, Some(area))
 }
 
-/// The fullest cells are alive, as many as keep the cover. Ties go to the fuller surroundings, and then by
-/// a fixed scatter. Only the cells of the `mask` are inside.
+/// With the cover of all the pixels. Only the cells of the `mask` are inside.
 fn reduced(pixels: &Quadrat, size: Size, mask: Option<&Grid>) -> Result<Quadrat> {
+    fullest(pixels, size, mask, pixels.cover())
+}
+
+/// The fullest cells are alive, as many as give this cover, or else that of their own pixels. Ties go to the
+/// fuller surroundings, and then by a fixed scatter.
+fn fullest(pixels: &Quadrat, size: Size, mask: Option<&Grid>, cover: Option<f64>) -> Result<Quadrat> {
     let (shares, mut area) = shares(pixels, size)?;
     mask.iter().for_each(|mask| area.combine(mask, |own, mask| own & mask));
     let mut ranked = Vec::new();
@@ -62,7 +67,8 @@ fn reduced(pixels: &Quadrat, size: Size, mask: Option<&Grid>) -> Result<Quadrat>
         let scatter = xxh3_64(&(index as u64).to_le_bytes()) as u32;
         ranked.push(Reverse((shares[index].to_bits(), fullness, scatter, index as u32)));
     }
-    let wanted = (pixels.cover().unwrap_or(0.0) * area.population() as f64).round() as usize;
+    let own = || area.live_cells().map(|(row, col)| f64::from(shares[row * size.cols + col])).sum();
+    let wanted = cover.map_or_else(own, |cover| cover * area.population() as f64).round() as usize;
     if wanted < ranked.len() {
         ranked.select_nth_unstable(wanted);
     }
@@ -83,11 +89,10 @@ pub fn reduced_in_series(
     let Some(common) = common.filter(|common| common.size() == pixels.size()) else {
         return reduced(pixels, size, mask);
     };
-    let part = |ground: &Grid| pixels.with_cells(pixels.cells().try_clone()?)?.within(Some(ground));
-    let shared = reduced(&part(common)?, size, mask)?;
+    let shared = reduced(&pixels.with_cells(pixels.cells().try_clone()?)?.within(Some(common))?, size, mask)?;
     let mut left = shared.area()?.inverted()?;
     mask.iter().for_each(|mask| left.combine(mask, |own, mask| own & mask));
-    let rest = reduced(&part(&common.inverted()?)?, size, Some(&left))?;
+    let rest = fullest(pixels, size, Some(&left), None)?;
     let either = |one: &Grid, other: &Grid| one.combined(other, |one, other| one | other);
     Quadrat::new(either(shared.cells(), rest.cells())?, Some(either(&shared.area()?, &rest.area()?)?))
 }

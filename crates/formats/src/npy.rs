@@ -74,8 +74,13 @@ impl Array<'_> {
             _ if self.layers > 1 => {
                 let (layers, Size { rows, cols }) = (self.layers, self.size);
                 let channels = if self.channels > 1 { format!(", {}", self.channels) } else { String::new() };
+                let colours = if self.channels == 1 && (3..=4).contains(&layers) {
+                    ". If it is one photograph, make it rows x columns x 3"
+                } else {
+                    ""
+                };
                 Err(message!(
-                    "its shape is ({layers}, {rows}, {cols}{channels}), so {}",
+                    "its shape is ({layers}, {rows}, {cols}{channels}), so {}{colours}",
                     Layers::Pages(layers).refusal()
                 ))
             }

@@ -186,7 +186,7 @@ fn difference(one: Rgb, other: Rgb) -> i32 {
     (0..3).map(|band| (one[band] - other[band]).abs()).max().unwrap_or(0)
 }
 
-/// The photograph's pixels within about one pixel of a copy of that size, and as far as a JPEG smears colour.
+/// The photograph's pixels within about one pixel of a copy of that size, and what a JPEG smears in from further off.
 fn near(
     photograph: Pixels,
     copy: Size,
@@ -195,13 +195,15 @@ fn near(
     col: usize,
 ) -> impl Iterator<Item = Pixel> {
     let reach = photograph.size().cols.div_ceil(copy.cols) as isize;
+    let own = photograph.get(row, col).unwrap_or_default();
     let ring = move |&radius: &isize| {
         let steps = [-radius * reach, 0, radius * reach];
-        steps.into_iter().flat_map(move |down| steps.map(|right| (down, right)))
+        steps.into_iter().flat_map(move |down| steps.map(|right| (down, right, radius as u16)))
     };
     let places = if is_lossy { &[1, 3][..] } else { &[1] }.iter().flat_map(ring);
-    places.filter_map(move |(down, right)| {
-        photograph.get(row.checked_add_signed(down)?, col.checked_add_signed(right)?)
+    places.filter_map(move |(down, right, radius)| {
+        let other = photograph.get(row.checked_add_signed(down)?, col.checked_add_signed(right)?)?;
+        Some([0, 1, 2].map(|band| other[band] / radius + own[band] / radius * (radius - 1)))
     })
 }
 

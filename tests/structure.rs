@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// Each module may import only those after it.
 const BIOMAT: &str = "main lib cli check fit measure run sweep play boards stats series options setup output memo spy chart date rule matrix";
-const SIM: &str = "lib run stats engine model table grid progress error question message wording";
+const SIM: &str =
+    "lib surroundings run stats engine model table plane grid progress error question message wording";
 const COMMANDS: [&str; 6] = ["check", "fit", "measure", "run", "sweep", "play"];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -106,6 +106,7 @@ class Measure(_Plots, total=False):
 
 class Fit(_Plots, _Ground, _Chances, total=False):
     forecast: int | Date | None
+    rule: str | None
     seed: int | None
 
 

@@ -161,19 +161,21 @@ class Measurement(_Result):
 class Fit(_Result):
     """A fitted rule. A notebook shows its memo.
 
-    If the files are not whole iterations apart, `estimates`, `adequate` and `rule` are None, and the summary says why.
+    If `spread` was left out, `estimates`, `adequate` and `rule` are None, and the summary says why.
 
     Attributes:
         estimates: For each free parameter, its `value` and the `low` and `high` of its 95% interval,
             or None if the data cannot tell.
-        adequate: Whether the fitted model's mats look like the data. If not, do not rely on it.
+        adequate: Whether the mats of the fitted `spread` look like the data. If not, do not rely on `estimates`
+            or `rule`.
         exact_rule: The Life-like rule that explains every change, if there is one.
         rule: The chances of birth (row 0) and survival (row 1) by live neighbours, as `rule=` takes them.
             It holds no site, so give any `temperature=` or `habitat=` again.
         boards: Each file's cells as they were fitted, after any alignment.
         transitions: The columns of `transitions.csv` by name.
         forecast: With `forecast=N`, each cell's chance of being alive N iterations after the last file.
-            It is masked where the boards are. The cover over time is `results["forecast"]["curve"]`.
+            It is masked where the boards are. `results["forecast"]` has the `rule` that made it, and the
+            `curve` of the cover over time.
         results: All the findings, as in `fit.json`.
         notes: What the command would have said of how it read the files, and its warnings.
     """

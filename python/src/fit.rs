@@ -2,7 +2,7 @@
 
 use biomat::fit::options::FitOptions;
 use biomat::fit::record::Record;
-use biomat::fit::{Fitting, Outcome, command, memo, summary, tables};
+use biomat::fit::{Findings, Fitting, command, memo, summary, tables};
 use biomat::output::destination::{Outputs, Printout};
 use biomat::series::notes;
 use pyo3::prelude::*;
@@ -26,7 +26,7 @@ pub struct Fields {
 }
 
 impl CachedCommand for FitOptions {
-    type Kept = (Fitting, Outcome);
+    type Kept = (Fitting, Findings);
     type Fields = Fields;
 
     fn threads(&self) -> usize {
@@ -39,40 +39,36 @@ impl CachedCommand for FitOptions {
 
     fn compute(&self, _: &Outputs, progress: &dyn Progress) -> Result<(Self::Kept, Fields)> {
         let fitting = self.fitting(progress)?;
-        let outcome = fitting.run(progress)?;
-        notes::tell(&outcome.sources(), progress);
-        let (data, findings) = match &outcome {
-            Outcome::Fitted(findings) => (&findings.data, Some(findings)),
-            Outcome::Unfitted(unfitted) => (&unfitted.data, None),
-        };
-        let boards = data.quadrats.iter().map(|quadrat| Board::new(quadrat.cells(), quadrat.inside()));
-        let rule = findings
-            .map(|findings| Columns::of(tables::rule(), tables::rule_rows(findings.model()?), progress));
-        let transitions = findings.map_or(&[][..], |findings| &findings.fit.transitions);
-        let forecast = findings.and_then(|findings| findings.forecast.as_ref());
+        let findings = fitting.run(progress)?;
+        notes::tell(&Vec::from_iter(&findings.sources), progress);
+        let boards =
+            findings.data.quadrats.iter().map(|quadrat| Board::new(quadrat.cells(), quadrat.inside()));
+        let rule =
+            findings.model()?.map(|model| Columns::of(tables::rule(), tables::rule_rows(model), progress));
+        let forecast = findings.analysis.forecast.as_ref();
         let fields = Fields {
-            summary: text(&summary::summary(&outcome)),
+            summary: text(&summary::summary(&findings)),
             rule: rule.transpose()?,
-            transitions: Columns::of(tables::transitions(), transitions, progress)?,
-            forecast: forecast.map(|forecast| Column(Array::Real(forecast.chances.clone()))),
+            transitions: Columns::of(tables::transitions(), findings.transitions(), progress)?,
+            forecast: forecast.map(|forecast| Column(Array::Real(forecast.futures.chances.clone()))),
             boards: boards.collect::<Result<_>>()?,
-            results: Json::of(&outcome)?,
+            results: Json::of(&findings)?,
         };
-        Ok(((fitting, outcome), fields))
+        Ok(((fitting, findings), fields))
     }
 
-    fn page(&self, (fitting, outcome): &Self::Kept, outputs: &Outputs, _: &dyn Progress) -> Result<String> {
+    fn page(&self, (fitting, findings): &Self::Kept, outputs: &Outputs, _: &dyn Progress) -> Result<String> {
         let (command, lesson) = (&self.command(), fitting.files.options.lesson.as_deref());
-        let record = Record { heading: &outputs.heading, command, seed: fitting.seed, lesson, outcome };
+        let record = Record { heading: &outputs.heading, command, seed: fitting.seed, lesson, findings };
         Ok(memo::write(&record, false, &outputs.places)?.0.page)
     }
 
     fn write(
         &self,
-        (fitting, outcome): &Self::Kept,
+        (fitting, findings): &Self::Kept,
         outputs: &Outputs,
         progress: &dyn Progress,
     ) -> Result<Printout> {
-        command::run_and_write(self, fitting, Some(outcome), outputs, progress)
+        command::run_and_write(self, fitting, Some(findings), outputs, progress)
     }
 }

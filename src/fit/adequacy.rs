@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::simulation::{Replica, Simulator};
+use super::agreement::Agreement;
+use super::simulation::{Replica, Simulator, changes};
 use super::summary_statistics::Ratio;
 use super::{Data, Fit, Statistic};
 use sim::error::Result;
@@ -28,6 +29,8 @@ pub struct Adequacy {
     /// The part of the last observation that was compared, and then a few simulated ones.
     #[serde(skip)]
     pub shown: Vec<Quadrat>,
+    #[serde(flatten)]
+    pub agreement: Agreement,
 }
 
 #[derive(Serialize)]
@@ -43,14 +46,20 @@ pub struct Check {
     pub differs: bool,
 }
 
+/// How many simulations the check takes, if each gives so many mats.
+pub fn runs(copies: usize) -> usize {
+    MATS.div_ceil(copies).max(FEWEST_RUNS)
+}
+
 impl Adequacy {
+    pub fn of_exact_rule() -> Self {
+        Self { adequate: true, checks: Vec::new(), shown: Vec::new(), agreement: Agreement::default() }
+    }
+
     pub fn of(data: &Data, fit: &Fit, stream: &mut Stream, progress: &dyn Progress) -> Result<Self> {
-        if fit.exact_rule.is_some() {
-            return Ok(Self { adequate: true, checks: Vec::new(), shown: Vec::new() });
-        }
         let (data, traits) = (&data.simulated_part()?, Statistic::for_checking(data));
         let simulator = Simulator::new(data, &traits)?;
-        let runs = MATS.div_ceil(simulator.copies()).max(FEWEST_RUNS);
+        let runs = runs(simulator.copies());
         progress.begin("checking the fit", runs as u64);
         // Only the best values are run. A poor fit is also a vague one, and its vagueness would excuse it.
         let seeds = Vec::from_iter((0..runs).map(|_| stream.next_seed()));
@@ -65,7 +74,11 @@ impl Adequacy {
             let simulated = Vec::from_iter(runs.iter().flatten().map(|replica| replica.ratios[place]));
             checks.push(Check::new(traits[place], own, &simulated));
         }
-        Ok(Self { adequate: checks.iter().all(|check| !check.differs), checks, shown })
+        let seen =
+            Vec::from_iter(data.pairs().map(|(before, after, _)| changes(before.cells(), after.cells())));
+        let agreement =
+            Agreement::of(&seen, &Vec::from_iter(runs.iter().flatten().map(|own| &own.changes[..])));
+        Ok(Self { adequate: checks.iter().all(|check| !check.differs), checks, shown, agreement })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::options::FitOptions;
 use super::record::Record;
-use super::{Findings, Fitting, Outcome, memo, summary, tables};
+use super::{Findings, Fitting, Forecast, memo, summary, tables};
 use crate::options::Options;
 use crate::options::values::FigureFormats;
 use crate::output::copies::Copies;
@@ -15,11 +15,11 @@ use formats::write_geotiff_of_chances;
 use sim::error::Result;
 use sim::progress::Progress;
 
-/// Nothing on disk changes until every file is ready. An outcome that is `known` is not found again.
+/// Nothing on disk changes until every file is ready. Findings that are `known` are not found again.
 pub fn run_and_write(
     options: &FitOptions,
     fitting: &Fitting,
-    known: Option<&Outcome>,
+    known: Option<&Findings>,
     outputs: &Outputs,
     progress: &dyn Progress,
 ) -> Result<Printout> {
@@ -31,21 +31,19 @@ pub fn run_and_write(
     let mut folder = outputs.open(&LAYOUT, IfLocked::Refuse, progress)?;
     let copies = Copies::of(options.inputs(), &options.quadrat.reading.teach);
     copies.claim(&mut folder, *force)?;
-    let outcome = match known {
-        Some(outcome) => outcome,
+    let findings = match known {
+        Some(findings) => findings,
         None => &fitting.run(progress)?,
     };
 
     progress.begin("writing", 0);
-    if let Outcome::Fitted(findings) = outcome {
-        stage_tables(findings, &folder)?;
-    }
+    stage_tables(findings, &folder)?;
     let record = Record {
         heading,
         command,
         seed: fitting.seed,
         lesson: fitting.files.options.lesson.as_deref(),
-        outcome,
+        findings,
     };
     let (memo, figures) = memo::write(&record, svg, places)?;
     figures.iter().try_for_each(|(name, bytes)| folder.stage_bytes(name, bytes))?;
@@ -54,21 +52,22 @@ pub fn run_and_write(
     memo_file.stage(&memo, &folder, &mut transaction)?;
     let json = folder.commit(&record, transaction)?;
 
-    notes::tell(&outcome.sources(), progress);
-    Ok(outputs.printout(summary::summary(outcome), true, json))
+    notes::tell(&Vec::from_iter(&findings.sources), progress);
+    Ok(outputs.printout(summary::summary(findings), true, json))
 }
 
-fn stage_tables(findings @ Findings { fit, data, sources, .. }: &Findings, folder: &Folder) -> Result<()> {
-    let model = findings.model()?;
-    folder.stage_with(RULE, |out| tables::rule().write(tables::rule_rows(model), out))?;
-    if !fit.transitions.is_empty() {
-        folder.stage_with(TRANSITIONS, |out| tables::transitions().write(&fit.transitions, out))?;
+fn stage_tables(findings @ Findings { data, sources, .. }: &Findings, folder: &Folder) -> Result<()> {
+    if let Some(model) = findings.model()? {
+        folder.stage_with(RULE, |out| tables::rule().write(tables::rule_rows(model), out))?;
     }
-    let Some(forecast) = &findings.forecast else { return Ok(()) };
+    if !findings.transitions().is_empty() {
+        folder.stage_with(TRANSITIONS, |out| tables::transitions().write(findings.transitions(), out))?;
+    }
+    let Some(Forecast { futures, .. }) = &findings.analysis.forecast else { return Ok(()) };
     if let Some(place) = sources.iter().find_map(|source| source.place.as_ref()) {
         folder.stage_with(FORECAST_MAP, |out| {
-            write_geotiff_of_chances(&forecast.chances, data.last(), place, out)
+            write_geotiff_of_chances(&futures.chances, data.last(), place, out)
         })?;
     }
-    folder.stage_with(FORECAST, |out| tables::write_forecast(forecast, data.size.cols, out))
+    folder.stage_with(FORECAST, |out| tables::write_forecast(&futures.chances, data.size.cols, out))
 }

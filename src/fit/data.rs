@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use image::RgbImage;
 use serde::Serialize;
 
 use super::iterations::Calendar;
@@ -24,9 +25,8 @@ const LARGEST_SIDES: [usize; 2] = [256, 384];
 pub struct Data {
     #[serde(flatten)]
     pub size: Size,
-    /// From the first file's.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub iterations: Vec<u64>,
+    /// From the first file's, if the gaps are whole numbers of them.
+    pub iterations: Option<Vec<u64>>,
     /// As they were given, or since the first date.
     pub times: Vec<f64>,
     pub covers: Vec<f64>,
@@ -40,6 +40,9 @@ pub struct Data {
     pub seen: Rect,
     #[serde(skip)]
     pub ground: Option<Suitability>,
+    /// A small copy of the last file, if that is a picture.
+    #[serde(skip)]
+    pub photograph: Option<RgbImage>,
 }
 
 impl Data {
@@ -50,12 +53,13 @@ impl Data {
         Self {
             size,
             times,
-            iterations,
+            iterations: Some(iterations),
             covers,
             calendar: Calendar::default(),
             quadrats,
             seen: size.at(0, 0),
             ground,
+            photograph: None,
         }
     }
 
@@ -65,7 +69,7 @@ impl Data {
         site: &SiteChoices,
         progress: &dyn Progress,
     ) -> Result<(Self, SitePlan, Vec<Provenance>)> {
-        let iterations = calendar.iterations()?.unwrap_or(Vec::from_iter(0..files.inputs.len() as u64));
+        let mut photograph = None;
         let (mut reader, mut quadrats, mut sources) = (Reader::new(files, progress)?, Vec::new(), Vec::new());
         progress.begin("reading", files.inputs.len() as u64);
         while let Some(batch) = reader.next_batch(progress)? {
@@ -79,6 +83,7 @@ impl Data {
             for observation in batch.observations {
                 quadrats.push(observation.quadrat);
                 sources.push(observation.source);
+                photograph = observation.preview;
             }
         }
         let (size, mut shared) = (quadrats[0].size(), quadrats[0].area()?);
@@ -111,10 +116,14 @@ impl Data {
             let inside = site_plan.maps.inside.as_deref().map(Grid::try_clone).transpose()?;
             *quadrat = Arc::new(Quadrat::new(quadrat.cells().try_clone()?, inside)?);
         }
-        let mut data = Self::new(quadrats, iterations, ground);
-        data.times = sources.iter().filter_map(|source| source.time).collect();
-        data.calendar = calendar.clone();
-        data.seen = sources.iter().fold(data.seen, |seen, source| seen.intersection(source.in_view));
+        let data = Self {
+            iterations: calendar.iterations(),
+            times: sources.iter().filter_map(|source| source.time).collect(),
+            calendar: calendar.clone(),
+            seen: sources.iter().fold(size.at(0, 0), |seen, source| seen.intersection(source.in_view)),
+            photograph,
+            ..Self::new(quadrats, Vec::new(), ground)
+        };
         match data.lack()? {
             Some(cause) => Err(Error::input("there is nothing to learn from", cause)),
             None => Ok((data, site_plan, sources)),
@@ -131,7 +140,7 @@ impl Data {
             format!("{boards} empty; {advice}")
         } else if self.covers.iter().all(|&cover| cover == 1.0) {
             format!("{boards} full; {advice}")
-        } else if self.quadrats.len() > 1 && self.pairs().all(|(before, after, _)| before == after) {
+        } else if self.quadrats.len() > 1 && self.quadrats.windows(2).all(|pair| pair[0] == pair[1]) {
             let all = count(self.quadrats.len() as u64, "board");
             format!("all {all} are the same; give files further apart in time, or just one of them")
         } else {
@@ -139,9 +148,10 @@ impl Data {
         }))
     }
 
-    /// Each observation, the next, and the iterations between them.
+    /// Each observation, the next, and the iterations between them. There are none unless those are whole.
     pub fn pairs(&self) -> impl Iterator<Item = (&Quadrat, &Quadrat, u64)> {
-        let observations = self.quadrats.windows(2).zip(self.iterations.windows(2));
+        let observations =
+            self.quadrats.windows(2).zip(self.iterations.iter().flat_map(|all| all.windows(2)));
         observations.map(|(quadrats, times)| (&*quadrats[0], &*quadrats[1], times[1] - times[0]))
     }
 
@@ -153,16 +163,32 @@ impl Data {
         self.covers[self.covers.len() - 1]
     }
 
+    pub fn maps(&self) -> Vec<&Quadrat> {
+        self.quadrats.iter().map(|quadrat| &**quadrat).collect()
+    }
+
+    /// From the first file to the last, in iterations that need not be whole.
+    pub fn length(&self) -> f64 {
+        (self.times[self.times.len() - 1] - self.times[0]) / self.calendar.iteration
+    }
+
     pub fn without_last(&self) -> Self {
-        let kept = self.quadrats.len() - 1;
-        let (quadrats, iterations) = (self.quadrats[..kept].into(), self.iterations[..kept].into());
-        Self { seen: self.seen, ..Self::new(quadrats, iterations, self.ground.clone()) }
+        let mut earlier = self.clone();
+        earlier.quadrats.pop();
+        earlier.iterations.as_mut().map(Vec::pop);
+        earlier.times.pop();
+        earlier.covers.pop();
+        earlier
+    }
+
+    /// The size of [`Self::simulated_part`].
+    pub fn simulated_size(&self) -> Size {
+        self.seen.size.shrunk_to(LARGEST_SIDES[usize::from(self.quadrats.len() > 1)])
     }
 
     /// A window on the cells that were seen, since simulating all of them could take too long.
     pub fn simulated_part(&self) -> Result<Self> {
-        let side = LARGEST_SIDES[usize::from(self.quadrats.len() > 1)];
-        let size = self.seen.size.shrunk_to(side);
+        let size = self.simulated_size();
         let places = |own: usize, whole: usize| [1, 0, 2].map(|half| (half * (whole - own) / 2) as i64);
         let corners = places(size.rows, self.seen.size.rows)
             .map(|top| places(size.cols, self.seen.size.cols).map(|left| (top, left)));
@@ -181,7 +207,7 @@ impl Data {
         let quadrats = self.quadrats.iter().map(|quadrat| quadrat.reframed(window).map(Arc::new));
         let place = |row, col| (window.top as usize + row, window.left as usize + col);
         let ground = self.ground.as_ref().map(|ground| ground.rearranged(self.size, size, place));
-        Ok(Self::new(quadrats.collect::<Result<_>>()?, self.iterations.clone(), ground))
+        Ok(Self::new(quadrats.collect::<Result<_>>()?, self.iterations.clone().unwrap_or_default(), ground))
     }
 }
 

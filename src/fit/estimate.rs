@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::counting::{Counts, Transition};
-use super::{Data, ExactRule, likelihood, simulated_fit};
+use super::{Data, likelihood, simulated_fit};
 use sim::error::Result;
 use sim::grid::{Size, Stream};
 use sim::model::named::named;
@@ -18,6 +18,16 @@ pub const NAMES: [&str; 4] = ["growth", "death", "shelter", "arrival"];
 named! {
     /// Observations one iteration apart are counted. Those further apart are simulated, as is a balance.
     Method { Counting, Simulation, Balance }
+}
+
+impl Method {
+    pub fn of(data: &Data) -> Self {
+        match data.pairs().map(|(.., gap)| gap).max() {
+            None => Self::Balance,
+            Some(1) => Self::Counting,
+            Some(_) => Self::Simulation,
+        }
+    }
 }
 
 /// The parameters that were given, and are not estimated.
@@ -66,7 +76,6 @@ pub struct Fit {
     pub widening: Option<f64>,
     /// The part of the quadrat that is simulated.
     pub simulated: Size,
-    pub exact_rule: Option<ExactRule>,
     /// Over the observations that are one iteration apart.
     pub transitions: Vec<Transition>,
     #[serde(skip)]
@@ -75,11 +84,7 @@ pub struct Fit {
 
 impl Fit {
     pub fn of(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progress) -> Result<Self> {
-        let method = match data.pairs().map(|(.., gap)| gap).max() {
-            None => Method::Balance,
-            Some(1) => Method::Counting,
-            Some(_) => Method::Simulation,
-        };
+        let method = Method::of(data);
         let (counts, part) = (Counts::of(data, progress)?, data.simulated_part()?);
         let Solution { estimates, best, draws, widening } = match method {
             Method::Counting => likelihood::solve(&counts, held, stream),
@@ -101,9 +106,16 @@ impl Fit {
             best,
             widening,
             simulated: part.size,
-            exact_rule: if method == Method::Counting { ExactRule::find(data, progress)? } else { None },
             transitions: counts.transitions(best),
             draws,
         })
+    }
+
+    /// Makes each interval so many times as wide.
+    pub fn widen(&mut self, factor: f64) {
+        for Estimate { value, low, high } in self.estimates.values_mut().flatten() {
+            [*low, *high] = [*low, *high].map(|end| (*value + factor * (end - *value)).clamp(0.0, 1.0));
+        }
+        self.widening = Some(factor);
     }
 }

@@ -8,7 +8,7 @@ use sim::error::Result;
 use sim::model::{Edges, Model, Neighbourhood, Rule, Update};
 use sim::progress::Progress;
 use sim::run::Experiment;
-use sim::stats::Surroundings;
+use sim::stats::Vicinity;
 
 #[derive(Debug, Serialize)]
 pub struct ExactRule {
@@ -60,9 +60,10 @@ impl ExactRule {
     }
 }
 
-/// What became of the cells, by state and by the count that `probe` would see, if all alike fared alike and any changed.
+/// What became of the cells, by state and by the count that `probe` would see, if all alike fared alike and
+/// the count made a difference. A mat that simply died, or filled its plot, shows no rule.
 fn outcomes(data: &Data, probe: Model, progress: &dyn Progress) -> Result<Option<[[Option<bool>; 9]; 2]>> {
-    let (mut outcomes, mut any_changed) = ([[None; 9]; 2], false);
+    let mut outcomes = [[None; 9]; 2];
     let (rows, cols) = data.size.at(0, 0).indices_of(data.seen);
     for (before, after, _) in data.pairs() {
         for row in rows.start + 1..rows.end - 1 {
@@ -71,16 +72,14 @@ fn outcomes(data: &Data, probe: Model, progress: &dyn Progress) -> Result<Option
                 .filter(|&col| before.inside().is_none_or(|inside| inside.get(row, col)))
             {
                 let [was, is] = [before, after].map(|quadrat| quadrat.cells().get(row, col));
-                let count =
-                    Surroundings::of((row, col), probe, before.cells(), after.cells()).live_neighbours;
+                let count = Vicinity::of((row, col), probe, before.cells(), after.cells()).live_neighbours;
                 if *outcomes[usize::from(was)][count].get_or_insert(is) != is {
                     return Ok(None);
                 }
-                any_changed |= was != is;
             }
         }
     }
-    Ok(any_changed.then_some(outcomes))
+    Ok(outcomes.iter().any(|own| own.contains(&Some(true)) && own.contains(&Some(false))).then_some(outcomes))
 }
 
 fn with_the_rims_edges(data: &Data, model: Model) -> Result<Option<Model>> {

@@ -1,4 +1,4 @@
-//! From the times of the files to whole iterations, which is all that a rule knows of time.
+//! From the times of the files to whole iterations, which is all that `spread` knows of time.
 
 use std::fmt;
 use std::str::FromStr;
@@ -46,13 +46,19 @@ impl fmt::Display for Horizon {
 
 impl Word for Horizon {}
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Calendar {
     pub timeline: Timeline,
     /// How long an iteration is, in the timeline's unit.
     pub iteration: f64,
     gaps: Vec<f64>,
     is_by_gaps: bool,
+}
+
+impl Default for Calendar {
+    fn default() -> Self {
+        Self::of(&Timeline::default(), 0, None)
+    }
 }
 
 impl Calendar {
@@ -84,23 +90,31 @@ impl Calendar {
             .all(|count| (count - count.round()).abs() <= 0.1 * count + 1e-9)
     }
 
-    /// That of each file, from the first, unless the gaps are not whole.
-    pub fn iterations(&self) -> Result<Option<Vec<u64>>> {
-        if self.gaps.iter().any(|gap| gap / self.iteration > LONGEST_GAP) {
-            return Err(Error::settings(message!(
-                "two files lie more than 10,000 iterations apart; count {} in a longer unit",
-                flag("times")
-            )));
+    fn has_long_gap(&self) -> bool {
+        self.gaps.iter().any(|gap| gap / self.iteration > LONGEST_GAP)
+    }
+
+    /// That of each file, from the first, unless the gaps are too long or not whole.
+    pub fn iterations(&self) -> Option<Vec<u64>> {
+        if self.has_long_gap() || !self.fits(self.iteration) {
+            return None;
         }
         let counts = self.gaps.iter().scan(0, |total, gap| {
             *total += (gap / self.iteration).round() as u64;
             Some(*total)
         });
-        Ok(self.fits(self.iteration).then(|| [0].into_iter().chain(counts).collect()))
+        Some([0].into_iter().chain(counts).collect())
     }
 
-    /// Why the gaps are not whole, and the longest unit in which they would be.
+    /// Why there are no iterations, and a unit in which there would be.
     pub fn advice(&self) -> Message {
+        if self.has_long_gap() {
+            let unit = flag(if self.timeline.dates.is_some() { "time-unit" } else { "times" });
+            return message!(
+                "two files lie more than 10,000 iterations apart; a longer unit in {} would serve",
+                unit
+            );
+        }
         let gaps = Vec::from_iter(self.gaps.iter().take(12).map(|&gap| rounded(gap))).join(", ");
         let unit = self.timeline.unit.as_ref().map_or(String::new(), |unit| format!(" {}s", unit.word()));
         let length = self.usual_gap().map_or(String::new(), |days| format!(" of {} days", rounded(days)));
@@ -139,6 +153,16 @@ impl Calendar {
     /// The date so many iterations after the last file.
     pub fn date_after(&self, iterations: u64) -> Option<Date> {
         Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations as f64 * self.days()?)
+    }
+
+    /// "on 2024-06-25" or "in year 1928", for so many iterations after the last file, if the files have times.
+    pub fn when_after(&self, iterations: u64) -> Option<String> {
+        if let Some(date) = self.date_after(iterations) {
+            return Some(format!("on {}", self.timeline.shown(date)));
+        }
+        let time = self.timeline.times.as_ref()?.last()? + iterations as f64;
+        let word = self.timeline.word()?;
+        Some(format!("{} {word} {}", if word == "time" { "at" } else { "in" }, (time * 1e6).round() / 1e6))
     }
 
     fn not_a_year(&self, count: u64) -> Result<u64> {

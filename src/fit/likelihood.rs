@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 
+use sim::surroundings::Seasons;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::counting::{Counts, Group};
@@ -20,7 +21,7 @@ const DROP: f64 = 3.841_458_820_694_124 / 2.0;
 /// What the model calls impossible counts as this unlikely, so that one such cell does not hide all the others.
 const LEAST_CHANCE: f64 = 1e-12;
 /// There are few pairs of observations, so their disagreement counts only if luck would give it this seldom.
-const SEASONS_SIGNIFICANCE: f64 = 0.01;
+const SEASONS_SIGNIFICANCE: f64 = 0.05;
 const DRAWS: usize = 500;
 const STEPS_PER_DRAW: usize = 20;
 
@@ -43,8 +44,9 @@ pub fn solve(counts: &Counts, given @ Held(held): Held, stream: &mut Stream) -> 
         let peak = half.peak(best, &half.free);
         let (mut intervals, mut informed, mut dispersion) = (Vec::new(), Vec::new(), 1.0f64);
         for &place in &half.free {
-            let own = half.dispersion(peak, place);
-            let interval = half.interval(peak, place, own);
+            let [own, widened] = half.dispersion(peak, place);
+            let interval = half.interval(peak, place, widened);
+            widest = widest.max(widened.sqrt());
             informed.extend((interval != [0.0, 1.0]).then_some(place));
             intervals.push(interval);
             dispersion = dispersion.max(own);
@@ -57,7 +59,6 @@ pub fn solve(counts: &Counts, given @ Held(held): Held, stream: &mut Stream) -> 
             estimates.insert(NAMES[place], informed.contains(&place).then_some(estimate));
         }
         half.wander(best, &intervals, dispersion, &mut draws, stream);
-        widest = widest.max(dispersion.sqrt());
     }
     let draws = draws.into_iter().map(Spread::from_array).collect();
     Solution { estimates, best: Spread::from_array(best), draws, widening: Some(widest) }
@@ -107,7 +108,8 @@ impl Half<'_> {
     }
 
     /// How many times the variance of an estimate is that of independent cells: the sandwich estimate, and at least 1.
-    fn dispersion(&self, peak: Values, place: usize) -> f64 {
+    /// The second is what an interval needs, since a variance from a few pairs is itself uncertain.
+    fn dispersion(&self, peak: Values, place: usize) -> [f64; 2] {
         // A parameter at a bound stays there when the data change a little.
         let other =
             self.free.iter().copied().find(|&other| other != place && 0.0 < peak[other] && peak[other] < 1.0);
@@ -127,21 +129,26 @@ impl Half<'_> {
         let shared = if shared.is_finite() { shared } else { 0.0 };
         let apart = |group: &Group| own(group) - shared * others(group);
 
-        let among = |parts: &[Vec<Group>]| {
+        let among = |parts: &[Vec<Group>], slope: &dyn Fn(&Group) -> f64| {
             let surprise = |group: &Group| group.alive_next as f64 - group.cells as f64 * chance(group, peak);
             let score = |part: &Vec<Group>| {
-                self.own(part).map(|group| surprise(group) * apart(group) / variance(group)).sum()
+                self.own(part).map(|group| surprise(group) * slope(group) / variance(group)).sum()
             };
             let spread = Moments::from_iter(parts.iter().map(score)).sd()?;
-            Some(parts.len() as f64 * spread * spread / information(&apart, &apart))
+            Some(parts.len() as f64 * spread * spread / information(slope, slope))
                 .filter(|ratio| ratio.is_finite())
         };
+        let blocks = among(&self.counts.by_block, &apart).unwrap_or(1.0).max(1.0);
         let freedom = self.counts.by_pair.len() as f64 - 1.0;
-        let is_beyond_luck = |ratio: &f64| {
+        // The pairs' disagreement shows best before the other parameter has taken its share.
+        let differ = among(&self.counts.by_pair, &own).is_some_and(|ratio| {
             ChiSquared::new(freedom).is_ok_and(|luck| luck.sf(ratio * freedom) < SEASONS_SIGNIFICANCE)
+        });
+        let Some(seasons) = among(&self.counts.by_pair, &apart).filter(|_| differ) else {
+            return [blocks; 2];
         };
-        let seasons = among(&self.counts.by_pair).filter(is_beyond_luck);
-        among(&self.counts.by_block).into_iter().chain(seasons).fold(1.0, f64::max)
+        [seasons, seasons.max(1.0) * Seasons::reach(freedom).powi(2) / (2.0 * DROP)]
+            .map(|own| own.max(blocks))
     }
 
     /// Fills in its parameters with a Metropolis walk over the likelihood, flattened by the dispersion.

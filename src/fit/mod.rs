@@ -1,6 +1,8 @@
 //! Which rule could have made these boards, how well does it fit, and what comes next?
 
 mod adequacy;
+mod agreement;
+mod analysis;
 pub mod command;
 mod counting;
 mod data;
@@ -8,6 +10,8 @@ mod estimate;
 mod exact;
 mod figures;
 mod forecast;
+mod forecast_maps;
+mod hold_out;
 mod iterations;
 mod likelihood;
 pub mod memo;
@@ -15,13 +19,15 @@ pub mod options;
 pub mod record;
 mod simulated_area;
 mod simulated_fit;
+mod simulated_futures;
 mod simulation;
 mod space;
 pub mod summary;
 mod summary_statistics;
+mod surroundings;
 pub mod tables;
-pub mod unfitted;
 mod verdicts;
+mod work;
 
 use serde::Serialize;
 
@@ -29,21 +35,20 @@ use crate::date::Date;
 use crate::series::{Files, Provenance};
 use crate::setup::site::{self, SiteChoices, SitePlan};
 pub use adequacy::{Adequacy, Check};
+pub use analysis::{Analysis, Fitted, Reason, Request};
 pub use counting::Transition;
 pub use data::Data;
 pub use estimate::{Estimate, Fit, Held, Method, NAMES};
 pub use exact::ExactRule;
-pub use forecast::{Forecast, HoldOut, Point};
-use formats::Format;
+pub use forecast::{Forecast, Point, Rule};
+pub use hold_out::HoldOut;
 use iterations::Calendar;
 use sim::error::{Error, Result};
-use sim::grid::Stream;
 use sim::message;
 use sim::message::{Message, flag};
 use sim::model::{Choices, Model, Site};
 use sim::progress::Progress;
 pub use summary_statistics::Statistic;
-use unfitted::Unfitted;
 use verdicts::Verdicts;
 
 pub struct Fitting {
@@ -53,37 +58,18 @@ pub struct Fitting {
     pub site: SiteChoices,
     /// `spread`'s parameters are held at these values. Warming and damage are for the forecast.
     pub flags: Choices,
+    pub rule: Option<Rule>,
     pub forecast: Option<u64>,
     pub seed: u32,
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-pub enum Outcome {
-    Fitted(Box<Findings>),
-    Unfitted(Box<Unfitted>),
-}
-
-impl Outcome {
-    pub fn sources(&self) -> Vec<&Provenance> {
-        match self {
-            Self::Fitted(findings) => findings.sources.iter().collect(),
-            Self::Unfitted(unfitted) => unfitted.sources.iter().collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
 pub struct Findings {
     #[serde(flatten)]
-    pub fit: Fit,
-    #[serde(flatten)]
-    pub adequacy: Adequacy,
-    pub forecast: Option<Forecast>,
+    pub analysis: Analysis,
     /// If the files have dates, how many days an iteration is, and when any forecast ends.
     pub iteration_days: Option<f64>,
     pub forecast_date: Option<Date>,
-    pub hold_out: Option<HoldOut>,
     pub verdicts: Verdicts,
     #[serde(flatten)]
     pub data: Data,
@@ -94,9 +80,17 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The exact rule if there is one, or else the fitted `spread`.
-    pub fn model(&self) -> Result<Model> {
-        self.fit.exact_rule.as_ref().map_or_else(|| self.fit.best.model(), |exact| Ok(exact.model))
+    /// The exact rule if there is one, or else any fitted `spread`.
+    pub fn model(&self) -> Result<Option<Model>> {
+        match &self.analysis {
+            Analysis { exact_rule: Some(exact), .. } => Ok(Some(exact.model)),
+            Analysis { fitted, .. } => fitted.as_ref().map(|fitted| fitted.fit.best.model()).transpose(),
+        }
+    }
+
+    /// Those between the observations that are one iteration apart, if `spread` was fitted.
+    pub fn transitions(&self) -> &[Transition] {
+        self.analysis.fitted.as_ref().map_or(&[], |fitted| &fitted.fit.transitions)
     }
 }
 
@@ -108,9 +102,17 @@ impl Fitting {
         let has_what_if =
             self.flags.warming.is_some() || self.flags.damage.is_some() || self.site.damage.is_some();
         let fault = match (self.forecast, self.flags.death.map(f64::from)) {
-            (Some(_), _) if self.calendar.iterations()?.is_none() => {
-                message!("nothing can be forecast, since {}", self.calendar.advice())
+            _ if self.rule == Some(Rule::Surroundings) && is_single => {
+                message!(
+                    "{} learns from change, so it needs two files or more",
+                    flag("rule").is("surroundings")
+                )
             }
+            _ if self.rule == Some(Rule::Surroundings) && self.request().needs_spread() => message!(
+                "only spread knows {} and held parameters; leave those out, or {}",
+                flag("warming"),
+                flag("rule").is("surroundings")
+            ),
             (None, _) if has_what_if => message!(
                 "{} and {} apply to a forecast; add {}",
                 flag("damage"),
@@ -137,44 +139,38 @@ impl Fitting {
         Err(Error::settings(fault))
     }
 
-    pub fn run(&self, progress: &dyn Progress) -> Result<Outcome> {
-        let (data, site_plan, sources) = Data::read(&self.files, &self.calendar, &self.site, progress)?;
-        if self.calendar.iterations()?.is_none() {
-            return Ok(Outcome::Unfitted(Unfitted::new(data, site_plan, sources).into()));
+    fn request(&self) -> Request<'static> {
+        let &Self { rule, forecast, seed, flags, .. } = self;
+        Request {
+            rule,
+            held: Held::of(flags),
+            forecast,
+            what_if: None,
+            has_warming: flags.warming.is_some(),
+            seed,
         }
-        let (site, held, stream) =
-            (site_plan.under(self.flags), Held::of(self.flags), &mut Stream::new(self.seed));
+    }
+
+    pub fn run(&self, progress: &dyn Progress) -> Result<Findings> {
+        let (data, site_plan, sources) = Data::read(&self.files, &self.calendar, &self.site, progress)?;
+        let site = site_plan.under(self.flags);
         // The what-if is made first, so that a fault in it is found before any long work.
         let what_if = if site.has_damage || site.warming.is_some() { site.site(data.size)? } else { None };
-
         let warnings = warnings(&data, &site_plan, what_if.as_ref(), &sources)?;
         warnings.iter().for_each(|warning| progress.warn(warning));
 
-        let fit = Fit::of(&data, held, stream, progress)?;
-        let adequacy = Adequacy::of(&data, &fit, stream, progress)?;
-        let hold_out = HoldOut::of(&data, held, stream, progress)?;
-        let forecast_of = |last| Forecast::of(&data, &fit, what_if.as_ref(), last, stream, progress);
-        let forecast = self.forecast.map(forecast_of).transpose()?;
-        let format = sources[0].origin.format;
-        let is_reducible = !format.is_life() && format != Format::Coordinates;
-        let verdicts =
-            Verdicts::of(&data, is_reducible, &fit, &adequacy, forecast.as_ref(), hold_out.as_ref())?;
-        let (iteration_days, forecast_date) =
-            (self.calendar.days(), self.forecast.and_then(|last| self.calendar.date_after(last)));
-        let findings = Findings {
-            fit,
-            adequacy,
-            forecast,
-            iteration_days,
-            forecast_date,
-            hold_out,
-            verdicts,
+        let analysis =
+            Analysis::of(&data, &Request { what_if: what_if.as_ref(), ..self.request() }, progress)?;
+        Ok(Findings {
+            verdicts: Verdicts::of(&data, &analysis),
+            analysis,
+            iteration_days: self.calendar.days(),
+            forecast_date: self.forecast.and_then(|last| self.calendar.date_after(last)),
             data,
             site,
             sources,
             warnings,
-        };
-        Ok(Outcome::Fitted(findings.into()))
+        })
     }
 }
 
@@ -186,7 +182,7 @@ fn warnings(
 ) -> Result<Vec<Message>> {
     let mut warnings = Vec::new();
     let repeat =
-        data.pairs().position(|(before, after, _)| before == after && before.cells().bounds().is_some());
+        data.quadrats.windows(2).position(|pair| pair[0] == pair[1] && pair[0].cells().bounds().is_some());
     if let Some(pair) = repeat {
         warnings.push(message!(
             "{} is the same as the file before it, cell for cell; leave it out if it is a copy",

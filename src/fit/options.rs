@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use clap::ValueHint::AnyPath;
+use sim::model::named::spelled;
 
-use super::Fitting;
 use super::iterations::{Calendar, Horizon};
+use super::{Fitting, Rule};
 use crate::memo::MARKDOWN;
 use crate::options::common::CommonOptions;
 use crate::options::parameters::{OfFit, Parameters};
 use crate::options::site::GroundOptions;
 use crate::options::values::{FigureFormats, Seed, Whole};
-use crate::options::{Options, command_line, options};
+use crate::options::{Options, Word, command_line, options};
 use crate::output::destination::Outputs;
 use crate::series::options::{QuadratOptions, SeriesOptions};
 use crate::setup::site::SiteChoices;
@@ -20,6 +21,16 @@ use sim::error::Result;
 use sim::progress::Progress;
 
 const USUAL_FOLDER: &str = "fit";
+
+#[derive(Clone, Copy)]
+pub enum AskedRule {
+    Spread,
+    Surroundings,
+}
+
+spelled!(AskedRule, "a rule that forecasts": Spread = "spread", Surroundings = "surroundings");
+
+impl Word for AskedRule {}
 
 options! {
     pub struct FitOptions {
@@ -30,6 +41,10 @@ options! {
         /// Forecast this many iterations beyond the last file, or to this date
         #[arg(long, value_name = "N|DATE", help_heading = "The fit")]
         forecast: Option<Horizon>,
+
+        /// Forecast with this rule, spread or surroundings, and leave the other out [default: chosen by the data]
+        #[arg(long, value_name = "RULE", help_heading = "The fit")]
+        rule: Option<AskedRule>,
 
         /// Fixes the random numbers of the simulations [default: 0]
         #[arg(long, value_name = "N", help_heading = "The fit")]
@@ -79,6 +94,10 @@ impl FitOptions {
             files,
             site: SiteChoices { time_unit: self.series.time_unit.clone(), ..maps },
             flags: self.parameters.choices(),
+            rule: self.rule.map(|rule| match rule {
+                AskedRule::Spread => Rule::Spread,
+                AskedRule::Surroundings => Rule::Surroundings,
+            }),
             forecast: self.forecast.map(|horizon| calendar.iterations_to(horizon)).transpose()?,
             calendar,
             seed: self.seed.map_or(0, Whole::get),

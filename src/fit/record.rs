@@ -3,7 +3,7 @@
 use formats::Lesson;
 use serde::Serialize;
 
-use super::Outcome;
+use super::Findings;
 use crate::memo::Heading;
 
 #[derive(Serialize)]
@@ -15,5 +15,5 @@ pub struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lesson: Option<&'a Lesson>,
     #[serde(flatten)]
-    pub outcome: &'a Outcome,
+    pub findings: &'a Findings,
 }

@@ -29,8 +29,8 @@ pub struct SimulatedArea<'a> {
 impl<'a> SimulatedArea<'a> {
     /// `what_if` replaces the data's own ground, and may bring damage.
     pub fn new(data: &'a Data, margin: usize, what_if: Option<&Site>) -> Result<Self> {
-        let tile = data.size.at(0, 0).grown(margin).size;
-        let area = Self { data, margin, tile, copies: (FILLED_COLS / tile.cols).max(1), site: None };
+        let (tile, copies) = tiling(data.size, margin);
+        let area = Self { data, margin, tile, copies, site: None };
         let ground = what_if.map_or(data.ground.as_ref(), Site::ground);
         let ground =
             ground.map(|ground| ground.rearranged(data.size, area.size(), |row, col| area.source(row, col)));
@@ -85,6 +85,12 @@ impl<'a> SimulatedArea<'a> {
     pub fn quadrats(&self, board: &Grid) -> Result<Vec<Quadrat>> {
         self.windows().map(|window| self.data.last().with_cells(board.reframed(window)?)).collect()
     }
+}
+
+/// One copy of a quadrat with its margin, and how many stand side by side.
+pub fn tiling(size: Size, margin: usize) -> (Size, usize) {
+    let tile = size.at(0, 0).grown(margin).size;
+    (tile, (FILLED_COLS / tile.cols).max(1))
 }
 
 /// The border is not repeated, or each cell on it would be its own neighbour.

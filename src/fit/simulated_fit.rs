@@ -22,11 +22,11 @@ use sim::stats::regression::{
 };
 
 /// The simulations of each round, and the fewest mats that they must give. A balance is dear, but has few parameters.
-const ROUNDS_OF_BALANCE: &[(usize, usize)] = &[(150, 300), (110, 300), (110, 400), (200, 800)];
-const ROUNDS_OF_SERIES: &[(usize, usize)] = &[(600, 800), (300, 800), (300, 800), (300, 800), (700, 2100)];
+const ROUNDS_OF_BALANCE: &[Round] = &[(150, 300), (110, 300), (110, 400), (200, 800)];
+const ROUNDS_OF_SERIES: &[Round] = &[(600, 800), (300, 800), (300, 800), (300, 800), (700, 2100)];
 /// Where a series leaves much open, what it allows is curved, and the middle of that is not in it.
 /// Narrow boxes find one set of values that is. Their intervals would be too narrow, and are not used.
-const POLISH_OF_SERIES: &[(usize, usize)] = &[(200, 600), (200, 600)];
+const POLISH_OF_SERIES: &[Round] = &[(200, 600), (200, 600)];
 const REACH_OF_POLISH: f64 = 1.5;
 /// A box reaches this many standard deviations of the last round's values each way.
 const REACH: f64 = 4.5;
@@ -77,11 +77,27 @@ struct Trial {
     gap: Vec<f64>,
 }
 
+type Round = (usize, usize);
+
+fn plan(data: &Data, held: Held) -> (Space, &'static [Round], &'static [Round]) {
+    match data.quadrats.len() {
+        1 => (Space::of_balance(held), ROUNDS_OF_BALANCE, &[]),
+        _ => (Space::of_series(held), ROUNDS_OF_SERIES, POLISH_OF_SERIES),
+    }
+}
+
+fn runs_of(&(runs, mats): &Round, copies: usize) -> usize {
+    runs.max(mats.div_ceil(copies))
+}
+
+/// How many simulations a fit takes, if each gives so many mats.
+pub fn runs(data: &Data, held: Held, copies: usize) -> usize {
+    let (space, rounds, polish) = plan(data, held);
+    space.bounds().next().map_or(0, |_| rounds.iter().chain(polish).map(|round| runs_of(round, copies)).sum())
+}
+
 pub fn solve(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progress) -> Result<Solution> {
-    let (space, rounds, polish) = match data.quadrats.len() {
-        1 => (&Space::of_balance(held), ROUNDS_OF_BALANCE, &[][..]),
-        _ => (&Space::of_series(held), ROUNDS_OF_SERIES, POLISH_OF_SERIES),
-    };
+    let (ref space, rounds, polish) = plan(data, held);
     if space.bounds().count() == 0 {
         return Ok(space.solution(&[Vec::new()], &[Vec::new()]));
     }
@@ -90,13 +106,13 @@ pub fn solve(data: &Data, held: Held, stream: &mut Stream, progress: &dyn Progre
     let ratios = simulator.observed()?;
     let observed = simulator.steadied(&ratios);
     let emphasis = Vec::from_iter(traits.iter().zip(ratios).map(|(own, ratio)| own.emphasis(ratio)));
-    let runs_of = |&(runs, mats): &(usize, usize)| runs.max(mats.div_ceil(simulator.copies()));
-    progress.begin("fitting", rounds.iter().chain(polish).map(runs_of).sum::<usize>() as u64);
+    progress.begin("fitting", runs(data, held, simulator.copies()) as u64);
 
     // Gives its draws, and how widely to look around them next.
     let mut round = |region: &Region, size| -> Result<(Vec<Vec<f64>>, f64)> {
-        let plans =
-            Vec::from_iter((0..runs_of(size)).map(|_| (region.draw(space, stream), stream.next_seed())));
+        let plans = Vec::from_iter(
+            (0..runs_of(size, simulator.copies())).map(|_| (region.draw(space, stream), stream.next_seed())),
+        );
         let trials = plans.par_iter().map(|(point, seed)| {
             let replicas = simulator.run(space.spread_at(point), *seed, progress)?;
             let gaps =

@@ -5,14 +5,14 @@ use super::Data;
 use super::simulated_area::SimulatedArea;
 use super::summary_statistics::{Before, Ratio, Statistic};
 use sim::error::Result;
-use sim::grid::Stream;
+use sim::grid::{Grid, Stream};
 use sim::model::Spread;
 use sim::progress::{Progress, Uncounted};
 use sim::run::Start;
 use sim::stats::quadrat::Quadrat;
 
 /// A random start is forgotten after a cell's mean life has passed this many times.
-const LIFETIMES: f64 = 40.0;
+pub const LIFETIMES: f64 = 40.0;
 pub const LEAST_DEATH: f64 = 0.005;
 const WIDEST_MARGIN: u64 = 16;
 
@@ -35,14 +35,25 @@ struct Leg<'a> {
 pub struct Replica {
     pub ratios: Vec<Ratio>,
     pub quadrat: Option<Quadrat>,
+    /// The births and deaths between each observation and the next.
+    pub changes: Vec<[f64; 2]>,
+}
+
+pub fn margin(data: &Data) -> usize {
+    let is_even = data.ground.is_none() && data.last().inside().is_none();
+    let longest = data.pairs().map(|(.., gap)| gap).max().unwrap_or(if is_even { 0 } else { WIDEST_MARGIN });
+    longest.div_ceil(2).min(WIDEST_MARGIN) as usize
+}
+
+/// The births, and the deaths.
+pub fn changes(before: &Grid, after: &Grid) -> [f64; 2] {
+    let stayed = before.overlap(after);
+    [after, before].map(|cells| (cells.population() - stayed) as f64)
 }
 
 impl<'a> Simulator<'a> {
     pub fn new(data: &'a Data, traits: &'a [Statistic]) -> Result<Self> {
-        let is_even = data.ground.is_none() && data.last().inside().is_none();
-        let longest =
-            data.pairs().map(|(.., gap)| gap).max().unwrap_or(if is_even { 0 } else { WIDEST_MARGIN });
-        let area = SimulatedArea::new(data, longest.div_ceil(2).min(WIDEST_MARGIN) as usize, None)?;
+        let area = SimulatedArea::new(data, margin(data), None)?;
         let mut legs = Vec::new();
         for (before, observed, gap) in data.pairs() {
             let start = area.start_from(before)?;
@@ -66,7 +77,11 @@ impl<'a> Simulator<'a> {
     }
 
     pub fn run(&self, spread: Spread, seed: u32, progress: &dyn Progress) -> Result<Vec<Replica>> {
-        let blank = |_| Replica { ratios: vec![Ratio::default(); self.traits.len()], quadrat: None };
+        let blank = |_| Replica {
+            ratios: vec![Ratio::default(); self.traits.len()],
+            quadrat: None,
+            changes: Vec::new(),
+        };
         let (mut replicas, mut seeds) = (Vec::from_iter((0..self.copies()).map(blank)), Stream::new(seed));
         for leg in &self.legs {
             let experiment = self.area.experiment(spread.model()?, leg.start.clone(), seeds.next_seed());
@@ -74,6 +89,9 @@ impl<'a> Simulator<'a> {
             let run = experiment.run_to(iterations, &Uncounted(progress))?;
             for (replica, quadrat) in replicas.iter_mut().zip(self.area.quadrats(run.grid())?) {
                 self.measure(&quadrat, leg, &mut replica.ratios)?;
+                replica
+                    .changes
+                    .extend(leg.before.as_ref().map(|before| changes(before.cells, quadrat.cells())));
                 replica.quadrat = Some(quadrat);
             }
         }

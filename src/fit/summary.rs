@@ -1,70 +1,86 @@
 //! The few lines that a fit prints.
 
 use super::verdicts::{Skill, Trust};
-use super::{ExactRule, Findings, Fit, Method, NAMES, Outcome};
+use super::{Analysis, ExactRule, Findings, Fit, Method, NAMES, Reason, Rule};
 use crate::memo::columns::aligned;
 use crate::series::notes;
 use sim::message;
-use sim::message::{Message, flag};
+use sim::message::Message;
 use sim::wording::{count, list, percent, rounded};
 
-pub fn summary(outcome: &Outcome) -> Message {
-    let Findings { fit, data, verdicts, forecast, forecast_date, sources, site, .. } = match outcome {
-        Outcome::Fitted(findings) => &**findings,
-        Outcome::Unfitted(unfitted) => return unfitted.summary(),
-    };
-    let method = match fit.method {
-        Method::Counting => "fitted by counting",
-        Method::Simulation => "fitted by simulation",
-        Method::Balance => "fitted by simulation, as a mat in balance",
-    };
+pub fn summary(findings @ Findings { analysis, data, verdicts, sources, site, .. }: &Findings) -> Message {
     let alive = list(&notes::readings(&Vec::from_iter(sources)), "or");
     let files = count(sources.len() as u64, "file");
-    let mut lines = vec![message!("{files} of {}, {method}; alive: {alive}\n", data.size)];
-    lines.push(match &fit.exact_rule {
-        Some(ExactRule { rule, update, untested, .. }) => {
+    let mut lines = vec![message!("{files} of {}; alive: {alive}\n", data.size), of_spread(findings)];
+    if analysis.forecast.is_some() || analysis.hold_out.is_some() {
+        lines.extend(
+            match (verdicts.rule, verdicts.reason) {
+                (Rule::Surroundings, Reason::OneInterval) => {
+                    Some(", since one interval cannot show that seasons are alike")
+                }
+                (Rule::Surroundings, Reason::UnlikeIntervals) => Some(", since the intervals differ"),
+                (Rule::Surroundings, Reason::DidWorse) => {
+                    Some(", which did better than spread on the last file")
+                }
+                (Rule::Surroundings, _) => Some(""),
+                _ => None,
+            }
+            .map(|why| message!("Forecasts are by the rule surroundings{why}.")),
+        );
+    }
+    if let Some((unchanged, neighbours)) = verdicts.skill.zip(verdicts.skill_of_neighbours) {
+        let [unchanged, neighbours] = [unchanged, neighbours].map(|skill| match skill {
+            Skill::Better | Skill::OnlyByChances => "beat",
+            Skill::Same => "did no better than",
+            Skill::Worse => "did worse than",
+        });
+        lines.push(message!(
+            "A forecast of the last file from the others {unchanged} \"nothing changes\", and {neighbours} a guess without neighbours."
+        ));
+    }
+    lines.extend(analysis.forecast.as_ref().map(|forecast| {
+        let (end, after) = (forecast.futures.end(), count(forecast.iterations, site.step()));
+        let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
+        let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
+        let when =
+            data.calendar.when_after(forecast.iterations).map_or(String::new(), |when| format!(", {when}"));
+        message!("Cover: {now} at the last file, and {mean}{band} {after} later{when}.")
+    }));
+    Message::join(&lines, "\n")
+}
+
+fn of_spread(Findings { analysis, verdicts, .. }: &Findings) -> Message {
+    let fit = match analysis {
+        Analysis { exact_rule: Some(ExactRule { rule, update, untested, .. }), .. } => {
             let cases = match untested.len() {
                 0 => "every case came up".into(),
                 cases => count(cases as u64, "case") + " never came up",
             };
-            message!("An exact rule explains every change inside the rim: {}, {} ({cases}).", rule, update)
+            return message!(
+                "An exact rule explains every change inside the rim: {}, {} ({cases}).",
+                rule,
+                update
+            );
         }
-        None => estimates(fit).into(),
-    });
-    let hint = match verdicts.coarser_size {
-        Some(side) => message!("; try {}", flag("size").is(side)),
-        None => Message::default(),
+        Analysis { fitted: Some(fitted), .. } => &fitted.fit,
+        Analysis { unfitted, .. } => {
+            return message!("The rule spread was not fitted: {}.", unfitted.clone().unwrap_or_default());
+        }
     };
-    match verdicts.trust {
-        Trust::Exact => {}
-        Trust::Adequate if verdicts.neighbours_matter => {
-            lines.push("Adequate: the fitted model's mats look like the data.".into())
-        }
-        Trust::Adequate => lines.push("Adequate, but the data show no effect of neighbours.".into()),
-        Trust::Inadequate => lines.push(message!(
-            "NOT adequate: the fitted model's mats differ from the data, so do not rely on it. \
-             The memo says how{}.",
-            hint
-        )),
+    let method = match fit.method {
+        Method::Counting => "by counting",
+        Method::Simulation => "by simulation",
+        Method::Balance => "by simulation, as a mat in balance",
+    };
+    if verdicts.trust == Trust::Inadequate {
+        return "The rule spread is NOT adequate: its mats differ from the data, so do not rely on it. The memo says how.".into();
     }
-    lines.extend(verdicts.skill.map(|skill| {
-        let (how, proviso) = match skill {
-            Skill::Better => ("beat", ""),
-            Skill::OnlyByChances => ("beat", ", but only because it gives chances"),
-            Skill::Same => ("equalled", ""),
-            Skill::Worse => ("did worse than", ""),
-        };
-        message!("A forecast of the last file from the others {how} \"nothing changes\"{proviso}.")
-    }));
-    lines.extend(forecast.as_ref().map(|forecast| {
-        let (end, after) = (forecast.end(), count(forecast.iterations, site.step()));
-        let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
-        let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
-        let date = forecast_date
-            .map_or(String::new(), |date| format!(", on {}", data.calendar.timeline.shown(date)));
-        message!("Cover: {now} at the last file, and {mean}{band} {after} later{date}.")
-    }));
-    Message::join(&lines, "\n")
+    let verdict = if verdicts.neighbours_matter {
+        ": its mats look like the data"
+    } else {
+        ", but the data show no effect of neighbours"
+    };
+    message!("The rule spread, fitted {method}:\n{}\nAdequate{verdict}.", estimates(fit))
 }
 
 fn estimates(fit: &Fit) -> String {

@@ -116,7 +116,7 @@ impl Statistic {
 
 /// An observation's cells, sorted by what surrounds them.
 pub struct Before<'a> {
-    cells: &'a Grid,
+    pub cells: &'a Grid,
     /// By state, and then by live neighbours.
     pub classes: [Vec<Grid>; 2],
     afar: Grid,

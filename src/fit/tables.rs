@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Forecast, Transition};
+use super::Transition;
 use sim::model::{Chances, Model};
 use sim::table::Table;
 
@@ -32,11 +32,13 @@ pub fn rule_rows(model: Model) -> Vec<RuleRow> {
     birth.zip(survival).enumerate().collect()
 }
 
-/// Four decimals are more than a thousand futures can tell.
-pub fn write_forecast(forecast: &Forecast, cols: usize, out: &mut dyn Write) -> io::Result<()> {
-    let shown = |chance: &f64| ((chance * 1e4).round() / 1e4).to_string();
-    for row in forecast.chances.chunks(cols) {
-        writeln!(out, "{}", Vec::from_iter(row.iter().map(shown)).join(","))?;
+/// To four decimals, which is more than a forecast can tell.
+pub fn write_forecast(chances: &[f64], cols: usize, out: &mut dyn Write) -> io::Result<()> {
+    let fields = Vec::from_iter((0..=10_000).map(|parts| format!("{},", f64::from(parts) / 1e4)));
+    for row in chances.chunks(cols) {
+        let mut line = String::new();
+        row.iter().for_each(|chance| line += &fields[((chance * 1e4 + 0.5) as usize).min(10_000)]);
+        writeln!(out, "{}", line.trim_end_matches(','))?;
     }
     Ok(())
 }

@@ -4,67 +4,105 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::{Adequacy, Data, Fit, Forecast, HoldOut, Point, Statistic};
-use sim::error::Result;
+use super::{Analysis, Data, Fit, Point, Reason, Rule, Statistic};
 use sim::model::named::named;
+use sim::surroundings::{Score, Whereabouts};
 
-/// Coarser cells are suggested if a board of at least this side would be left.
-const SMALLEST_SIDE: usize = 24;
 const FEWER_MISSES: f64 = 0.95;
+/// Errors within this share of each other are as good as equal.
+const SAME_ERROR: f64 = 0.01;
+/// A change is likelier in one place if its chance there is so many times that elsewhere, or its share of a ninth.
+const LIKELIER: f64 = 1.5;
+/// A growth this high may stand for a front that `spread` cannot keep up with.
+const FASTEST: f64 = 0.95;
 
 named! {
-    Trust { Exact, Adequate, Inadequate }
+    Trust { Exact, Adequate, Inadequate, Unfitted }
     /// The forecast's band at its end, beside the last observation's cover.
     Trend { Rises, Falls, Unclear, Steady, Vanishes }
-    /// The forecast of the last observation, beside "nothing changes".
+    /// The forecast of the last observation, beside a guess.
     Skill { Better, OnlyByChances, Worse, Same }
+    /// Where a change is likeliest, beside the mat's edge.
+    Reach { Near, Far, Anywhere }
     /// What might account for a misfit.
-    Suspect { FineCells, UnevenGround, Grain, Spacing, PatchyChange, Other }
+    Suspect { FineCells, UnevenGround, Grain, Spacing, PatchyChange, FastFront, Other }
 }
 
 #[derive(Debug, Serialize)]
 pub struct Verdicts {
+    /// In `spread`, or in an exact rule.
     pub trust: Trust,
     /// Whether the data rule out that growth and shelter are both 0.
     pub neighbours_matter: bool,
+    /// That which forecasts, or would.
+    pub rule: Rule,
+    pub reason: Reason,
     pub trend: Option<Trend>,
+    pub gain: Option<Pattern>,
+    pub loss: Option<Pattern>,
+    /// Beside "nothing changes".
     pub skill: Option<Skill>,
+    /// Beside the guess without neighbours.
+    pub skill_of_neighbours: Option<Skill>,
     /// Whether the last observation's cover lay within the band that was forecast for it.
     pub cover_foreseen: Option<bool>,
     pub suspects: Vec<Suspect>,
-    /// A longer side at which the data's patches would be a cell or two across.
-    pub coarser_size: Option<usize>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Pattern {
+    pub reach: Reach,
+    /// Whether one ninth of the map has well over its share.
+    pub is_gathered: bool,
 }
 
 impl Verdicts {
     pub fn of(
         data: &Data,
-        is_reducible: bool,
-        fit: &Fit,
-        adequacy: &Adequacy,
-        forecast: Option<&Forecast>,
-        hold_out: Option<&HoldOut>,
-    ) -> Result<Self> {
-        let trust = match (&fit.exact_rule, adequacy.adequate) {
-            (Some(_), _) => Trust::Exact,
-            (None, true) => Trust::Adequate,
-            (None, false) => Trust::Inadequate,
+        Analysis { fitted, exact_rule, forecast, hold_out, choice, .. }: &Analysis,
+    ) -> Self {
+        let (fitted, forecast, hold_out) = (fitted.as_ref(), forecast.as_ref(), hold_out.as_ref());
+        let trust = match fitted {
+            None => Trust::Unfitted,
+            Some(_) if exact_rule.is_some() => Trust::Exact,
+            Some(fitted) if fitted.adequacy.adequate => Trust::Adequate,
+            Some(_) => Trust::Inadequate,
         };
-        let flaws = adequacy.checks.iter().filter(|check| check.differs);
-        let suspects =
+        let flaws = fitted.iter().flat_map(|fitted| &fitted.adequacy.checks).filter(|check| check.differs);
+        let mut suspects =
             Suspect::among(&Vec::from_iter(flaws.map(|check| (check.of, check.observed, check.excess))));
-        let needs_coarser = is_reducible && suspects.contains(&Suspect::FineCells);
-        let length = if needs_coarser { data.last().correlation_length()? } else { None };
+        if trust == Trust::Inadequate
+            && data.quadrats.len() > 1
+            && fitted.is_some_and(|own| own.fit.best.growth >= FASTEST)
+        {
+            suspects.push(Suspect::FastFront);
+        }
         let cover = data.last_cover();
-        Ok(Self {
+        Self {
             trust,
-            neighbours_matter: neighbours_matter(fit),
-            trend: forecast.map(|forecast| Trend::of(cover, forecast.end())),
-            skill: hold_out.map(|test| Skill::of([test.error, test.missed], test.unchanged_error)),
+            neighbours_matter: fitted.is_some_and(|fitted| neighbours_matter(&fitted.fit)),
+            rule: choice.0,
+            reason: choice.1,
+            trend: forecast.map(|forecast| Trend::of(cover, forecast.futures.end())),
+            gain: forecast.and_then(|forecast| forecast.gain.as_ref()).map(Pattern::of),
+            loss: forecast.and_then(|forecast| forecast.loss.as_ref()).map(Pattern::of),
+            skill: hold_out.map(|test| Skill::over_no_change(&test.score)),
+            skill_of_neighbours: hold_out
+                .map(|test| Skill::of(test.score.error, test.score.no_neighbours_error)),
             cover_foreseen: hold_out.map(|test| (test.cover.low..=test.cover.high).contains(&cover)),
-            coarser_size: length.and_then(|length| coarser(data.size.rows.max(data.size.cols), length)),
             suspects,
-        })
+        }
+    }
+}
+
+impl Pattern {
+    fn of(&Whereabouts { near, far, in_ninth, .. }: &Whereabouts) -> Self {
+        let reach = match far {
+            Some(far) if near >= LIKELIER * far => Reach::Near,
+            Some(far) if far >= LIKELIER * near => Reach::Far,
+            _ => Reach::Anywhere,
+        };
+        Self { reach, is_gathered: 9.0 * in_ninth >= LIKELIER }
     }
 }
 
@@ -74,10 +112,6 @@ fn neighbours_matter(fit: &Fit) -> bool {
             > Some(0.0)
     };
     ["growth", "growth_per_death", "shelter"].into_iter().any(is_above_0)
-}
-
-fn coarser(side: usize, correlation_length: f64) -> Option<usize> {
-    Some((side as f64 / correlation_length.max(2.0)) as usize).filter(|&side| side >= SMALLEST_SIDE)
 }
 
 impl Trend {
@@ -93,13 +127,19 @@ impl Trend {
 }
 
 impl Skill {
+    fn of(error: f64, guess: f64) -> Self {
+        match error.total_cmp(&guess) {
+            _ if (error - guess).abs() <= SAME_ERROR * guess => Self::Same,
+            Ordering::Less => Self::Better,
+            _ => Self::Worse,
+        }
+    }
+
     /// Hedging alone beats a flat guess, so a better forecast must also be right about more cells.
-    fn of([error, missed]: [f64; 2], unchanged_error: f64) -> Self {
-        match error.total_cmp(&unchanged_error) {
-            Ordering::Less if missed <= FEWER_MISSES * unchanged_error => Self::Better,
-            Ordering::Less => Self::OnlyByChances,
-            Ordering::Equal => Self::Same,
-            Ordering::Greater => Self::Worse,
+    fn over_no_change(&Score { error, unchanged_error, missed, .. }: &Score) -> Self {
+        match Self::of(error, unchanged_error) {
+            Self::Better if missed > FEWER_MISSES * unchanged_error => Self::OnlyByChances,
+            skill => skill,
         }
     }
 }
@@ -141,8 +181,37 @@ mod tests {
 
     #[test]
     fn skill_is_a_lower_error_and_fewer_misses() {
-        let skills = [[0.1, 0.19], [0.1, 0.191], [0.2, 0.0], [0.3, 0.0]].map(|errors| Skill::of(errors, 0.2));
-        assert_eq!(skills, [Skill::Better, Skill::OnlyByChances, Skill::Same, Skill::Worse]);
+        let skill = |[error, missed]: [f64; 2]| {
+            let score = Score {
+                error,
+                missed,
+                unchanged_error: 0.2,
+                no_neighbours_error: 0.0,
+                figure_of_merit: None,
+            };
+            Skill::over_no_change(&score)
+        };
+        let skills = [[0.197, 0.19], [0.1, 0.191], [0.199, 0.0], [0.201, 0.0], [0.203, 0.0]].map(skill);
+        assert_eq!(skills, [Skill::Better, Skill::OnlyByChances, Skill::Same, Skill::Same, Skill::Worse]);
+    }
+
+    #[test]
+    fn a_change_is_likelier_somewhere_only_by_half_as_much_again() {
+        let pattern = |(near, in_ninth)| {
+            let own = Pattern::of(&Whereabouts {
+                share: 0.1,
+                within: 1,
+                near,
+                far: Some(0.3),
+                ninth: "",
+                in_ninth,
+            });
+            (own.reach, own.is_gathered)
+        };
+        assert_eq!(
+            [(0.46, 0.17), (0.44, 0.16), (0.21, 0.0), (0.19, 0.0)].map(pattern),
+            [(Reach::Near, true), (Reach::Anywhere, false), (Reach::Anywhere, false), (Reach::Far, false)]
+        );
     }
 
     #[test]
@@ -156,6 +225,5 @@ mod tests {
         assert_eq!(Suspect::among(&[afar, solid]), [Suspect::FineCells]);
         assert_eq!(Suspect::among(&[(Statistic::Clumping(1), 0.1, -9.0)]), [Suspect::Other]);
         assert_eq!(Suspect::among(&[]), []);
-        assert_eq!([1.1, 8.0, 9.0].map(|length| coarser(200, length)), [Some(100), Some(25), None]);
     }
 }

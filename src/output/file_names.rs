@@ -114,7 +114,7 @@ pub mod fit {
     pub const RULE: &str = "rule.csv";
     pub const FORECAST: &str = "forecast.csv";
     pub const FORECAST_MAP: &str = "forecast.tif";
-    const FIGURES: [&str; 5] = ["data", "likeness", "transitions", "forecast", "outlook"];
+    const FIGURES: [&str; 6] = ["data", "likeness", "transitions", "forecast", "futures", "outlook"];
 }
 
 #[cfg(test)]

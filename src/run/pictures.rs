@@ -10,7 +10,7 @@ use crate::chart::{Backdrop, Body, Entry, Map, Panel, Sheet, Zoom, resized};
 use formats::Segmentation;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
-use sim::stats::Surroundings;
+use sim::stats::Vicinity;
 use sim::wording::{capitalised, count, thousands};
 
 const WIDTH: u32 = 900;
@@ -100,7 +100,7 @@ pub fn closeups(results: &Results, start: Option<&Grid>) -> Option<Sheet> {
 
 pub fn example(example: &Example) -> Sheet {
     const CELL: i32 = 58;
-    let panel = |title: &str, view: &Surroundings| {
+    let panel = |title: &str, view: &Vicinity| {
         let mut map = Map::new((3 * CELL as u32, 3 * CELL as u32));
         let cells = Array2::from(view.cells.to_vec());
         map.layer(cells.mapv(|cell| if cell == Some(true) { LIVE } else { WHITE }), 10);

@@ -21,7 +21,6 @@ mod options;
 mod place;
 mod placement;
 mod plaintext;
-mod plane;
 mod preamble;
 mod raster;
 pub mod registration;

@@ -7,10 +7,12 @@ pub mod error;
 pub mod grid;
 pub mod message;
 pub mod model;
+pub mod plane;
 pub mod progress;
 pub mod question;
 pub mod run;
 pub mod stats;
+pub mod surroundings;
 pub mod table;
 pub mod wording;
 

@@ -6,16 +6,16 @@ use sim::error::Result;
 use sim::grid::Grid;
 use sim::model::{Edges, Model, Update};
 use sim::run::Experiment;
-use sim::stats::Surroundings;
+use sim::stats::Vicinity;
 
 #[derive(Serialize)]
 pub struct Example {
     pub row: i64,
     pub col: i64,
     pub alive_before: bool,
-    pub at_start: Surroundings,
+    pub at_start: Vicinity,
     /// What the cell sees in place, when that changes its fate.
-    pub in_its_turn: Option<Surroundings>,
+    pub in_its_turn: Option<Vicinity>,
 }
 
 /// The first cell for which rewriting in place matters, or else the first that changes at all.
@@ -35,7 +35,7 @@ pub fn find(model: Model, start: &Grid) -> Result<Option<Example>> {
     let Some(cell) = telling.or_else(|| start.first_difference(&at_once)) else { return Ok(None) };
 
     let (row, col) = (start.frame().top + cell.0 as i64, start.frame().left + cell.1 as i64);
-    let at_start = Surroundings::of(cell, model, start, start);
-    let in_its_turn = telling.and(in_place).map(|after| Surroundings::of(cell, model, start, &after));
+    let at_start = Vicinity::of(cell, model, start, start);
+    let in_its_turn = telling.and(in_place).map(|after| Vicinity::of(cell, model, start, &after));
     Ok(Some(Example { row, col, alive_before: start.get(cell.0, cell.1), at_start, in_its_turn }))
 }

@@ -10,7 +10,7 @@ use sim::model::named::named;
 use sim::model::{Change, Edges};
 use sim::run::Experiment;
 use sim::stats::flood_fill::{Patch, flood_fill};
-use sim::stats::{Connectivity, Surroundings};
+use sim::stats::{Connectivity, Vicinity};
 
 /// A larger board is too slow to go through cell by cell, and its plots show no single cells.
 const MOST_CELLS: u64 = 512 * 512;
@@ -70,7 +70,7 @@ fn first_changes(experiment: &Experiment, start: &Grid) -> Result<BTreeMap<Chang
     let cause = |cell: (usize, usize)| match (model.chances(), before.get(cell.0, cell.1)) {
         (Some(_), alive) => Some(if alive { Change::Death } else { Change::Birth }),
         (None, alive) => {
-            model.rule().change(alive, Surroundings::of(cell, model, &before, &after).live_neighbours)
+            model.rule().change(alive, Vicinity::of(cell, model, &before, &after).live_neighbours)
         }
     };
     let mut counts = BTreeMap::from_iter(Change::ALL.iter().map(|&change| (change, 0)));

@@ -1,7 +1,7 @@
 //! A score for each pixel, by logistic regression on the marks, and the level above which it is alive.
 
 use super::features::{GRAIN, MEASURED, Measured, NEAR_COLOUR, RELIEF};
-use sim::stats::regression::logistic;
+use sim::stats::regression::{Case, logistic};
 
 /// What is measured, and then the products of the near colour's three parts, which let a colour lie between others.
 const TERMS: usize = MEASURED + 6;
@@ -53,10 +53,12 @@ impl Classifier {
         let terms =
             Vec::from_iter(examples.marked.iter().map(|(measured, _)| blank.terms(measured).map(f64::from)));
         let weights = class_weights(&examples.marked);
-        let cases = terms
-            .iter()
-            .zip(&examples.marked)
-            .map(|(terms, &(_, is_alive))| (&terms[..], is_alive, weights[usize::from(is_alive)]));
+        let cases = terms.iter().zip(&examples.marked).map(|(terms, &(_, is_alive))| Case {
+            variables: terms,
+            outcome: is_alive,
+            weight: weights[usize::from(is_alive)],
+            offset: 0.0,
+        });
         let fitted = |&(all, wider): &(f64, f64)| {
             let penalty =
                 |term| all * PENALTIES[term] * if (RELIEF..MEASURED).contains(&term) { wider } else { 1.0 };

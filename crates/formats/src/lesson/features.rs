@@ -3,9 +3,9 @@
 //! Colours are logarithms, so that exposure moves little but the lightness. The surroundings are taken on a copy
 //! of about 1,000 by 750 pixels, so that their scales follow the picture and not the camera.
 
-use crate::plane::Plane;
 use crate::segment::pixels::{Pixel, Pixels, WHITE};
 use sim::grid::Size;
+use sim::plane::Plane;
 
 const USUAL_PIXELS: f64 = 750_000.0;
 /// As a share of white. It keeps the noise of deep shadows from passing for colour.

@@ -11,7 +11,6 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::load::with_contents;
-use crate::plane::Plane;
 use crate::raster::{Raster, Samples, Wanted};
 use crate::segment::numbers::{self, Picture};
 use crate::segment::pixel_sample::{PixelSample, spaced};
@@ -23,6 +22,7 @@ use features::{Logarithms, Measured, NEAR_COLOUR, Surroundings, opponents};
 use marks::Marks;
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
+use sim::plane::Plane;
 use sim::wording::percent;
 
 /// Of each kind in each photograph.

@@ -3,8 +3,8 @@
 use super::fit::spread;
 use super::similarity::{Point, Similarity, centre, pixel};
 use super::view::{View, sample};
-use crate::plane::Plane;
 use sim::grid::Size;
+use sim::plane::Plane;
 use std::f64::consts::PI;
 
 /// A patch with this share of the mat is a lone colony, unless it lies along that share of the frame.

@@ -3,9 +3,9 @@
 use super::mat::Sketch;
 use super::similarity::{Point, Similarity, centre, pixel};
 use super::view::sample;
-use crate::plane::Plane;
 use rustfft::{Fft, FftPlanner, num_complex::Complex32};
 use sim::grid::Size;
+use sim::plane::Plane;
 use std::f64::consts::PI;
 
 /// The side of the transforms, which leaves the thumbnails room to shift without wrapping far.

@@ -1,7 +1,7 @@
 use super::similarity::{Point, centre, pixel};
 use super::*;
-use crate::plane::Plane;
 use sim::grid::Size;
+use sim::plane::Plane;
 
 const SMALL: Size = Size::new(150, 200);
 const STILL: Similarity = Similarity::IDENTITY;

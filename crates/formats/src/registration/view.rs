@@ -3,8 +3,8 @@
 use super::blocks::{self, Block};
 use super::keypoints::{self, Keypoint};
 use super::similarity::{Point, centre};
-use crate::plane::Plane;
 use sim::grid::Size;
+use sim::plane::Plane;
 use std::ops::Mul;
 use std::sync::OnceLock;
 

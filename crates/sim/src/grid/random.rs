@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use ndarray_rand::rand::RngCore;
+use ndarray_rand::rand_distr::{Distribution, StandardNormal};
 use serde::Serialize;
 
 use super::twister::Twister;
@@ -133,6 +134,10 @@ impl Stream {
     /// A number from 0 up to 1.
     pub fn uniform(&mut self) -> f64 {
         f64::from(self.next_seed()) / 2f64.powi(32)
+    }
+
+    pub fn normal(&mut self) -> f32 {
+        StandardNormal.sample(&mut self.0)
     }
 
     pub fn next_seed(&mut self) -> u32 {

@@ -13,7 +13,7 @@ pub mod quadrat;
 pub mod regression;
 mod run_lengths;
 mod shuffle;
-mod surroundings;
+mod vicinity;
 
 pub use connectivity::Connectivity;
 pub use counts::Changes;
@@ -22,4 +22,4 @@ pub use domain::Domain;
 pub use measures::{Kind, Measure, Stats};
 pub use moments::{Moments, quantile};
 pub use shuffle::{ShuffleTest, shuffle_test};
-pub use surroundings::Surroundings;
+pub use vicinity::Vicinity;

@@ -83,34 +83,57 @@ pub fn solve(symmetric: &Matrix, values: &[f64]) -> Vec<f64> {
     solution
 }
 
-/// Ridge logistic regression, by Newton's method. A case is its variables, its outcome and its weight.
+/// An observation for a logistic regression.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub variables: &'a [f64],
+    pub outcome: bool,
+    pub weight: f64,
+    /// What is added to its log odds, whatever the slopes.
+    pub offset: f64,
+}
+
+pub fn chance_of(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// Ridge logistic regression, by Newton's method with step halving. Both outcomes must have some weight.
 /// Each slope has its own penalty, and the intercept, which comes last, has none.
-pub fn logistic<'a>(
-    cases: impl Iterator<Item = (&'a [f64], bool, f64)> + Clone,
-    penalties: &[f64],
-) -> Vec<f64> {
-    const MOST_STEPS: usize = 25;
+pub fn logistic<'a>(cases: impl Iterator<Item = Case<'a>> + Clone, penalties: &[f64]) -> Vec<f64> {
+    const MOST_STEPS: usize = 40;
     let (count, mut row) = (penalties.len(), Vec::new());
-    let mut slopes = vec![0.0; count + 1];
+    let weight_of =
+        |outcome| cases.clone().filter(|case| case.outcome == outcome).map(|case| case.weight).sum::<f64>();
+    let (mut slopes, mut step, mut least_loss) = (vec![0.0; count + 1], vec![0.0; count + 1], f64::INFINITY);
+    slopes[count] = (weight_of(true) / weight_of(false)).ln();
     for _ in 0..MOST_STEPS {
         let (mut gradient, mut curvature) = (vec![0.0; count + 1], vec![vec![0.0; count + 1]; count + 1]);
-        for (variables, outcome, weight) in cases.clone() {
+        let mut loss = 0.0;
+        for Case { variables, outcome, weight, offset } in cases.clone() {
             row.clear();
-            row.extend(variables.iter().chain(&[1.0]));
-            let chance = 1.0 / (1.0 + (-dot(&row, &slopes)).exp());
-            for (i, &own) in row.iter().enumerate() {
+            row.extend_from_slice(variables);
+            row.push(1.0);
+            let chance = chance_of((dot(&row, &slopes) + offset).clamp(-30.0, 30.0));
+            loss -= weight * if outcome { chance } else { 1.0 - chance }.ln();
+            for (i, &own) in row.iter().enumerate().filter(|&(_, &own)| own != 0.0) {
                 gradient[i] += weight * (f64::from(outcome) - chance) * own;
                 let factor = weight * chance * (1.0 - chance) * own;
                 curvature[i].iter_mut().zip(&row[..=i]).for_each(|(sum, other)| *sum += factor * other);
             }
         }
         for (i, penalty) in penalties.iter().enumerate() {
+            loss += penalty * slopes[i] * slopes[i] / 2.0;
             gradient[i] -= penalty * slopes[i];
             curvature[i][i] += penalty;
         }
-        let step = solve(&curvature, &gradient);
-        slopes.iter_mut().zip(&step).for_each(|(slope, change)| *slope += change);
-        if step.iter().all(|change| change.abs() < 1e-4) {
+        if loss > least_loss {
+            step.iter_mut().for_each(|change| *change /= 2.0);
+            slopes.iter_mut().zip(&step).for_each(|(slope, change)| *slope -= change);
+        } else {
+            (least_loss, step) = (loss, solve(&curvature, &gradient));
+            slopes.iter_mut().zip(&step).for_each(|(slope, change)| *slope += change);
+        }
+        if step.iter().all(|change| change.abs() < 1e-3) {
             break;
         }
     }
@@ -125,9 +148,10 @@ mod tests {
     fn logistic_slopes_are_log_odds_ratios() {
         let cases =
             [(&[0.0][..], true, 1.0), (&[0.0], false, 4.0), (&[1.0], true, 3.0), (&[1.0], false, 2.0)];
-        let fitted = logistic(cases.into_iter(), &[0.0]);
+        let case = |(variables, outcome, weight)| Case { variables, outcome, weight, offset: 2.0 };
+        let fitted = logistic(cases.into_iter().map(case), &[0.0]);
         assert!(
-            (fitted[0] - 6f64.ln()).abs() < 1e-6 && (fitted[1] - 0.25f64.ln()).abs() < 1e-6,
+            (fitted[0] - 6f64.ln()).abs() < 1e-6 && (fitted[1] + 2.0 - 0.25f64.ln()).abs() < 1e-6,
             "{fitted:?}"
         );
     }

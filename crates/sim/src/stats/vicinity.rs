@@ -7,14 +7,14 @@ use crate::model::{Model, Update};
 
 /// A cell's surroundings, and what the rule makes of them.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Surroundings {
+pub struct Vicinity {
     /// The cell in the middle, its neighbours around it, and `None` for what is not counted.
     pub cells: [[Option<bool>; 3]; 3],
     pub live_neighbours: usize,
     pub alive_after: bool,
 }
 
-impl Surroundings {
+impl Vicinity {
     /// What a cell counts in the iteration that turns `before` into `after`.
     pub fn of(cell: (usize, usize), model: Model, before: &Grid, after: &Grid) -> Self {
         let (size, edges, alive) = (before.size(), model.edges(), before.get(cell.0, cell.1));

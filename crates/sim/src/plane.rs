@@ -1,7 +1,8 @@
-//! A picture's band in floats, to be blurred and sampled.
+//! A picture's band or a field of noise in floats, to be blurred and sampled.
 
-use sim::grid::Size;
 use std::array::from_fn;
+
+use crate::grid::Size;
 
 #[derive(Clone)]
 pub struct Plane {

@@ -1,0 +1,95 @@
+//! Where a forecast expects a mat to gain, and to lose.
+
+use serde::Serialize;
+
+use super::distance::{self, FARTHEST, SIDE};
+use crate::error::Result;
+use crate::stats::quadrat::Quadrat;
+
+const NINTHS: [&str; 9] = [
+    "top left",
+    "top middle",
+    "top right",
+    "middle left",
+    "middle",
+    "middle right",
+    "bottom left",
+    "bottom middle",
+    "bottom right",
+];
+
+#[derive(Debug, Serialize)]
+pub struct Whereabouts {
+    /// The share of the plot that is expected to change in this way.
+    pub share: f64,
+    /// Half of that lies within so many cells of the mat's edge.
+    pub within: usize,
+    /// The mean chance of the change there, and further off if any cell is.
+    pub near: f64,
+    pub far: Option<f64>,
+    /// The ninth of the map that has most of it, and its share of it.
+    pub ninth: &'static str,
+    pub in_ninth: f64,
+}
+
+impl Whereabouts {
+    /// Of gains and of losses, unless less than a cell of one is expected. `chances` of being alive are row by row.
+    pub fn of(chances: &[f64], now: &Quadrat) -> Result<[Option<Self>; 2]> {
+        let (size, distances) = (now.size(), distance::to_other_state(now)?);
+        // The cells at each distance, and the changes that are expected of them.
+        let mut rings = [(); 2].map(|()| vec![[0.0; 2]; usize::from(FARTHEST / SIDE) + 1]);
+        let (mut ninths, thirds) =
+            ([[0.0; 9]; 2], Vec::from_iter((0..size.cols).map(|col| third(col, size.cols))));
+        for (row, (chances, distances)) in
+            chances.chunks(size.cols).zip(distances.chunks(size.cols)).enumerate()
+        {
+            let first = 3 * third(row, size.rows);
+            for col in (0..size.cols).filter(|&col| now.inside().is_none_or(|inside| inside.get(row, col))) {
+                let state = usize::from(now.cells().get(row, col));
+                let change = (chances[col] - state as f64).abs();
+                let [cells, changes] = &mut rings[state][usize::from(distances[col].div_ceil(SIDE))];
+                (*cells, *changes) = (*cells + 1.0, *changes + change);
+                ninths[state][first + thirds[col]] += change;
+            }
+        }
+        Ok([0, 1].map(|state| Self::among(&rings[state], ninths[state], now.domain().count())))
+    }
+
+    fn among(rings: &[[f64; 2]], ninths: [f64; 9], plot: u64) -> Option<Self> {
+        let sum = |rings: &[[f64; 2]]| {
+            rings.iter().fold([0.0; 2], |sum, ring| [sum[0] + ring[0], sum[1] + ring[1]])
+        };
+        let total = Some(sum(rings)[1]).filter(|&total| total >= 1.0)?;
+        let within = (0..rings.len()).find(|&last| sum(&rings[..=last])[1] >= total / 2.0)?;
+        let (near, far) = (sum(&rings[..=within]), sum(&rings[within + 1..]));
+        let (ninth, most) = NINTHS.into_iter().zip(ninths).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Self {
+            share: total / plot as f64,
+            within,
+            near: near[1] / near[0],
+            far: (far[0] > 0.0).then(|| far[1] / far[0]),
+            ninth,
+            in_ninth: most / total,
+        })
+    }
+}
+
+/// By the middle of the cell.
+fn third(place: usize, length: usize) -> usize {
+    3 * (2 * place + 1) / (2 * length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gains_lie_beside_the_mat_and_no_loss_is_expected() {
+        let chances = [0.25, 0.25, 0.5, 1.0, 1.0, 1.0];
+        let [Some(gain), None] = Whereabouts::of(&chances, &Quadrat::drawn("....##")).unwrap() else {
+            panic!()
+        };
+        assert_eq!((gain.share, gain.within, gain.near, gain.far), (2.0 / 6.0, 1, 1.0, Some(1.0 / 3.0)));
+        assert_eq!((gain.ninth, gain.in_ninth), ("middle", 0.75));
+    }
+}

@@ -1,79 +1,70 @@
-//! Do `biomat fit`'s 95% intervals hold the truth, and are its forecasts' chances right?
+//! Do `biomat fit`'s 95% intervals and bands hold the truth? This prints the table in docs/fit.md.
 //!
-//! Arguments: the number of data sets of each kind (200), their side (128), and which kinds (1,2,3).
+//! Arguments: the number of data sets of each kind (200), their side (128), and which rows (1,2,3,4,5,6,7,8).
 
 mod trials;
 
-use std::collections::BTreeMap;
-
-use biomat::fit::{Estimate, Method};
 use biomat::stats::Moments;
 use rayon::prelude::*;
-use trials::{Trial, trial};
+use trials::{Design, Trial, trial};
+
+/// The number of files, the longest gap and how much growth varies.
+const ROWS: [(usize, u64, f64); 8] = [
+    (1, 5, 0.0),
+    (2, 1, 0.0),
+    (4, 1, 0.0),
+    (3, 14, 0.0),
+    (3, 1, 0.06),
+    (4, 1, 0.06),
+    (6, 1, 0.06),
+    (4, 6, 0.06),
+];
 
 fn percent(flags: impl Iterator<Item = bool>) -> f64 {
     100.0 * flags.map(f64::from).collect::<Moments>().mean().unwrap_or(f64::NAN)
 }
 
-fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
-    values.map(|value| value * value).collect::<Moments>().mean().unwrap_or(f64::NAN).sqrt()
+/// How often ranges held, and their median width.
+fn coverage(mut ranges: Vec<(f64, bool)>, decimals: usize) -> String {
+    ranges.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let held = percent(ranges.iter().map(|range| range.1));
+    ranges.get(ranges.len() / 2).map_or(String::new(), |(width, _)| format!("{held:.0}%, {width:.decimals$}"))
 }
 
-fn report(trials: &[Trial]) {
-    let mut by_name = BTreeMap::<_, Vec<(f64, Estimate)>>::new();
-    for (name, &(truth, estimate)) in trials.iter().flat_map(|trial| &trial.estimates) {
-        by_name.entry(name).or_default().extend(estimate.map(|estimate| (truth, estimate)));
-    }
-    for (name, found) in by_name {
-        let held = percent(found.iter().map(|(truth, own)| (own.low..=own.high).contains(truth)));
-        // If intervals are just as wide as they must be, the truth typically lies 1 / 1.96 of the way to an end.
-        let way = |&(truth, own): &(f64, Estimate)| {
-            (truth - own.value) / (if truth < own.value { own.low } else { own.high } - own.value)
-        };
-        let typical_way =
-            root_mean_square(found.iter().map(way).map(|way| if way.is_nan() { 0.0 } else { way }));
-        let mut reaches = Vec::from_iter(found.iter().map(|(_, own)| (own.high - own.low) / 2.0));
-        reaches.sort_by(f64::total_cmp);
-        let typical = reaches.get(reaches.len() / 2).unwrap_or(&f64::NAN);
-        let (estimated, slack) = (found.len(), 1.0 / 1.96 / typical_way);
-        println!(
-            "  {name}: estimated {estimated} times, held {held:.1}%, median ±{typical:.4}, {slack:.2} times as wide as its errors demand"
-        );
-    }
-    let middling = trials.iter().filter(|trial| (0.25..=0.4).contains(&trial.cover));
-    let ratios = middling.filter_map(|trial| trial.estimates.get("growth_per_death")?.1);
-    let reaches: Moments = ratios.map(|own| (own.high - own.low) / 2.0 / own.value).collect();
-    if let Some(reach) = reaches.mean() {
-        println!(
-            "  growth_per_death at 25% to 40% cover: ±{:.1}% on average, over {}",
-            100.0 * reach,
-            reaches.count()
-        );
-    }
-    let cells = || trials.iter().flat_map(|trial| &trial.forecast);
-    let [low, high] = [0.3, 0.7].map(|given| {
-        percent(cells().filter(|(chance, _)| (chance - given).abs() <= 0.025).map(|&(_, alive)| alive))
-    });
-    println!("  adequate {:.1}%", percent(trials.iter().map(|trial| trial.adequate)));
-    println!("  cells given 30% were alive {low:.1}% of the time, and those given 70% {high:.1}%");
-    println!(
-        "  the band held the cover {:.1}% of the time",
-        percent(trials.iter().map(|trial| trial.cover_foreseen))
-    );
+fn row(trials: &[Trial]) -> String {
+    let of = |names: &[&str]| {
+        let estimates =
+            trials.iter().flat_map(|trial| names.iter().filter_map(|name| trial.estimates.get(name)));
+        let ranges = estimates.filter_map(|&(truth, own)| {
+            own.map(|own| (own.high - own.low, (own.low..=own.high).contains(&truth)))
+        });
+        coverage(ranges.collect(), 3)
+    };
+    let cells = trials.iter().flat_map(|trial| &trial.forecast);
+    let likely = cells.filter(|(chance, _)| (chance - 0.7).abs() <= 0.025).map(|&(_, alive)| alive);
+    [
+        of(&["growth", "growth_per_death"]),
+        of(&["death"]),
+        of(&["shelter"]),
+        of(&["arrival"]),
+        format!("{:.0}%", percent(trials.iter().map(|trial| trial.adequate))),
+        coverage(trials.iter().map(|trial| (100.0 * trial.band.0, trial.band.1)).collect(), 1),
+        format!("{:.0}%", percent(likely)),
+    ]
+    .join(" | ")
 }
 
 fn main() -> biomat::Result<()> {
     let number = |place| std::env::args().nth(place).and_then(|text| text.parse::<u32>().ok());
-    let (sets, side) = (number(1).unwrap_or(200), number(2).unwrap_or(128) as usize);
-    let kinds = std::env::args().nth(3).unwrap_or("1,2,3".into());
-    for (&method, _) in Method::ALL.iter().zip('1'..).filter(|&(_, digit)| kinds.contains(digit)) {
-        println!("{method:?}, {sets} data sets of {side} x {side}");
-        report(
-            &(0..sets)
-                .into_par_iter()
-                .map(|seed| trial(method, side, seed))
-                .collect::<biomat::Result<Vec<_>>>()?,
-        );
+    let (sets, side, wanted) =
+        (number(1).unwrap_or(200), number(2).unwrap_or(128) as usize, std::env::args().nth(3));
+    println!("| Data | `growth` | `death` | `shelter` | `arrival` | `adequate` | The band | Given 70% |");
+    for ((files, longest_gap, seasons), digit) in ROWS.into_iter().zip('1'..) {
+        if wanted.as_ref().is_none_or(|wanted| wanted.contains(digit)) {
+            let design = Design { files, longest_gap, seasons };
+            let trials = (0..sets).into_par_iter().map(|seed| trial(design, side, seed));
+            println!("| {design:?} | {} |", row(&trials.collect::<biomat::Result<Vec<_>>>()?));
+        }
     }
     Ok(())
 }

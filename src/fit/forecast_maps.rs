@@ -14,10 +14,10 @@ use sim::wording::{capitalised, count, percent};
 
 const SIDE: usize = 600;
 const ALIVE_NOW: RGBColor = tint(BLACK, 0.13);
-/// A scale of change ends at the first of these that nearly all the chances lie below, so that small ones show.
+/// A scale ends at the first of these that nearly all the chances lie below, so that small ones show.
 const SCALES: [f64; 7] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0];
 /// The photograph shows through even where a chance is highest.
-const OPACITY: f64 = 0.8;
+const OPACITY: f64 = 0.7;
 
 pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Result<Sheet> {
     let (now, size) = (data.last(), data.size);
@@ -34,15 +34,18 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
     let cols = Vec::from_iter((0..pixels.cols).map(|col| size.under(pixels, 0, col).1));
     let chance = |row: usize, col: usize| forecast.futures.chances[row * size.cols + col];
     let change = |row, col| (chance(row, col) - f64::from(now.cells().get(row, col))).abs();
-    let scales = [false, true].map(|state| {
+    let scale_of = |state: Option<bool>, value: &dyn Fn(usize, usize) -> f64| {
         let cells =
             rows.iter().step_by(3).flat_map(|&row| cols.iter().step_by(3).map(move |&col| (row, col)));
-        let changes = Vec::from_iter(
-            cells.filter(|&(row, col)| now.cells().get(row, col) == state).map(|(row, col)| change(row, col)),
-        );
-        let holds = |&scale: &f64| 200 * changes.iter().filter(|&&own| own > scale).count() <= changes.len();
+        let own = cells.filter(|&(row, col)| state.is_none_or(|state| now.cells().get(row, col) == state));
+        let values = Vec::from_iter(own.map(|(row, col)| value(row, col)));
+        let holds = |&scale: &f64| 200 * values.iter().filter(|&&own| own > scale).count() <= values.len();
         SCALES.into_iter().find(holds).unwrap_or(1.0)
-    });
+    };
+    let (highest, [gain, loss]) =
+        (scale_of(None, &chance), [false, true].map(|state| scale_of(Some(state), &change)));
+    // A rare change must not look as strong as a common one.
+    let scales = [gain.max(loss / 2.0), loss.max(gain / 2.0)];
 
     let damage =
         site.site(size)?.and_then(|site| site.damage).map(|own| own.cells.resampled(pixels)).transpose()?;
@@ -67,7 +70,7 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
             })
         }))
     };
-    let alive = paint(&|row, col| (WHITE, BLUE, chance(row, col)));
+    let alive = paint(&|row, col| (WHITE, BLUE, (chance(row, col) / highest).min(1.0)));
     let changes = paint(&|row, col| {
         let state = usize::from(now.cells().get(row, col));
         ([WHITE, ALIVE_NOW][state], [INDIGO, ORANGE][state], (change(row, col) / scales[state]).min(1.0))
@@ -81,9 +84,10 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
         Panel::titled(capitalised(&later), "", alive),
         Panel::titled("Gain and loss by then", "", changes),
     ];
-    let [gain, loss] = scales.map(|scale| percent(scale) + if scale < 1.0 { " or more" } else { "" });
+    let [gain, loss, highest] = [scales[0], scales[1], highest]
+        .map(|scale| percent(scale) + if scale < 1.0 { " or more" } else { "" });
     let mut key = vec![
-        Entry::ramp("chance of being alive", ["0%", "100%"], |chance| tint(BLUE, chance)),
+        Entry::ramp("chance of being alive", ["0%", &highest], |chance| tint(BLUE, chance)),
         Entry::ramp("chance of gain", ["0%", &gain], |chance| tint(INDIGO, chance)),
         Entry::ramp("chance of loss", ["0%", &loss], |chance| tint(ORANGE, chance)),
     ];
@@ -95,7 +99,7 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
 
 /// Light grey, so that the photograph's own colours cannot pass for the forecast's.
 fn paled([red, green, blue]: [u8; 3]) -> [u8; 3] {
-    [95 + ((u16::from(red) + 2 * u16::from(green) + u16::from(blue)) * 5 / 32) as u8; 3]
+    [128 + ((u16::from(red) + 2 * u16::from(green) + u16::from(blue)) / 8) as u8; 3]
 }
 
 fn blended(ground: [u8; 3], colour: RGBColor, strength: f64) -> [u8; 3] {

@@ -155,14 +155,13 @@ impl Calendar {
         Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations as f64 * self.days()?)
     }
 
-    /// "on 2024-06-25" or "in year 1928", for so many iterations after the last file, if the files have times.
+    /// "2024-06-25" or "year 1928", for so many iterations after the last file, if the files have times.
     pub fn when_after(&self, iterations: u64) -> Option<String> {
         if let Some(date) = self.date_after(iterations) {
-            return Some(format!("on {}", self.timeline.shown(date)));
+            return Some(self.timeline.shown(date));
         }
         let time = self.timeline.times.as_ref()?.last()? + iterations as f64;
-        let word = self.timeline.word()?;
-        Some(format!("{} {word} {}", if word == "time" { "at" } else { "in" }, (time * 1e6).round() / 1e6))
+        Some(format!("{} {}", self.timeline.word()?, (time * 1e6).round() / 1e6))
     }
 
     fn not_a_year(&self, count: u64) -> Result<u64> {

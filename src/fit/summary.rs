@@ -42,8 +42,10 @@ pub fn summary(findings @ Findings { analysis, data, verdicts, sources, site, ..
         let (end, after) = (forecast.futures.end(), count(forecast.iterations, site.step()));
         let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
         let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
-        let when =
-            data.calendar.when_after(forecast.iterations).map_or(String::new(), |when| format!(", {when}"));
+        let when = data
+            .calendar
+            .when_after(forecast.iterations)
+            .map_or(String::new(), |when| format!(", by {when}"));
         message!("Cover: {now} at the last file, and {mean}{band} {after} later{when}.")
     }));
     Message::join(&lines, "\n")

@@ -150,7 +150,13 @@ impl<'a> Start<'a> {
         let (most, mut finest, mut coarsest) = (1.1 * roughness(self.now())?, 0, grains.len() - 1);
         while finest < coarsest {
             let middle = finest.midpoint(coarsest);
-            if roughness(&self.now().with_cells(self.odds.draw(&table, grains[middle], stream)?)?)? <= most {
+            if roughness(&self.now().with_cells(self.odds.draw(
+                &table,
+                grains[middle].repeating(),
+                stream,
+            )?)?)?
+                <= most
+            {
                 coarsest = middle;
             } else {
                 finest = middle + 1;

@@ -17,12 +17,12 @@ pub fn to_other_state(map: &Quadrat) -> Result<Vec<u16>> {
     let mut distances = reserve(size.cells(), size)?;
     distances.resize(size.cells() as usize, FARTHEST);
     edges.live_cells().for_each(|(row, col)| distances[row * size.cols + col] = SIDE);
-    sweep(distances.chunks_mut(size.cols));
-    sweep(distances.chunks_mut(size.cols).rev());
+    sweep(distances.chunks_mut(size.cols), false);
+    sweep(distances.chunks_mut(size.cols).rev(), true);
     Ok(distances)
 }
 
-fn sweep<'a>(rows: impl Iterator<Item = &'a mut [u16]>) {
+fn sweep<'a>(rows: impl Iterator<Item = &'a mut [u16]>, is_backwards: bool) {
     let mut earlier: &[u16] = &[];
     for row in rows {
         let reach = |own: &mut [u16], others: &[u16], step: u16| {
@@ -35,8 +35,11 @@ fn sweep<'a>(rows: impl Iterator<Item = &'a mut [u16]>) {
             *own = (last + SIDE).min(*own);
             *own
         };
-        row.iter_mut().fold(FARTHEST, along);
-        row.iter_mut().rfold(FARTHEST, along);
+        if is_backwards {
+            row.iter_mut().rfold(FARTHEST, along)
+        } else {
+            row.iter_mut().fold(FARTHEST, along)
+        };
         earlier = row;
     }
 }

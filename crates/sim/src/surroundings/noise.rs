@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use statrs::function::erf::erfc_inv;
 
 use crate::error::Result;
-use crate::grid::{Size, Stream, reserve};
+use crate::grid::{MAX_SIDE, Size, Stream, reserve};
 use crate::plane::Plane;
 
 /// How far a cell's luck is shared.
@@ -14,16 +14,23 @@ pub struct Grain {
     radius: usize,
     /// The share of the variance that is each cell's own.
     own: f32,
+    /// The noise repeats after so many rows and columns, which is a power of two.
+    period: usize,
 }
 
 impl Grain {
     /// From the finest to the coarsest that a plot has room for.
     pub fn all(size: Size) -> Vec<Self> {
-        let fine = [1.0, 0.6, 0.25, 0.0].map(|own| Self { radius: 1, own });
-        let coarse = [2, 4, 8, 16, 32, 64].map(|radius| Self { radius, own: 0.0 });
+        let fine = [1.0, 0.6, 0.25, 0.0].map(|own| Self { radius: 1, own, period: MAX_SIDE });
+        let coarse = [2, 4, 8, 16, 32, 64].map(|radius| Self { radius, own: 0.0, period: MAX_SIDE });
         fine.into_iter()
             .chain(coarse.into_iter().filter(|own| 16 * own.radius <= size.rows.min(size.cols)))
             .collect()
+    }
+
+    /// Quicker on a large map, and as good for judging its texture.
+    pub fn repeating(self) -> Self {
+        Self { period: 256.max(8 * self.radius), ..self }
     }
 
     /// A standard normal number for each row and column, so that blurring changes no cell's chance.
@@ -33,7 +40,8 @@ impl Grain {
         stream: &mut Stream,
     ) -> Result<impl Fn(usize, usize) -> f32 + use<>> {
         let (margin, side) = (2 * self.radius, (2 * self.radius + 1) as f32);
-        let padded = size.at(0, 0).grown(margin).size;
+        let padded =
+            Size::new(size.rows.min(self.period), size.cols.min(self.period)).at(0, 0).grown(margin).size;
         let mut white = |weight: f32| -> Result<Plane> {
             let mut values = reserve(padded.cells(), size)?;
             values.extend((0..padded.cells()).map(|_| weight * stream.normal()));
@@ -45,7 +53,8 @@ impl Grain {
         if self.own > 0.0 {
             noise = noise.with(&white(self.own.sqrt())?, |shared, own| shared + own);
         }
-        Ok(move |row: usize, col: usize| noise.values[(row + margin) * padded.cols + col + margin])
+        let place = move |index: usize| margin + (index & (self.period - 1));
+        Ok(move |row, col| noise.values[place(row) * padded.cols + place(col)])
     }
 
     /// The noise lies below this with that chance.

@@ -1,5 +1,7 @@
 //! Two ridge logistic regressions, for births and for deaths, over one length of time.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::Seasons;
 use super::features::{Features, Ground, TERMS};
 use crate::error::Result;
@@ -16,7 +18,7 @@ const STRETCH: f64 = 1.5;
 /// The weight of each pair beside the next: in the slopes, and in the level that is expected.
 const RECENCY: [f64; 2] = [0.6, 0.5];
 /// The most unchanged and changed cells that are sampled, of each state in each pair.
-const SAMPLED: [u64; 2] = [5000, 2500];
+const SAMPLED: [u64; 2] = [3000, 1500];
 /// The penalty on a slope, and what each change adds to it, since changes in one patch are not independent.
 const RIDGE: [f64; 2] = [5.0, 0.001];
 /// The penalty on a pair's own effect.
@@ -70,22 +72,17 @@ impl Rule {
             let mut features = Features::of(ground, &maps[..=from])?;
             let classes = classes(&ground.area, maps[from].cells(), maps[to].cells())?;
             let counts = classes.each_ref().map(Grid::population);
-            let mut passed = [0; 4];
+            let kept = [0, 1, 2, 3].map(|class| counts[class].min(SAMPLED[class % 2]));
+            let mut picks = [0, 1, 2, 3].map(|class| evenly(&classes[class], kept[class]).peekable());
             for row in 0..ground.area.size().rows {
                 progress.check()?;
                 let terms = features.row(row);
-                for (class, cells) in classes.iter().enumerate() {
-                    let (all, kept) = (counts[class], counts[class].min(SAMPLED[class % 2]));
-                    let weight = RECENCY[0].powi(ages[pair]) * all as f64 / kept as f64;
-                    // An even sample: a cell is taken each time that this count passes `all`.
-                    bits::live(cells.row(row)).for_each(|col| {
-                        passed[class] += kept;
-                        if passed[class] >= all {
-                            passed[class] -= all;
-                            samples[class / 2].terms.push(std::array::from_fn(|term| terms[term][col]));
-                            samples[class / 2].fates.push((class % 2 == 1, weight, pair));
-                        }
-                    });
+                for (class, picks) in picks.iter_mut().enumerate() {
+                    let weight = RECENCY[0].powi(ages[pair]) * counts[class] as f64 / kept[class] as f64;
+                    while let Some((_, col)) = picks.next_if(|pick| pick.0 == row) {
+                        samples[class / 2].terms.push(std::array::from_fn(|term| terms[term][col]));
+                        samples[class / 2].fates.push((class % 2 == 1, weight, pair));
+                    }
                 }
             }
         }
@@ -159,6 +156,20 @@ fn classes(area: &Grid, before: &Grid, after: &Grid) -> Result<[Grid; 4]> {
         before.combined(after, |was, is| was & is)?,
         before.combined(after, |was, is| was & !is)?,
     ])
+}
+
+/// So many of the live cells, in order. Each is from its own equal share, at a place that no stripes can follow.
+fn evenly(cells: &Grid, count: u64) -> impl Iterator<Item = (usize, usize)> {
+    let (all, words, mut word, mut passed) = (cells.population(), cells.words(), 0, 0);
+    (0..count).filter_map(move |pick| {
+        let (first, next) = (pick * all / count, (pick + 1) * all / count);
+        let rank = first + xxh3_64(&pick.to_le_bytes()) % (next - first);
+        while passed + u64::from(words[word].count_ones()) <= rank {
+            (passed, word) = (passed + u64::from(words[word].count_ones()), word + 1);
+        }
+        let bit = bits::ones(words[word]).nth((rank - passed) as usize)?;
+        Some((word / cells.stride(), word % cells.stride() * 64 + bit))
+    })
 }
 
 /// For each map, the earlier one whose gap is most like `span`, and then the best of those pairs.

@@ -22,9 +22,9 @@ const NINTHS: [&str; 9] = [
 pub struct Whereabouts {
     /// The share of the plot that is expected to change in this way.
     pub share: f64,
-    /// Half of that lies within so many cells of the mat's edge.
+    /// The distance from the mat's edge, in cells, that best parts likelier ground from less likely.
     pub within: usize,
-    /// The mean chance of the change there, and further off if any cell is.
+    /// The mean chance of the change within it, and beyond it if any cell is.
     pub near: f64,
     pub far: Option<f64>,
     /// The ninth of the map that has most of it, and its share of it.
@@ -59,8 +59,13 @@ impl Whereabouts {
         let sum = |rings: &[[f64; 2]]| {
             rings.iter().fold([0.0; 2], |sum, ring| [sum[0] + ring[0], sum[1] + ring[1]])
         };
-        let total = Some(sum(rings)[1]).filter(|&total| total >= 1.0)?;
-        let within = (0..rings.len()).find(|&last| sum(&rings[..=last])[1] >= total / 2.0)?;
+        let [cells, total] = Some(sum(rings)).filter(|all| all[1] >= 1.0)?;
+        let excesses = rings.iter().scan(0.0, |excess, ring| {
+            *excess += ring[1] - ring[0] * total / cells;
+            Some(f64::abs(*excess))
+        });
+        let occupied = excesses.enumerate().filter(|&(ring, _)| rings[ring][0] > 0.0);
+        let within = occupied.max_by(|a, b| a.1.total_cmp(&b.1))?.0;
         let (near, far) = (sum(&rings[..=within]), sum(&rings[within + 1..]));
         let (ninth, most) = NINTHS.into_iter().zip(ninths).max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Self {

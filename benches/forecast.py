@@ -36,7 +36,9 @@ def main() -> None:
             sys.exit("the two forecasts differ")
     costs = [min(own) for own in zip(*rounds, strict=True)]
     for name, cost in zip(commands, costs, strict=True):
-        print(f"{name}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB, {cost.seconds / costs[0].seconds:.2f} of the time")
+        print(
+            f"{name}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB, {cost.seconds / costs[0].seconds:.2f} of the time"
+        )
 
 
 if __name__ == "__main__":

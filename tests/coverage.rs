@@ -6,7 +6,8 @@ mod trials;
 
 use trials::{Design, Trial, trial};
 
-/// Of the intervals that hold the truth, of the fits that are adequate, and of the cells given 70% that lived.
+/// Of the intervals that hold the truth and of the fits that are adequate, and how much more often than they were
+/// given the cells with a chance near 70% lived.
 fn shares(design: Design, sets: u32) -> [f64; 3] {
     let trials: Vec<Trial> = (0..sets).map(|seed| trial(design, 48, seed).unwrap()).collect();
     let share = |flags: Vec<bool>| flags.iter().filter(|&&flag| flag).count() as f64 / flags.len() as f64;
@@ -20,14 +21,14 @@ fn shares(design: Design, sets: u32) -> [f64; 3] {
                 .collect(),
         ),
         share(trials.iter().map(|trial| trial.adequate).collect()),
-        share(likely.map(|&(_, alive)| alive).collect()),
+        likely.clone().map(|&(chance, alive)| f64::from(alive) - chance).sum::<f64>() / likely.count() as f64,
     ]
 }
 
 #[test]
 fn counted_intervals_hold_the_truth_and_forecasts_mean_what_they_say() {
-    let [held, adequate, alive] = shares(Design { files: 3, longest_gap: 1, seasons: 0.0 }, 25);
-    assert!(held >= 0.9 && adequate >= 0.9 && (alive - 0.7).abs() < 0.02, "{held} {adequate} {alive}");
+    let [held, adequate, excess] = shares(Design { files: 3, longest_gap: 1, seasons: 0.0 }, 25);
+    assert!(held >= 0.9 && adequate >= 0.9 && excess.abs() < 0.02, "{held} {adequate} {excess}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Do `biomat fit`'s 95% intervals and bands hold the truth? This prints the table in docs/fit.md.
 //!
-//! Arguments: the number of data sets of each kind (200), their side (128), and which rows (1,2,3,4,5,6,7,8).
+//! Arguments: the number of data sets of each kind (100), their side (128), and which rows (1,2,3,4,5,6,7,8).
 
 mod trials;
 
@@ -41,7 +41,10 @@ fn row(trials: &[Trial]) -> String {
         coverage(ranges.collect(), 3)
     };
     let cells = trials.iter().flat_map(|trial| &trial.forecast);
-    let likely = cells.filter(|(chance, _)| (chance - 0.7).abs() <= 0.025).map(|&(_, alive)| alive);
+    let near = |given: f64| cells.clone().filter(move |(chance, _)| (chance - given).abs() <= 0.1);
+    let excess =
+        |given| near(given).map(|&(chance, alive)| f64::from(alive) - chance).collect::<Moments>().mean();
+    let worst = [0.1, 0.3, 0.5, 0.7, 0.9].into_iter().filter_map(excess).map(f64::abs).fold(0.0, f64::max);
     [
         of(&["growth", "growth_per_death"]),
         of(&["death"]),
@@ -49,7 +52,7 @@ fn row(trials: &[Trial]) -> String {
         of(&["arrival"]),
         format!("{:.0}%", percent(trials.iter().map(|trial| trial.adequate))),
         coverage(trials.iter().map(|trial| (100.0 * trial.band.0, trial.band.1)).collect(), 1),
-        format!("{:.0}%", percent(likely)),
+        format!("{:.1}", 100.0 * worst),
     ]
     .join(" | ")
 }
@@ -57,8 +60,8 @@ fn row(trials: &[Trial]) -> String {
 fn main() -> biomat::Result<()> {
     let number = |place| std::env::args().nth(place).and_then(|text| text.parse::<u32>().ok());
     let (sets, side, wanted) =
-        (number(1).unwrap_or(200), number(2).unwrap_or(128) as usize, std::env::args().nth(3));
-    println!("| Data | `growth` | `death` | `shelter` | `arrival` | `adequate` | The band | Given 70% |");
+        (number(1).unwrap_or(100), number(2).unwrap_or(128) as usize, std::env::args().nth(3));
+    println!("| Data | `growth` | `death` | `shelter` | `arrival` | `adequate` | The band | Chances |");
     for ((files, longest_gap, seasons), digit) in ROWS.into_iter().zip('1'..) {
         if wanted.as_ref().is_none_or(|wanted| wanted.contains(digit)) {
             let design = Design { files, longest_gap, seasons };

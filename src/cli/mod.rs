@@ -87,7 +87,7 @@ Examples:
     )]
     Measure(Box<Printed<MeasureOptions>>),
 
-    /// Find the rule that could have made photographs of a plot, and forecast it
+    /// Forecast a plot from its photographs or maps, and find the rule that could have made it
     #[command(
         allow_negative_numbers = true,
         mut_args = putting_first(&["forecast", "times", "time_unit", "alive", "colour", "teach", "size", "out"]),

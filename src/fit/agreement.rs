@@ -4,12 +4,16 @@ use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use sim::stats::Moments;
+use sim::stats::regression::chance_of;
 use sim::surroundings::Seasons;
 
 /// Intervals disagree if luck would set their births, deaths or net changes so far apart this seldom.
 const DISAGREE: f64 = 0.002;
-/// A parameter's interval loses little by being wide, so it is widened on weaker evidence.
-const WIDEN: f64 = 0.03;
+
+/// A parameter's interval is widened on weaker evidence. Two intervals widen it so much that they must show more.
+pub fn significance(freedom: f64) -> f64 {
+    if freedom > 1.0 { 0.05 } else { 0.005 }
+}
 
 #[derive(Default, Serialize)]
 pub struct Agreement {
@@ -18,59 +22,80 @@ pub struct Agreement {
     /// How many times as wide an interval must be for their disagreement, if any.
     #[serde(skip)]
     pub widening: Option<f64>,
-    /// For each interval, the logarithms of its births and deaths over those that were expected.
+    /// The births, deaths and net change of each.
     #[serde(skip)]
-    pub effects: Vec<[f64; 2]>,
+    intervals: Vec<[Count; 3]>,
+}
+
+/// What was seen, and what the simulations gave.
+#[derive(Clone, Copy)]
+struct Count {
+    seen: f64,
+    mean: f64,
+    sd: f64,
 }
 
 impl Agreement {
     /// From the births and deaths in each interval: as they were `seen`, and in each simulated series.
     pub fn of(seen: &[[f64; 2]], simulated: &[&[[f64; 2]]]) -> Self {
         let measures: [fn([f64; 2]) -> f64; 3] = [|own| own[0], |own| own[1], |own| own[0] - own[1]];
-        let luck = |interval: usize, measure: usize| {
-            let values = Moments::from_iter(simulated.iter().map(|own| measures[measure](own[interval])));
-            (values.mean().unwrap_or_default(), values.sd().unwrap_or_default().max(1.0))
+        let counts = |interval: usize| {
+            measures.map(|measure| {
+                let luck = Moments::from_iter(simulated.iter().map(|own| measure(own[interval])));
+                Count {
+                    seen: measure(seen[interval]),
+                    mean: luck.mean().unwrap_or_default(),
+                    sd: luck.sd().unwrap_or_default().max(1.0),
+                }
+            })
         };
-        let effect = |interval: usize| {
-            [0, 1].map(|own| ((seen[interval][own] + 1.0) / (luck(interval, own).0 + 1.0)).ln())
-        };
-        let (effects, freedom) = ((0..seen.len()).map(effect).collect(), seen.len() as f64 - 1.0);
-        let Ok(by_luck) = ChiSquared::new(freedom) else { return Self { effects, ..Self::default() } };
-        let dispersion = |measure: usize| {
-            let excess = |(interval, &own)| {
-                let (mean, sd) = luck(interval, measure);
-                (measures[measure](own) - mean) / sd
-            };
-            Moments::from_iter(seen.iter().enumerate().map(excess)).sd().unwrap_or_default()
-        };
-        let widest = (0..measures.len()).map(dispersion).fold(0.0, f64::max);
+        let (intervals, freedom) = (Vec::from_iter((0..seen.len()).map(counts)), seen.len() as f64 - 1.0);
+        let Ok(by_luck) = ChiSquared::new(freedom) else { return Self { intervals, ..Self::default() } };
+        let widest = (0..measures.len()).map(|measure| dispersion(&intervals, measure)).fold(0.0, f64::max);
         let chance = by_luck.sf(widest * widest * freedom);
         Self {
             intervals_agree: Some(chance >= DISAGREE),
-            widening: (chance < WIDEN).then(|| widest * Seasons::reach(freedom) / 1.96),
-            effects,
+            widening: (chance < significance(freedom)).then(|| widest * Seasons::reach(freedom) / 1.96),
+            intervals,
         }
     }
 
-    /// How far the logarithms of birth and death may swing, going by the first so many `intervals`, unless all agree.
-    pub fn swings(&self, intervals: usize) -> Option<[f64; 2]> {
-        let swing = |own: usize| {
-            Seasons::of(
-                &Vec::from_iter(self.effects[..intervals].iter().map(|effects| effects[own])),
-                intervals as f64,
-            )
-            .swing
-        };
-        (intervals > 0 && self.intervals_agree != Some(true)).then(|| [0, 1].map(swing))
+    /// How far the logarithms of birth and death may swing, going by the first so many intervals, if there are any.
+    pub fn swings(&self, count: usize) -> Option<[f64; 2]> {
+        let intervals = self.intervals.get(..count).filter(|own| !own.is_empty())?;
+        let share = if self.intervals_agree == Some(true) { chance_of_seasons(intervals) } else { 1.0 };
+        Some([0, 1].map(|measure| {
+            let effects =
+                intervals.iter().map(|own| ((own[measure].seen + 1.0) / (own[measure].mean + 1.0)).ln());
+            share * Seasons::of(&Vec::from_iter(effects), count as f64).swing
+        }))
     }
+}
+
+/// How many times as much the intervals differ as luck would make them.
+fn dispersion(intervals: &[[Count; 3]], measure: usize) -> f64 {
+    let excesses = intervals.iter().map(|own| own[measure]).map(|own| (own.seen - own.mean) / own.sd);
+    Moments::from_iter(excesses).sd().unwrap_or_default()
+}
+
+/// On a small plot, luck hides seasons. This is the chance that there are some all the same, from even odds.
+fn chance_of_seasons(intervals: &[[Count; 3]]) -> f64 {
+    let evidence = |measure: usize| {
+        let by_luck = intervals.iter().map(|own| (own[measure].sd / (own[measure].mean + 1.0)).powi(2));
+        let luck = by_luck.sum::<f64>() / intervals.len() as f64;
+        let share = luck / (luck + Seasons::USUAL_SD.powi(2));
+        (intervals.len() - 1) as f64 / 2.0
+            * (share.ln() + (1.0 - share) * dispersion(intervals, measure).powi(2))
+    };
+    chance_of(evidence(0) + evidence(1))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Births have a mean of 100 and a deviation of 10. For one degree of freedom, chi-squared passes 4.71 with a
-    /// chance of 0.03 and 9.55 with 0.002, which two counts do when 30.7 and 43.7 apart.
+    /// Births have a mean of 100 and a deviation of 10. For one degree of freedom, chi-squared passes 7.88 with a
+    /// chance of 0.005 and 9.55 with 0.002, which two counts do when 39.7 and 43.7 apart.
     #[test]
     fn intervals_disagree_only_well_beyond_luck() {
         let simulated = [90.0, 100.0, 110.0].map(|births| [[births, 0.0]; 2]);
@@ -78,7 +103,15 @@ mod tests {
             Agreement::of(&[[100.0, 0.0], [later, 0.0]], &simulated.each_ref().map(|own| &own[..]))
         };
         assert_eq!([143.0, 144.0].map(|later| of(later).intervals_agree), [Some(true), Some(false)]);
-        assert_eq!([130.0, 131.0].map(|later| of(later).widening.is_some()), [false, true]);
-        assert_eq!([143.0, 144.0].map(|later| of(later).swings(2).is_some()), [false, true]);
+        assert_eq!([139.0, 140.0].map(|later| of(later).widening.is_some()), [false, true]);
+    }
+
+    #[test]
+    fn like_intervals_rule_out_seasons_only_if_they_have_many_changes() {
+        let swing = |mean: f64| {
+            let simulated = [-1.0, 0.0, 1.0].map(|way: f64| [[mean + way * mean.sqrt(); 2]; 2]);
+            Agreement::of(&[[mean; 2]; 2], &simulated.each_ref().map(|own| &own[..])).swings(2).unwrap()[0]
+        };
+        assert!(swing(10.0) > 0.2 && swing(1000.0) < 0.01);
     }
 }

@@ -172,8 +172,7 @@ impl Analysis {
         let (test_seed, seed) = (stream.next_seed(), stream.next_seed());
         let swings = |intervals| adequacy.and_then(|own| own.agreement.swings(intervals));
         let test = |rule, progress: &dyn Progress| {
-            let swings = if rule == Rule::Spread { swings(intervals.saturating_sub(1)) } else { None };
-            HoldOut::of(data, rule, (held, swings), test_seed, progress)
+            HoldOut::of(data, rule, (held, swings(intervals.saturating_sub(1))), test_seed, progress)
         };
         let mut tested = None;
         if choice.1 == Reason::Passed {

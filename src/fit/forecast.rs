@@ -23,7 +23,7 @@ named! {
 #[derive(Clone, Copy)]
 pub enum Forecaster<'a> {
     Exact(&'a ExactRule),
-    /// With how far its births and deaths may swing, unless the intervals agree.
+    /// With how far its births and deaths may swing, if there was any interval to go by.
     Spread(&'a Fit, Option<[f64; 2]>),
     Surroundings,
 }

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use sim::surroundings::Seasons;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
+use super::agreement::significance;
 use super::counting::{Counts, Group};
 use super::estimate::{Estimate, Held, NAMES, Solution};
 use sim::grid::Stream;
@@ -20,8 +21,6 @@ use sim::stats::Moments;
 const DROP: f64 = 3.841_458_820_694_124 / 2.0;
 /// What the model calls impossible counts as this unlikely, so that one such cell does not hide all the others.
 const LEAST_CHANCE: f64 = 1e-12;
-/// There are few pairs of observations, so their disagreement counts only if luck would give it this seldom.
-const SEASONS_SIGNIFICANCE: f64 = 0.05;
 const DRAWS: usize = 500;
 const STEPS_PER_DRAW: usize = 20;
 
@@ -142,7 +141,7 @@ impl Half<'_> {
         let freedom = self.counts.by_pair.len() as f64 - 1.0;
         // The pairs' disagreement shows best before the other parameter has taken its share.
         let differ = among(&self.counts.by_pair, &own).is_some_and(|ratio| {
-            ChiSquared::new(freedom).is_ok_and(|luck| luck.sf(ratio * freedom) < SEASONS_SIGNIFICANCE)
+            ChiSquared::new(freedom).is_ok_and(|luck| luck.sf(ratio * freedom) < significance(freedom))
         });
         let Some(seasons) = among(&self.counts.by_pair, &apart).filter(|_| differ) else {
             return [blocks; 2];

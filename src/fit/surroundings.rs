@@ -266,3 +266,38 @@ fn curve(mut knots: Vec<(f64, Point)>, iterations: f64) -> Vec<Point> {
     };
     schedule((iterations - 1e-6).ceil().max(1.0) as u64).iter().map(point).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sim::grid::Size;
+    use sim::plane::Plane;
+
+    #[test]
+    fn example_futures_are_as_clumped_as_the_mat() {
+        let (size, stream) = (Size::new(150, 150), &mut Stream::new(1));
+        for radius in [0, 1, 4] {
+            let mut field = || {
+                Plane { size, values: (0..size.cells()).map(|_| stream.normal()).collect() }.blurred(radius)
+            };
+            let lasting = field();
+            let maps = (0..3).map(|_| {
+                let height = lasting.with(&field(), |lasting, passing| lasting + passing);
+                Arc::new(
+                    Quadrat::new(Grid::from_fn(size, |row, col| height.row(row)[col] > 0.0).unwrap(), None)
+                        .unwrap(),
+                )
+            });
+            let data = Data::new(maps.collect(), vec![0, 1, 2], None);
+            let clumping = |map: &Quadrat| map.morans_i().unwrap().unwrap();
+            for iterations in [1.0, 7.0] {
+                let examples = futures(&data, None, iterations, true, stream, &()).unwrap().examples;
+                let gaps = Vec::from_iter(examples.iter().map(|own| clumping(own) - clumping(data.last())));
+                assert!(
+                    gaps.len() == 3 && gaps.iter().all(|gap| gap.abs() < 0.1),
+                    "{radius} {iterations} {gaps:?}"
+                );
+            }
+        }
+    }
+}

@@ -15,8 +15,8 @@ use sim::model::{Model, Spread};
 use sim::surroundings::MOST_PAIRS;
 use sim::wording::thousands;
 
-/// Together these are about a minute on two cores.
-pub const FOR_SPREAD: f64 = 70e9;
+/// Together these are about a minute on two cores, since the kernels are about twice as fast as [`Cost`] says.
+pub const FOR_SPREAD: f64 = 150e9;
 const FOR_SURROUNDINGS: f64 = 40e9;
 /// `surroundings` holds about 40 bytes for each cell.
 const MOST_CELLS: u64 = 50_000_000;

@@ -24,7 +24,10 @@ fn what_cannot_be_fitted_gets_a_message_and_no_estimate() {
     for (flags, status, fix) in [
         ("b0.csv small.csv", 1, "it has 30 x 30 cells, but the series has 40 x 40"),
         ("b0.csv b1.csv --times 5,2", 2, "later than the one before"),
-        ("b0.csv b1.csv --times 0,0.5 --forecast 1", 2, "whole number"),
+        ("b0.csv b1.csv --times 0,0.5 --forecast 1 --rule spread", 2, "whole number"),
+        ("b0.csv --rule surroundings", 2, "two files or more"),
+        ("b0.csv b1.csv --rule surroundings --death 0.1", 2, "only spread knows"),
+        ("b0.csv b1.csv --rule classic", 2, "choose spread or surroundings"),
         ("b0.csv b1.csv --times 2011,2012 --forecast 2030", 2, "give --forecast 18 for the year 2030"),
         ("b0.csv b1.csv --times 0", 2, "one for each"),
         ("b1.csv b0.csv", 2, "another time order"),
@@ -73,9 +76,11 @@ fn a_given_parameter_is_held_and_the_rule_runs() {
 #[test]
 fn the_same_seed_gives_the_same_bytes_on_any_threads() {
     let here = with_boards();
-    for flags in
-        ["b0.csv b1.csv b2.csv --forecast 4 --damage 5 --emit svg", "b0.csv b2.csv --times 0,2 --shelter 0"]
-    {
+    for flags in [
+        "b0.csv b1.csv b2.csv --forecast 4 --damage 5 --emit svg",
+        "b0.csv b1.csv --forecast 9 --damage 5 --damage-at 2",
+        "b0.csv b2.csv --times 0,2 --shelter 0",
+    ] {
         let [one, three] = [1, 3].map(|threads| {
             here.run(&format!("fit {flags} --seed 7 --threads {threads}")).succeeds();
             here.files("fit")

@@ -81,5 +81,7 @@ def test_only_the_figures_of_a_rejected_rule_say_so(patches):
         said = biomat(f"fit {name}0.npy {name}1.npy {name}2.npy --forecast 5 --emit svg --out fit{name}").stdout
         svgs = {svg.stem: svg for svg in Path(f"fit{name}").glob("*.svg")}
         flagged = {stem for stem, svg in svgs.items() if any("rejected" in text for text in words(svg))}
-        assert ("NOT adequate" in said) == is_rejected and len(svgs) == 5
-        assert flagged == (set(svgs) - {"data"} if is_rejected else set())
+        assert ("NOT adequate" in said) == is_rejected and len(svgs) == (5 if is_rejected else 6)
+        assert flagged == ({"likeness"} if is_rejected else set())
+    biomat("fit 0.npy 1.npy 2.npy --forecast 5 --emit svg --rule spread")
+    assert [svg.stem for svg in Path("fit").glob("*.svg") if "rejected" not in " ".join(words(svg))] == ["data"]

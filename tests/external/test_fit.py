@@ -148,14 +148,15 @@ BLOBS = ndimage.gaussian_filter(np.random.RandomState(0).randn(96, 96), 4)
     [
         ([COLS // 3 % 2], "direction"),
         ([(ROWS + COLS) % 2], "avoid each other"),
-        ([BLOBS > 0.02], "--size"),
-        ([BLOBS > 0.02, np.roll(BLOBS.T, 9) > 0], "--size"),
+        ([BLOBS > 0.02], "patches are wider"),
+        ([BLOBS > 0.02, np.roll(BLOBS.T, 9) > 0], "patches are wider"),
     ],
 )
 def test_it_says_when_the_model_is_wrong(boards, advice):
-    assert not fit(boards, "--death 0.2 --forecast 2")["adequate"]
+    assert not fit(boards, "--death 0.2 --forecast 2 --rule spread")["adequate"]
     memo = Path("fit/MEMO.md").read_text()
     assert advice in memo and "likeness.png" in memo and "We recommend" not in memo and "We expect" not in memo
+    assert "should not be relied on" in memo and "--size" not in memo
 
 
 def test_a_forecast_has_numpys_chances_up_to_the_border():

@@ -232,8 +232,8 @@ def test_a_fit_counts_dates_in_iterations_and_forecasts_to_a_date(unit, days):
     assert found["iterations"] == iterations and found["forecast"]["iterations"] == 42 // days
     said("The maps run from 2024-01-01 to 2024-02-26", "fit")
     assert unit or said("One interval, or *iteration*, is # days,", "fit") == [days]
-    assert said("in # [interval|week]s, on 2024-04-08.", "fit") == [42 // days]
-    (cover,) = said("The cover ends on 2024-04-08 at # on average", "fit")
+    assert said("in # [interval|week]s, by 2024-04-08", "fit") == [42 // days]
+    (cover,) = said("[to|be] about # in", "fit")
     assert cover == np.loadtxt("fit/forecast.csv", delimiter=",").mean()
 
 
@@ -254,9 +254,9 @@ def test_gaps_that_are_no_whole_iterations_give_no_rule_but_a_unit_that_serves(t
     found = fit([0, 2, 5], f"--times {times}")
     assert [found[key] for key in ["estimates", "spread", "exact_rule", "adequate", "forecast"]] == [None] * 5
     assert not Path("fit/rule.csv").exists()
-    said("We fitted no rule", "fit")
+    said("We did not fit the rule", "fit")
     advice = re.search(r"whole numbers of iterations[^;]*; (.*)", Path("fit/MEMO.md").read_text())[1].replace("\\", "")
-    ran = biomat(f"fit mats.npy --times {times} --forecast 3", check=False)
+    ran = biomat(f"fit mats.npy --times {times} --forecast 3 --rule spread", check=False)
     assert ran.returncode == 2 and advice.removesuffix(".") in ran.stderr
     flags = dict(re.findall(r"(--[\w-]+) ([\w,.-]*\w)", f"--times {times} {advice}"))
     first, second, third = fit([0, 2, 5], " ".join(map(" ".join, flags.items())))["iterations"]

@@ -23,7 +23,7 @@ ENDLESS = [
     "biomat.evolve(np.ones((20, 20)), iters=10**15, growth=0.9)",
     "biomat.sweep(growth=0.4, size=300, iters=10**9)",
     "biomat.check(np.ones((20, 20)), growth=0.9, seed=1, iters=10**15)",
-    "biomat.fit(biomat.run(growth=0.4, size=2000, iters=1).boards(), forecast=10**6)",
+    "biomat.fit(biomat.run(growth=0.4, size=2000, iters=1).boards(), forecast=10**6, rule='spread')",
 ]
 INTERRUPTED = """
 import os, signal, threading, numpy as np, biomat

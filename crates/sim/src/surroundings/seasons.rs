@@ -4,9 +4,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::stats::Moments;
 
-/// A few intervals say little of this, so they are pooled with a prior: this standard deviation, with the
-/// weight of so many intervals.
-const PRIOR: (f64, f64) = (0.5, 4.0);
+/// A few intervals say little of this, so they are pooled with [`Seasons::USUAL_SD`], which has the weight of so many.
+const PRIOR: f64 = 4.0;
 
 /// On the scale of logarithms, or of log odds.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +17,14 @@ pub struct Seasons {
 }
 
 impl Seasons {
+    pub const USUAL_SD: f64 = 0.5;
+
     /// From each interval's effect. The mean is as uncertain as that of so many `equals`.
     pub fn of(effects: &[f64], equals: f64) -> Self {
         let sd = Moments::from_iter(effects.iter().copied()).sd().unwrap_or(0.0);
-        let (seen, (prior_sd, prior)) = (effects.len() as f64 - 1.0, PRIOR);
-        let variance = (prior * prior_sd * prior_sd + seen * sd * sd) / (prior + seen);
-        Self { sd, swing: Self::reach(prior + seen) * (variance * (1.0 + 1.0 / equals)).sqrt() }
+        let seen = effects.len() as f64 - 1.0;
+        let variance = (PRIOR * Self::USUAL_SD.powi(2) + seen * sd * sd) / (PRIOR + seen);
+        Self { sd, swing: Self::reach(PRIOR + seen) * (variance * (1.0 + 1.0 / equals)).sqrt() }
     }
 
     /// How many standard errors hold 95%, if they are known with so many degrees of freedom: Student's t.

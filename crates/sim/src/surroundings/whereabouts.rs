@@ -90,11 +90,11 @@ mod tests {
 
     #[test]
     fn gains_lie_beside_the_mat_and_no_loss_is_expected() {
-        let chances = [0.25, 0.25, 0.5, 1.0, 1.0, 1.0];
+        let chances = [0.125, 0.125, 0.25, 1.0, 1.0, 1.0];
         let [Some(gain), None] = Whereabouts::of(&chances, &Quadrat::drawn("....##")).unwrap() else {
             panic!()
         };
-        assert_eq!((gain.share, gain.within, gain.near, gain.far), (2.0 / 6.0, 1, 1.0, Some(1.0 / 3.0)));
-        assert_eq!((gain.ninth, gain.in_ninth), ("middle", 0.75));
+        assert_eq!((gain.share, gain.within, gain.near, gain.far), (0.25, 1, 1.0, Some(0.5 / 3.0)));
+        assert_eq!((gain.ninth, gain.in_ninth), ("middle", 1.25 / 1.5));
     }
 }

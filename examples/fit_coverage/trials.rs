@@ -80,7 +80,7 @@ fn judge(whole: &Data, truth: Spread, seed: u32) -> Result<Trial> {
         held: Held([None, Some(truth.death).filter(|_| is_single), None, None]),
         // A single file that was rejected would otherwise be asked about.
         rule: is_single.then_some(biomat::fit::Rule::Spread),
-        forecast: whole.pairs().last().map(|(.., gap)| gap),
+        forecast: whole.pairs().last().map(|(.., gap)| gap as f64),
         seed,
         ..Request::default()
     };

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::forecast::Forecaster;
+use super::forecast::{Forecaster, whole};
+use super::iterations::is_whole;
 use super::{Adequacy, Data, ExactRule, Fit, Forecast, Held, HoldOut, Method, Rule, work};
 use sim::error::{Error, Result};
 use sim::grid::Stream;
@@ -31,7 +32,7 @@ const KEYS_OF_SPREAD: [&str; 11] = [
 
 named! {
     /// Why the rule that forecasts was chosen. From `LeftOut` on, they are reasons against `spread`.
-    Reason { Exact, Asked, Passed, LeftOut, Rejected, OneInterval, UnlikeIntervals, DidWorse }
+    Reason { Exact, Asked, Passed, LeftOut, Rejected, OneInterval, UnlikeIntervals, DidWorse, BetweenIterations }
 }
 
 #[derive(Default)]
@@ -39,7 +40,8 @@ pub struct Request<'a> {
     /// As `--rule` gives it.
     pub rule: Option<Rule>,
     pub held: Held,
-    pub forecast: Option<u64>,
+    /// In iterations, which need not be whole.
+    pub forecast: Option<f64>,
     pub what_if: Option<&'a Site>,
     pub has_warming: bool,
     pub seed: u32,
@@ -78,7 +80,7 @@ impl Request<'_> {
 
     /// 0 without a forecast.
     pub(super) fn iterations(&self) -> u64 {
-        self.forecast.unwrap_or(0)
+        self.forecast.map_or(0, whole)
     }
 
     /// How many are made: a what-if is compared with the plot left alone.
@@ -158,6 +160,9 @@ impl Analysis {
             Some(_) if intervals == 1 => (Rule::Surroundings, Reason::OneInterval),
             Some(own) if own.agreement.intervals_agree == Some(false) => {
                 (Rule::Surroundings, Reason::UnlikeIntervals)
+            }
+            Some(_) if intervals > 0 && request.forecast.is_some_and(|own| !is_whole(own)) => {
+                (Rule::Surroundings, Reason::BetweenIterations)
             }
             Some(_) => (Rule::Spread, Reason::Passed),
         };

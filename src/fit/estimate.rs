@@ -116,6 +116,7 @@ impl Fit {
         for Estimate { value, low, high } in self.estimates.values_mut().flatten() {
             [*low, *high] = [*low, *high].map(|end| (*value + factor * (end - *value)).clamp(0.0, 1.0));
         }
+        self.estimates.values_mut().for_each(|own| *own = own.filter(|own| own.high - own.low < 1.0));
         self.widening = Some(factor);
     }
 }

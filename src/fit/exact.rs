@@ -10,6 +10,9 @@ use sim::progress::Progress;
 use sim::run::Experiment;
 use sim::stats::Vicinity;
 
+/// In bits, which is odds of about 1,000 to 1.
+const LEAST_EVIDENCE: f64 = 10.0;
+
 #[derive(Debug, Serialize)]
 pub struct ExactRule {
     pub rule: Rule,
@@ -61,9 +64,9 @@ impl ExactRule {
 }
 
 /// What became of the cells, by state and by the count that `probe` would see, if all alike fared alike and
-/// the count made a difference. A mat that simply died, or filled its plot, shows no rule.
+/// that is beyond luck.
 fn outcomes(data: &Data, probe: Model, progress: &dyn Progress) -> Result<Option<[[Option<bool>; 9]; 2]>> {
-    let mut outcomes = [[None; 9]; 2];
+    let (mut outcomes, mut fates) = ([[None; 9]; 2], [[0.0f64; 2]; 2]);
     let (rows, cols) = data.size.at(0, 0).indices_of(data.seen);
     for (before, after, _) in data.pairs() {
         for row in rows.start + 1..rows.end - 1 {
@@ -76,10 +79,16 @@ fn outcomes(data: &Data, probe: Model, progress: &dyn Progress) -> Result<Option
                 if *outcomes[usize::from(was)][count].get_or_insert(is) != is {
                     return Ok(None);
                 }
+                fates[usize::from(was)][usize::from(is)] += 1.0;
             }
         }
     }
-    Ok(outcomes.iter().any(|own| own.contains(&Some(true)) && own.contains(&Some(false))).then_some(outcomes))
+    // The bits that the rule saves over one chance for each state, less one for each of its entries. A few cells, or
+    // a mat that simply died, save none.
+    let bits = |own: [f64; 2]| own.map(|cells| cells * ((own[0] + own[1]) / cells.max(1.0)).max(1.0).log2());
+    let saved = fates.map(bits).as_flattened().iter().sum::<f64>()
+        - outcomes.as_flattened().iter().flatten().count() as f64;
+    Ok((saved >= LEAST_EVIDENCE).then_some(outcomes))
 }
 
 fn with_the_rims_edges(data: &Data, model: Model) -> Result<Option<Model>> {

@@ -117,7 +117,10 @@ fn examples(data: &Data, forecast: &Forecast) -> Result<Sheet> {
 fn outlook(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Sheet {
     let days = data.calendar.days();
     let time = |index: usize| data.calendar.timeline.date(index).map_or(data.times[index], Date::days);
-    let after = |point: &Point| time(data.covers.len() - 1) + point.iteration as f64 * days.unwrap_or(1.0);
+    let elapsed = |point: &Point| {
+        if point.iteration == forecast.iterations { forecast.elapsed } else { point.iteration as f64 }
+    };
+    let after = |point: &Point| time(data.covers.len() - 1) + elapsed(point) * days.unwrap_or(1.0);
     let times =
         Vec::from_iter((0..data.covers.len()).map(time).chain(forecast.futures.curve.iter().map(after)));
     let (x, on_axis): (_, fn(f64) -> f64) = match days {
@@ -140,5 +143,11 @@ fn outlook(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Sheet
         means(&forecast.futures.curve).coloured(BLUE).labelled("forecast"),
         Mark::Dots(seen).coloured(VERMILION).labelled("measured"),
     ]);
-    Sheet::of_charts([Chart { x, y: Axis::from_zero("Cover", Ticks::Percent, covers), series }], (900, 380))
+    // A small change in a high cover could not be seen on an axis from 0.
+    let y = if covers.clone().all(|cover| (0.5..0.97).contains(&cover)) {
+        Axis::around("Cover", Ticks::Percent, covers)
+    } else {
+        Axis::from_zero("Cover", Ticks::Percent, covers)
+    };
+    Sheet::of_charts([Chart { x, y, series }], (900, 380))
 }

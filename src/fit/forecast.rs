@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::{Data, ExactRule, Fit, simulated_futures, surroundings};
 use sim::error::Result;
-use sim::grid::Stream;
+use sim::grid::{Grid, Stream};
 use sim::model::Site;
 use sim::model::named::named;
+use sim::model::site::Damage;
 use sim::progress::Progress;
 use sim::run::Schedule;
 use sim::stats::quadrat::Quadrat;
@@ -31,7 +32,9 @@ pub enum Forecaster<'a> {
 #[derive(Serialize)]
 pub struct Forecast {
     pub rule: Rule,
+    /// To the nearest, and as they are. Only `surroundings` can forecast to a date between two.
     pub iterations: u64,
+    pub elapsed: f64,
     #[serde(flatten)]
     pub futures: Futures,
     /// The curve without the warming and the damage, if there is either.
@@ -77,6 +80,11 @@ impl Point {
     }
 }
 
+/// The nearest number of iterations that can be run.
+pub fn whole(iterations: f64) -> u64 {
+    (iterations.round() as u64).max(1)
+}
+
 /// The iterations of a curve.
 pub fn schedule(last: u64) -> Schedule {
     Schedule { every: 1, last }.thinned(MOST_POINTS)
@@ -107,7 +115,7 @@ impl Forecaster<'_> {
         stream: &mut Stream,
         progress: &dyn Progress,
     ) -> Result<Futures> {
-        let (whole, damage) = (iterations.round() as u64, what_if.and_then(|site| site.damage.as_ref()));
+        let (whole, damage) = (whole(iterations), what_if.and_then(|site| site.damage.as_ref()));
         match self {
             Self::Exact(rule) => simulated_futures::of_exact_rule(data, rule, what_if, whole, progress),
             Self::Spread(fit, swings) => {
@@ -123,15 +131,24 @@ impl Forecast {
         data: &Data,
         forecaster: Forecaster,
         what_if: Option<&Site>,
-        iterations: u64,
+        elapsed: f64,
         seed: u32,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        // `surroundings` ends a step at the damage, and so must the plot that is left alone.
+        let damage =
+            what_if.and_then(|site| site.damage.as_ref().filter(|_| forecaster.rule() == Rule::Surroundings));
+        let harmless = damage
+            .map(|own| Result::Ok(Damage { cells: Grid::new(data.size)?.into(), at: own.at }))
+            .transpose()?;
+        let left_alone = what_if.filter(|_| harmless.is_some()).map(|site| site.damaged(harmless));
+        let elapsed = if forecaster.rule() == Rule::Surroundings { elapsed } else { whole(elapsed) as f64 };
         // Both share their luck, so that their difference is the what-if's alone.
         let run = |what_if, shown| {
-            forecaster.futures(data, what_if, iterations as f64, shown, &mut Stream::new(seed), progress)
+            forecaster.futures(data, what_if, elapsed, shown, &mut Stream::new(seed), progress)
         };
-        let (futures, plain) = (run(what_if, true)?, what_if.map(|_| run(None, false)).transpose()?);
+        let (futures, plain) =
+            (run(what_if, true)?, what_if.map(|_| run(left_alone.as_ref(), false)).transpose()?);
         let regrown =
             what_if.and_then(|site| site.damage.as_ref()).zip(plain.as_ref()).map(|(damage, plain)| {
                 let there = |futures: &Futures| {
@@ -143,7 +160,8 @@ impl Forecast {
         let [gain, loss] = Whereabouts::of(&futures.chances, data.last())?;
         Ok(Self {
             rule: forecaster.rule(),
-            iterations,
+            iterations: whole(elapsed),
+            elapsed,
             futures,
             untouched: plain.map(|plain| plain.curve),
             regrown: regrown.filter(|share| share.is_finite()),

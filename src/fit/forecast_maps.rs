@@ -4,16 +4,14 @@ use image::imageops::FilterType;
 use image::{Rgb, RgbImage};
 
 use super::{Findings, Forecast};
-use crate::chart::colour::{
-    BLACK, BLUE, INDIGO, ORANGE, OUTSIDE, RGBColor, VERMILION, WHITE, channels, tint,
-};
+use crate::chart::colour::{BLUE, INDIGO, ORANGE, OUTSIDE, RGBColor, SKY, VERMILION, WHITE, channels, tint};
 use crate::chart::overlay::fitted;
 use crate::chart::{Body, Entry, Panel, Sheet, resized};
 use sim::error::Result;
 use sim::wording::{capitalised, count, percent};
 
 const SIDE: usize = 600;
-const ALIVE_NOW: RGBColor = tint(BLACK, 0.13);
+const ALIVE_NOW: RGBColor = tint(SKY, 0.3);
 /// A scale ends at the first of these that nearly all the chances lie below, so that small ones show.
 const SCALES: [f64; 7] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0];
 /// The photograph shows through even where a chance is highest.
@@ -78,7 +76,7 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
 
     let later = data
         .calendar
-        .when_after(forecast.iterations)
+        .when_after(forecast.elapsed)
         .unwrap_or(count(forecast.iterations, site.step()) + " later");
     let panels = vec![
         Panel::titled(capitalised(&later), "", alive),
@@ -91,7 +89,11 @@ pub fn draw(Findings { data, site, .. }: &Findings, forecast: &Forecast) -> Resu
         Entry::ramp("chance of gain", ["0%", &gain], |chance| tint(INDIGO, chance)),
         Entry::ramp("chance of loss", ["0%", &loss], |chance| tint(ORANGE, chance)),
     ];
-    key.extend(photo.is_none().then(|| Entry::square(ALIVE_NOW, "alive now")));
+    key.push(if photo.is_some() {
+        Entry::remark("no tint: 0%")
+    } else {
+        Entry::square(ALIVE_NOW, "alive now")
+    });
     key.extend(now.inside().map(|_| Entry::square(OUTSIDE, "outside")));
     key.extend(damage.as_ref().map(|_| Entry::outline(VERMILION, "damage")));
     Ok(Sheet::row(panels, key))

@@ -17,6 +17,11 @@ use sim::wording::rounded;
 const LONGEST_GAP: f64 = 10_000.0;
 const LONGEST_FORECAST: u64 = 1_000_000;
 
+/// To within a tenth of itself.
+pub fn is_whole(count: f64) -> bool {
+    (count - count.round()).abs() <= 0.1 * count + 1e-9
+}
+
 /// How far a forecast goes.
 #[derive(Clone, Copy)]
 pub enum Horizon {
@@ -82,12 +87,9 @@ impl Calendar {
         self.days().filter(|_| self.is_by_gaps && !self.gaps.is_empty())
     }
 
-    /// Whether every gap is within a tenth of itself of a whole number of iterations of this length.
+    /// Whether every gap is a whole number of iterations of this length.
     fn fits(&self, iteration: f64) -> bool {
-        self.gaps
-            .iter()
-            .map(|gap| gap / iteration)
-            .all(|count| (count - count.round()).abs() <= 0.1 * count + 1e-9)
+        self.gaps.iter().all(|gap| is_whole(gap / iteration))
     }
 
     fn has_long_gap(&self) -> bool {
@@ -151,16 +153,16 @@ impl Calendar {
     }
 
     /// The date so many iterations after the last file.
-    pub fn date_after(&self, iterations: u64) -> Option<Date> {
-        Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations as f64 * self.days()?)
+    pub fn date_after(&self, iterations: f64) -> Option<Date> {
+        Date::of_days(self.timeline.dates.as_ref()?.last()?.days() + iterations * self.days()?)
     }
 
     /// "2024-06-25" or "year 1928", for so many iterations after the last file, if the files have times.
-    pub fn when_after(&self, iterations: u64) -> Option<String> {
+    pub fn when_after(&self, iterations: f64) -> Option<String> {
         if let Some(date) = self.date_after(iterations) {
             return Some(self.timeline.shown(date));
         }
-        let time = self.timeline.times.as_ref()?.last()? + iterations as f64;
+        let time = self.timeline.times.as_ref()?.last()? + iterations;
         Some(format!("{} {}", self.timeline.word()?, (time * 1e6).round() / 1e6))
     }
 
@@ -177,10 +179,9 @@ impl Calendar {
         }
     }
 
-    /// To the nearest iteration.
-    pub fn iterations_to(&self, horizon: Horizon) -> Result<u64> {
+    pub fn iterations_to(&self, horizon: Horizon) -> Result<f64> {
         let date = match horizon {
-            Horizon::Iterations(count) => return self.not_a_year(count),
+            Horizon::Iterations(count) => return self.not_a_year(count).map(|count| count as f64),
             Horizon::Date(date) => date,
         };
         let (Some(&last), Some(days)) = (self.timeline.dates.iter().flatten().last(), self.days()) else {
@@ -189,14 +190,13 @@ impl Calendar {
                 flag("times")
             )));
         };
-        let count = (date.days_since(last) / days).round();
-        if !(1.0..=LONGEST_FORECAST as f64).contains(&count) {
+        let count = date.days_since(last) / days;
+        if count <= 0.0 || count > LONGEST_FORECAST as f64 {
             return Err(Error::settings(message!(
-                "{} must be from one iteration ({} days) to a million after the last file, of {last}",
-                flag("forecast").is(date),
-                rounded(days)
+                "{} must be after the last file, of {last}, and within a million iterations of it",
+                flag("forecast").is(date)
             )));
         }
-        Ok(count as u64)
+        Ok(count)
     }
 }

@@ -14,7 +14,8 @@ use crate::series::notes;
 use sim::error::Result;
 use sim::wording::shell_path;
 
-const TEMPLATES: Templates = templates!("memo.md" "check.md" "forecast.md" "hold_out.md" "outlook.md" "rule.md" "summary.md" "terms.md");
+const TEMPLATES: Templates =
+    templates!("memo.md" "check.md" "forecast.md" "outlook.md" "rule.md" "summary.md" "terms.md");
 
 pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, Vec<Figure>)> {
     let findings @ Findings { analysis, sources, data, .. } = record.findings;
@@ -39,8 +40,7 @@ pub fn write(record: &Record, svg: bool, places: &OutputPaths) -> Result<(Memo, 
             moves => sources.iter().filter(|source| source.moved.is_some()).count(),
             first_date => shown(sources[0].date),
             last_date => shown(sources[sources.len() - 1].date),
-            start_when => data.calendar.when_after(0),
-    end_when => analysis.forecast.as_ref().and_then(|forecast| data.calendar.when_after(forecast.iterations)),
+                end_when => analysis.forecast.as_ref().and_then(|forecast| data.calendar.when_after(forecast.elapsed)),
     cells => data.last().domain().count(),
     has_picture => data.photograph.is_some(),
             flaws => Serde(flaws),

@@ -59,7 +59,7 @@ pub struct Fitting {
     /// `spread`'s parameters are held at these values. Warming and damage are for the forecast.
     pub flags: Choices,
     pub rule: Option<Rule>,
-    pub forecast: Option<u64>,
+    pub forecast: Option<f64>,
     pub seed: u32,
 }
 
@@ -119,7 +119,7 @@ impl Fitting {
                 flag("warming"),
                 flag("forecast").is("N")
             ),
-            (Some(last), _) if self.site.damage_at > Some(last) => message!(
+            (Some(last), _) if self.site.damage_at.is_some_and(|at| at as f64 > last) => message!(
                 "the damage comes after the forecast ends; lower {}, or raise {}",
                 flag("damage-at"),
                 flag("forecast")
@@ -163,9 +163,9 @@ impl Fitting {
             Analysis::of(&data, &Request { what_if: what_if.as_ref(), ..self.request() }, progress)?;
         Ok(Findings {
             verdicts: Verdicts::of(&data, &analysis),
-            analysis,
             iteration_days: self.calendar.days(),
-            forecast_date: self.forecast.and_then(|last| self.calendar.date_after(last)),
+            forecast_date: analysis.forecast.as_ref().and_then(|own| self.calendar.date_after(own.elapsed)),
+            analysis,
             data,
             site,
             sources,
@@ -193,7 +193,7 @@ fn warnings(
     let damage = what_if.and_then(|site| site.damage.as_ref());
     if damage.is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0) {
         warnings.push(message!(
-            "the damage falls where the last file is bare; put it on the mat with {}",
+            "the damage falls on no live cell of the last file; put it on the mat with {}",
             flag("damage-centre").is("ROW,COL")
         ));
     }

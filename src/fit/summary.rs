@@ -22,6 +22,9 @@ pub fn summary(findings @ Findings { analysis, data, verdicts, sources, site, ..
                 (Rule::Surroundings, Reason::DidWorse) => {
                     Some(", which did better than spread on the last file")
                 }
+                (Rule::Surroundings, Reason::BetweenIterations) => {
+                    Some(", since that date lies between iterations")
+                }
                 (Rule::Surroundings, _) => Some(""),
                 _ => None,
             }
@@ -39,14 +42,11 @@ pub fn summary(findings @ Findings { analysis, data, verdicts, sources, site, ..
         ));
     }
     lines.extend(analysis.forecast.as_ref().map(|forecast| {
-        let (end, after) = (forecast.futures.end(), count(forecast.iterations, site.step()));
+        let (end, after) = (forecast.futures.end(), count(forecast.iterations, site.step()) + " later");
         let [now, mean, low, high] = [data.last_cover(), end.mean, end.low, end.high].map(percent);
         let band = if low == high { String::new() } else { format!(" ({low} to {high})") };
-        let when = data
-            .calendar
-            .when_after(forecast.iterations)
-            .map_or(String::new(), |when| format!(", by {when}"));
-        message!("Cover: {now} at the last file, and {mean}{band} {after} later{when}.")
+        let when = data.calendar.when_after(forecast.elapsed).map_or(after, |when| format!("by {when}"));
+        message!("Cover: {now} at the last file, and {mean}{band} {when}.")
     }));
     Message::join(&lines, "\n")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::forecast::{EXAMPLES, Futures, Point, schedule};
+use super::forecast::{EXAMPLES, Futures, Point, schedule, whole};
 use super::{Data, work};
 use sim::error::Result;
 use sim::grid::{Grid, Stream, reserve};
@@ -253,9 +253,10 @@ fn curve(mut knots: Vec<(f64, Point)>, iterations: f64) -> Vec<Point> {
         (*low, *high) = ((*mean - widest[0]).max(0.0), (*mean + widest[1]).min(1.0));
     }
     let point = |iteration: u64| {
-        let next = knots.partition_point(|knot| knot.0 <= iteration as f64 + 1e-6);
+        let time = if iteration == whole(iterations) { iterations } else { iteration as f64 };
+        let next = knots.partition_point(|knot| knot.0 <= time + 1e-6);
         let ((from, earlier), (to, later)) = (knots[next - 1], knots[next.min(knots.len() - 1)]);
-        let share = if to > from { (iteration as f64 - from).max(0.0) / (to - from) } else { 0.0 };
+        let share = if to > from { (time - from).max(0.0) / (to - from) } else { 0.0 };
         let between = |of: fn(&Point) -> f64| of(&earlier) + share * (of(&later) - of(&earlier));
         Point {
             iteration,
@@ -264,7 +265,7 @@ fn curve(mut knots: Vec<(f64, Point)>, iterations: f64) -> Vec<Point> {
             high: between(|own| own.high),
         }
     };
-    schedule((iterations - 1e-6).ceil().max(1.0) as u64).iter().map(point).collect()
+    schedule(whole(iterations)).iter().map(point).collect()
 }
 
 #[cfg(test)]

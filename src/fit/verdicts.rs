@@ -16,10 +16,15 @@ const LIKELIER: f64 = 1.5;
 /// A growth this high may stand for a front that `spread` cannot keep up with.
 const FASTEST: f64 = 0.95;
 
+/// A smaller gain or loss, as a share of the rarer kind of ground, is none to speak of.
+const LEAST_CHANGE: f64 = 0.003;
+/// A wider band makes its middle meaningless.
+const WIDEST_BAND: f64 = 0.7;
+
 named! {
     Trust { Exact, Adequate, Inadequate, Unfitted }
     /// The forecast's band at its end, beside the last observation's cover.
-    Trend { Rises, Falls, Unclear, Steady, Vanishes }
+    Trend { Rises, Falls, Unclear, Steady, Vanishes, Unknown }
     /// The forecast of the last observation, beside a guess.
     Skill { Better, OnlyByChances, Worse, Same }
     /// Where a change is likeliest, beside the mat's edge.
@@ -38,6 +43,9 @@ pub struct Verdicts {
     pub rule: Rule,
     pub reason: Reason,
     pub trend: Option<Trend>,
+    /// Whether the forecast goes further ahead than the files go back.
+    pub is_far: bool,
+    /// Unset if next to none is expected.
     pub gain: Option<Pattern>,
     pub loss: Option<Pattern>,
     /// Beside "nothing changes".
@@ -78,14 +86,18 @@ impl Verdicts {
             suspects.push(Suspect::FastFront);
         }
         let cover = data.last_cover();
+        let pattern = |change: &Option<Whereabouts>| {
+            change.as_ref().filter(|own| own.share >= LEAST_CHANGE * cover.min(1.0 - cover)).map(Pattern::of)
+        };
         Self {
             trust,
             neighbours_matter: fitted.is_some_and(|fitted| neighbours_matter(&fitted.fit)),
             rule: choice.0,
             reason: choice.1,
             trend: forecast.map(|forecast| Trend::of(cover, forecast.futures.end())),
-            gain: forecast.and_then(|forecast| forecast.gain.as_ref()).map(Pattern::of),
-            loss: forecast.and_then(|forecast| forecast.loss.as_ref()).map(Pattern::of),
+            is_far: forecast.is_some_and(|own| data.quadrats.len() > 1 && own.elapsed > data.length() + 1e-9),
+            gain: forecast.and_then(|forecast| pattern(&forecast.gain)),
+            loss: forecast.and_then(|forecast| pattern(&forecast.loss)),
             skill: hold_out.map(|test| Skill::over_no_change(&test.score)),
             skill_of_neighbours: hold_out
                 .map(|test| Skill::of(test.score.error, test.score.no_neighbours_error)),
@@ -96,13 +108,13 @@ impl Verdicts {
 }
 
 impl Pattern {
-    fn of(&Whereabouts { near, far, in_ninth, .. }: &Whereabouts) -> Self {
+    fn of(&Whereabouts { near, far, in_ninth, fair_share, .. }: &Whereabouts) -> Self {
         let reach = match far {
             Some(far) if near >= LIKELIER * far => Reach::Near,
             Some(far) if far >= LIKELIER * near => Reach::Far,
             _ => Reach::Anywhere,
         };
-        Self { reach, is_gathered: 9.0 * in_ninth >= LIKELIER }
+        Self { reach, is_gathered: in_ninth >= LIKELIER * fair_share.max(1.0 / 9.0) }
     }
 }
 
@@ -119,6 +131,7 @@ impl Trend {
         match () {
             () if (low, high) == (cover, cover) => Self::Steady,
             () if high == 0.0 => Self::Vanishes,
+            () if high - low > WIDEST_BAND => Self::Unknown,
             () if low > cover => Self::Rises,
             () if high < cover => Self::Falls,
             () => Self::Unclear,
@@ -175,8 +188,17 @@ mod tests {
     fn a_trend_needs_the_whole_band() {
         use Trend::*;
         let trend = |(low, high)| Trend::of(0.3, Point { iteration: 1, mean: 0.0, low, high });
-        let bands = [(0.31, 0.4), (0.3, 0.4), (0.2, 0.3), (0.2, 0.29), (0.3, 0.3), (0.0, 0.0)];
-        assert_eq!(bands.map(trend), [Rises, Unclear, Unclear, Falls, Steady, Vanishes]);
+        let bands = [
+            (0.31, 0.4),
+            (0.3, 0.4),
+            (0.2, 0.3),
+            (0.2, 0.29),
+            (0.3, 0.3),
+            (0.0, 0.0),
+            (0.0, 0.7),
+            (0.0, 0.71),
+        ];
+        assert_eq!(bands.map(trend), [Rises, Unclear, Unclear, Falls, Steady, Vanishes, Unclear, Unknown]);
     }
 
     #[test]
@@ -205,6 +227,7 @@ mod tests {
                 far: Some(0.3),
                 ninth: "",
                 in_ninth,
+                fair_share: 0.1,
             });
             (own.reach, own.is_gathered)
         };

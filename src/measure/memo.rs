@@ -17,11 +17,13 @@ use sim::error::Result;
 use sim::progress::Progress;
 use sim::wording::capitalised;
 
-const TEMPLATES: Templates = templates!("memo.md" "results.md" "summary.md" "terms.md");
+const TEMPLATES: Templates = templates!("memo.md" "results.md" "summary.md" "table.md" "terms.md");
 
 const MOST_ROWS: usize = 60;
+/// A longer table goes in an appendix.
+const ROWS_IN_BODY: usize = 6;
 /// Of the files that need a word each.
-const MOST_LISTED: usize = 6;
+const MOST_LISTED: usize = 3;
 
 /// The memo as a web page, with no folder.
 pub fn page(
@@ -70,23 +72,24 @@ pub fn write(
     };
     let unreadable = record.unreadable.iter().map(|file| context! { name => &short_names[file.index] });
     let facts = context! {
-        files => Value::from_iter(rows.iter().map(file)),
-        v => Serde(record.verdicts),
-        settings => Serde(&record.settings),
-        pace => Serde(record.pace),
-        overall => Serde(record.overall),
-        unreadable => Value::from_iter(unreadable),
-        command => record.command,
-        readings => Serde(notes::readings(&Row::sources(rows))),
-        teaching => Serde(notes::Teaching::of(&Row::sources(rows), measurement.files.options.lesson.as_deref())),
-        time,
-        has_one_unit => charts::shared_unit(rows).is_some(),
-        shown => thumbnails.shown(),
-        has_steps => thumbnails.has_steps(),
-        most_rows => MOST_ROWS,
-        most_listed => MOST_LISTED,
-        ..Serde(record.heading)
-    };
+            files => Value::from_iter(rows.iter().map(file)),
+            v => Serde(record.verdicts),
+            settings => Serde(&record.settings),
+            pace => Serde(record.pace),
+            overall => Serde(record.overall),
+            unreadable => Value::from_iter(unreadable),
+            command => record.command,
+            readings => Serde(notes::readings(&Row::sources(rows))),
+            teaching => Serde(notes::Teaching::of(&Row::sources(rows), measurement.files.options.lesson.as_deref())),
+            time,
+            has_one_unit => charts::shared_unit(rows).is_some(),
+            shown => thumbnails.shown(),
+            has_steps => thumbnails.has_steps(),
+            most_rows => MOST_ROWS,
+    rows_in_body => ROWS_IN_BODY,
+            most_listed => MOST_LISTED,
+            ..Serde(record.heading)
+        };
     let text = Text::of(TEMPLATES, facts, places)?;
 
     let is_placed = |name: &str| text.figures.iter().any(|placed| placed == name);

@@ -15,6 +15,9 @@ const LEAST_RELATIVE_GAP: f64 = 0.1;
 /// The cover has moved if this share of the first was lost, and this share of the last is new.
 const LEAST_TURNOVER: f64 = 0.25;
 
+/// There is no trend if the cover strays beyond both its ends by this share of the change between them.
+const LEAST_DETOUR: f64 = 0.5;
+
 named! {
 /// What the memo is about.
 Subject { OneFile, Collection, Series }
@@ -23,7 +26,7 @@ Form { Bare, Full, OnePatch, MostlyOnePatch, Patches }
 /// The live cells beside the same number scattered at random.
 Arrangement { Clumped, Dispersed, NearlyRandom, Random, Untestable }
 /// The last cover of a series beside the first, on the ground that both show.
-Trend { Rose, Fell, Level, NoSharedGround }
+Trend { Rose, Fell, Level, Varied, NoSharedGround }
 /// Whether the same cells are alive at both ends.
 Turnover { Unchanged, Stayed, Moved }
 }
@@ -83,9 +86,13 @@ impl History {
     fn of(overall: Overlap, ends: [f64; 2], [least, most]: [f64; 2]) -> Self {
         let [first, last] = [overall.first, overall.second].map(|live| live as f64 / overall.cells as f64);
         let is_much = |part: u64, whole: u64| part > 0 && part as f64 >= LEAST_TURNOVER * whole as f64;
+        let (peaked, dipped) =
+            (ends.iter().all(|&end| exceeds(most, end)), ends.iter().all(|&end| exceeds(end, least)));
+        let detour = (most - ends[0].max(ends[1])).max(ends[0].min(ends[1]) - least);
         Self {
             trend: match overall.cells {
                 0 => Trend::NoSharedGround,
+                _ if (peaked || dipped) && detour >= LEAST_DETOUR * (last - first).abs() => Trend::Varied,
                 _ if exceeds(last, first) => Trend::Rose,
                 _ if exceeds(first, last) => Trend::Fell,
                 _ => Trend::Level,
@@ -97,8 +104,8 @@ impl History {
                 }
                 _ => Turnover::Stayed,
             },
-            peaked: ends.iter().all(|&end| exceeds(most, end)),
-            dipped: ends.iter().all(|&end| exceeds(end, least)),
+            peaked,
+            dipped,
         }
     }
 }
@@ -142,9 +149,13 @@ mod tests {
     #[test]
     fn a_trend_needs_two_points_or_a_tenth_of_the_cover() {
         use Trend::*;
-        let trend = |first, second| history(first, second, 0, [0.0, 1.0]).trend;
+        let trend = |first, second| {
+            let ends = [first, second].map(|live| live as f64 / 1e4);
+            history(first, second, 0, [ends[0].min(ends[1]), ends[0].max(ends[1])]).trend
+        };
         assert_eq!([5201, 5199, 4801, 4799].map(|last| trend(5000, last)), [Rose, Level, Level, Fell]);
         assert_eq!([trend(89, 100), trend(91, 100), trend(100, 89), trend(0, 0)], [Rose, Level, Fell, Level]);
+        assert_eq!([0.351, 0.349].map(|least| history(4000, 5000, 0, [least, 0.5]).trend), [Rose, Varied]);
         assert_eq!(History::of(Overlap::default(), [0.0, 1.0], [0.0, 1.0]).trend, NoSharedGround);
     }
 

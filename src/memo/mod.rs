@@ -17,6 +17,7 @@ use crate::chart::Figure;
 
 pub const MARKDOWN: &str = "MEMO.md";
 pub const PAGE: &str = "memo.html";
+pub const USUAL_READER: &str = "Yellowstone National Park managers";
 
 #[derive(Clone, Serialize)]
 pub struct Heading {

@@ -10,7 +10,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
-use super::{OutputPaths, markdown, numbers};
+use super::{OutputPaths, USUAL_READER, markdown, numbers};
 use sim::error::{Error, Result};
 use sim::model::Scale;
 use sim::stats::Kind;
@@ -25,7 +25,7 @@ macro_rules! templates {
 }
 pub(crate) use templates;
 
-const SHARED: Templates = templates!("heading.md" "lesson.md" "limits.md" "site.md");
+const SHARED: Templates = templates!("caveats.md" "heading.md" "lesson.md" "limits.md" "site.md");
 
 pub struct Text {
     pub markdown: String,
@@ -91,6 +91,7 @@ fn environment(
     env.set_loader(move |name| {
         Ok(templates.iter().chain(SHARED).find(|(own, _)| *own == name).map(|(_, source)| source.to_string()))
     });
+    env.add_global("usual_reader", USUAL_READER);
     env.add_global("version", env!("CARGO_PKG_VERSION"));
 
     let (link_prefix, placed) = (link_prefix.to_string(), placed.clone());
@@ -124,6 +125,13 @@ fn environment(
         markdown::escaped(&std::path::Path::new(path).file_name().unwrap_or_default().to_string_lossy())
     });
     env.add_filter("in_words", numbers::in_words);
+    env.add_filter("sized", |size: Value| {
+        Ok(format!("{} x {}", size.get_attr("rows")?, size.get_attr("cols")?)) as Result<_, minijinja::Error>
+    });
+    // For a share that is known no better than to a point.
+    env.add_filter("about", |share: f64| {
+        wording::percent(if (0.01..0.99).contains(&share) { (100.0 * share).round() / 100.0 } else { share })
+    });
     env.add_filter("percent", wording::percent);
     env.add_filter("decimal", |value: f64, decimals: Option<usize>| {
         numbers::decimal(value, decimals.unwrap_or(3))

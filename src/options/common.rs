@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options;
 use super::values::{Line, Whole};
+use crate::memo::USUAL_READER;
 use crate::memo::{Heading, OutputPaths};
 use crate::output::destination::Outputs;
 use crate::output::memo::link_prefix;
@@ -53,7 +54,7 @@ impl CommonOptions {
     pub fn outputs(&self, out: PathBuf, memo: PathBuf, inputs: Vec<PathBuf>) -> Result<Outputs> {
         let text = |line: &Option<Line>| line.as_ref().map(Line::to_string);
         let heading = Heading {
-            to: text(&self.to).unwrap_or("Yellowstone National Park managers".into()),
+            to: text(&self.to).unwrap_or(USUAL_READER.into()),
             author: text(&self.author).unwrap_or("The microbial mat simulation study".into()),
             date: text(&self.date).map_or_else(today, Ok)?,
         };

@@ -7,7 +7,7 @@ use minijinja::value::Serde;
 use rayon::prelude::*;
 
 use super::emit::Emit;
-use super::findings::Findings;
+use super::findings::{Findings, Row};
 use super::frames::{Plotter, Thumbnails};
 use super::options::RunOptions;
 use super::python_appendix::{self, PythonAppendix};
@@ -23,12 +23,15 @@ use crate::rule;
 use sim::error::Result;
 use sim::model::{Edges, Rule};
 use sim::progress::Progress;
+use sim::run::Schedule;
 
 const TEMPLATES: Templates = templates!(
-    "memo.md" "algorithm.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md" "summary.md"
-    "site/ground.md" "site/maps.py" "site/meaning.md" "site/summary.md"
-    "spreading/draws.py" "spreading/meaning.md" "spreading/rule.md" "spreading/summary.md"
+    "memo.md" "algorithm.md" "experiments.md" "fate.md" "image.md" "meaning.md" "program.py" "results.md"
+    "summary/map.md" "summary/mat.md" "summary/pattern.md" "summary/site.md" "summary/spreading-mat.md"
+    "site/experiments.md" "site/ground.md" "site/maps.py" "spreading/draws.py" "spreading/experiments.md" "spreading/rule.md"
 );
+
+const MOST_ROWS: u64 = 6;
 
 /// The memo as a web page, with no folder.
 pub fn page(
@@ -78,6 +81,7 @@ pub fn write(
         is_shaded => plotter.spy.is_shaded(),
         last_plot => &last_plot.0,
         earlier,
+        rows => Serde(table_rows(&record.findings.results.iterations)),
         file_name => file_name.map(|name| name.to_string_lossy()),
         rule_source => rule::source(model, simulation.experiment.site.is_some()),
         is_plain => simulation.is_plain(plan),
@@ -92,6 +96,12 @@ pub fn write(
     let figures = files.collect::<Result<Vec<_>>>()?.concat();
     let shown: Vec<&Figure> = figures.iter().chain([&last_plot]).collect();
     Ok((emit.memo.then(|| Memo::new(&text, &shown, &thumbnails.slides)), figures))
+}
+
+/// Evenly spaced, with the first and the last.
+fn table_rows(rows: &[Row]) -> Vec<Row> {
+    let places = Schedule { every: 1, last: rows.len() as u64 - 1 }.thinned(MOST_ROWS);
+    places.iter().map(|place| rows[place as usize]).collect()
 }
 
 fn files_of(name: &str, simulation: &Simulation, findings: &Findings, emit: Emit) -> Result<Vec<Figure>> {

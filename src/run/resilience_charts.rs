@@ -17,12 +17,10 @@ fn ys(points: &[(f64, f64)]) -> impl Iterator<Item = f64> {
     points.iter().map(|point| point.1)
 }
 
-/// Cover in the long run against the death rate, as far as a little past collapse.
-pub fn collapse(persistence: &Persistence, step: &str) -> Sheet {
-    let reach = persistence.collapse.map_or(f64::MAX, |[_, died]| 1.5 * died.max(1.0));
-    let points = persistence.harsher.iter().filter(|harsher| harsher.factor <= reach);
-    let points = Vec::from_iter(points.map(|harsher| (harsher.factor, harsher.cover)));
-    let label = format!("after {}", count(persistence.iterations, step));
+/// Cover in the long run against the death rate.
+pub fn collapse(Persistence { trials, harsher, .. }: &Persistence, step: &str) -> Sheet {
+    let points = Vec::from_iter(harsher.iter().map(|harsher| (harsher.factor, harsher.cover)));
+    let label = format!("after {}", count(trials.iterations, step));
     let chart = Chart {
         x: Axis::from_zero("Deaths, as a multiple of this mat's", Ticks::Number, xs(&points)),
         y: Axis::from_zero("Final cover", Ticks::Percent, ys(&points)),
@@ -72,12 +70,13 @@ pub fn warming(Warmed { degrees, today, warmed, bands, .. }: &Warmed, backdrop: 
     ];
     key.extend(backdrop.outside());
 
-    let lived_in = bands.iter().filter(|(_, band)| band.today + band.warmed > 0).map(|(&degrees, _)| degrees);
+    let lived_in =
+        bands.iter().filter(|(_, band)| band.today + band.warmed > 0.0).map(|(&degrees, _)| degrees);
     let (coolest, hottest) = (lived_in.clone().min().unwrap_or(0), lived_in.max().unwrap_or(0));
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for (&degrees, band) in bands.range(coolest.saturating_sub(2)..=hottest.saturating_add(2)) {
-        before.push((degrees as f64 + 0.5, band.today as f64));
-        after.push((degrees as f64 + 0.5, band.warmed as f64));
+        before.push((degrees as f64 + 0.5, band.today));
+        after.push((degrees as f64 + 0.5, band.warmed));
     }
     let chart = Chart {
         x: Axis::around("The ground's temperature today (°C)", Ticks::Number, xs(&before)),

@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use super::figures::{self, Arrangement};
 use super::options::SweepOptions;
+use super::ratio::Ratio;
+use super::verdicts::Difference;
 use super::{Condition, Design, Quantity, Results, Tally};
 use crate::chart::{Draw, Figure};
 use crate::memo::columns::aligned;
@@ -20,7 +22,7 @@ use sim::model::{Choices, PARAMETERS, Parameter, Part};
 use sim::stats::Measure;
 use sim::wording::{count, list, percent};
 
-const TEMPLATES: Templates = templates!("memo.md");
+const TEMPLATES: Templates = templates!("memo.md" "settings.md" "summary.md");
 
 const MOST_ROWS: usize = 40;
 
@@ -118,30 +120,31 @@ pub fn write(
     let healing = verdicts.recoveries.as_ref().and_then(|found| found.extremes);
     let flags = SweepOptions::of(&design.settings, &places.out).flags(&places.out);
     let facts = context! {
-        settings => Serde(&design.settings),
-        site => Serde(&design.settings.site),
-        healing => Serde(healing.map(|ends| ends.map(|end| &rows[end]))),
-        reads_copies => design.settings.init.is_some() || design.settings.site.copies().next().is_some(),
-        runs => design.runs(),
-        conditions => rows.len(),
-        varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
-        listed_settings => Serde(listed_settings),
-        used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
-        is_full => design.is_full(),
-        mixes_orders => design.mixes_orders(),
-        verdicts => Serde(&verdicts),
-        extremes => Serde(ends),
-        tied => Serde(ends.map(|end| rows.iter().filter(|row| row.cover.mean == end.cover.mean).count() - 1)),
-        table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),
-        curves => Arrangement::of(design).map(|arranged| context! {
-            along => arranged.along.about.noun,
-            panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
-        }),
-        charted_runs => results.covers.len(),
-        command => format!("biomat sweep {}", command_line(&flags)),
-        first_run => first_run(design, &places.out),
-        ..Serde(heading)
-    };
+            settings => Serde(&design.settings),
+            site => Serde(&design.settings.site),
+            healing => Serde(healing.map(|ends| ends.map(|end| &rows[end]))),
+            reads_copies => design.settings.init.is_some() || design.settings.site.copies().next().is_some(),
+            runs => design.runs(),
+            conditions => rows.len(),
+            varied => design.varied().iter().map(|setting| setting.about.noun).collect::<Vec<_>>(),
+            listed_settings => Serde(listed_settings),
+            used_values => Vec::from_iter(Parameter::of(Part::Model).flat_map(|setting| design.values(setting))),
+            is_full => design.is_full(),
+            mixes_orders => design.mixes_orders(),
+            verdicts => Serde(&verdicts),
+    ratio => Serde(if verdicts.difference == Difference::Unclear { None } else { Ratio::of(results)? }),
+            extremes => Serde(ends),
+            tied => Serde(ends.map(|end| rows.iter().filter(|row| row.cover.mean == end.cover.mean).count() - 1)),
+            table => Serde((rows.len() <= MOST_ROWS).then_some(&rows)),
+            curves => Arrangement::of(design).map(|arranged| context! {
+                along => arranged.along.about.noun,
+                panels => Vec::from_iter(arranged.by_panel.iter().map(|setting| setting.about.noun)),
+            }),
+            charted_runs => results.covers.len(),
+            command => format!("biomat sweep {}", command_line(&flags)),
+            first_run => first_run(design, &places.out),
+            ..Serde(heading)
+        };
     let text = Text::of(TEMPLATES, facts, places)?;
     let drawn =
         text.figures.iter().filter_map(|name| Some((name, figures::draw(name, results, &verdicts.effects)?)));

@@ -7,6 +7,7 @@ mod figures;
 mod inputs;
 pub mod memo;
 pub mod options;
+mod ratio;
 mod replicate;
 mod results;
 mod settings;

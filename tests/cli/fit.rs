@@ -55,10 +55,7 @@ fn a_bare_board_in_a_series_is_data_and_what_it_cannot_tell_is_null() {
     assert!(["growth", "death", "shelter"].iter().all(|name| estimates[name].is_null()));
     let arrival = estimates["arrival"]["value"].as_f64().unwrap();
     assert!((arrival - found["covers"][1].as_f64().unwrap()).abs() < 0.02);
-    assert!(
-        here.read("fit/MEMO.md")
-            .contains("The data cannot tell the growth: too few bare cells had live neighbours")
-    );
+    assert!(here.read("fit/MEMO.md").contains("The data cannot tell the growth"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ pub fn thousands(number: u64) -> String {
 pub fn rounded(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
+        1e15.. => format!("{value:.2e}"),
         size @ 100.0.. => format!("{}{}", if value < 0.0 { "-" } else { "" }, thousands(size.round() as u64)),
         _ => format!("{value:.2e}").parse().unwrap_or(value).to_string(),
     }
@@ -33,7 +34,11 @@ pub fn count(number: u64, noun: &str) -> String {
 }
 
 pub fn plural(noun: &str) -> String {
-    format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" })
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["ch", "sh", "s", "x"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None => format!("{noun}s"),
+    }
 }
 
 /// `a 20 x 20`, but `an 80 x 80`, `an 11%` and `an 18,000`.

@@ -3,6 +3,7 @@
 mod budget;
 mod clumping;
 mod example;
+mod healing;
 mod methods;
 mod pattern_kind;
 mod peers;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use clumping::Clumping;
 pub use example::Example;
+pub use healing::Healings;
 pub use methods::{Method, Methods};
 pub use pattern_kind::{PatternKind, Species};
 pub use peers::{Comparison, Peers};
@@ -48,6 +50,8 @@ pub struct SideExperiments {
     pub persistence: Option<Persistence>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warming: Option<Warmed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub healings: Option<Healings>,
 }
 
 /// A run of no iterations is compared with runs of the usual three.
@@ -123,6 +127,7 @@ impl SideExperiments {
             character,
             persistence,
             warming,
+            healings: Healings::of_run(experiment, last, progress)?,
         })
     }
 }

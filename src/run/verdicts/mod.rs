@@ -10,6 +10,7 @@ use super::simulation::Simulation;
 use sim::error::Result;
 use sim::model::Edges;
 use sim::model::named::named;
+use sim::run::persistence::Outlook;
 use sim::run::{Experiment, Settled};
 use sim::stats::{Dispersion, Measure, Stats};
 use site::SiteVerdicts;
@@ -23,9 +24,6 @@ const SMALLEST_MEAN_PATCH: u64 = 5;
 const COVER_TOLERANCE: f64 = 0.01;
 /// The start matters if it moves the final cover by this much.
 const LEAST_EFFECT: f64 = 0.02;
-
-/// Cover is steady if it changes by no more than this share of itself in the second half of a long run.
-const MOST_DRIFT: f64 = 0.1;
 
 named! {
     /// What the memo is about.
@@ -41,8 +39,6 @@ named! {
     }
     /// What the board comes to if it is left to run.
     Ending { Unsettled, Cycles, NeverChanges, DiesOut, Stops }
-    /// Whether a mat with chances lasted under all seeds, some or none.
-    Outlook { Persists, Precarious, DiesOut }
     /// Whether the run's last board had got there.
     Finished { Yes, NotYet, No, Unknown }
 }
@@ -58,8 +54,6 @@ pub struct Verdicts {
     pub likeness: Option<Likeness>,
     /// The measures that keep it from being alike.
     pub differences: Vec<(Measure, Standing)>,
-    /// How many of the portrait's largest patches are large.
-    pub large_patches: usize,
     pub ending: Ending,
     /// Unset if only a smaller board was followed.
     pub finished: Option<Finished>,
@@ -81,8 +75,7 @@ pub struct LongRun {
 
 impl Verdicts {
     pub fn of(simulation: &Simulation, results: &Results, evidence: &SideExperiments) -> Result<Self> {
-        let SideExperiments { clumping, peers, settling, methods, density, portrait, character, .. } =
-            evidence;
+        let SideExperiments { clumping, peers, settling, methods, density, character, .. } = evidence;
         let (experiment, persistence) = (&simulation.experiment, evidence.persistence.as_ref());
         let texture = clumping.as_ref().map(texture_of);
         let comparisons = peers.as_ref().map(|peers| &peers.comparisons[..]);
@@ -91,7 +84,6 @@ impl Verdicts {
         let (likeness, differences) =
             comparisons.filter(|_| simulation.source.is_some()).map(Likeness::of).unzip();
         let mut other_results = methods.outcomes.iter().filter(|trial| !trial.same_cells);
-        let largest = portrait.iter().flat_map(|portrait| &portrait.largest_patches);
         Ok(Self {
             subject: Subject::of(simulation, character.as_ref()),
             outcome: Outcome::of(experiment, results, texture)?,
@@ -99,11 +91,11 @@ impl Verdicts {
             standing: varied.map(|first| Standing::between(first.own, first.low, first.high)),
             likeness,
             differences: differences.unwrap_or_default(),
-            large_patches: largest.filter(|placed| placed.patch.cells >= SMALLEST_PATCH).count(),
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            long_run: persistence.map(|mat| LongRun::of(mat.survivors, mat.seeds, [mat.half_way, mat.cover])),
+            long_run: persistence
+                .map(|mat| LongRun { outlook: mat.trials.outlook, is_steady: mat.trials.is_steady }),
             site: SiteVerdicts::of(experiment, results, evidence),
             method_matters: other_results.any(|trial| trial.model.rule() == experiment.model.rule()),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),
@@ -113,18 +105,6 @@ impl Verdicts {
 
 fn start_matters(lowest: f64, highest: f64) -> bool {
     highest - lowest >= LEAST_EFFECT
-}
-
-impl LongRun {
-    fn of(survivors: u32, seeds: u32, [half_way, cover]: [f64; 2]) -> Self {
-        let outlook = match survivors {
-            0 => Outlook::DiesOut,
-            _ if survivors == seeds => Outlook::Persists,
-            _ => Outlook::Precarious,
-        };
-        let is_steady = outlook == Outlook::Persists && (cover - half_way).abs() <= MOST_DRIFT * cover;
-        Self { outlook, is_steady }
-    }
 }
 
 impl Subject {

@@ -23,7 +23,7 @@ named! {
     /// What became of the run's own damage.
     Healing { ClearedNothing, Healed, NotHealed }
     /// What warming does to the mat.
-    Response { NoMat, Appears, WipedOut, Moves, Shrinks, Grows, Little }
+    Response { NoMat, Appears, WipedOut, Moves, Shrinks, Grows, Little, Unknown }
 }
 
 #[derive(Serialize)]
@@ -51,8 +51,11 @@ impl SiteVerdicts {
             finds_room: is_ring && warmed.is_some_and(moves_outward),
             is_barren: experiment.site.as_ref()?.is_barren(),
             healing: results.recovery.as_ref().map(Healing::of),
-            response: warmed
-                .map(|found| Response::of(found.today.population, [found.lost, found.gained], found.shift)),
+            response: warmed.map(|found| {
+                let sizes = [found.today.population, found.warmed.population];
+                Response::of(sizes, [found.lost, found.gained], found.shift)
+                    .given(found.is_long_enough, found.is_sure)
+            }),
         })
     }
 }
@@ -72,9 +75,17 @@ impl Healing {
 }
 
 impl Response {
-    fn of(today: u64, [lost, gained]: [u64; 2], shift: Option<f64>) -> Self {
+    fn given(self, is_long_enough: bool, is_sure: bool) -> Self {
+        if is_long_enough && (is_sure || matches!(self, Self::NoMat | Self::Little)) {
+            self
+        } else {
+            Self::Unknown
+        }
+    }
+
+    fn of([today, warmed]: [u64; 2], [lost, gained]: [u64; 2], shift: Option<f64>) -> Self {
         let is_much = |cells: u64| cells as f64 >= LEAST_SHARE * today as f64;
-        match (today, today + gained - lost) {
+        match (today, warmed) {
             (today, warmed) if today.max(warmed) < SMALLEST_MAT => Self::NoMat,
             (0, _) => Self::Appears,
             (_, 0) => Self::WipedOut,
@@ -109,8 +120,16 @@ mod tests {
             (100, [0, 5], None, Grows),
             (100, [0, 4], None, Little),
         ] {
-            assert_eq!(Response::of(today, changes, shift), expected, "{changes:?} {shift:?}");
+            let sizes = [today, today + changes[1] - changes[0]];
+            assert_eq!(Response::of(sizes, changes, shift), expected, "{changes:?} {shift:?}");
         }
+        let doubted = [
+            Moves.given(true, true),
+            Moves.given(true, false),
+            Little.given(true, false),
+            Little.given(false, true),
+        ];
+        assert_eq!(doubted, [Moves, Unknown, Little, Unknown]);
     }
 
     #[test]

@@ -67,16 +67,3 @@ fn a_run_is_finished_from_its_first_settled_board() {
     assert_eq!([20, 21].map(|last| Finished::of(&settling(None), last)), [Finished::No, Finished::Unknown]);
     assert_eq!([1, 2].map(|period| Ending::of(&at_8(period))), [Ending::Stops, Ending::Cycles]);
 }
-
-#[test]
-fn a_mat_persists_only_under_every_seed_and_is_steady_within_a_tenth() {
-    use Outlook::*;
-    assert_eq!(
-        [0, 1, 9, 10].map(|survivors| LongRun::of(survivors, 10, [0.5; 2]).outlook),
-        [DiesOut, Precarious, Precarious, Persists]
-    );
-    assert_eq!(
-        [0.449, 0.451, 0.549, 0.551].map(|half_way| LongRun::of(10, 10, [half_way, 0.5]).is_steady),
-        [false, true, true, false]
-    );
-}

@@ -106,6 +106,14 @@ impl Chances {
         Rule::from_fn(self.neighbourhood, lives)
     }
 
+    /// The highest chance of a birth, and of a death.
+    #[doc(hidden)]
+    pub fn fastest(&self) -> [f64; 2] {
+        let change =
+            |alive: bool| self.by_count(alive).iter().map(move |lives| (lives - f64::from(alive)).abs());
+        [false, true].map(|alive| change(alive).fold(0.0, f64::max))
+    }
+
     /// Whether it leaves nothing to luck.
     #[doc(hidden)]
     pub fn is_certain(&self) -> bool {

@@ -55,6 +55,7 @@ impl FromStr for TimeUnit {
             "wk" => "week",
             "y" | "yr" => "year",
             _ if word.ends_with("ss") || word.ends_with("us") => &word,
+            _ if let Some(stem) = word.strip_suffix("ies") => &format!("{stem}y"),
             _ => word.strip_suffix('s').unwrap_or(&word),
         };
         if (2..=20).contains(&word.chars().count()) && word.chars().all(char::is_alphabetic) {
@@ -72,8 +73,8 @@ mod tests {
     fn a_unit_is_one_singular_word() {
         let read = |text: &str| text.parse::<TimeUnit>().map(|unit| unit.0).ok();
         assert_eq!(
-            ["Days", " month", "h", "census"].map(|text| read(text).unwrap()),
-            ["day", "month", "hour", "census"]
+            ["Days", " month", "h", "census", "centuries"].map(|text| read(text).unwrap()),
+            ["day", "month", "hour", "census", "century"]
         );
         assert!(["", "2 weeks", "<b>", "a*b", "m"].iter().all(|text| read(text).is_none()));
     }

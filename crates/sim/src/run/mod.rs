@@ -1,6 +1,7 @@
 //! The one run that everything else calls.
 
 mod experiment;
+pub mod persistence;
 pub mod recovery;
 mod schedule;
 mod settle;

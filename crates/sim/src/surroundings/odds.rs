@@ -33,6 +33,8 @@ pub struct Odds<'a> {
     /// Row by row.
     bins: Vec<u16>,
     counts: Vec<u32>,
+    /// What is added to the log odds of each state, for a step that is shorter than the rule's.
+    shortening: [f64; 2],
 }
 
 impl<'a> Odds<'a> {
@@ -59,7 +61,8 @@ impl<'a> Odds<'a> {
         }
         let mut counts = vec![0; usize::from(BARE) + 1];
         bins.iter().for_each(|&bin| counts[usize::from(bin)] += 1);
-        Ok(Self { rule, size, bins, counts })
+        let shortening = [0, 1].map(|state| shortening(&counts[state * BINS..][..BINS], rule.part));
+        Ok(Self { rule, size, bins, counts, shortening })
     }
 
     /// Makes these cells bare at the end of the step.
@@ -77,15 +80,15 @@ impl<'a> Odds<'a> {
             if bin == usize::from(BARE) || self.counts[bin] == 0 {
                 return 0.0;
             }
-            let log_odds = ((bin % BINS) as f32 + 0.5) * BIN_WIDTH - WIDEST;
-            ((bin / BINS) as f64 - change(bin / BINS, f64::from(log_odds))).abs()
+            ((bin / BINS) as f64 - change(bin / BINS, log_odds_of(bin % BINS) + self.shortening[bin / BINS]))
+                .abs()
         };
         (0..self.counts.len()).map(alive).collect()
     }
 
     /// The table for a season that shifts the log odds of birth and of death by so much.
     pub fn in_season(&self, shifts: [f64; 2]) -> Vec<f64> {
-        self.table(|state, log_odds| self.rule.part * chance_of(log_odds + shifts[state]))
+        self.table(|state, log_odds| chance_of(log_odds + shifts[state]))
     }
 
     /// The table for a season that is not yet known.
@@ -93,7 +96,7 @@ impl<'a> Odds<'a> {
         self.table(|state, log_odds| {
             let sd = self.rule.halves[state].seasons.sd;
             let own: f64 = QUADRATURE.iter().map(|(at, weight)| weight * chance_of(log_odds + at * sd)).sum();
-            (1.0 - CAUTION) * self.rule.part * own + CAUTION * self.rule.rates[state]
+            (1.0 - CAUTION) * own + CAUTION * self.rule.rates[state]
         })
     }
 
@@ -118,4 +121,28 @@ impl<'a> Odds<'a> {
             noise(row, col) < levels[usize::from(self.bins[row * self.size.cols + col])]
         })
     }
+}
+
+fn log_odds_of(bin: usize) -> f64 {
+    f64::from((bin as f32 + 0.5) * BIN_WIDTH - WIDEST)
+}
+
+/// The shift that leaves this `part` of the changes. They stay with the likeliest cells, so a front moves less far.
+fn shortening(counts: &[u32], part: f64) -> f64 {
+    let changes = |shift: f64| {
+        counts
+            .iter()
+            .enumerate()
+            .map(|(bin, &cells)| f64::from(cells) * chance_of(log_odds_of(bin) + shift))
+            .sum::<f64>()
+    };
+    if part >= 1.0 {
+        return 0.0;
+    }
+    let wanted = part * changes(0.0);
+    let halve = |[low, high]: [f64; 2], _| {
+        let middle = low.midpoint(high);
+        if changes(middle) < wanted { [middle, high] } else { [low, middle] }
+    };
+    (0..20).fold([-64.0, 0.0], halve)[1]
 }

@@ -30,6 +30,9 @@ pub struct Whereabouts {
     /// The ninth of the map that has most of it, and its share of it.
     pub ninth: &'static str,
     pub in_ninth: f64,
+    /// That ninth's share of the cells that could change so.
+    #[serde(skip)]
+    pub fair_share: f64,
 }
 
 impl Whereabouts {
@@ -39,7 +42,7 @@ impl Whereabouts {
         // The cells at each distance, and the changes that are expected of them.
         let mut rings = [(); 2].map(|()| vec![[0.0; 2]; usize::from(FARTHEST / SIDE) + 1]);
         let (mut ninths, thirds) =
-            ([[0.0; 9]; 2], Vec::from_iter((0..size.cols).map(|col| third(col, size.cols))));
+            ([[[0.0; 2]; 9]; 2], Vec::from_iter((0..size.cols).map(|col| third(col, size.cols))));
         for (row, (chances, distances)) in
             chances.chunks(size.cols).zip(distances.chunks(size.cols)).enumerate()
         {
@@ -47,15 +50,16 @@ impl Whereabouts {
             for col in (0..size.cols).filter(|&col| now.inside().is_none_or(|inside| inside.get(row, col))) {
                 let state = usize::from(now.cells().get(row, col));
                 let change = (chances[col] - state as f64).abs();
-                let [cells, changes] = &mut rings[state][usize::from(distances[col].div_ceil(SIDE))];
-                (*cells, *changes) = (*cells + 1.0, *changes + change);
-                ninths[state][first + thirds[col]] += change;
+                let ring = &mut rings[state][usize::from(distances[col].div_ceil(SIDE))];
+                for [cells, changes] in [ring, &mut ninths[state][first + thirds[col]]] {
+                    (*cells, *changes) = (*cells + 1.0, *changes + change);
+                }
             }
         }
         Ok([0, 1].map(|state| Self::among(&rings[state], ninths[state], now.domain().count())))
     }
 
-    fn among(rings: &[[f64; 2]], ninths: [f64; 9], plot: u64) -> Option<Self> {
+    fn among(rings: &[[f64; 2]], ninths: [[f64; 2]; 9], plot: u64) -> Option<Self> {
         let sum = |rings: &[[f64; 2]]| {
             rings.iter().fold([0.0; 2], |sum, ring| [sum[0] + ring[0], sum[1] + ring[1]])
         };
@@ -67,14 +71,15 @@ impl Whereabouts {
         let occupied = excesses.enumerate().filter(|&(ring, _)| rings[ring][0] > 0.0);
         let within = occupied.max_by(|a, b| a.1.total_cmp(&b.1))?.0;
         let (near, far) = (sum(&rings[..=within]), sum(&rings[within + 1..]));
-        let (ninth, most) = NINTHS.into_iter().zip(ninths).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (ninth, most) = NINTHS.into_iter().zip(ninths).max_by(|a, b| a.1[1].total_cmp(&b.1[1]))?;
         Some(Self {
             share: total / plot as f64,
             within,
             near: near[1] / near[0],
             far: (far[0] > 0.0).then(|| far[1] / far[0]),
             ninth,
-            in_ninth: most / total,
+            in_ninth: most[1] / total,
+            fair_share: most[0] / cells,
         })
     }
 }

@@ -109,13 +109,16 @@ fn a_sweep_with_chances_resumes_shards_and_notices_an_edited_table() {
 fn the_memo_says_whether_the_mat_persists() {
     let asked = [
         "This simulated mat persists",
-        "It collapsed when",
-        "A footprint 8 cells across healed",
+        "Half of it is lost if",
+        "A cleared disc 8 cells across healed",
         "assumptions",
     ];
     assert_says("--rule spread --size 40 --seed 42", &asked, &["Starvation", "method matter"]);
-    assert_says("--death 0.5 --seed 42", &["This simulated mat dies out", "It lasted when"], &["footprint"]);
-    assert_says("--death 0.5 --arrival 0.5 --seed 42", &["we found no point"], &["It collapsed"]);
+    assert_says("--death 0.5 --seed 42", &["This simulated mat dies out"], &["disc", "Half"]);
+    assert_says("--death 0.5 --arrival 0.5 --seed 42", &["can always start again"], &[]);
+    assert_says("--growth 0 --death 0.002 --size 50 --seed 1", &["dies out, since"], &["mat persists."]);
+    assert_says("--growth 0.01 --death 0.01 --size 50 --seed 1", &["mat dies out."], &["mat persists."]);
+    assert_says("--growth 0.0001 --death 0.0001 --seed 1", &["We cannot tell whether"], &[]);
     assert_says("--init glider --rule spread --seed 1", &["20 x 20 board"], &["spaceship"]);
     assert_says(
         "--rule spread --edges skip --size 2 --seed 1",

@@ -33,30 +33,37 @@ fn the_memo_opens_with_the_finding() {
     let sandbox = plots();
     for (flags, opening) in [
         ("bare.csv", "We found nothing alive in *bare.csv*."),
-        ("full.csv --scale 2m", "Living growth covers all of the ground in *full.csv*, which is 64 m²."),
+        ("full.csv --scale 2m", "Living growth covers 100% of the ground in *full.csv*, or 64 m²."),
         (
             "half.csv --series",
             "Living growth covers 50% of the ground in *half.csv*. It all lies in one patch.",
         ),
-        ("corner.csv", "Living growth covers 25% of the ground in *corner.csv*. One patch holds 75% of it"),
-        ("half.csv half.csv", "Living growth covers the same share of the ground, 50%, in both maps."),
+        (
+            "corner.csv",
+            "Living growth covers 25% of the ground in *corner.csv*. It lies in two patches, of which the largest holds 75%.",
+        ),
+        ("half.csv half.csv", "Living growth covers 50% of the ground in each of the two maps."),
         (
             "half.csv bare.csv corner.csv",
-            "The share of the ground that living growth covers differs among the three maps. It is least, 0%, in *bare.csv*, and most, 50%, in *half.csv*. The average is 25%.",
+            "Living growth covers from 0% of the ground, in *bare.csv*, to 50%, in *half.csv*. The average over the three maps is 25%. We recommend adding `--series`",
         ),
         (
             "corner.csv half.csv --times 3,10 --time-unit days",
-            "The living growth spread between day 3 and day 10, by 0.571 cells each day on average. That is a doubling every 7 days. It covered 25% of the plot in *corner.csv* (day 3), and 50% in *half.csv* (day 10).",
+            "The living growth spread between day 3 and day 10, by 0.571 cells each day on average. It covered 25% of the plot in *corner.csv* (day 3), and 50% in *half.csv* (day 10).",
         ),
         (
             "half.csv full.csv bare.csv --series",
-            "The living growth shrank, by 4 cells each visit on average. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*. It lay in 1 patch at first, and in 0 at the end. In between, the cover rose to 100% in *full.csv*.",
+            "The living growth rose and fell with no steady trend, from a low of 0% in *bare.csv* to a high of 100% in *full.csv*. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*.",
         ),
         ("half.csv half.csv --align", "The plot ended just as it began."),
         ("bare.csv bare.csv --align", "We found nothing alive"),
     ] {
         let summary = summary(&sandbox, flags);
-        assert!(summary.starts_with(opening) && summary.contains("We recommend"), "{flags}: {summary}");
+        let sentences = Vec::from_iter(summary.lines().next().unwrap().split(". "));
+        assert!(
+            summary.starts_with(opening) && sentences.len() == 3 && sentences[2].starts_with("We recommend"),
+            "{flags}: {summary}"
+        );
     }
 }
 

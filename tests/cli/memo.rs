@@ -2,7 +2,9 @@
 
 use crate::sandbox::Sandbox;
 
-const SLIPS: [&str; 13] = [
+const SLIPS: [&str; 15] = [
+    " cycle",
+    " spot",
     "NaN",
     " inf ",
     "none none",
@@ -17,14 +19,16 @@ const SLIPS: [&str; 13] = [
     "-0.000",
     "\n\n\n",
 ];
-const JARGON: [&str; 7] = ["Moran", "iteration", "period", "seed", "torus", "rim", "clumping"];
+const JARGON: [&str; 6] = ["Moran", "period", "seed", "torus", "rim", "clumping"];
 
-/// The memo up to its appendix, after checking what must hold of every memo.
+/// The memo without its code, after checking what must hold of every memo.
 #[track_caller]
 fn body_in(here: &Sandbox, flags: &str) -> String {
     here.run(&format!("{flags} --emit memo")).succeeds();
     let memo = here.read("MEMO.md");
-    let body = memo.split("## Appendix").next().unwrap();
+    let (main, rest) = memo.split_once("## Appendix: the code").unwrap();
+    assert!(main.split_whitespace().count() <= 900, "{flags}");
+    let body = &(main.to_string() + rest.find("## Appendix").map_or("", |place| &rest[place..]));
     SLIPS.iter().for_each(|slip| assert!(!body.contains(slip), "{slip:?} with {flags}:\n{body}"));
     let summary = body.split("## Summary").nth(1).unwrap().split("\n## ").next().unwrap();
     assert!(
@@ -65,18 +69,18 @@ pub fn assert_says(flags: &str, said: &[&str], unsaid: &[&str]) {
 }
 
 const INSIGHT: &str = "It can, in one respect";
-const CLUMPING: &str = "clumped than chance";
+const CLUMPING: &str = "Is it more clumped";
 
 #[test]
 fn the_headline_memo_gives_each_finding() {
     let said = [
-        "into patches within three cycles",
-        "stops changing at cycle 8",
+        "more clumped than chance would",
+        "the largest from 84 cells to 39",
+        "stops changing at iteration 8",
         "*Yellowstone rule*",
         "The order matters",
-        "Of the 16 patches, 9 lie wholly in it",
+        "holds the whole of 9",
         "p = 0.001",
-        "688 ended lower, 12 the same and 300 higher",
         "147 if all cells change at once, 90 under Conway's rule",
         "125 if only the last row and column",
         "never grows beyond the rectangle",
@@ -91,24 +95,28 @@ fn empty_full_and_dying_mats() {
         &["began and ended with no microbes", "It never changes"],
         &[CLUMPING, "typical"],
     );
-    assert_says("--seed 1 --density 1", &["began from a solid mat"], &[INSIGHT, "typical"]);
+    assert_says("--seed 1 --density 1", &["nothing in it stands for the luck"], &[INSIGHT, "typical"]);
     assert_says(
         "--seed 1 --rule B/S --iters 2",
-        &["The microbes died out.", "dies out at cycle 1"],
+        &["The microbes died out.", "dies out at iteration 1"],
         &["amount of mat at the start matter"],
     );
     assert_says("--seed 1 --density 0.1 --iters 9", &["died out except along the fixed border"], &[INSIGHT]);
-    assert_says("--seed 1 --rule B012345678/S012345678", &["microbes in every spot"], &[INSIGHT, CLUMPING]);
+    assert_says("--seed 1 --rule B012345678/S012345678", &["microbes in every cell"], &[INSIGHT, CLUMPING]);
     assert_says(
         "--rule B0/S2H --iters 7 --seed 1 --density 0.99",
-        &["can bring them back", "every 2 cycles"],
+        &["can bring them back", "every 2 iterations"],
         &["died out"],
     );
 }
 
 #[test]
 fn remnants_are_not_patches_and_rounding_hides_no_verdict() {
-    let said = ["mostly in small groups", "unusually low", "from 2.10% to 4.94%. This run's is 2.08%"];
+    let said = [
+        "mostly in small groups",
+        "lower than that of nearly all",
+        "from 2.10% to 4.94%. This run's is 2.08%",
+    ];
     assert_says("--rule classic --size 64 --until-settled --seed 1", &said, &[INSIGHT]);
 }
 
@@ -116,10 +124,14 @@ fn remnants_are_not_patches_and_rounding_hides_no_verdict() {
 fn a_cap_does_not_hide_where_a_mat_settles() {
     assert_says(
         "--seed 42 --until-settled --iters 8",
-        &["It stops changing at cycle 8"],
+        &["It stops changing at iteration 8"],
         &["could still change"],
     );
-    assert_says("--seed 42 --until-settled --iters 5", &["Left to run, it stops changing at cycle 8"], &[]);
+    assert_says(
+        "--seed 42 --until-settled --iters 5",
+        &["Left to run, it stops changing at iteration 8"],
+        &[],
+    );
 }
 
 #[test]
@@ -128,14 +140,14 @@ fn patterns_are_named_for_what_they_are() {
         ("--init block", "The pattern is a *still life*"),
         (
             "--init pulsar --size 30",
-            "The pattern is an *oscillator*: it stays in place and repeats itself every 3 cycles",
+            "The pattern is an *oscillator*: it stays in place and repeats itself every 3 iterations",
         ),
-        ("--init lwss", "a *spaceship*: it travels 2 columns right every 4 cycles"),
+        ("--init lwss", "a *spaceship*: it travels 2 columns right every 4 iterations"),
         ("--init glider --size 30 --iters 8", "it travels 1 row down and 1 column right"),
-        ("--init gosper-gun --iters 120", "a *gun*: every 30 cycles it emits a glider"),
+        ("--init gosper-gun --iters 120", "a *gun*: every 30 iterations it emits a glider"),
         ("--init r-pentomino --iters 2000 --every 1000", "from close up"),
-        ("--init r-pentomino", "stays at 116 live cells from cycle 1,103 on"),
-        ("--init block --rule B/S", "dies out at cycle 1"),
+        ("--init r-pentomino", "stays at 116 live cells from iteration 1,103 on"),
+        ("--init block --rule B/S", "dies out at iteration 1"),
         ("--init acorn", "where we stopped looking"),
     ] {
         assert_says(flags, &[said], &["clump", "Cover", "patch"]);
@@ -146,11 +158,11 @@ fn patterns_are_named_for_what_they_are() {
 fn short_runs_and_odd_boards() {
     assert_says(
         "--seed 42 --iters 0",
-        &["stopped before its first cycle"],
-        &["history.png", "0 iterations", "What the pattern means"],
+        &["stopped before its first iteration"],
+        &["history.png", "0 iterations", "What it means"],
     );
-    assert_says("--seed 42 --iters 1", &["after 1 iteration,"], &[]);
-    assert_says("--seed 42 --size 2", &["all of it is fixed border"], &[INSIGHT, "What the pattern means"]);
+    assert_says("--seed 42 --iters 1", &["In one iteration of"], &[]);
+    assert_says("--seed 42 --size 2", &["all of it is fixed border"], &[INSIGHT, "What it means"]);
     assert_says("--seed 42 --size 1 --rule classic", &["1 x 1"], &["rim"]);
     assert_says("--seed 42 --size 5x300", &["5 x 300 board"], &[]);
     assert_says("--rule B12457/S012345678 --size 2x65 --seed 4294967292", &["2 x 65"], &[]);
@@ -172,7 +184,7 @@ fn other_models_make_no_claim_about_the_yellowstone_rule() {
     );
     assert_says(
         "--seed 42 --rule B01/S01V --edges dead",
-        &["more evenly spread", "counts as empty"],
+        &["more evenly spaced", "counts as empty"],
         &unsaid[..2],
     );
     assert_says("--seed 42 --synchrony 0.5", &["only with a chance of 0.5"], &unsaid[..1]);
@@ -181,13 +193,17 @@ fn other_models_make_no_claim_about_the_yellowstone_rule() {
         &["The last row and column, the *rim*", "137 if the whole outer ring"],
         &unsaid[..1],
     );
-    assert_says("--seed 42 --rule classic --edges infinite", &["grid without edges"], &unsaid);
+    assert_says("--seed 42 --rule classic --edges infinite", &["endless grid"], &unsaid);
 }
 
 #[test]
 fn a_large_board_says_how_its_experiments_were_shrunk() {
-    let said =
-        ["a 200 x 200 part", "too large to repeat", "we followed a 1024 x 1024 board", "a smaller start"];
+    let said = [
+        "a 200 x 200 part",
+        "too large to repeat",
+        "we followed one like it of 1024 x 1024",
+        "a smaller start",
+    ];
     assert_says("--seed 1 --size 4100 --iters 1", &said, &["is typical"]);
 }
 
@@ -202,10 +218,15 @@ fn a_photograph_opens_its_memo_and_is_compared_with_simulated_mats() {
         r"a\_\[b\].png",
         "## Summary\n\nMicrobes cover 50% of the photograph",
         "photo.png)  \n**Figure 1.**",
-        "differs from all of them in clumping score (higher)",
+        "it did not match",
         "hollows out solid mats",
     ];
-    assert_says_in(&here, "--init a_[b].png --alive dark --size 60", &said, &["can make mats like"]);
+    assert_says_in(
+        &here,
+        "--init a_[b].png --alive dark --size 60",
+        &said,
+        &["can make mats like", "random scatter of the same"],
+    );
 }
 
 #[test]
@@ -229,13 +250,13 @@ fn a_few_lone_cells_are_not_called_clumped() {
             )
         };
         here.write("few.csv", (0..side * side).map(cell).collect::<String>());
-        assert_says_in(&here, "--init few.csv --iters 0", &["too little pattern"], &[CLUMPING, "p ="]);
+        assert_says_in(&here, "--init few.csv --iters 0", &[], &[CLUMPING, "random scatter of the same"]);
     }
 }
 
 #[test]
 fn a_start_that_was_clumped_by_luck_is_no_insight() {
-    assert_says("--seed 1 --synchrony 0", &["no clear sign", "before the rule had acted"], &[INSIGHT]);
+    assert_says("--seed 1 --synchrony 0", &["no clear sign"], &[INSIGHT]);
 }
 
 #[test]
@@ -286,5 +307,25 @@ fn the_appendix_prints_the_function_that_ran() {
         let printed = memo.split("```rust\n").nth(1).and_then(|rest| rest.split("\n```").next()).unwrap();
         assert!(printed.contains(name) && printed.ends_with("\n}") && source.contains(printed), "{printed}");
         assert!(printed.lines().count() < 20);
+    }
+}
+
+#[test]
+fn another_reader_hears_nothing_of_the_park() {
+    let here = Sandbox::new();
+    for (time, size) in [(1, "--iters 20"), (2, "--iters 21"), (3, "--iters 22")] {
+        here.run(&format!("--rule spread --seed 1 {size} --emit none --save {time}.csv")).succeeds();
+    }
+    let commands = [
+        "--seed 1",
+        "--rule spread --temperature spring --seed 1",
+        "sweep --density 0.2,0.5 --seed 1",
+        "measure 1.csv 2.csv --series",
+        "fit 1.csv 2.csv 3.csv --forecast 2",
+    ];
+    for (command, out) in commands.into_iter().zip(0..) {
+        here.run(&format!("{command} --to Teacher --out o{out}")).succeeds();
+        let memo = here.read(&format!("o{out}/MEMO.md")).to_lowercase();
+        assert!(["park", "water", "trampl", "footp"].iter().all(|word| !memo.contains(word)), "{memo}");
     }
 }

@@ -152,9 +152,10 @@ fn a_sweep_takes_a_files_model_where_its_lists_are_silent() {
 fn the_memo_speaks_of_the_site_in_its_units() {
     let asked = [
         "in a band around the hot pool",
-        "It collapsed when",
-        "A footprint 16 cells across healed",
-        "Warming the ground by 5 °C moves",
+        "Half of it is lost",
+        "A cleared disc 16 cells across healed",
+        "warming today's ground by 5 °C has moved",
+        "56 °C in acid",
     ];
     assert_says(
         "--rule spread --temperature spring --size 80 --iters 150 --seed 42",
@@ -162,19 +163,15 @@ fn the_memo_speaks_of_the_site_in_its_units() {
         &["no temperature"],
     );
     let units = [
-        "after 150 days",
+        "to day 150",
         "| Day |",
         "A cell is 5 mm across",
-        "The damage healed in",
+        "The damage healed in about",
         "3 °C cooler than today's",
-        "Cooling today's ground by 3 °C",
+        "cooling today's ground by 3 °C",
     ];
     let damage = "--iters 150 --damage 3 --damage-centre 20,9 --damage-at 30";
-    assert_says(
-        &format!("{POOL} {damage} --warming -3 --scale 5mm --time-unit days"),
-        &units,
-        &["A footprint", "no units"],
-    );
+    assert_says(&format!("{POOL} {damage} --warming -3 --scale 5mm --time-unit days"), &units, &["no units"]);
     assert_says(
         &format!("{POOL} --iters 150 --damage 1 --damage-at 150"),
         &["fell on bare ground"],

@@ -204,10 +204,32 @@ fn the_memo_opens_with_the_setting_that_matters_most() {
     here.run("sweep --rule yellowstone,classic --density 0,0.5,1 --iters 0 --seed 1").succeeds();
     let memo = here.read("sweep/MEMO.md");
     assert!(
-        memo.contains("## Summary\n\nOf the settings that we varied, the starting density matters most"),
+        memo.contains(
+            "## Summary\n\nHow much ground a simulated mat covers depends most on the starting density."
+        ),
         "{memo}"
     );
-    assert!(memo.contains("by 100.0 percentage points on average, against 0.0 for the rule."), "{memo}");
+    assert!(memo.contains("by 100.0 for the starting density and 0.0 for the rule."), "{memo}");
+}
+
+/// The contact process lasts above a ratio of 1.649, and steps of a whole iteration lower that a little.
+#[test]
+fn the_memo_says_when_a_ratio_decides() {
+    let here = Sandbox::new();
+    here.run(
+        "sweep --growth 0.05:0.5:0.05 --death 0.05:0.3:0.05 --size 48 --iters 200 --replicates 4 --seed 2",
+    )
+    .succeeds();
+    let memo = here.read("sweep/MEMO.md");
+    assert!(
+        memo.contains("The ratio of the growth rate to the death rate decides")
+            && memo.contains("a ratio of about 1.6."),
+        "{memo}"
+    );
+    assert!(
+        memo.contains("may still be dying")
+            && memo.split("## Appendix").next().unwrap().split_whitespace().count() <= 900
+    );
 }
 
 /// SciPy's `binomtest(0, 50).proportion_ci(method="wilson")` ends at 0.07134759913335872.

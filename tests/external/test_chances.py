@@ -60,7 +60,7 @@ def test_a_sweep_knows_when_each_mat_died(iters):
         assert {name: getattr(run, name) for name in expected} == pytest.approx(expected, nan_ok=True)
     died = runs.died_at.notna().sum()
     assert summary.n[summary.measure == "died_at"].sum() == died
-    said = f"{died} of the 75 mats died out at some point" if died else "No mat ever died out"
+    said = f"{died} of the 75 mats were bare at some time" if died else "No mat was bare at any time"
     assert said in Path("sweep/MEMO.md").read_text()
 
 
@@ -73,19 +73,28 @@ def test_the_memo_of_a_spreading_mat_says_what_numpy_finds():
         return next(islice(oracle.boards(table, "synchronous", "torus", shape, seed), iteration, None))
 
     ends = [board_at(1000, seed=seed).mean() for seed in range(3, 13)]
-    assert min(ends) > 0 and "in all 10 trials" in memo and f"averaged {np.mean(ends):.1%} at the end" in memo
-    lasted, died = found["collapse"]
-    harsher = [np.array([table[0], np.maximum(0, 1 - factor * (1 - table[1]))]) for factor in (lasted, died)]
-    assert [board_at(1000, one).any() for one in harsher] == [True, False] and died / lasted < 1.05
-    assert f"deaths {lasted} times as likely, and died out at {died} times" in memo
+    assert min(ends) > 0 and f"covered {np.mean(ends):.1%} of the ground, on average over 10 trials" in memo
 
-    spared, footprint = board_at(500), found["footprint"]
-    rows, cols = np.indices(shape)
-    disc = (rows - footprint["row"]) ** 2 + (cols - footprint["col"]) ** 2 <= 4
-    assert spared[footprint["row"], footprint["col"]] and f"That killed {spared[disc].sum()} live cells" in memo
-    pair, after = [spared * ~disc, spared], 0
-    while not 0 < 0.9 * pair[1][disc].sum() <= pair[0][disc].sum():
-        after += 1
-        luck = oracle.draws(3, 500 + after, shape)
-        pair = [1 * (luck < table[x, ndimage.correlate(x, oracle.STENCILS["V"], mode="wrap")]) for x in pair]
-    assert f"After {after} iteration" in memo
+    def cover_under(factor):
+        harsher = np.array([table[0], np.maximum(0, 1 - factor * (1 - table[1]))])
+        return np.mean([board_at(1000, harsher, seed).mean() for seed in range(3, 8)])
+
+    halved = found["halved"]
+    milder = max(own["factor"] for own in found["harsher"] if own["factor"] < halved)
+    assert cover_under(halved) < np.mean(ends) / 2 <= cover_under(milder) and halved / milder < 1.05
+    assert f"deaths are about {halved:.2g} times as likely" in memo
+
+    def healing(seed):
+        spared, after = board_at(500, seed=seed), 0
+        live = np.argwhere(spared)
+        centre = live[np.argmin(((2 * live + 1 - shape) ** 2).sum(1))]
+        disc = ((np.indices(shape).T - centre) ** 2).sum(2).T <= 4
+        pair = [spared * ~disc, spared]
+        while not 0 < 0.9 * pair[1][disc].sum() <= pair[0][disc].sum():
+            after += 1
+            luck = oracle.draws(seed, 500 + after, shape)
+            pair = [1 * (luck < table[x, ndimage.correlate(x, oracle.STENCILS["V"], mode="wrap")]) for x in pair]
+        return after
+
+    times = sorted(map(healing, range(3, 13)))
+    assert f"healed in about {times[5]} iterations ({times[0]} to {times[-1]} in 10 trials)" in memo

@@ -77,18 +77,18 @@ def test_the_headline_memo_is_true_and_no_corruption_of_it_is():
         return any(Memo(corrupt).faults(of_runs.TABLES, run))
 
     for true, false in [
-        ("Yes. We shuffled", "Not that we can tell. We shuffled"),
-        ("Yes. We repeated", "No, its cover is unusually high. We repeated"),
-        ("towards the top", "towards the left"),
-        ("stops changing at cycle", "dies out at cycle"),
+        ("is more clumped than a", "cannot be told from a"),
+        ("cover is typical of", "cover is higher than that of nearly all of"),
+        ("stops changing at iteration", "dies out at iteration"),
         ("so here it survives", "so here it dies"),
         ("## Results\n", "## Results\n\nThe mat is green.\n"),
     ]:
         assert is_rejected(text.replace(true, false)), false
 
     # The last digit of every number, but for those that say how an experiment was designed.
-    design = r"Date.*|We started .*? board|at row \d+, column \d+|!\[.*?\)|\n\| \d+"
-    masked = re.sub(design, lambda match: " " * len(match[0]), memo.body)
+    design = r"Date.*|(?s:## Appendix: the code.*?```sh.*?```)|<!--.*"
+    design += r"|We started .*|We ran 1,000 .*?\(|at row \d+, column \d+|!\[.*?\)|\n\| \d+"
+    masked = re.sub(design, lambda match: " " * len(match[0]), text)
     for match in re.finditer(r"\d(?![.,]?\d)", masked):
         digit = int(match[0])
         corrupt = f"{text[: match.start()]}{digit + 2 if digit < 2 else digit - 2}{text[match.end() :]}"

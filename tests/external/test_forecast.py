@@ -110,7 +110,8 @@ def test_a_forecast_that_did_no_better_says_so():
     assert "no better than a guess without neighbours" in memo().split("## ")[1]
 
 
-def test_a_mat_that_died_is_no_exact_rule():
+def test_a_few_cells_and_a_mat_that_died_are_no_exact_rule():
+    assert fit([np.pad([[1, 0], [0, state]], 1) for state in (0, 1)])["exact_rule"] is None
     assert fit([patches(1)[0], np.zeros((90, 110))])["exact_rule"] is None and "program" not in memo()
 
 
@@ -124,7 +125,23 @@ def test_a_front_goes_on_at_its_speed_whatever_the_gaps(times, ahead):
     now, truth, end = colony(times[-1]), colony(times[-1] + ahead), found["forecast"]["curve"][-1]
     assert end["mean"] == pytest.approx(chances().mean(), abs=1e-4) and end["low"] < truth.mean() < end["high"]
     assert end["mean"] - now.mean() == pytest.approx(truth.mean() - now.mean(), rel=0.2)
-    assert np.mean((chances() - truth) ** 2) < (0.9 if ahead == 1 else 0.3) * np.mean(now != truth)
+    assert np.mean((chances() - truth) ** 2) < 0.3 * np.mean(now != truth)
+
+
+def test_a_short_step_to_a_date_between_iterations_moves_a_front_a_little():
+    found = fit([colony(time) for time in (0, 6, 12)], "--times 2024-01-01,2024-03-01,2024-04-30 --forecast 2024-05-20")
+    assert found["forecast_date"] == "2024-05-20" and found["forecast"]["elapsed"] == pytest.approx(1 / 3)
+    assert np.mean((chances() - colony(14)) ** 2) < 0.3 * np.mean(colony(12) != colony(14))
+
+
+def test_damage_to_a_few_cells_changes_next_to_nothing():
+    found = fit(patches(6), "--rule surroundings --forecast 5 --damage 1 --damage-at 2")["forecast"]
+    assert found["curve"][-1]["mean"] == pytest.approx(found["untouched"][-1]["mean"], abs=0.001)
+
+
+def test_a_forecast_far_beyond_the_record_says_what_it_is_worth():
+    fit(patches(3), "--forecast 60")
+    assert "We cannot usefully forecast so far" in memo() and "further ahead than the maps reach back" in memo()
 
 
 def test_the_band_widens_with_the_horizon():
@@ -151,7 +168,7 @@ def test_the_summary_says_where_and_in_the_users_units():
     fit(maps, "--times 2024-03-01,2024-03-08,2024-03-15 --time-unit week --scale 1cm --forecast 2024-03-22")
     before, after = (int(area.replace(",", "")) for area in re.findall(r"% \(([\d,]+) cm²\)", memo()))
     assert before == maps[-1].sum() and after == pytest.approx(chances().sum(), abs=0.5 + 5e-5 * maps[0].size)
-    assert re.search(r"one week, by 2024-03-22\. .* Gains are likeliest within [34] cm .* the top right of", memo())
+    assert re.search(r"by 2024-03-22, .* Gains are likeliest within [34] cm .* the top right of", memo())
 
 
 def test_the_maps_are_drawn_over_the_last_photograph():

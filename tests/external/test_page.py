@@ -63,18 +63,18 @@ def test_a_measurement_fits_a_phone_and_prints_on_three_pages(browser, flags):
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     page.pdf(path="memo.pdf", format="Letter")
     text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
-    assert "could all play a part" in " ".join(text.split()) or "heat, water or ground" in " ".join(text.split())
+    assert "but not why" in " ".join(text.split())
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize(
     "flags", ["--seed 42", "--seed 1 --size 4096 --iters 20", "--init mat.png --threshold 0.5 --iters 100"]
 )
-def test_the_body_prints_on_four_pages(browser, flags, paper):
+def test_the_body_prints_on_three_pages(browser, flags, paper):
     Image.radial_gradient("L").save("mat.png")
     opened(browser, flags)[0].pdf(path="memo.pdf", format=paper)
-    text = subprocess.run(["pdftotext", "-l", "4", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
-    assert "Record temperature" in text
+    text = subprocess.run(["pdftotext", "-l", "3", "memo.pdf", "-"], check=True, capture_output=True, text=True).stdout
+    assert "or species" in " ".join(text.split())
 
 
 def test_a_users_text_comes_out_as_typed_and_word_gets_the_figures(browser):

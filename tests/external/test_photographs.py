@@ -140,7 +140,8 @@ def test_the_memo_says_how_an_image_was_read(name):
     memo = Memo(case.write_memo())
     assert list(memo.faults(of_runs.TABLES, Run(case, memo))) == []
     verdicts = json.loads(Path("out/run.json").read_text())["verdicts"]
-    assert (verdicts["texture"] is None) == ("clumped than chance" not in memo.body) == (not board.any())
+    assert (verdicts["texture"] is None) == (not board.any())
+    assert ("Is it more clumped" in memo.body) == (board.any() and verdicts["subject"] != "photograph")
 
 
 @pytest.mark.parametrize("name, dpi", [("plot.png", 100), ("plot.png", 250), ("plot.jpg", 100)])

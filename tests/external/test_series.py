@@ -231,9 +231,8 @@ def test_a_fit_counts_dates_in_iterations_and_forecasts_to_a_date(unit, days):
     found = fit(iterations, f"--times 2024-01-01,2024-01-15,2024-01-29,2024-02-26 --forecast 2024-04-08 {unit}")
     assert found["iterations"] == iterations and found["forecast"]["iterations"] == 42 // days
     said("The maps run from 2024-01-01 to 2024-02-26", "fit")
-    assert unit or said("One interval, or *iteration*, is # days,", "fit") == [days]
-    assert said("in # [interval|week]s, by 2024-04-08", "fit") == [42 // days]
-    (cover,) = said("[to|be] about # in", "fit")
+    assert found["iteration_days"] == days
+    (cover,) = said("[to|be] about # by 2024-04-08", "fit")
     assert cover == np.loadtxt("fit/forecast.csv", delimiter=",").mean()
 
 
@@ -254,7 +253,7 @@ def test_gaps_that_are_no_whole_iterations_give_no_rule_but_a_unit_that_serves(t
     found = fit([0, 2, 5], f"--times {times}")
     assert [found[key] for key in ["estimates", "spread", "exact_rule", "adequate", "forecast"]] == [None] * 5
     assert not Path("fit/rule.csv").exists()
-    said("We did not fit the rule", "fit")
+    said("We did not fit it", "fit")
     advice = re.search(r"whole numbers of iterations[^;]*; (.*)", Path("fit/MEMO.md").read_text())[1].replace("\\", "")
     ran = biomat(f"fit mats.npy --times {times} --forecast 3 --rule spread", check=False)
     assert ran.returncode == 2 and advice.removesuffix(".") in ran.stderr

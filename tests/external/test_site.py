@@ -156,23 +156,27 @@ def test_the_memo_says_what_numpy_finds_of_warming():
     shape, degrees = (60, 60), oracle.spring((60, 60))
     biomat("--rule spread --temperature spring --size 60 --iters 150 --seed 3 --scale 2cm")
     sites = [oracle.Site(habitat=oracle.habitat_at(degrees + warming)) for warming in (0, 5)]
-    runs = (oracle.boards(oracle.spread(), "synchronous", "torus", shape, 3, site=site) for site in sites)
-    today, warmed = (next(islice(run, 150, None)) == 1 for run in runs)
-    change = np.subtract(*(np.bincount(degrees[mat].astype(int), minlength=90) for mat in (warmed, today)))
-    lost, gained = -change[change < 0].sum(), change[change > 0].sum()
+    runs = (
+        [oracle.boards(oracle.spread(), "synchronous", "torus", shape, seed, site=site) for seed in range(3, 13)]
+        for site in sites
+    )
+    today, warmed = (np.array([next(islice(run, 150, None)) == 1 for run in some]) for some in runs)
+    change = np.bincount(degrees.astype(int).ravel(), (warmed.mean(0) - today.mean(0)).ravel())
+    lost, gained = round(-change[change < 0].sum()), round(change[change > 0].sum())
+    before, after = (int(mats.sum() / 10 + 0.5) for mats in (today, warmed))
     from_hottest = 2 * ndimage.distance_transform_edt(degrees < np.quantile(degrees, 0.99))
-    near, far = from_hottest[today].mean(), from_hottest[warmed].mean()
-    low, high = np.quantile(degrees[today], [0.05, 0.95])
+    near, far = (np.mean([from_hottest[mat].mean() for mat in mats]) for mats in (today, warmed))
+    low, high = np.quantile(degrees[today[0]], [0.05, 0.95])
     memo = Path("MEMO.md").read_text()
+    assert "larger" not in memo.split("## Appendix")[0]
     for said in [
-        f"has {today.sum():,} live cells today, and {warmed.sum():,} when warmer",
-        f"loses {lost} live cells in some bands, and gains {gained} in others",
-        f"moves the mat about {far - near:.2g} cm away from the hottest ground",
-        f"{lost / today.sum():.1%} of today's mat is lost",
-        f"ends {warmed.sum() / today.sum() - 1:.1%} larger in all",
+        f"has {before:,} live cells today, and {after:,} when warmer",
+        f"loses {lost} live cells in some and gains {gained} in others",
+        f"has moved the mat about {far - near:.2g} cm away from the hottest ground",
+        f"{lost / before:.0%} of today's mat is lost",
         f"lie {far:.3g} cm from the hottest 1% of the ground, instead of {near:.3g} cm",
-        f"ground from {low:.0f} to {high:.0f} °C, in a band",
-        f"take up {4 * today.sum():,} cm²",
+        f"ground from {low:.0f} to {high:.0f} °C",
+        f"take up {4 * today[0].sum():,} cm²",
     ]:
         assert said.replace(".0%", "%") in memo
 

@@ -4,18 +4,8 @@ from itertools import islice
 
 import numpy as np
 
-from .facts import TIE, standing
-from .reading import compiled, items, values
-
-MEASURES = {"number of patches": "patches", "size of its largest patch": "largest patch"}
-
-
-def began(r, origin):
-    return origin == {0: "bare ground", 1: "a solid mat"}.get(r.start.mean(), "a random scatter of microbes")
-
-
-def turned(r, neighbours, origin, n):
-    return (neighbours, n) == (r.model.neighbours, r.n) and began(r, origin) and r.gathered and r.sizes[0] >= 10
+from .facts import standing
+from .reading import compiled, values
 
 
 def is_bare(r, border):
@@ -64,68 +54,9 @@ def is_gun(r, since, period, shot):
 
 
 def scatters(r, cells, period, since):
-    life = r.follow(*r.memo.counts("followed it to [cycle|iteration] #"))
+    life = r.follow(*r.memo.counts("followed it to iteration #"))
     spreads = life.reach.iloc[-1] > life.reach[int(since)] + 20
     return r.trend(since, period, 0) and spreads and (cells is None or cells == life.population.iloc[-1])
-
-
-def differs_from_conway(r, name, text):
-    m = r.model
-    truths = {
-        "counts eight neighbours": m.neighbours != 8,
-        "allows growth only at a count of 3 (survival at 2 or 3)": (m.birth, m.survival) != ([3], [2, 3]),
-        "changes all cells at once": m.update == "in-place" or m.synchrony < 1,
-        "has no rim": r.has_rim,
-    }
-    is_named = name == "game" or m.rule == "B3/S23V"
-    return is_named and text.replace(" and ", ", ") == ", ".join(part for part, holds in truths.items() if holds)
-
-
-def first_iteration(r, deaths, only, each, births):
-    causes = [values(compiled("# ...").fullmatch(part)) for part in items(each)] if each else [(deaths, only)]
-    counted = all(n == r.deaths.count(cause) for n, cause in causes if cause)
-    return counted and (births, deaths) == r.changes(1) and deaths == sum(n for n, _ in causes)
-
-
-def ranked(r, which, size):
-    is_tied = len(r.sizes) > 1 and r.sizes[0] == r.sizes[1]
-    fits = len(r.sizes) == 1 if which == "It" else is_tied == (which in ("One of the largest", "Another"))
-    return fits and size == r.sizes[int(which in ("Another", "The next"))]
-
-
-def lies(r, which, size, where):
-    """Its centre is off the plot's by a tenth of the plot in each direction named, and by under a fifth in others."""
-
-    def fits(cells, shape):
-        offsets = (cells.mean(0) + 0.5) / shape - 0.5
-        signs = [("bottom" in where) - ("top" in where), ("right" in where) - ("left" in where)]
-        return all(sign * off > 0.1 if sign else abs(off) < 0.2 for sign, off in zip(signs, offsets, strict=True))
-
-    return ranked(r, which, size) and any(fits(*patch) for patch in r.patches_of(size))
-
-
-def crosses(r, which, size):
-    def fits(cells, shape):
-        x = np.zeros(shape, np.uint8)
-        x[tuple(cells.T)] = 1
-        across = [np.roll(x, 1, axis).take([0, 1], axis) for axis in (0, 1)]
-        return any(
-            len(r.model.sizes(y)) < sum(len(r.model.sizes(z)) for z in np.split(y, 2, a)) for a, y in enumerate(across)
-        )
-
-    return r.model.edges == "torus" and ranked(r, which, size) and any(fits(*patch) for patch in r.patches_of(size))
-
-
-def stretches(r, which, size, *extent):
-    extents = [tuple(len(set(axis)) for axis in cells.T) for cells, _ in r.patches_of(size)]
-    return ranked(r, which, size) and extent in extents
-
-
-def in_the_rim(r, patches, n, verb, other_verb):
-    labels = r.model.labels(r.last)
-    inside = len(set(labels[r.updated]) - {0})
-    agrees = (verb, other_verb) == (("lies", "is") if n < 2 else ("lie", "are"))
-    return agrees and (patches, n) == (len(r.sizes), len(r.sizes) - inside)
 
 
 def table_row(r, t, *shown):
@@ -145,11 +76,6 @@ def are_on_the_way(r, iterations):
     return len(set(steps[:-1])) <= 1 and 0 < steps[-1] <= steps[0]
 
 
-def differs(r, of, text):
-    named = [part.rstrip(")").split(" (") for part in items(text)]
-    return {MEASURES.get(name, name): side for name, side in named} == r.differences(of)
-
-
 def is_closest(r, _):
     """No density in steps of a tenth is plainly better."""
 
@@ -165,20 +91,8 @@ def compared(r, name, *shown):
 
 
 def counts_by_method(r, _rows, _cols, text):
-    for part in text.replace(", and ", ", ").split(", "):
-        also, n, moved, name = values(compiled("{also |}#{ (in other places)|} ...").fullmatch(part))
-        ours, theirs = r.methods[""], r.methods[name]
-        if not (n == len(theirs) and bool(also) == (len(ours) == len(theirs))):
-            return False
-        if also and bool(moved) == (ours == theirs):
-            return False
-    return True
-
-
-def extreme(r, density, cover, pick):
-    means = r.curve[0]
-    best = pick(means)
-    return cover == best and any(density == start for start in means.index[abs(means - best) < TIE])
+    parts = (values(compiled("# ...").fullmatch(part)) for part in text.replace(", and ", ", ").split(", "))
+    return all(n == len(r.methods[name]) for n, name in parts)
 
 
 def stays_in_bounds(r):

@@ -90,18 +90,6 @@ class Run:
         dead = self.cells(0) - self.cells(1)
         return [self.cause(self.count(cell, self.model.update == "in-place")) for cell in dead]
 
-    def patches_of(self, size):
-        """Each as its cells' places in the plot, and the plot's shape."""
-        labels = self.model.labels(self.last)
-        offset, shape = 0, labels.shape
-        if self.endless:
-            live = [colony for colony in self.colonies[:-1] if colony.population]
-            low = np.min([colony.corner for colony in live], 0)
-            shape = np.max([np.add(colony.corner, colony.shape) for colony in live], 0) - low
-            offset = self.colonies[-2].corner - low
-        found = np.flatnonzero(np.bincount(labels.ravel())[1:] == int(size)) + 1
-        return [(np.argwhere(labels == n) + offset, shape) for n in found]
-
     @cached_property
     def shuffled(self):
         """The tested board beside its shuffles."""
@@ -110,7 +98,7 @@ class Run:
         else:
             x, free = self.first, self.padded(np.ones_like(self.tested)) == 1
         model = self.model
-        if window := self.memo.counts("we took a # x # part"):
+        if window := self.memo.counts("cells of a[n] # x # part"):
             middle = tuple(slice((n - m) // 2, (n - m) // 2 + m) for m, n in zip(window, x.shape, strict=True))
             x, free, model = x[middle], free[middle], replace(model, edges="dead")
         cells, y, stream, scores, patches = x[free], x.copy(), np.random.RandomState(0), [], []
@@ -136,8 +124,8 @@ class Run:
     @cached_property
     def peers(self):
         """The covers of this run and of the runs from the next seeds."""
-        (seeds,) = self.memo.counts("# other seeds")
-        *shape, n = self.memo.counts("seeds on # x # boards for # iter") or (*self.case.shape, self.n)
+        (seeds,) = self.memo.counts("We ran # other seeds")
+        *shape, n = self.memo.counts("seeds on # x # boards for # iter")
         inner = self.memo.said("Their cover inside the rim") is not None
 
         def cover(x):
@@ -178,7 +166,7 @@ class Run:
     @cached_property
     def end(self):
         """The ending, sought as far as the memo says that it looked."""
-        return self.ending(*self.memo.counts("at [cycle|iteration] #, where we stopped") or [100_000])
+        return self.ending(*self.memo.counts("at iteration #, where we stopped") or [100_000])
 
     def follow(self, n):
         """The start on the infinite plane, up to iteration n."""
@@ -197,7 +185,7 @@ class Run:
     def trend(self, since, period, gain):
         """Whether the population gains so much in every period from then on, and from no sooner."""
         since, period = int(since or 0), int(period or 1)
-        (n,) = self.memo.counts("followed it to [cycle|iteration] #") or [since + max(600, 8 * period)]
+        (n,) = self.memo.counts("followed it to iteration #") or [since + max(600, 8 * period)]
         population = self.follow(n).population.to_numpy()
         holds = population[period:] - population[:-period] == int(gain)
         return n >= since + 2 * period and holds[since:].all() and not (since and holds[since - 1])
@@ -224,7 +212,6 @@ class Run:
             "if the board is rewritten as it goes": replace(ours, update="in-place", synchrony=1),
             "under Conway's rule with opposite edges joined": Model("B3/S23", "synchronous", "torus"),
             "if opposite edges are joined": replace(ours, edges="torus"),
-            "if the last row and column are held fixed": replace(ours, edges="skip-last"),
             "if only the last row and column are held fixed": replace(ours, edges="skip-last"),
             "if the whole outer ring is held fixed": replace(ours, edges="skip"),
         }
@@ -244,8 +231,8 @@ class Run:
     @cached_property
     def curve(self):
         """Mean final cover among the updated cells by starting density, and whether every run settled."""
-        (seeds,), shape = self.memo.counts("We started # mats"), self.memo.counts("95% cover, on a[n] # x # board")
-        (cap,) = self.memo.counts("for up to # iteration") or [100_000]
+        (seeds,), shape = self.memo.counts("We started # mats"), self.memo.counts("100% cover, on a[n] # x # board")
+        (cap,) = self.memo.counts("for up to # iteration")
         mask, means, settled = self.model.updated(shape), {}, True
         for density in np.arange(1, 20) / 20:
             ends = [self.model.settle(draw(shape, seed, density), cap) for seed in range(seeds)]

@@ -15,7 +15,7 @@ PRESETS = {"yellowstone": ("B3/S23V", "in-place", "skip"), "classic": ("B3/S23",
 DEFAULTS = {"rule": "yellowstone", "update": None, "edges": None, "synchrony": 1, "size": "20x20", "density": None}
 NAMES = {"update order": "update", "board size": "size", "starting density": "density", "kind of edge": "edges"}
 LABELS = {"rule": "{} rule", "update": "{} updates", "edges": "{} edges"}
-WHEN = "{once they stopped changing or repeated themselves, or else |}[after # cycle~ of growth and death|at the start]"
+WHEN = "{once the mats had settled, or else |}[after # iteration~|at the start]"
 
 
 def shown(value):
@@ -83,23 +83,25 @@ class Sweep:
         return set(settings(text)) == set(self.varied)
 
 
-def matter(s, names, how):
-    leaders = set(settings(names))
-    is_single = len(leaders) == 1
-    expected = "matter about equally" if len(leaders) == len(s.varied) else "matter most, and about equally,"
-    expected = ("matter most" if names == "edges" else "matters most") if is_single else expected
-    return s.is_clear and leaders == s.leaders and how == expected
+def depends(s, how, names):
+    leaders = set(settings(names.replace("and the", "and")))
+    if not how:
+        return s.is_clear and s.are_varied(names)
+    return s.is_clear and leaders == s.leaders and (how == "about equally ") == (len(leaders) == len(s.varied))
 
 
-def moved(s, name, points, others):
-    said = [(points, name), *(values(compiled("# for the ...").fullmatch(part)) for part in items(others))]
+def moved(s, text):
+    said = [values(compiled("# for the ...").fullmatch(part)) for part in items(text)]
     return len(said) == len(s.varied) and all(n == 100 * s.effects[settings(name)[0]] for n, name in said)
 
 
-def extreme(s, side, cover, label, ties):
-    best = s.means.min() if side == "least" else s.means.max()
+def extreme(s, best, cover, label, ties):
     tied = s.means.index[abs(s.means - best) < 1e-12]
     return cover == best and label in tied and int(ties or 0) == len(tied) - 1
+
+
+def ran(s, *said):
+    return extreme(s, s.means.min(), *said[:3]) and extreme(s, s.means.max(), *said[3:6]) and s.measured(*said[6:])
 
 
 def listed(s, name, text, follows):
@@ -120,10 +122,10 @@ def table_row(s, label, cover, low, high, *rest):
 TABLES = {"": HEADING | LIMITS | prose(
     "These are results of a game, and no forecast for any real mat.",
     "We recommend more runs before drawing a conclusion.",
-    "We recommend comparing them with photographs of real mats before relying on them.",
-    "Each mat is a board of cells that start alive or empty at random, and then live or die by how many of their"
-    " neighbours are alive.",
-    "One such cycle is an iteration, and one combination of the settings below is a condition.",
+    "We recommend checking this against real mats before relying on it.",
+    "Each mat is a board of cells that start alive or empty at random, and then live or die in each iteration by how"
+    " many of their neighbours are alive.",
+    "One combination of the settings in Table 1 is a condition, and every one was run.",
     "A rule such as B3/S23 gives the counts of live neighbours at which a cell is born (B) and survives (S).",
     "A cell then has eight neighbours, or four if the rule ends in V, or six if it ends in H.",
     "Under the [yellowstone rule a cell counts its four nearest|classic rule, Conway's, a cell counts eight]"
@@ -138,9 +140,8 @@ TABLES = {"": HEADING | LIMITS | prose(
     "A run is seen to repeat if some board came back before it ended.",
     "Cover is the share of cells that are alive.",
     "Synchrony is the chance that a cell acts on its count, and density the chance that it starts alive.",
-    "[Table 1 lists the settings|The settings|Every combination of them was run|Table 2 has the numbers].",
+    "[The appendix explains them|The settings|Table 2 has the numbers].",
     "Setting; Values",
-    "Conditions therefore share their luck, and `runs.csv` lets them be compared seed by seed.",
     "A patch is a group of live cells joined by their sides, and it spans if it reaches from the top row to the"
     " bottom.",
     "The clumping score (Moran's I) is near 0 for a random scatter, and rises towards 1 as like cells gather.",
@@ -153,41 +154,38 @@ TABLES = {"": HEADING | LIMITS | prose(
     "Four measures of the mats.",
     "Means over the runs[ of each condition].",
     "Condition; Cover; 95% interval; Patches; Clumping score; Runs that span; Runs seen to repeat",
-    "`summary.csv` has every measure under every condition, and `runs.csv` has every run.",
 ) | {
     "Subject: How simulated microbial mats vary over # run~": lambda s, n: n == len(s.runs),
     f"Microbes covered # of the simulated ground {WHEN}[, on average over # runs].":
         lambda s, cover, settled, n, runs: cover == s.means.item() and s.measured(settled, n)
         and int(runs or 1) == len(s.runs),
-    "More runs would probably put that average from # to #.":
-        lambda s, *ends: ends == tuple(s.interval("all runs")),
-    "Single runs typically differ from it by # percentage points.": lambda s, sd: sd == 100 * s.runs.cover.std(),
+    "More runs would probably put that average from # to #, and single runs typically differ from it by # percentage"
+    " points.": lambda s, *said: said == (*s.interval("all runs"), 100 * s.runs.cover.std()),
+    "One run cannot show how much of that is luck.": lambda s: len(s.runs) == 1,
+    "Every run gave the same.": lambda s: np.ptp(s.runs.cover) == 0,
     "Changing the ... made no difference to how much ground a simulated mat covers.":
         lambda s, names: s.are_varied(names) and np.ptp(s.means) < 1e-12,
-    f"In every case microbes covered # of it on average {WHEN}.":
+    f"Under every condition microbes covered # of it on average {WHEN}.":
         lambda s, cover, *when: all(cover == mean for mean in s.means) and s.measured(*when),
     "We found no clear effect of the ... on how much ground a simulated mat covers.":
         lambda s, names: s.are_varied(names) and not s.is_clear,
     "The simulated mats covered different amounts of ground as we changed the ....":
         lambda s, names: s.are_varied(names) and np.ptp(s.means) > 0,
-    "The ... change~ how much ground a simulated mat covers.": lambda s, name: s.are_varied(name) and s.is_clear,
-    "Of the settings that we varied, the ... {matters most|matter most|matter about equally|matter most, and about"
-    " equally,} to how much ground a simulated mat covers.": matter,
-    "Changing only the ... moved the cover by # percentage points on average, against ....": moved,
-    f"We measured the mats {WHEN}.": Sweep.measured,
-    "They covered {least|most}, #, with ...[ and in # other case~].": extreme,
-    "With # runs of each case, that gap {is too wide to be put down to|could be} luck.":
+    "How much ground a simulated mat covers depends {about equally |most |}on the ....": depends,
+    "Changing one setting alone moved the cover, in percentage points, by ....": moved,
+    f"The cover ran from #, with ...[ and # other condition~], to #, with ...[ and # other condition~], {WHEN}.": ran,
+    "With # runs of each condition, that gap {is too wide to be put down to|could be} luck.":
         lambda s, n, verdict: n == s.replicates and s.is_clear == ("wide" in verdict),
-    "With one run of each case, luck cannot be told from a real difference.": lambda s: s.replicates == 1,
+    "With 1 run of each condition, luck cannot be told from a real difference.": lambda s: s.replicates == 1,
     "At synchrony 1 the yellowstone rule rewrites the board as it goes, and below 1 it does not, so that step changes"
     " two things.": lambda s: s.runs[s.runs.rule == "yellowstone"]["update used"].nunique() == 2,
-    "We recommend always reporting the ... used, and checking any result against photographs of real mats.":
-        lambda s, names: set(settings(names)) == s.leaders,
+    "We recommend always reporting the ..., and checking any result against real mats.":
+        lambda s, names: set(settings(names.replace("and the", "and"))) == s.leaders,
     "{Rule|Update order|Edges|Synchrony|Board size|Starting density}; ...{, following from the other settings|}":
         listed,
-    "Every condition used the seed #, the number that fixes a run's random draws.":
+    "Every condition used the seed #, so conditions share their luck.":
         lambda s, seed: seed == s.seed and s.replicates == 1,
-    "Every condition used the seeds # to #, one for each run; a seed is the number that fixes a run's random draws.":
+    "Every condition used the seeds # to #, so conditions share their luck.":
         lambda s, *seeds: seeds == (s.seed, s.seed + s.replicates - 1),
     "The next unused seed is #.": lambda s, seed: seed == s.seed + s.replicates,
     "The cover of {the one|each} run, and the mean.": lambda s, which: (which == "each") == (len(s.runs) > 1),

@@ -18,13 +18,14 @@ COUNTING = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 WORDS = {"none": 0} | {word: n for n, word in enumerate(COUNTING)}
 NUMBER = rf"(?:under |over )?-?\d+(?:,\d\d\d)*(?:\.\d+)?%?|–|None|{'|'.join(WORDS)}"
 SIGNS = {"#": f"({NUMBER})", "...": "(.+?)", "@": r"Figure \d+", "~": "(?:e?s)?", "{": "(", "}": ")", "|": "|"}
-NOUNS = "(?:live |other |random )?(?:cell|patch|spot|cycle|iteration|row|column|neighbour|run|seed|case|start)"
+NOUNS = "(?:live |other |random )?(?:cell|patch|iteration|row|column|neighbour|run|seed|condition|start)"
 SLIPS = [
     rf"(?<![\d.,])(?<!x )\b(?:1|one) {NOUNS}e?s\b",
     rf"(?<![\d.,])(?:[02-9]|[\d,]+\d) {NOUNS}\b(?! \d)",
     r"\bOf the 1 ",
     r"\ba (?:8|1[18]\b)",
     r"-0\.0+\b",
+    r"\b(?:cycle|spot|case)s?\b",
 ]
 mismatches = []
 
@@ -90,7 +91,8 @@ def prose(*wordings):
 
 class Memo:
     def __init__(self, text):
-        self.body = text.split("\n## Appendix")[0]
+        self.words = len(text.split("\n## Appendix")[0].split())
+        self.body = re.sub(r"## Appendix: (the code|how to check).*?```sh.*?```|<!--.*?-->", "", text, flags=re.S)
 
     def said(self, wording):
         """The values in a phrase. This is how the design of an experiment is learnt, and never its result."""
@@ -129,6 +131,8 @@ class Memo:
         yield from self.loose_ends()
 
     def loose_ends(self):
+        if self.words > 900:
+            yield "too long", self.words
         for kind in ["Figure", "Table"]:
             captions = re.findall(rf"\*\*{kind} (\d+)\.", self.body)
             mentions = set(re.findall(rf"(?<!\*){kind} (\d+)", self.body))

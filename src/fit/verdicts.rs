@@ -20,6 +20,7 @@ const FASTEST: f64 = 0.95;
 const LEAST_CHANGE: f64 = 0.003;
 /// A wider band makes its middle meaningless.
 const WIDEST_BAND: f64 = 0.7;
+const ROUGH_BAND: f64 = 0.1;
 
 named! {
     Trust { Exact, Adequate, Inadequate, Unfitted }
@@ -45,6 +46,8 @@ pub struct Verdicts {
     pub trend: Option<Trend>,
     /// Whether the forecast goes further ahead than the files go back.
     pub is_far: bool,
+    /// Whether its band is too wide for decimals to mean anything.
+    pub is_rough: bool,
     /// Unset if next to none is expected.
     pub gain: Option<Pattern>,
     pub loss: Option<Pattern>,
@@ -96,6 +99,9 @@ impl Verdicts {
             reason: choice.1,
             trend: forecast.map(|forecast| Trend::of(cover, forecast.futures.end())),
             is_far: forecast.is_some_and(|own| data.quadrats.len() > 1 && own.elapsed > data.length() + 1e-9),
+            is_rough: forecast
+                .map(|own| own.futures.end())
+                .is_some_and(|end| end.high - end.low > ROUGH_BAND && end.mean > ROUGH_BAND),
             gain: forecast.and_then(|forecast| pattern(&forecast.gain)),
             loss: forecast.and_then(|forecast| pattern(&forecast.loss)),
             skill: hold_out.map(|test| Skill::over_no_change(&test.score)),

@@ -10,6 +10,7 @@ use sim::run::persistence::{Outlook, Trials};
 
 /// The ratio must explain this share of the variance in cover, and leave at most half of what any rival leaves.
 const LEAST_EXPLAINED: f64 = 0.95;
+const SURELY_EXPLAINED: f64 = 0.99;
 const FEWEST_CONDITIONS: usize = 9;
 const LARGEST_SIDE: usize = 128;
 
@@ -86,7 +87,13 @@ fn decides(points: &[([f64; 2], f64)]) -> Option<f64> {
         misfit(&|[a, b]| difference([a / spans[0], b / spans[1]])),
     ];
     let (own, total) = (misfit(&ratio), misfit(&|_| 0.0));
-    let is_best = rivals.iter().all(|&rival| own < rival / 2.0);
+    // On a grid of doublings any of them can be followed, but then the same ratio comes up from different values.
+    let is_repeat = |&(place, own): &(usize, &([f64; 2], f64))| {
+        points[..place].iter().any(|other| ratio(other.0) == ratio(own.0))
+    };
+    let is_shown = points.iter().enumerate().filter(is_repeat).count() >= points.len() / 3
+        && own < (1.0 - SURELY_EXPLAINED) * total;
+    let is_best = rivals[..if is_shown { 2 } else { 4 }].iter().all(|&rival| own < rival / 2.0);
     Some(1.0 - own / total)
         .filter(|&explained| points.len() >= FEWEST_CONDITIONS && is_best && explained >= LEAST_EXPLAINED)
 }
@@ -140,6 +147,8 @@ mod tests {
         let covers: [fn(f64, f64) -> f64; 5] =
             [|a, b| (1.0 - b / a).max(0.0), |a, b| a - b, |a, b| a * b, |a, _| a, |_, _| 0.5];
         assert_eq!(covers.map(grid), [true, false, false, false, false]);
+        let doublings = [1.0, 2.0, 4.0].map(|a| [1.0, 2.0, 4.0].map(|b| ([a, b], f64::from(a > b))));
+        assert!(decides(doublings.as_flattened()).is_some());
         assert_eq!(misfit(vec![(1.0, 3.0), (2.0, 1.0), (3.0, 5.0)]), 2.0);
     }
 }

@@ -122,7 +122,7 @@ fn the_memo_says_whether_the_mat_persists() {
     assert_says("--init glider --rule spread --seed 1", &["20 x 20 board"], &["spaceship"]);
     assert_says(
         "--rule spread --edges skip --size 2 --seed 1",
-        &["all of it is fixed border"],
+        &["all of its ground is fixed border"],
         &["collapse"],
     );
 }

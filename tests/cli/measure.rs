@@ -40,7 +40,7 @@ fn the_memo_opens_with_the_finding() {
         ),
         (
             "corner.csv",
-            "Living growth covers 25% of the ground in *corner.csv*. It lies in two patches, of which the largest holds 75%.",
+            "Living growth covers 25% of the ground in *corner.csv*. It lies in two patches, of which the largest holds 75% of it.",
         ),
         ("half.csv half.csv", "Living growth covers 50% of the ground in each of the two maps."),
         (

@@ -82,7 +82,7 @@ def test_the_memo_of_a_spreading_mat_says_what_numpy_finds():
     halved = found["halved"]
     milder = max(own["factor"] for own in found["harsher"] if own["factor"] < halved)
     assert cover_under(halved) < np.mean(ends) / 2 <= cover_under(milder) and halved / milder < 1.05
-    assert f"deaths are about {halved:.2g} times as likely" in memo
+    assert f"deaths are about {halved - 1:.0%} more likely" in memo
 
     def healing(seed):
         spared, after = board_at(500, seed=seed), 0

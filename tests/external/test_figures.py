@@ -68,7 +68,7 @@ def test_the_last_plot_is_the_largest_figure(flags):
 
 def test_the_earlier_boards_are_those_that_the_caption_names():
     biomat("--seed 42 --iters 30 --emit all,svg")
-    assert "The start, and iterations 10 and 20," in Path("MEMO.md").read_text()
+    assert "The start, and iterations 10 and 20." in Path("MEMO.md").read_text()
     live = pd.read_csv("output/stats.csv").population
     titles = [title for at in (0, 10, 20) for title in (f"Iteration {at}", f"{live[at]} alive")]
     assert words("output/earlier.svg")[:6] == titles

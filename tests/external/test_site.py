@@ -142,7 +142,7 @@ def test_a_sweep_on_a_site_has_numpys_rows():
     np.testing.assert_allclose(summary["mean"][summary.measure == "recovered_after"], means)
     memo = Path("sweep/MEMO.md").read_text()
     assert f"healed in {72 - bare - unhealed} runs, and in {unhealed} it had not" in memo
-    assert f"In {bare} runs the damage fell on bare ground" in memo and "--damage-centre" in ran.stderr
+    assert f"In {bare} runs the damage killed nothing" in memo and "--damage-centre" in ran.stderr
 
     Path("mask.npy").unlink(), Path("start.npy").unlink()
     again, first = (shlex.split(block)[1:] for block in code_blocks("sweep/MEMO.md", "sh"))

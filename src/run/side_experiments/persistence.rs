@@ -22,7 +22,7 @@ const LARGEST_SITE_SIDE: usize = 256;
 /// Deaths are multiplied by these powers of the square root of 2, under so many seeds each.
 const POWERS: std::ops::RangeInclusive<i32> = -2..=10;
 const SEEDS_EACH: u32 = 5;
-const REFINEMENTS: usize = 4;
+const REFINEMENTS: usize = 6;
 
 #[derive(Serialize)]
 pub struct Persistence {
@@ -62,7 +62,7 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
     let side = if experiment.site.is_some() { LARGEST_SITE_SIDE } else { LARGEST_SIDE };
     let experiment = &budget::at_most(&experiment.undamaged(), side)?;
     let Some(trials) = Trials::of(experiment, progress)? else { return Ok(None) };
-    if trials.outlook != Outlook::Persists {
+    if trials.outlook != Outlook::Persists || trials.iterations == 0 {
         return Ok(Some(Persistence { trials, harsher: Vec::new(), halved: None, footprint: None }));
     }
     let under = |factor: f64| {

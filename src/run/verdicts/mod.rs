@@ -25,6 +25,9 @@ const COVER_TOLERANCE: f64 = 0.01;
 /// The start matters if it moves the final cover by this much.
 const LEAST_EFFECT: f64 = 0.02;
 
+/// A mat is near collapse if deaths that are less than so many times as likely would halve it.
+const NEAR_COLLAPSE: f64 = 1.15;
+
 named! {
     /// What the memo is about.
     Subject { Mat, SpreadingMat, Pattern, Matrix, Photograph }
@@ -71,6 +74,7 @@ pub struct LongRun {
     pub outlook: Outlook,
     /// Whether its cover had stopped drifting by the time of the footprint.
     pub is_steady: bool,
+    pub is_near_collapse: bool,
 }
 
 impl Verdicts {
@@ -94,8 +98,11 @@ impl Verdicts {
             ending: Ending::of(settling),
             finished: (settling.size == experiment.size())
                 .then(|| Finished::of(settling, results.last.iteration)),
-            long_run: persistence
-                .map(|mat| LongRun { outlook: mat.trials.outlook, is_steady: mat.trials.is_steady }),
+            long_run: persistence.map(|mat| LongRun {
+                outlook: mat.trials.outlook,
+                is_steady: mat.trials.is_steady,
+                is_near_collapse: mat.halved.is_some_and(|factor| factor < NEAR_COLLAPSE),
+            }),
             site: SiteVerdicts::of(experiment, results, evidence),
             method_matters: other_results.any(|trial| trial.model.rule() == experiment.model.rule()),
             start_matters: density.as_ref().map(|curve| start_matters(curve.lowest.mean, curve.highest.mean)),

@@ -179,7 +179,7 @@ TABLES = {"": HEADING | LIMITS | prose(
     "With 1 run of each condition, luck cannot be told from a real difference.": lambda s: s.replicates == 1,
     "At synchrony 1 the yellowstone rule rewrites the board as it goes, and below 1 it does not, so that step changes"
     " two things.": lambda s: s.runs[s.runs.rule == "yellowstone"]["update used"].nunique() == 2,
-    "We recommend always reporting the ..., and checking any result against real mats.":
+    "We recommend pinning down the ... first, and then checking the result against real mats.":
         lambda s, names: set(settings(names.replace("and the", "and"))) == s.leaders,
     "{Rule|Update order|Edges|Synchrony|Board size|Starting density}; ...{, following from the other settings|}":
         listed,

@@ -92,7 +92,7 @@ def prose(*wordings):
 class Memo:
     def __init__(self, text):
         self.words = len(text.split("\n## Appendix")[0].split())
-        self.body = re.sub(r"## Appendix: (the code|how to check).*?```sh.*?```|<!--.*?-->", "", text, flags=re.S)
+        self.body = re.sub(r"## Appendix: (the code.*?```sh.*?```|how to check.*)|<!--.*?-->", "", text, flags=re.S)
 
     def said(self, wording):
         """The values in a phrase. This is how the design of an experiment is learnt, and never its result."""

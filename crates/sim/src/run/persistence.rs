@@ -31,6 +31,7 @@ named! {
 #[derive(Serialize)]
 pub struct Trials {
     pub size: Size,
+    /// If all died out, when the last did.
     pub iterations: u64,
     /// The experiment's own seed and the next ones.
     pub seeds: u32,
@@ -67,7 +68,7 @@ impl Trials {
         let start = |index| experiment.with_seed(experiment.seed.wrapping_add(index)).run();
         let mut runs = (0..SEEDS).map(start).collect::<Result<Vec<_>>>()?;
         // For each run, its mean cover over the second half of the way to `end`, and its cover there.
-        let mut follow = |end: u64| {
+        let follow = |runs: &mut [Run], end: u64| {
             let covers = |run: &mut Run| {
                 let looks =
                     (1..=LOOKS).map(|look| cover_at(run, end / 2 + look * end.div_ceil(2) / LOOKS, progress));
@@ -77,9 +78,9 @@ impl Trials {
             };
             runs.iter_mut().map(covers).collect::<Result<Vec<_>>>()
         };
-        let (mut iterations, mut earlier) = (SHORTEST, follow(SHORTEST / 2)?);
+        let (mut iterations, mut earlier) = (SHORTEST, follow(&mut runs, SHORTEST / 2)?);
         loop {
-            let later = follow(iterations)?;
+            let later = follow(&mut runs, iterations)?;
             let mean = |values: Vec<f64>| values.iter().sum::<f64>() / f64::from(SEEDS);
             let losses = Moments::from_iter(earlier.iter().zip(&later).map(|(then, now)| then.0 - now.0));
             let (level, loss) =
@@ -93,7 +94,7 @@ impl Trials {
                 let outlook = Outlook::of(survivors, is_doomed, is_over);
                 return Ok(Some(Self {
                     size: experiment.size(),
-                    iterations,
+                    iterations: runs.iter().map(Run::iteration).max().unwrap_or(iterations),
                     seeds: SEEDS,
                     survivors,
                     cover: mean(later.iter().map(|own| own.1).collect()),

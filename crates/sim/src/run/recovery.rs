@@ -15,7 +15,7 @@ const LOOK_EVERY: u64 = 64;
 
 pub fn cleared_nothing() -> Message {
     message!(
-        "the damage cleared no live cell, so there is nothing to recover from; put it on the mat with {}",
+        "the damage cleared no live cell, so there is nothing to recover from; unless it is a control, put it on the mat with {}",
         flag("damage-centre").is("ROW,COL")
     )
 }

@@ -6,6 +6,8 @@ use super::distance::{self, FARTHEST, SIDE};
 use crate::error::Result;
 use crate::stats::quadrat::Quadrat;
 
+/// The distance need take in no more than this share of the change.
+const MOST: f64 = 0.8;
 const NINTHS: [&str; 9] = [
     "top left",
     "top middle",
@@ -68,7 +70,9 @@ impl Whereabouts {
             *excess += ring[1] - ring[0] * total / cells;
             Some(f64::abs(*excess))
         });
-        let occupied = excesses.enumerate().filter(|&(ring, _)| rings[ring][0] > 0.0);
+        // Faint chances far out would otherwise stretch it.
+        let farthest = (0..rings.len()).find(|&last| sum(&rings[..=last])[1] >= MOST * total)?;
+        let occupied = excesses.enumerate().take(farthest + 1).filter(|&(ring, _)| rings[ring][0] > 0.0);
         let within = occupied.max_by(|a, b| a.1.total_cmp(&b.1))?.0;
         let (near, far) = (sum(&rings[..=within]), sum(&rings[within + 1..]));
         let (ninth, most) = NINTHS.into_iter().zip(ninths).max_by(|a, b| a.1[1].total_cmp(&b.1[1]))?;

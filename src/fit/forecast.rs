@@ -41,6 +41,7 @@ pub struct Forecast {
     pub untouched: Option<Vec<Point>>,
     /// The mat on any damaged ground at the end, as a share of what is there if it is left alone.
     pub regrown: Option<f64>,
+    /// With damage, these are of the plot that is left alone.
     pub gain: Option<Whereabouts>,
     pub loss: Option<Whereabouts>,
 }
@@ -157,7 +158,10 @@ impl Forecast {
                 };
                 there(&futures) / there(plain)
             });
-        let [gain, loss] = Whereabouts::of(&futures.chances, data.last())?;
+        let [gain, loss] = Whereabouts::of(
+            &plain.as_ref().filter(|_| regrown.is_some()).unwrap_or(&futures).chances,
+            data.last(),
+        )?;
         Ok(Self {
             rule: forecaster.rule(),
             iterations: whole(elapsed),

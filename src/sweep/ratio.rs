@@ -6,7 +6,7 @@ use super::{Condition, Results};
 use sim::error::Result;
 use sim::model::Parameter;
 use sim::run::Experiment;
-use sim::run::persistence::{Outlook, Trials};
+use sim::run::persistence::{Outlook, Trials, without_rim};
 
 /// The ratio must explain this share of the variance in cover, and leave at most half of what any rival leaves.
 const LEAST_EXPLAINED: f64 = 0.95;
@@ -120,7 +120,7 @@ fn brink(ladder: &[(f64, &Condition)], seed: u32) -> Result<Option<[f64; 2]>> {
         let middle = low.midpoint(high);
         let (ratio, Condition { model, size, values, .. }) = ladder[middle];
         let start = Experiment::with_random_start(
-            *model,
+            without_rim(*model)?,
             size.shrunk_to(LARGEST_SIDE),
             values.density.map(f64::from),
             seed,

@@ -208,7 +208,7 @@ def test_a_discs_edge_moves_at_the_speed_of_its_radius(speed, side):
     assert rate == abs(areas[2] - areas[0]) / 15 / (100 if unit == ["cm"] else 1)
     assert said(f"That is a {noun} every # hours.") == [15 * math.log(2) / abs(math.log(areas[2] / areas[0]))]
     overall = abs(areas[2] - areas[0]) / 15 / edges[[0, 2]].mean()
-    assert said(f"Its edge {motion} by about # {length} each hour.") == [overall]
+    assert said(f"as if its edge {motion} by about # {length} each hour.") == [overall]
 
 
 def test_scattered_cells_have_no_speed_and_no_change_has_no_doubling_time():
@@ -217,7 +217,7 @@ def test_scattered_cells_have_no_speed_and_no_change_has_no_doubling_time():
     biomat(f"measure {save('stack.npy', frames)}")
     doubling = math.log(2) / math.log(frames[1].sum() / frames[0].sum())
     np.testing.assert_allclose(table("changes").doubling_time, [doubling] + [math.nan] * 3)
-    assert table("changes").edge_speed.isna().all() and "Its edge" not in Path("measure/MEMO.md").read_text()
+    assert table("changes").edge_speed.isna().all() and "its edge" not in Path("measure/MEMO.md").read_text()
 
 
 def fit(iterations, flags, held="--growth 0.4 --death 0.15 --shelter 0 --arrival 0"):

@@ -13,7 +13,7 @@ use sim::model::Site;
 use sim::model::site::{self, Damage};
 use sim::progress::Progress;
 use sim::run::Experiment;
-use sim::run::persistence::{Outlook, Trials, cover_at};
+use sim::run::persistence::{Outlook, Trials, cover_at, without_rim};
 use sim::run::recovery::Recovery;
 
 const LARGEST_SIDE: usize = 128;
@@ -22,6 +22,8 @@ const LARGEST_SITE_SIDE: usize = 256;
 /// Deaths are multiplied by these powers of the square root of 2, under so many seeds each.
 const POWERS: std::ops::RangeInclusive<i32> = -2..=10;
 const SEEDS_EACH: u32 = 5;
+/// What becomes of a smaller mat is luck.
+const FEWEST_CELLS: f64 = 25.0;
 const REFINEMENTS: usize = 6;
 
 #[derive(Serialize)]
@@ -60,9 +62,13 @@ pub struct Footprint {
 pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<Persistence>> {
     let Some(chances) = experiment.model.chances() else { return Ok(None) };
     let side = if experiment.site.is_some() { LARGEST_SITE_SIDE } else { LARGEST_SIDE };
-    let experiment = &budget::at_most(&experiment.undamaged(), side)?;
+    let experiment =
+        &budget::at_most(&experiment.undamaged().with_model(without_rim(experiment.model)?), side)?;
     let Some(trials) = Trials::of(experiment, progress)? else { return Ok(None) };
-    if trials.outlook != Outlook::Persists || trials.iterations == 0 {
+    if trials.outlook != Outlook::Persists
+        || trials.iterations == 0
+        || trials.cover * (trials.size.cells() as f64) < FEWEST_CELLS
+    {
         return Ok(Some(Persistence { trials, harsher: Vec::new(), halved: None, footprint: None }));
     }
     let under = |factor: f64| {

@@ -8,6 +8,7 @@ use crate::engine::Cost;
 use crate::error::Result;
 use crate::grid::Size;
 use crate::model::named::named;
+use crate::model::{Edges, Model};
 use crate::progress::Progress;
 use crate::stats::Moments;
 
@@ -52,6 +53,15 @@ pub fn cover_at(run: &mut Run, iteration: u64, progress: &dyn Progress) -> Resul
         run.skip_to(iteration, progress)?;
     }
     Ok(run.experiment().domain(run.grid()).cover(run.grid()).unwrap_or_default())
+}
+
+/// A fixed rim never dies, and would keep seeding any mat. So trials have bare ground beyond the board instead.
+pub fn without_rim(model: Model) -> Result<Model> {
+    if matches!(model.edges(), Edges::Skip | Edges::SkipLast) {
+        model.with_edges(Edges::Dead)
+    } else {
+        Ok(model)
+    }
 }
 
 impl Trials {

@@ -133,11 +133,14 @@ def check(files: Input, **keywords: Unpack[_keywords.Check]) -> Check: ...
 def check(files: Any, **keywords: Unpack[_keywords.Check]) -> Check | list[Check]:
     """Says whether a board is the right result, and if not, why, as `biomat check` does.
 
-    It needs `seed` or `init`. A list of paths or arrays gives a list of verdicts.
+    A list of paths or arrays gives a list of verdicts. With no `seed` or `init`, a stack of arrays is one run
+    instead, which is judged from its first board, as a file of several boards is.
 
     >>> check(run(seed=42).board.T, seed=42).slips
     ['transposed']
     """
-    is_several = _given.is_several(files)
-    verdicts, _ = perform("check", _given.keywords("check", keywords) + _given.files(files))
+    has_start = keywords.get("seed") is not None or keywords.get("init") is not None
+    stack = None if has_start else _given.run(files)
+    is_several = stack is None and _given.is_several(files)
+    verdicts, _ = perform("check", _given.keywords("check", keywords) + (stack or _given.files(files)))
     return [Check(fields) for fields in verdicts] if is_several else Check(verdicts[0])

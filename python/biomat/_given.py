@@ -168,6 +168,15 @@ def files(value: Any) -> Given:
     return [("files", one) for one in inputs]
 
 
+def run(value: Any) -> Given | None:
+    """A stack or a list of boards as one input, if it is that."""
+    if isinstance(value, list | tuple) and is_several(value) and all(np.ndim(item) == 2 for item in value):
+        if len({np.shape(item) for item in value}) > 1:
+            raise ValueError("the boards of a run must all have one shape")
+        value = np.array(value)
+    return [("files", one_input("files", value, "array"))] if is_stack(value) else None
+
+
 def _is_row(value: Any) -> bool:
     if hasattr(value, "ndim"):
         return bool(value.ndim == 1)

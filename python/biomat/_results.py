@@ -28,9 +28,12 @@ class _Summarised:
     def __repr__(self) -> str:
         return self._summary
 
+    def _summary_html(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{html.escape(self._summary)}</pre>'
+
 
 def _framed(page: str) -> str:
-    """A frame keeps the page's style and the notebook's apart."""
+    """A frame keeps two styles apart. An untrusted notebook drops it, so the summary goes beside it."""
     style = "width: 100%; height: 42rem; border: 1px solid #dde1e6; background: #fff; resize: vertical"
     return f'<iframe title="Memo" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
@@ -56,7 +59,7 @@ class Folder(_Summarised):
     def _repr_html_(self) -> str | None:
         if all(file["name"] != "memo.html" for file in self.record.get("files", [])):
             return None
-        return _framed((self.path / "memo.html").read_text("utf-8"))
+        return self._summary_html() + _framed((self.path / "memo.html").read_text("utf-8"))
 
 
 class _Result(_Summarised):
@@ -90,7 +93,7 @@ class _Result(_Summarised):
     def _repr_html_(self) -> str:
         if self._page is None:
             self._page = _framed(self._call.later("show", [])[0])
-        return self._page
+        return self._summary_html() + self._page
 
 
 class Run(_Result):
@@ -198,22 +201,26 @@ class Fit(_Result):
 
 
 class Check(_Summarised):
-    """The verdict on one board. It is true if that matches, and a notebook shows its differences.
+    """The verdict on one board or run. It is true if that matches, and a notebook shows its differences.
 
     Attributes:
         file: The board's name.
-        matches: Whether it is the right result.
-        differences: How many cells differ, or None if its shape or place is wrong, or it is unreadable.
+        verdict: "right", "wrong", "unknown" or "unreadable".
+        matches: Whether it is right.
+        unknown: Whether it began from another start, or is a picture that cannot be read with confidence.
+        differences: How many cells differ, or None if its shape or place is wrong, or it is unknown or unreadable.
         slips: The usual mistakes that reproduce it exactly, such as "transposed".
         unreadable: Whether it could not be read. Of one board alone, that is an error instead.
     """
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.file: str = fields["file"]
-        self.matches: bool = fields.get("matches", False)
+        self.verdict: str = fields.get("verdict", "unreadable")
+        self.matches = self.verdict == "right"
+        self.unknown = self.verdict == "unknown"
         self.differences: int | None = fields.get("differences")
         self.slips: list[str] = fields.get("slips", [])
-        self.unreadable = "matches" not in fields
+        self.unreadable = self.verdict == "unreadable"
         self._summary = fields["summary"].rstrip()
         self._png: bytes | None = fields.get("picture")
 
@@ -223,4 +230,4 @@ class Check(_Summarised):
     def _repr_html_(self) -> str:
         source = self._png and f"data:image/png;base64,{base64.b64encode(self._png).decode()}"
         picture = f'<img src="{source}" alt="The cells that differ" style="max-height: 26rem">' if source else ""
-        return f'<pre style="white-space: pre-wrap">{html.escape(self._summary)}</pre>{picture}'
+        return self._summary_html() + picture

@@ -1,7 +1,7 @@
 //! `check`.
 
 use biomat::check::options::{CheckOptions, Checked};
-use biomat::check::{Verdict, remarks};
+use biomat::check::remarks;
 use pyo3::prelude::*;
 use sim::error::Result;
 
@@ -14,7 +14,7 @@ enum Fields {
     Judged {
         file: String,
         summary: String,
-        matches: bool,
+        verdict: &'static str,
         differences: Option<u64>,
         slips: Json,
         picture: Option<Vec<u8>>,
@@ -44,16 +44,12 @@ pub fn check<'py>(options: CheckOptions, call: Call<'_, 'py>) -> PyResult<Bound<
 }
 
 fn judged(file: String, Checked { judgement, remarks, picture }: Checked) -> Result<Fields> {
-    let slips = match &judgement.verdict {
-        Verdict::Differs { causes, .. } => causes.iter().map(|cause| cause.slip).collect(),
-        _ => Vec::new(),
-    };
     Ok(Fields::Judged {
         summary: text(&remarks::verdict(&file, &remarks)),
         file,
-        matches: judgement.verdict.is_right(),
+        verdict: judgement.verdict.name(),
         differences: judgement.verdict.differences(),
-        slips: Json::of(&slips)?,
+        slips: Json::of(&judgement.verdict.slips())?,
         picture,
     })
 }

@@ -1,20 +1,28 @@
 //! Is a user's matrix the right result, and if not, which slip would have made it?
 
 pub mod diff_file;
+mod marker;
 pub mod options;
 pub mod remarks;
+mod rim;
 mod slips;
+mod submission;
+mod ways;
 
 use std::cell::OnceCell;
 
 pub use slips::Slip;
 
-use formats::{Anchor, Format, Input, Pattern, ReadOptions};
+use formats::{Anchor, Pattern};
+use marker::Marked;
+use rim::Rim;
 use sim::error::Result;
 use sim::grid::{Grid, Rect, Size};
 use sim::model::Edges;
 use sim::progress::Progress;
 use sim::run::Experiment;
+use submission::Seen;
+use ways::Way;
 
 #[derive(Debug, PartialEq)]
 pub enum Difference {
@@ -37,27 +45,51 @@ pub enum Difference {
 
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
-    Matches,
-    /// Right under the `range(n-1)` loop with which the exercise is often handed out.
-    MatchesSkipLast,
-    Differs {
-        difference: Difference,
-        causes: Vec<Cause>,
-    },
+    Matches(Way),
+    Differs { difference: Difference, causes: Vec<Cause> },
+    Unknown(Doubt),
+}
+
+/// Why a file is neither right nor wrong.
+#[derive(Debug, PartialEq)]
+pub enum Doubt {
+    /// Its rim is not that of any known start.
+    AnotherStart(Difference),
+    SoundRunFromAnotherStart,
+    /// It is one board, and no flag says how it began.
+    NoStart,
+    Picture,
 }
 
 impl Verdict {
     pub fn is_right(&self) -> bool {
-        !matches!(self, Self::Differs { .. })
+        matches!(self, Self::Matches(_))
     }
 
-    /// How many cells differ, unless the shape or the place does.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Matches(_) => "right",
+            Self::Differs { .. } => "wrong",
+            Self::Unknown(_) => "unknown",
+        }
+    }
+
+    /// How many cells differ, unless the shape or the place does, or the verdict is unknown.
     pub fn differences(&self) -> Option<u64> {
         match self {
-            Self::Matches | Self::MatchesSkipLast => Some(0),
+            Self::Matches(_) => Some(0),
             Self::Differs { difference: Difference::Cells { count, .. }, .. } => Some(*count),
-            Self::Differs { .. } => None,
+            _ => None,
         }
+    }
+
+    pub fn slips(&self) -> Vec<Slip> {
+        let Self::Differs { causes, .. } = self else { return Vec::new() };
+        causes.iter().map(|cause| cause.slip).collect()
+    }
+
+    fn has_cause(&self) -> bool {
+        !self.slips().is_empty()
     }
 }
 
@@ -65,126 +97,168 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cause {
     pub slip: Slip,
-    pub in_skip_last_loop: bool,
+    pub way: Way,
+}
+
+/// Which of a run's boards were compared. Boards count from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Steps {
+    /// The last, with the result of the start that the flags give.
+    Last { boards: usize },
+    /// Each with the one before.
+    Each { boards: usize },
+    /// The last with the first.
+    Ends { boards: usize, iters: u64 },
+    /// The first that does not follow from the one before.
+    One { board: usize, boards: usize },
 }
 
 pub struct Judgement {
     pub verdict: Verdict,
-    pub population: u64,
-    pub right_population: u64,
+    /// The live cells of the file and of the right result, if two boards were compared.
+    pub populations: Option<(u64, u64)>,
     /// Whether only the arrangement of the file's live cells could be judged, and not their place.
     pub by_shape_only: bool,
     /// Whether it is a list of cells with none in row 0 or column 0, as one that counts from 1 is.
     pub may_count_from_one: bool,
-    /// Whether its cells were told by their shades.
-    pub is_picture: bool,
+    pub picture: Option<Seen>,
+    pub steps: Option<Steps>,
     /// Whether the rim, which never changes, shows that it began from the right board.
     pub has_right_rim: bool,
 }
 
-pub struct Checker<'a> {
+impl Judgement {
+    fn unknown(doubt: Doubt) -> Self {
+        Self {
+            verdict: Verdict::Unknown(doubt),
+            populations: None,
+            by_shape_only: false,
+            may_count_from_one: false,
+            picture: None,
+            steps: None,
+            has_right_rim: false,
+        }
+    }
+
+    pub fn population(&self) -> Option<u64> {
+        self.populations.map(|(own, _)| own)
+    }
+}
+
+/// Compares one board with what an experiment leaves.
+struct Checker<'a> {
     progress: &'a dyn Progress,
     experiment: Experiment,
     iters: u64,
     expected: Grid,
-    skip_last: OnceCell<Option<Grid>>,
+    /// Whether the file itself shows the start, so that a changed rim is a mistake.
+    is_sure_of_the_start: bool,
+    ways: OnceCell<Vec<(Way, Experiment, Grid)>>,
     slipped: OnceCell<Vec<(Cause, Grid)>>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(experiment: Experiment, iters: u64, progress: &'a dyn Progress) -> Result<Self> {
+    fn new(experiment: Experiment, iters: u64, progress: &'a dyn Progress) -> Result<Self> {
         progress.begin("running", iters);
         let expected = experiment.run_to(iters, progress)?.into_board()?;
-        let (skip_last, slipped) = (OnceCell::new(), OnceCell::new());
-        Ok(Self { progress, experiment, iters, expected, skip_last, slipped })
+        let (ways, slipped) = (OnceCell::new(), OnceCell::new());
+        Ok(Self { progress, experiment, iters, expected, is_sure_of_the_start: false, ways, slipped })
     }
 
-    /// A picture's frame, or a crop, says where its board lies, and that part is reduced to the board's cells.
-    pub fn read(&self, input: &Input, options: &ReadOptions) -> Result<Pattern> {
-        let (input, size) = (input.rereadable()?, self.expected.size());
-        let file = formats::read(&input, options)?;
-        let crop = file.origin.image.as_ref().and_then(|photo| options.crop.or(photo.frame));
-        if crop.is_none() || self.board_of(&file, &self.expected).is_none_or(|board| board.size == size) {
-            return Ok(file);
-        }
-        formats::read(&input, &ReadOptions { crop, size: Some(size), ..options.clone() })
+    fn sure_of_the_start(self) -> Self {
+        Self { is_sure_of_the_start: true, ..self }
     }
 
-    pub fn judge(&self, file: &Pattern) -> Result<Judgement> {
-        Ok(Judgement {
-            verdict: self.verdict(file)?,
-            population: file.cells.population(),
-            right_population: self.expected.population(),
+    fn judge(&self, file: &Pattern, with_cells: bool) -> Result<Marked> {
+        let (verdict, right, has_right_rim) = match self.way_to(file)? {
+            Some((way, right)) => (Verdict::Matches(way), right, true),
+            None => self.mistake(file)?,
+        };
+        let judgement = Judgement {
+            verdict,
+            populations: Some((file.cells.population(), right.population())),
             may_count_from_one: file.anchor == Anchor::Coordinates
                 && file.cells.frame().top.min(file.cells.frame().left) > 0,
-            is_picture: file.origin.format == Format::Image && file.origin.image.is_some(),
-            has_right_rim: self.has_right_rim(file)?,
-            by_shape_only: self.board_of(file, &self.expected).is_none()
-                && !self.is_placed_on_the_plane(file),
-        })
+            picture: None,
+            steps: None,
+            has_right_rim,
+            by_shape_only: self.board_of(file, right).is_none() && !self.is_placed_on_the_plane(file),
+        };
+        Ok((judgement, with_cells.then(|| self.side_by_side(file, right)).transpose()?))
     }
 
-    fn has_right_rim(&self, file: &Pattern) -> Result<bool> {
-        /// Another start is unlikely to share a rim with this many live cells, and as many empty ones.
-        const FEWEST_TELLING: u64 = 8;
-        let (board, right) = (self.expected.frame(), &self.expected);
-        if self.experiment.model.edges() != Edges::Skip || self.board_of(file, right) != Some(board) {
-            return Ok(false);
-        }
-        let inner = self.experiment.domain(right).cells;
-        let on_rim = |grid: &Grid| Result::Ok(grid.population() - grid.reframed(inner)?.population());
-        let wrong = file.cells.reframed(board)?.combined(right, |found, right| found ^ right)?;
-        let fewer = on_rim(right)?.min(on_rim(&right.inverted()?)?);
-        Ok(on_rim(&wrong)? == 0 && fewer >= FEWEST_TELLING)
+    fn ways(&self) -> Result<&Vec<(Way, Experiment, Grid)>> {
+        let with_result = |(way, own): (Way, Experiment)| {
+            let is_expected = way == Way::default();
+            let board = if is_expected { self.expected.try_clone()? } else { own.board_at(self.iters)? };
+            Ok((way, own, board))
+        };
+        cached(&self.ways, || ways::all(&self.experiment)?.into_iter().map(with_result).collect())
     }
 
-    fn verdict(&self, file: &Pattern) -> Result<Verdict> {
-        let Some(difference) = self.difference(file, &self.expected)? else { return Ok(Verdict::Matches) };
-        let skip_last = || self.skip_last_reading().map(|reading| reading.board_at(self.iters)).transpose();
-        if let Some(board) = cached(&self.skip_last, skip_last)?
-            && self.difference(file, board)?.is_none()
-        {
-            return Ok(Verdict::MatchesSkipLast);
+    /// The way of a right program that leaves this board, and its result.
+    fn way_to(&self, file: &Pattern) -> Result<Option<(Way, &Grid)>> {
+        if self.difference(file, &self.expected)?.is_none() {
+            return Ok(Some((Way::default(), &self.expected)));
         }
-        let mut causes = Vec::new();
+        for (way, _, board) in self.ways()? {
+            if self.difference(file, board)?.is_none() {
+                return Ok(Some((*way, board)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The verdict on a board that no right program leaves, what it was compared with, and whether its rim is right.
+    fn mistake(&self, file: &Pattern) -> Result<(Verdict, &Grid, bool)> {
+        let mut causes: Vec<Cause> = Vec::new();
         for (cause, board) in cached(&self.slipped, || self.every_slip())? {
-            if !causes.contains(&Cause { in_skip_last_loop: false, ..*cause })
-                && self.difference(file, board)?.is_none()
+            if causes.iter().all(|named| named.slip != cause.slip) && self.difference(file, board)?.is_none()
             {
                 causes.push(*cause);
             }
         }
-        Ok(Verdict::Differs { difference, causes })
+        // It is compared with the result of the start that its rim shows.
+        let (mut right, mut has_right_rim, mut has_another_start) = (&self.expected, false, false);
+        let has_rim = matches!(self.experiment.model.edges(), Edges::Skip | Edges::SkipLast);
+        if has_rim && self.board_of(file, right) == Some(right.frame()) {
+            let found = file.cells.reframed(right.frame())?;
+            for (way, experiment, board) in self.ways()? {
+                let rim = Rim::of(&found, board, experiment.domain(board).cells)?;
+                if rim.is_telling {
+                    (has_right_rim, has_another_start) = (rim.is_equal, false);
+                    right = if rim.is_equal || way.draw.is_some() { board } else { right };
+                    break;
+                }
+                has_another_start |= *way == Way::default() && !rim.is_equal && !self.is_sure_of_the_start;
+            }
+        }
+        let verdict = match self.difference(file, right)? {
+            None => Verdict::Matches(Way::default()),
+            Some(difference) if has_another_start && causes.is_empty() => {
+                Verdict::Unknown(Doubt::AnotherStart(difference))
+            }
+            Some(difference) => Verdict::Differs { difference, causes },
+        };
+        Ok((verdict, right, has_right_rim))
     }
 
     fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {
-        let mut readings = vec![(self.experiment.clone(), false)];
-        readings.extend(self.skip_last_reading().map(|reading| (reading, true)));
-        self.progress.begin("trying the usual slips", (readings.len() * Slip::ALL.len()) as u64);
+        /// On a larger board, slips are not tried on the other draws, which would treble the time and the memory.
+        const SMALL: u64 = 1 << 20;
+        let is_small = self.expected.size().cells() <= SMALL;
+        let ways = Vec::from_iter(self.ways()?.iter().filter(|(way, ..)| is_small || way.draw.is_none()));
+        self.progress.begin("trying the usual slips", (ways.len() * Slip::ALL.len()) as u64);
         let mut boards = Vec::new();
-        for (reading, in_skip_last_loop) in readings {
+        for (way, experiment, _) in ways {
             for &slip in Slip::ALL.iter() {
-                if let Some(board) = slip.board(&reading, self.iters)? {
-                    boards.push((Cause { slip, in_skip_last_loop }, board));
+                if let Some(board) = slip.board(experiment, self.iters)? {
+                    boards.push((Cause { slip, way: *way }, board));
                 }
                 self.progress.advance(1)?;
             }
         }
         Ok(boards)
-    }
-
-    fn skip_last_reading(&self) -> Option<Experiment> {
-        let model = self.experiment.model;
-        let other = model.with_edges(Edges::SkipLast).ok().filter(|_| model.edges() == Edges::Skip)?;
-        Some(self.experiment.with_model(other))
-    }
-
-    /// The file's cells, and those against which it got this verdict.
-    pub fn compared(&self, file: &Pattern, verdict: &Verdict) -> Result<(Grid, Grid)> {
-        match (verdict, self.skip_last.get()) {
-            (Verdict::MatchesSkipLast, Some(Some(board))) => self.side_by_side(file, board),
-            _ => self.side_by_side(file, &self.expected),
-        }
     }
 
     /// The board that a file shows, if it shows one. A list of cells borrows the right one's, and

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::ValueHint::AnyPath;
 
+use super::marker::Marker;
+use super::submission::Reader;
 use super::{Checker, Judgement, diff_file, remarks};
 use crate::options::common::USUAL_ITERATIONS;
-use crate::options::experiment::{ExperimentOptions, tell_notes};
+use crate::options::experiment::ExperimentOptions;
 use crate::options::values::{Iterations, Whole};
 use crate::options::{Options, options};
 use crate::setup::Setup;
@@ -20,7 +22,7 @@ use sim::wording::count;
 
 options! {
     pub struct CheckOptions {
-        /// Boards to check, in any format that --init reads
+        /// Boards, runs or plots to check, in any format that --init reads
         #[arg(required = true, value_name = "FILE", value_hint = AnyPath)]
         files: Vec<Input>,
 
@@ -74,30 +76,40 @@ impl CheckOptions {
             diff_file::check_picture_path(path, self.force, progress)?;
         }
         let experiment = self.expected(progress)?;
-        let (model, size) = (experiment.model, experiment.size());
-        progress
-            .note(format!("checking against {model}, {size}, after {}", count(self.iters(), "iteration")));
+        let (model, size, iters) = (experiment.model, experiment.size(), self.iters());
+        let (in_doubt, given) = (InDoubt::TakeAsDrawing, self.experiment.read_options());
+        let fixed_size = (given.size.is_some() || experiment.site.is_some()).then_some(size);
+        let options = ReadOptions { size: None, by_majority: true, in_doubt, ..given };
+        let options = self.experiment.inputs.reading.with_lesson(options, progress)?;
+        let reader = Reader { options, size, progress };
 
-        let checker = Checker::new(experiment, self.iters(), progress)?;
-        let (in_doubt, reading) = (InDoubt::TakeAsDrawing, &self.experiment.inputs.reading);
-        let options =
-            ReadOptions { size: None, by_majority: true, in_doubt, ..self.experiment.read_options() };
-        let options = reading.with_lesson(options, progress)?;
-        for input in &self.files {
+        let files = Vec::from_iter(self.files.iter().map(Input::rereadable));
+        let seeded = if self.experiment.drawn_seed(&experiment).is_none() {
+            progress.note(format!("checking against {model}, {size}, after {}", count(iters, "iteration")));
+            Some(Checker::new(experiment.clone(), iters, progress)?)
+        } else {
+            need_a_run(&experiment, files.iter().flatten(), &reader)?;
+            progress.note(format!("checking each run from its own first board, against {model}"));
+            None
+        };
+        let marker = Marker { experiment, iters, seeded, size: fixed_size, progress };
+        for (input, file) in self.files.iter().zip(files) {
             progress.begin("checking", 0);
-            let file = match checker.read(input, &options).and_then(|file| options.tidy(file)) {
-                Ok(file) => file,
+            let candidates = match file.and_then(|file| reader.read(&file)) {
+                Ok(candidates) => candidates,
                 Err(error) => {
                     each(input, Err(error))?;
                     continue;
                 }
             };
-            tell_notes(&file, progress);
-            let (name, judgement) = (&file.origin.name, checker.judge(&file)?);
-            let draw = || remarks::picture(name, checker.compared(&file, &judgement.verdict)?);
-            let picture = (with_pictures || self.diff.is_some()).then(draw).transpose()?;
-            if let Some((diff, png)) = self.diff.as_ref().zip(picture.as_ref()) {
-                diff_file::write_picture(diff, png, &self.paths(), progress)?;
+            let (judgement, cells) = marker.mark(&candidates, with_pictures || self.diff.is_some())?;
+            let picture = cells.map(|cells| remarks::picture(&input.name(), cells)).transpose()?;
+            match (&self.diff, &picture) {
+                (Some(diff), Some(png)) => diff_file::write_picture(diff, png, &self.paths(), progress)?,
+                (Some(_), None) => {
+                    progress.warn(message!("{} drew nothing, since no cells were compared", flag("diff")))
+                }
+                (None, _) => {}
             }
             each(input, Ok(Checked { remarks: remarks::remarks(&judgement, model), judgement, picture }))?;
         }
@@ -116,13 +128,34 @@ impl CheckOptions {
             _ => flags.resolve(&options, progress)?,
         };
         site_plan.check_damage_time(self.iters())?;
-        if flags.drawn_seed(&experiment).is_some() {
-            return Err(Error::settings(message!(
-                "check must know how the board began; give {}, or {} for a start that is not random",
-                flag("seed").is("N"),
-                flag("init").is("FILE")
-            )));
-        }
         Ok(experiment)
     }
+}
+
+/// With no start given, only a run can be checked. If no file is one, a flag was forgotten.
+fn need_a_run<'a>(
+    experiment: &Experiment,
+    files: impl Iterator<Item = &'a Input>,
+    reader: &Reader,
+) -> Result<()> {
+    let (seed, init) = (flag("seed").is("N"), flag("init").is("FILE"));
+    if experiment.is_stochastic() {
+        return Err(Error::settings(message!("check must know the luck of a random rule; give {}", seed)));
+    }
+    let (quiet, mut fault) = (Reader { options: reader.options.clone(), progress: &(), ..*reader }, None);
+    for file in files {
+        match quiet.read(file) {
+            Ok(candidates) if candidates.iter().any(|own| own.boards.len() > 1) => return Ok(()),
+            Ok(_) => {}
+            Err(error) => fault = fault.or(Some(error.message())),
+        }
+    }
+    let also = fault.map_or(Message::default(), |fault| message!(". Also, {}", fault));
+    Err(Error::settings(message!(
+        "check must know how the board began; give {}, or {} for a start that is not random, \
+         or a file that holds the start and the last board{}",
+        seed,
+        init,
+        also
+    )))
 }

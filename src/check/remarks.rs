@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::{Cause, Difference, Judgement, Slip, Verdict};
+use serde::Serialize;
+
+use super::ways::{Draw, Way};
+use super::{Cause, Difference, Doubt, Judgement, Slip, Steps, Verdict};
 use crate::spy::Spy;
 use sim::error::Result;
 use sim::grid::Grid;
@@ -29,14 +32,10 @@ fn described(slip: Slip, model: Model) -> &'static str {
         Slip::NoBirths => "no births: an empty cell never comes alive",
         Slip::NoStarvation => "no starvation: a crowded cell never dies",
         Slip::EdgesJoined => "joining opposite edges, instead of leaving the rim alone",
-        Slip::RoundedRandomStart => {
-            "a start from round(rand()) or rand() > 0.5, which gives other cells from one seed"
-        }
+        Slip::RimUpdated => "updating the rim too, instead of leaving it alone",
+        Slip::ConwayOnATorus => "Conway's own game: eight neighbours, all cells at once, and edges that wrap",
         Slip::RimEmptied => {
             "writing into a new matrix of zeros, which updates all cells at once and loses the rim"
-        }
-        Slip::OtherRandomStart => {
-            "the other random start: rand() < 0.5 and randint(0, 2) give different cells from one seed"
         }
         Slip::Transposed => "a transposed board: rows and columns are swapped",
         Slip::Inverted => "swapping 0 and 1",
@@ -65,47 +64,115 @@ fn stated(difference: &Difference) -> String {
 }
 
 fn advice(judgement: &Judgement) -> &'static str {
-    if judgement.has_right_rim {
-        "its rim is right, so it began from the right board; check the rule and the number of iterations"
-    } else {
-        "check the seed (of np.random.seed, not default_rng), the size and the number of iterations"
+    match judgement.steps {
+        Some(Steps::Ends { .. } | Steps::One { .. }) => {
+            "check the rule, the number of iterations, and that each board was copied before it changed"
+        }
+        _ if judgement.has_right_rim => {
+            "its rim is right, so it began from the right board; check the rule and the number of iterations"
+        }
+        _ => "check the seed (of np.random.seed, not default_rng), the size and the number of iterations",
+    }
+}
+
+/// What sets a way apart from the one that the flags describe.
+fn traits(way: Way) -> impl Iterator<Item = Message> {
+    let draw = way.draw.map(|draw| match draw {
+        Draw::Integers => "a start drawn with randint(0, 2)",
+        Draw::Below => "a start drawn with rand() < 0.5",
+        Draw::Above => "a start that is alive where rand() is high, as with round(rand()) or rand() > 0.5",
+    });
+    let skip_last = way.skips_last.then(|| {
+        message!(
+            "the range(n-1) loop, which skips only the last row and column ({})",
+            flag("edges").is("skip-last")
+        )
+    });
+    draw.map(Message::from).into_iter().chain(skip_last)
+}
+
+fn doubted(doubt: &Doubt) -> Vec<Message> {
+    let (seed, init) = (flag("seed"), flag("init"));
+    let ask = message!(
+        "ask for the start and the last board in one file, and check that without {} or {}",
+        seed,
+        init
+    );
+    match doubt {
+        Doubt::AnotherStart(difference) => vec![
+            "unknown: its rim shows another start, such as another seed, default_rng or Python's random gives".into(),
+            stated(difference).into(),
+            message!("check the seed, or {}", ask),
+        ],
+        Doubt::SoundRunFromAnotherStart => vec![
+            "unknown: it began from another start, though its boards follow from one another".into(),
+            message!("ask for a run from the set start, or check it without {} or {}", seed, init),
+        ],
+        Doubt::NoStart => vec![
+            "unknown: it holds one board, and nothing says how that began".into(),
+            message!("ask for the start and the last board in one file, or give {} or {}", seed, init),
+        ],
+        Doubt::Picture => vec![
+            "unknown: it is a picture in which a board of this size cannot be read with confidence".into(),
+            message!(
+                "ask for the matrix itself, from numpy.savetxt or numpy.save, or see {} and {}",
+                flag("size"),
+                flag("crop")
+            ),
+        ],
+    }
+}
+
+fn compared(steps: Steps, is_right: bool) -> String {
+    match steps {
+        Steps::Last { boards } => format!("it holds {boards} boards, of which the last was checked"),
+        Steps::Each { boards } => format!("each of its {boards} boards follows from the one before"),
+        Steps::Ends { boards, iters } => format!(
+            "the last of its {boards} boards {} from the first in {}",
+            if is_right { "follows" } else { "does not follow" },
+            count(iters, "iteration")
+        ),
+        Steps::One { board, boards } => {
+            format!("board {board} of {boards} does not follow from the one before")
+        }
     }
 }
 
 pub fn remarks(judgement: &Judgement, model: Model) -> Vec<Message> {
-    let live = count(judgement.population, "live cell");
-    let skip_last = message!(
-        "the range(n-1) loop, which skips only the last row and column ({})",
-        flag("edges").is("skip-last")
-    );
+    let live = count(judgement.population().unwrap_or(0), "live cell");
     let mut lines = Vec::new();
     match &judgement.verdict {
-        Verdict::Matches => lines.push(message!("matches ({live})")),
-        Verdict::MatchesSkipLast => {
-            lines.extend([message!("matches ({live})"), message!("it follows {}", skip_last)])
+        Verdict::Matches(way) => {
+            lines.push(message!("matches ({live})"));
+            lines.extend(traits(*way).map(|own| message!("it follows {}", own)));
         }
+        Verdict::Unknown(doubt) => lines.extend(doubted(doubt)),
         Verdict::Differs { difference, causes } => {
             lines.push(stated(difference).into());
-            lines.push(message!("it has {live}, and the right result has {}", judgement.right_population));
-            for &Cause { slip, in_skip_last_loop } in causes {
-                let reading =
-                    if in_skip_last_loop { message!(", in {}", skip_last) } else { Message::default() };
-                lines.push(message!("reproduced exactly by {}{}", described(slip, model), reading));
+            if let Some((_, right)) = judgement.populations {
+                lines.push(message!("it has {live}, and the right result has {right}"));
+            }
+            for &Cause { slip, way } in causes {
+                let way = Vec::from_iter(traits(way).map(|own| message!(", with {}", own)));
+                lines.push(message!(
+                    "reproduced exactly by {}{}",
+                    described(slip, model),
+                    Message::join(&way, "")
+                ));
             }
             if causes.is_empty() {
                 lines.push(message!("none of the usual slips reproduces it; {}", advice(judgement)));
             }
-            if judgement.is_picture {
-                lines.push(message!(
-                    "it is a picture, whose cells may be misread; check the matrix itself, or see {} and {}",
-                    flag("crop"),
-                    switch("invert")
-                ));
-            }
-            if causes.is_empty() && judgement.may_count_from_one {
-                lines.push(message!("if its rows and columns count from 1, add {}", switch("one-based")));
-            }
         }
+    }
+    let is_right = judgement.verdict.is_right();
+    if !is_right && !judgement.verdict.has_cause() && judgement.may_count_from_one {
+        lines.push(message!("if its rows and columns count from 1, add {}", switch("one-based")));
+    }
+    lines.extend(judgement.steps.map(|steps| compared(steps, is_right).into()));
+    if let Some(seen) = judgement.picture.filter(|_| judgement.verdict.differences().is_some()) {
+        lines.extend(seen.guesses_light.then(|| "its lighter colour was taken as alive".into()));
+        lines.extend(seen.is_upside_down.then(|| "it is drawn with row 0 at the bottom".into()));
     }
     if judgement.by_shape_only {
         lines.push("it gives no place, so cells were compared from the corner of their bounding box".into());
@@ -120,17 +187,40 @@ pub fn verdict(name: &str, remarks: &[Message]) -> Message {
 /// A file's name, and what was found if it could be read.
 type Mark<'a> = (&'a str, Option<&'a Judgement>);
 
+pub fn verdict_name(judgement: Option<&Judgement>) -> &'static str {
+    judgement.map_or("unreadable", |found| found.verdict.name())
+}
+
 fn marks<'a>() -> Table<'a, Mark<'a>> {
-    let verdict = |(_, found): &Mark| match found {
-        Some(found) if found.verdict.is_right() => "right",
-        Some(_) => "wrong",
-        None => "unreadable",
-    };
     Table::<Mark>::default()
         .column("file", |(name, _)| file_cell(name))
-        .column("verdict", move |mark| verdict(mark).to_string())
+        .column("verdict", |&(_, found)| verdict_name(found).to_string())
         .column("differences", |&(_, found)| found?.verdict.differences())
-        .column("population", |&(_, found)| Some(found?.population))
+        .column("population", |&(_, found)| found?.population())
+}
+
+/// A file's mark, as `--json` prints it.
+#[derive(Serialize)]
+pub struct Record {
+    file: String,
+    verdict: &'static str,
+    differences: Option<u64>,
+    population: Option<u64>,
+    slips: Vec<Slip>,
+    remarks: Vec<String>,
+}
+
+impl Record {
+    pub fn of(name: &str, found: Option<&Judgement>, remarks: &[Message]) -> Self {
+        Self {
+            file: name.into(),
+            verdict: verdict_name(found),
+            differences: found.and_then(|found| found.verdict.differences()),
+            population: found.and_then(Judgement::population),
+            slips: found.map_or(Vec::new(), |found| found.verdict.slips()),
+            remarks: remarks.iter().map(Message::to_string).collect(),
+        }
+    }
 }
 
 pub fn marks_header() -> String {

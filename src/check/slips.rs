@@ -9,7 +9,7 @@ use sim::run::Experiment;
 named! {
     Slip {
         OtherUpdateOrder, EightNeighbours, EightNeighboursByColumns, EightNeighboursAtOnce, LoopOneShort,
-        NoBirths, NoStarvation, RimEmptied, EdgesJoined, OtherRandomStart, RoundedRandomStart, Transposed,
+        NoBirths, NoStarvation, RimEmptied, EdgesJoined, RimUpdated, ConwayOnATorus, Transposed,
         Inverted, OneIterationMore, OneIterationFewer, NeverUpdated
     }
 }
@@ -17,8 +17,7 @@ named! {
 impl Slip {
     /// The board that a program with this slip would make, if the slip can be made in this model.
     pub fn board(self, experiment: &Experiment, iters: u64) -> Result<Option<Grid>> {
-        let (&Experiment { model, seed, .. }, size, density) =
-            (experiment, experiment.size(), experiment.density());
+        let (&Experiment { model, seed, .. }, size) = (experiment, experiment.size());
         let under = |changed: Result<Model>| {
             changed.ok().map(|model| experiment.with_model(model).board_at(iters)).transpose()
         };
@@ -33,7 +32,6 @@ impl Slip {
             && experiment.site.is_none()
             && size.holds(Size::new(3, 3));
         let has_counts = model.chances().is_none();
-        let is_even_draw = experiment.given_start().is_none() && density.unwrap_or(0.5) == 0.5;
         match self {
             Self::OtherUpdateOrder => {
                 under(model.with_update(if in_place { Update::Synchronous } else { Update::InPlace }))
@@ -69,13 +67,9 @@ impl Slip {
                 let emptied = first.reframed(experiment.domain(&first).cells)?.reframed(first.frame())?;
                 from(model, emptied, iters - 1).map(Some)
             }
-            Self::OtherRandomStart if is_even_draw => {
-                let other = Experiment::with_random_start(model, size, density.xor(Some(0.5)), seed);
-                other.on(experiment.site.as_deref().cloned())?.board_at(iters).map(Some)
-            }
-            Self::RoundedRandomStart if is_even_draw && has_plain_rim => {
-                let start = Experiment::with_random_start(model, size, Some(0.5), seed).board_at(0)?;
-                from(model, start.inverted()?, iters).map(Some)
+            Self::RimUpdated if model.edges() == Edges::Skip => under(model.with_edges(Edges::Dead)),
+            Self::ConwayOnATorus if has_counts && in_place && !has_eight && model.edges() == Edges::Skip => {
+                under(eight?.with_update(Update::Synchronous)?.with_edges(Edges::Torus))
             }
             Self::Transposed => experiment.board_at(iters)?.transposed().map(Some),
             Self::Inverted => experiment.board_at(iters)?.inverted().map(Some),
@@ -101,7 +95,6 @@ mod tests {
             (Slip::EightNeighboursByColumns, 152),
             (Slip::LoopOneShort, 146),
             (Slip::NoBirths, 107),
-            (Slip::OtherRandomStart, 102),
             (Slip::OneIterationFewer, 146),
         ] {
             assert_eq!(slip.board(&headline, 3).unwrap().unwrap().population(), population, "{slip:?}");

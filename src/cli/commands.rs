@@ -57,6 +57,10 @@ pub struct CheckArgs {
     #[arg(long)]
     csv: bool,
 
+    /// Print the marks as a JSON list
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+
     #[command(flatten)]
     options: CheckOptions,
 }
@@ -121,41 +125,40 @@ pub fn sweep(args: &SweepArgs, program: Option<&Path>, console: &Console) -> Res
 }
 
 /// Returns the exit status.
-pub fn check(&CheckArgs { csv, ref options }: &CheckArgs, console: &Console) -> Result<u8> {
-    let (mut files, mut differing, mut unreadable) = (0, 0, 0);
+pub fn check(&CheckArgs { csv, json, ref options }: &CheckArgs, console: &Console) -> Result<u8> {
+    let (mut verdicts, mut records) = (Vec::new(), Vec::new());
     options.check(false, console, |file, checked| {
-        if files == 0 && csv {
+        if verdicts.is_empty() && csv {
             console.print(remarks::marks_header())?;
         }
-        files += 1;
         let name = file.name();
-        match checked {
-            Ok(Checked { judgement, remarks, .. }) => {
-                differing += usize::from(!judgement.verdict.is_right());
-                console.print(if csv {
-                    remarks::mark(&name, Some(&judgement), &remarks)
-                } else {
-                    format!("{}\n", remarks::verdict(&name, &remarks))
-                })
-            }
-            Err(error) => {
-                unreadable += 1;
-                console.print(if csv {
-                    remarks::mark(&name, None, &[format!("could not read {error}").into()])
-                } else {
-                    format!("{}: unreadable\n", printable(file.given().display()))
-                })?;
-                console.tell("error", error);
-                Ok(())
-            }
+        let (judgement, lines) = match &checked {
+            Ok(Checked { judgement, remarks, .. }) => (Some(judgement), remarks.clone()),
+            Err(error) => (None, vec![format!("could not read {error}").into()]),
+        };
+        verdicts.push(remarks::verdict_name(judgement));
+        match judgement {
+            _ if json => records.push(remarks::Record::of(&name, judgement, &lines)),
+            _ if csv => console.print(remarks::mark(&name, judgement, &lines))?,
+            Some(_) => console.print(format!("{}\n", remarks::verdict(&name, &lines)))?,
+            None => console.print(format!("{}: unreadable\n", printable(file.given().display())))?,
         }
+        if let Err(error) = checked {
+            console.tell("error", error);
+        }
+        Ok(())
     })?;
-    if files > 1 && !csv {
-        let right = files - differing - unreadable;
-        console
-            .print(format!("\n{files} files: {right} right, {differing} wrong, {unreadable} unreadable\n"))?;
+    let [right, wrong, unknown, unreadable] = ["right", "wrong", "unknown", "unreadable"]
+        .map(|name| verdicts.iter().filter(|&&own| own == name).count());
+    if json {
+        console.print(format!("{:#}\n", serde_json::json!(records)))?;
+    } else if let (files @ 2.., false) = (verdicts.len(), csv) {
+        let unknown = if unknown > 0 { format!("{unknown} unknown, ") } else { String::new() };
+        console.print(format!(
+            "\n{files} files: {right} right, {wrong} wrong, {unknown}{unreadable} unreadable\n"
+        ))?;
     }
-    Ok(match (unreadable, differing) {
+    Ok(match (unreadable, wrong + unknown) {
         (1.., _) => UNREADABLE,
         (_, 1..) => DIFFERS,
         _ => 0,

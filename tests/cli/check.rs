@@ -58,9 +58,7 @@ fn each_usual_slip_is_named() {
         "no births",
         "no starvation",
         "opposite edges",
-        "round(rand())",
         "matrix of zeros",
-        "other random start",
         "transposed",
         "one iteration more",
         "one iteration fewer",
@@ -84,6 +82,13 @@ fn both_readings_of_the_loop_pass() {
     );
     let printed = with_work_of("range(n-1)").run("check work.txt --seed 42").succeeds();
     assert!(printed.contains("matches (125 live cells)") && printed.contains("--edges skip-last"));
+}
+
+#[test]
+fn other_known_draws_of_the_start_pass() {
+    for (draw, remark) in [("other random start", "rand() < 0.5"), ("round(rand())", "round(rand())")] {
+        assert!(with_work_of(draw).run("check work.txt --seed 42").succeeds().contains(remark));
+    }
 }
 
 #[test]
@@ -115,7 +120,8 @@ fn a_right_rim_points_to_the_rule_and_a_wrong_one_to_the_seed() {
     let here = Sandbox::new();
     here.write("inner.txt", HEADLINE_BOARD.replacen("\n#####", "\n###.#", 1));
     assert!(here.run("check inner.txt --seed 42").stdout.contains("it began from the right board"));
-    assert!(here.run("check inner.txt --seed 43").stdout.contains("check the seed"));
+    let ran = here.run("check inner.txt --seed 43");
+    assert!(ran.status == Some(3) && ran.stdout.contains("unknown: its rim shows another start"));
     // An empty rim would be shared by many starts.
     here.write("dot.txt", "0,0,0\n0,1,0\n0,0,0\n");
     assert!(here.run("check dot.txt --size 3 --density 0 --seed 1").stdout.contains("check the seed"));

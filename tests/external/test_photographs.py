@@ -154,7 +154,7 @@ def test_a_saved_spy_plot_is_checked_within_its_axes_and_not_measured_whole(name
     figure.savefig(name, dpi=dpi)
     flags = f"--iters 0 --size {shape[0]}x{shape[1]}"
     assert "matches" in biomat(f"check {name} --seed 7 {flags}").stdout
-    assert "may be misread" in biomat(f"check {name} --seed 8 {flags}", check=False).stdout
+    assert "unknown: its rim" in biomat(f"check {name} --seed 8 {flags}", check=False).stdout
     ran = biomat(f"measure {name} --alive dark", check=False)
     assert ran.returncode == 2 and "--alive dark --crop" in ran.stderr
 

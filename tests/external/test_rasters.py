@@ -41,6 +41,7 @@ def assert_all_hold(cells, files, flags=""):
     Path("right.rle").write_text(f"x = {cols}, y = {rows}, rule = B3/S23:P{cols},{rows}\n{body}!")
     ran = biomat(f"check {' '.join(files)} --init right.rle --iters 0 {flags}", check=False)
     assert ran.returncode == 0, [line for line in (ran.stdout + ran.stderr).splitlines() if "matches" not in line]
+    assert "taken as alive" not in ran.stdout and "at the bottom" not in ran.stdout
     return ran.stderr
 
 

@@ -74,7 +74,10 @@ def inputs():
 
 
 def shown_page(result):
-    return html.unescape(re.fullmatch('<iframe [^>]* srcdoc="([^"]*)"></iframe>', result._repr_html_())[1])
+    shown = re.fullmatch('<pre [^>]*>([^<]*)</pre><iframe [^>]* srcdoc="([^"]*)"></iframe>', result._repr_html_())
+    # An untrusted notebook drops the frame, and shows only this.
+    assert html.unescape(shown[1]) == repr(result)
+    return html.unescape(shown[2])
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -109,6 +112,8 @@ def test_a_column_has_one_type_whatever_it_holds():
     assert not np.isnan(settled.runs["period"]).any() and np.isnan(unsettled.runs["period"]).all()
     assert (types(settled.runs), types(settled.summary)) == (types(unsettled.runs), types(unsettled.summary))
     assert [types(settled.runs)[name] for name in ("rule", "seed", "period", "cover")] == ["O", "i", "f", "f"]
+
+    assert types(settled.runs)["settled_at"] == "f"
 
     bare, covered = biomat.measure(np.zeros((3, 3), bool)), biomat.measure(np.eye(3))
     assert len(bare.patches["row"]) == 0 and len(covered.patches["row"]) == 3
@@ -187,6 +192,19 @@ def test_check_names_the_slip():
     command("check mine.npy --seed 42 --diff right.png")
     biomat.check("mine.npy", seed=42, diff="found.png")
     assert Path("found.png").read_bytes() == Path("right.png").read_bytes()
+
+
+def test_check_has_four_verdicts_and_takes_a_run():
+    boards, other = expected_boards(4), np.random.default_rng(42).integers(0, 2, (20, 20))
+    with pytest.warns(biomat.BiomatWarning):
+        verdicts = biomat.check([boards[-1], boards[-2], other, other * 2], seed=42)
+    assert [one.verdict for one in verdicts] == ["right", "wrong", "unknown", "unreadable"]
+    assert [one.unknown for one in verdicts] == [False, False, True, False]
+    assert not verdicts[2] and verdicts[2].differences is None and "ask for" in repr(verdicts[2])
+    assert biomat.check(np.stack(boards)).matches and biomat.check([boards[0], boards[-1]]).matches
+    assert biomat.check(np.stack(expected_boards(4, update="synchronous"))).slips == ["other-update-order"]
+    with pytest.raises(ValueError, match="seed="):
+        biomat.check(boards[-1])
 
 
 AREA, HABITAT = oracle.distances((48, 40)) < 22, np.linspace(0.5, 1, 48 * 40).reshape(48, 40)

@@ -6,7 +6,7 @@ use crate::raster::{self, Raster, Wanted, ascii_grid, netpbm};
 use crate::segment::Refusal;
 use crate::{
     Anchor, Format, Layer, Note, Parsed, Pattern, ReadOptions, Side, life, matrix_market, npy, plaintext,
-    rle, segment, table, text,
+    printout, rle, segment, table, text,
 };
 
 /// What a file was found to be.
@@ -50,6 +50,7 @@ impl<'a> Contents<'a> {
         }
         refuse_other_binaries(bytes)?;
         let text = text::decode(bytes)?;
+        let text = printout::without_prompts(&text).unwrap_or(text);
         refuse_other_texts(&text)?;
         let mut format = given.or_else(|| by_header(&text));
         if matches!(format, None | Some(Format::Cells))
@@ -172,10 +173,10 @@ fn unfenced(text: &str) -> &str {
 
 pub fn refuse_other_binaries(bytes: &[u8]) -> Parsed<()> {
     let cause = match bytes {
-        [b'P', b'K', 3, 4, ..] => {
-            "this is an xlsx workbook or another zip archive; save the sheet as CSV, or unzip it and name one file"
+        _ if bytes.starts_with(b"MATLAB ") && bytes.get(10..19) == Some(b" MAT-file") => {
+            "this is a MATLAB .mat file; save the board as CSV, with writematrix(x, 'board.csv')"
         }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel or Word file; save it as CSV",
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an old or locked Excel or Word file; save it as CSV",
         [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
             "this is a HEIC or AVIF image, or a video; save the picture as PNG, JPEG or TIFF"
         }

@@ -6,6 +6,7 @@
 mod alive;
 pub mod builtin;
 mod choices;
+mod container;
 mod contents;
 mod downsampling;
 mod input;
@@ -18,10 +19,13 @@ mod matrix_market;
 mod note;
 mod npy;
 mod options;
+mod parts;
 mod place;
 mod placement;
 mod plaintext;
+pub mod plot;
 mod preamble;
+mod printout;
 mod raster;
 pub mod registration;
 mod resampling;
@@ -51,6 +55,7 @@ pub use mask::Mask;
 pub use note::{Note, Topic};
 pub use npy::{ArrayLayout, write as write_npy, write_numbers as write_npy_numbers};
 pub use options::{Crop, InDoubt, ReadOptions};
+pub use parts::Parts;
 pub use place::beside::names as names_beside;
 pub use place::{Affine, Georeference, Ground, Warp};
 pub use raster::png::{FIGURE_KEYWORD, figure_kind, write as write_png};
@@ -207,6 +212,10 @@ impl Pattern {
             site: None,
             origin,
         }
+    }
+
+    pub fn of_board(cells: Grid) -> Self {
+        Self::new(cells, Anchor::Board, Format::Matrix)
     }
 
     pub fn note(&mut self, note: impl Into<Note>) {

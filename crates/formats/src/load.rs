@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::container::Held;
 use crate::contents::{Contents, refuse_other_binaries};
 use crate::place::beside::Beside;
 use crate::segment::Refusal;
@@ -48,8 +49,10 @@ pub fn load_rule(text: &str) -> Result<RuleChoice> {
         File::open(path)
             .and_then(|file| file.take(MAX_TABLE_BYTES).read_to_end(&mut bytes))
             .trying_to("read", path)?;
-        let chances =
-            refuse_other_binaries(&bytes).and_then(|()| table::chances::read(&text::decode(&bytes)?));
+        let chances = unpacked(&bytes).and_then(|bytes| {
+            refuse_other_binaries(&bytes)?;
+            table::chances::read(&text::decode(&bytes)?)
+        });
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Ok(RuleChoice::table(&name, chances.map_err(|cause| Error::input(text, cause))?))
     })
@@ -106,8 +109,13 @@ pub(super) fn read_contents(name: &str, contents: &Contents, options: &ReadOptio
     Ok(pattern)
 }
 
-/// The bytes without any gzip around them.
+/// The bytes without any gzip, workbook, archive or notebook around them.
 pub fn unpacked(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
+    let bytes = without_gzip(bytes)?;
+    Held::of(&bytes)?.map_or(Ok(bytes), |held| held.only_board().map(Cow::from))
+}
+
+pub(super) fn without_gzip(bytes: &[u8]) -> Parsed<Cow<'_, [u8]>> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes.into());
     }

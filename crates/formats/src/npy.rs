@@ -138,6 +138,12 @@ impl Array<'_> {
 }
 
 pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
+    let (layout, by_columns, data) = header(bytes)?;
+    Ok(Array { by_columns, ..layout.over(data)? })
+}
+
+/// The layout, whether it goes column by column, and the data.
+pub fn header(bytes: &[u8]) -> Parsed<(ArrayLayout, bool, &[u8])> {
     let damaged = "its .npy header is damaged or truncated; save it again with numpy.save";
     let (header, data) = split(bytes).ok_or(damaged)?;
     let descr = value(header, "descr", &[',', '}']).ok_or(damaged)?.trim_matches(['\'', '"']);
@@ -147,7 +153,7 @@ pub fn array(bytes: &[u8]) -> Parsed<Array<'_>> {
     let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty()).map(str::parse);
     let layout =
         ArrayLayout { descr: descr.into(), shape: sides.collect::<Result<_, _>>().map_err(|_| damaged)? };
-    Ok(Array { by_columns, ..layout.over(data)? })
+    Ok((layout, by_columns, data))
 }
 
 /// What NumPy must be told of an array's bytes, which go row by row.

@@ -36,7 +36,7 @@ pub struct Census {
     pub cells: u64,
     pub live: u64,
     pub pairs: u64,
-    live_pairs: u64,
+    pub(super) live_pairs: u64,
     pub mixed_pairs: u64,
 }
 

@@ -1,7 +1,8 @@
-//! Is a plot more clumped than chance? By shuffles if it is small, and else by their exact moments.
+//! Is a plot more clumped than chance? By shuffles if it is small, and else by their exact moments,
+//! or by a count of pairs where one kind of cell is rare.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{ContinuousCDF, DiscreteCDF, Normal, Poisson};
 
 use super::Quadrat;
 use super::neighbours::around;
@@ -20,13 +21,16 @@ const MOST_SCANNED: u64 = 2000 * 2000;
 const OUT_OF_REACH: f64 = 20.0;
 /// With fewer, all orders may have one Moran's I, and the variance be nothing but rounding.
 const FEWEST_PAIRS: u64 = 100;
+/// Where the rarer cells cover less than this, and chance gives fewer pairs of them, Moran's I is far from normal.
+const RARE_COVER: f64 = 0.05;
+const RARE_PAIRS: f64 = 100.0;
 
 /// Two one-sided tests of Moran's I, against the same cells in a random order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Clumping {
     pub p_clumped: f64,
     pub p_dispersed: f64,
-    /// Unset if the normal approximation stood in for them.
+    /// Unset if an approximation stood in for them.
     pub shuffles: Option<u32>,
 }
 
@@ -39,7 +43,8 @@ impl Quadrat {
         let z = (own - mean) / variance.sqrt();
         let extent = self.inside().and_then(|inside| inside.bounds()).unwrap_or(self.cells().frame());
         if census.cells > MOST_SHUFFLED || extent.size.cells() > MOST_SCANNED {
-            let (p_clumped, p_dispersed) = (Normal::standard().sf(z), Normal::standard().cdf(z));
+            let (p_clumped, p_dispersed) =
+                by_rare_pairs(&census).unwrap_or((Normal::standard().sf(z), Normal::standard().cdf(z)));
             return Ok(Some(Clumping { p_clumped, p_dispersed, shuffles: None }));
         }
         let pairs_by_chance = census.pairs as f64 * census.cover().min(1.0 - census.cover()).powi(2);
@@ -75,6 +80,20 @@ impl Quadrat {
     }
 }
 
+/// Both p-values from the number of adjacent pairs of the rarer cells, which is nearly Poisson if they are rare.
+fn by_rare_pairs(census: &Census) -> Option<(f64, f64)> {
+    let empty = (census.cells - census.live, census.pairs - census.mixed_pairs - census.live_pairs);
+    let (rare, pairs) = empty.min((census.live, census.live_pairs));
+    let (rare, cells) = (rare as f64, census.cells as f64);
+    let by_chance = census.pairs as f64 * rare * (rare - 1.0) / (cells * (cells - 1.0));
+    if rare > RARE_COVER * cells || by_chance > RARE_PAIRS {
+        return None;
+    }
+    // One cell alone makes no pair in any order.
+    let Ok(chance) = Poisson::new(by_chance) else { return Some((1.0, 1.0)) };
+    Some((pairs.checked_sub(1).map_or(1.0, |fewer| chance.sf(fewer)), chance.cdf(pairs)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,6 +115,19 @@ mod tests {
         assert_eq!(all.count(), 792);
         assert!((mean - all.mean().unwrap()).abs() < 1e-12);
         assert!((variance - all.sd().unwrap().powi(2) * 791.0 / 792.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn one_pair_among_a_few_cells_on_a_large_board_is_as_likely_as_shuffles_make_it() {
+        let mut sparse = Grid::new(Size::new(300, 300)).unwrap();
+        (1..=32).for_each(|step| sparse.set(9 * step, 9 * step, true));
+        sparse.set(9, 10, true);
+        for board in [sparse.inverted().unwrap(), sparse] {
+            let test = Quadrat::new(board, None).unwrap().clumping().unwrap().unwrap();
+            // Each of the 528 pairs of cells is adjacent with a chance of 179,400 in 4,049,955,000.
+            let expected = 1.0 - (1.0 - 179_400.0 / 4_049_955_000f64).powi(528);
+            assert!((test.p_clumped - expected).abs() < 1e-4 && test.p_dispersed > 0.99, "{test:?}");
+        }
     }
 
     #[test]

@@ -1,0 +1,137 @@
+//! Judges a whole file: a board or a run, under the best of the ways to read it.
+
+use super::submission::Candidate;
+use super::{Checker, Difference, Doubt, Judgement, Steps, Verdict};
+use formats::Pattern;
+use sim::error::Result;
+use sim::grid::{Grid, Size};
+use sim::progress::Progress;
+use sim::run::Experiment;
+
+/// A judgement, with the cells that were found and the right ones if those were asked for.
+pub type Marked = (Judgement, Option<(Grid, Grid)>);
+
+pub struct Marker<'a> {
+    pub experiment: Experiment,
+    pub iters: u64,
+    /// Unset if no flag says how the board began.
+    pub seeded: Option<Checker<'a>>,
+    /// The size that a run's boards must have, if a flag says.
+    pub size: Option<Size>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Marker<'_> {
+    pub fn mark(&self, candidates: &[Candidate], with_cells: bool) -> Result<Marked> {
+        let mut best = None;
+        for candidate in candidates {
+            let (judgement, _) = self.mark_one(candidate, false)?;
+            let is_right = judgement.verdict.is_right();
+            if candidate.picture.is_some_and(|seen| seen.is_upside_down) && !is_right {
+                continue;
+            }
+            let rank = rank(&judgement);
+            if best.as_ref().is_none_or(|(best, _, _)| rank < *best) {
+                best = Some((rank, candidate, judgement));
+            }
+            if is_right {
+                break;
+            }
+        }
+        match best {
+            Some((_, candidate, _)) if with_cells => self.mark_one(candidate, true),
+            Some((_, _, judgement)) => Ok((judgement, None)),
+            None => Ok((Judgement::unknown(Doubt::Picture), None)),
+        }
+    }
+
+    fn mark_one(&self, Candidate { boards, picture }: &Candidate, with_cells: bool) -> Result<Marked> {
+        let (judgement, cells) = match (&self.seeded, &boards[..]) {
+            (Some(checker), [board]) => checker.judge(board, with_cells)?,
+            (Some(checker), [_, .., last]) => self.seeded_run(checker, boards, last, with_cells)?,
+            (None, [_, _, ..]) => self.run(boards, with_cells)?,
+            _ => return Ok((Judgement::unknown(Doubt::NoStart), None)),
+        };
+        if picture.is_some_and(|seen| !seen.is_sure)
+            && !judgement.verdict.is_right()
+            && !judgement.verdict.has_cause()
+        {
+            return Ok((Judgement::unknown(Doubt::Picture), None));
+        }
+        Ok((Judgement { picture: *picture, ..judgement }, cells))
+    }
+
+    /// The last board decides. Where it shows no cause, the earlier ones may.
+    fn seeded_run(
+        &self,
+        checker: &Checker,
+        boards: &[Pattern],
+        last: &Pattern,
+        with_cells: bool,
+    ) -> Result<Marked> {
+        let (mut judgement, cells) = checker.judge(last, with_cells)?;
+        judgement.steps = Some(Steps::Last { boards: boards.len() });
+        if judgement.verdict.is_right() || judgement.verdict.has_cause() || self.experiment.is_stochastic() {
+            return Ok((judgement, cells));
+        }
+        let own = self.run(boards, with_cells)?;
+        if !own.0.verdict.is_right() {
+            return Ok(own);
+        }
+        // A program may print its first board before the first iteration, or after it.
+        let is_first = |iteration| Result::Ok(self.experiment.board_at(iteration)? == boards[0].cells);
+        if !(judgement.has_right_rim || is_first(0)? || is_first(1)?) {
+            judgement.verdict = Verdict::Unknown(Doubt::SoundRunFromAnotherStart);
+        }
+        Ok((judgement, cells))
+    }
+
+    /// Judges two or more boards by the first of them.
+    fn run(&self, boards: &[Pattern], with_cells: bool) -> Result<Marked> {
+        let (last, size) = (boards.len() - 1, self.size.unwrap_or(boards[0].cells.size()));
+        if let Some(found) = boards.iter().map(|board| board.cells.size()).find(|&found| found != size) {
+            let verdict =
+                Verdict::Differs { difference: Difference::Shape { found, right: size }, causes: Vec::new() };
+            return Ok((Judgement { verdict, ..Judgement::unknown(Doubt::NoStart) }, None));
+        }
+        let from = |index: usize, iters| {
+            let Experiment { model, seed, site, .. } = &self.experiment;
+            let experiment = Experiment::with_given_start(*model, boards[index].cells.try_clone()?, *seed);
+            Checker::new(experiment.on(site.as_deref().cloned())?, iters, self.progress)
+                .map(Checker::sure_of_the_start)
+        };
+        let judged = |checker: Checker, index: usize, steps| {
+            let (judgement, cells) = checker.judge(&boards[index], with_cells)?;
+            Ok((Judgement { steps: Some(steps), ..judgement }, cells))
+        };
+        let mut broken = None;
+        for index in 1..=last {
+            if from(index - 1, 1)?.way_to(&boards[index])?.is_none() {
+                broken = Some(index);
+                break;
+            }
+        }
+        let Some(broken) = broken else {
+            return judged(from(last - 1, 1)?, last, Steps::Each { boards: boards.len() });
+        };
+        let ends = from(0, self.iters)?;
+        if last == 1 || ends.way_to(&boards[last])?.is_some() {
+            return judged(ends, last, Steps::Ends { boards: boards.len(), iters: self.iters });
+        }
+        judged(from(broken - 1, 1)?, broken, Steps::One { board: broken + 1, boards: boards.len() })
+    }
+}
+
+/// The least is that of the likeliest reading.
+fn rank(judgement: &Judgement) -> (u8, u64) {
+    let class = match &judgement.verdict {
+        Verdict::Matches(_) => 0,
+        verdict if verdict.has_cause() => 1,
+        Verdict::Unknown(Doubt::SoundRunFromAnotherStart) => 2,
+        Verdict::Differs { .. } if judgement.has_right_rim => 3,
+        Verdict::Unknown(Doubt::AnotherStart(_)) => 4,
+        Verdict::Differs { .. } => 5,
+        Verdict::Unknown(_) => 6,
+    };
+    (class, judgement.verdict.differences().unwrap_or(u64::MAX))
+}

@@ -52,10 +52,11 @@ impl Marker<'_> {
             (None, [_, _, ..]) => self.run(boards, with_cells)?,
             _ => return Ok((Judgement::unknown(Doubt::NoStart), None)),
         };
-        if picture.is_some_and(|seen| !seen.is_sure)
-            && !judgement.verdict.is_right()
-            && !judgement.verdict.has_cause()
-        {
+        // No misreading reproduces a slip by luck, unless it finds nothing and the slip leaves nothing.
+        let is_blank = |board: &Pattern| [0, board.cells.size().cells()].contains(&board.cells.population());
+        let is_explained =
+            judgement.verdict.is_right() || judgement.verdict.has_cause() && !boards.iter().any(is_blank);
+        if picture.is_some_and(|seen| !seen.is_sure) && !is_explained {
             return Ok((Judgement::unknown(Doubt::Picture), None));
         }
         Ok((Judgement { picture: *picture, ..judgement }, cells))

@@ -57,6 +57,13 @@ impl Reader<'_> {
                 Err(_) => {}
             }
         }
+        // One board may stand among other things that the program printed.
+        let whole = whole.or_else(|error| {
+            let only = parts.boards.first().filter(|_| parts.boards.len() == 1);
+            only.and_then(|part| self.board(part).ok())
+                .filter(|file| file.cells.size() == self.size)
+                .ok_or(error)
+        });
         let mut candidates = self.candidates(self.figures(&parts.plots)?)?;
         match whole {
             Ok(file) => {

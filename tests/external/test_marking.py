@@ -266,7 +266,8 @@ def any_style(rng):
         return style | {"draw": "spy", "markersize": rng.choice([3, 5, 10, 10]), "marker": rng.choice("sso")}
     maps = "viridis viridis_r gray binary Greens Blues hot jet coolwarm plasma YlGn summer RdYlGn Pastel1 tab10".split()
     style |= {"draw": rng.choice(["spy", "imshow", "matshow"]), "bar": rng.choice([None, None, "right", "bottom"])}
-    return style | ({"cmap": rng.choice(maps)} if rng.random() < 0.8 else {})
+    # spy takes only the first two of a map's 256 colours, which look alike.
+    return style | ({"cmap": rng.choice(maps)} if rng.random() < 0.8 and style["draw"] != "spy" else {})
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -287,6 +288,7 @@ def test_a_plot_is_read_to_the_cell_however_it_is_drawn(seed):
         {"draw": "imshow", "origin": "lower"},
         {"draw": "imshow", "interpolation": "bilinear"},
         {"draw": "imshow", "cmap": "hsv"},
+        {"draw": "spy", "cmap": "viridis"},
         {"draw": "imshow", "grid": True},
         {"draw": "spy", "markersize": 10, "grid": True},
         {"draw": "spy", "markersize": 1},
@@ -324,6 +326,17 @@ def test_a_picture_that_hides_cells_is_unknown(edges):
     Image.new("RGB", (640, 480), "white").save("blank.png")
     Image.fromarray(np.random.RandomState(0).randint(0, 256, (480, 640, 3), np.uint8)).save("noise.png")
     assert verdicts("crowded.png tiny.png smaller.png chart.png blank.png noise.png", flags) == ["unknown"] * 6
+
+
+def test_a_title_is_not_taken_for_small_markers():
+    style = {"axes": False, "markersize": 5, "marker": "o", "saving": {"bbox_inches": "tight"}}
+    plot("dots.jpg", program(start(140, (15, 15)))[-1], "spy", **style)
+    assert verdicts("dots.jpg", "--seed 140 --size 15") == ["right"]
+
+
+def test_a_plot_in_one_colour_is_not_taken_for_a_board_that_died():
+    plot("faint.jpg", program(start(113, (6, 6)))[-1], "spy", cmap="plasma")
+    assert verdicts("faint.jpg", "--seed 113 --size 6") == ["unknown"]
 
 
 @pytest.mark.parametrize("run, verdict", [(RUN, "right"), (program(start(), at_once=True), "wrong")])

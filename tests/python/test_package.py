@@ -49,6 +49,10 @@ def test_the_command_takes_its_arguments_from_sys_argv():
     assert output(sys.executable, "-c", code) == command("--version")
 
 
+def test_the_licence_names_the_font_too():
+    assert importlib.metadata.metadata("biomat")["License-Expression"] == "MIT AND Bitstream-Vera"
+
+
 @pytest.mark.parametrize("function", ["run", "sweep", "measure", "fit", "check"])
 def test_keywords_are_the_flags(function):
     listed = command(f"{function} --help" if function != "run" else "--help")

@@ -32,7 +32,7 @@ impl Parts {
             Some(held) => (numbered(held.boards), numbered(held.plots)),
             None => (vec![input.clone()], Vec::new()),
         };
-        let mut boards = Vec::new();
+        let (mut boards, is_alone) = (Vec::new(), files.len() == 1);
         for file in files {
             if let Layers::Pages(pages) = Header::of(&file).layers {
                 boards.extend(file.split((0..pages.min(MOST_LAYERS + 1)).map(Layer::Page))?);
@@ -40,7 +40,7 @@ impl Parts {
                 let text = text::decode(&without_gzip(&file.bytes()?).map_err(named)?).unwrap_or_default();
                 let text = printout::without_prompts(&text).unwrap_or(text);
                 match printout::boards(&text) {
-                    printed if printed.len() > 1 && !file.is_array() => {
+                    printed if printed.len() > usize::from(!is_alone) && !file.is_array() => {
                         for board in printed.into_iter().take(MOST_LAYERS + 1) {
                             boards.push(part(boards.len(), board.into()));
                         }

@@ -92,19 +92,31 @@ impl Ink {
     /// The rectangles that ink outlines or fills, without their ticks, largest first.
     pub fn boxes(&self, least_length: usize) -> Vec<Area> {
         const MOST_BLOTS: usize = 100;
-        let is_closed = |area: &Area| {
-            let is_line = |total: usize, length: usize| 20 * total >= 19 * length;
-            let ([in_rows, in_cols], [rows, cols]) = (self.totals(area), area.sides());
-            is_line(in_rows[0].min(in_rows[rows - 1]), cols)
-                && is_line(in_cols[0].min(in_cols[cols - 1]), rows)
-        };
         let mut blots = self.blots(least_length);
         blots.sort_by_key(|blot| std::cmp::Reverse(blot.sides()[0] * blot.sides()[1]));
-        let boxes = blots.iter().take(MOST_BLOTS).filter_map(|blot| self.trimmed(blot, 0.6));
-        // JPEG may leave a broken line of specks along a side.
-        boxes
-            .filter_map(|area| [area.clone()].into_iter().chain(self.trimmed(&area, 0.95)).find(is_closed))
-            .collect()
+        blots.iter().take(MOST_BLOTS).filter_map(|blot| self.closed(self.trimmed(blot, 0.6)?)).collect()
+    }
+
+    /// An area whose four sides are lines of ink, once any fringe that JPEG left outside them is gone.
+    fn closed(&self, mut area: Area) -> Option<Area> {
+        const MOST_FRINGES: usize = 12;
+        for _ in 0..=MOST_FRINGES {
+            let share = |&(axis, is_last): &(usize, bool)| {
+                let mut side = area.clone();
+                let place = if is_last { area.0[axis].end - 1 } else { area.0[axis].start };
+                side.0[axis] = place..place + 1;
+                100 * self.totals(&side)[axis][0] / area.sides()[1 - axis]
+            };
+            let weakest @ (axis, is_last) =
+                [(0, false), (0, true), (1, false), (1, true)].into_iter().min_by_key(share)?;
+            match is_last {
+                _ if share(&weakest) >= 90 => return Some(area),
+                _ if area.sides()[axis] == 1 => break,
+                true => area.0[axis].end -= 1,
+                false => area.0[axis].start += 1,
+            }
+        }
+        None
     }
 
     /// The bounds of each connected blot that is so long.

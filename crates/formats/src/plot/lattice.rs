@@ -39,6 +39,15 @@ impl Lattice {
         Self { size, first, pitch }
     }
 
+    /// The same with more rows and columns, of which some come before its own.
+    pub fn within(self, size: Size, (above, before): (usize, usize)) -> Self {
+        Self { size, first: self.point(-(above as f64), -(before as f64)), ..self }
+    }
+
+    pub fn is_square(&self) -> bool {
+        (self.pitch[0] / self.pitch[1] - 1.0).abs() < 0.03
+    }
+
     pub fn point(&self, row: f64, col: f64) -> [f64; 2] {
         [self.first[0] + row * self.pitch[0], self.first[1] + col * self.pitch[1]]
     }
@@ -63,8 +72,10 @@ impl Lattice {
         let is_clear = |(&point, &is_dark): (&[f64; 2], &bool)| {
             is_dark || around(point, 1.0).all(|point| !cells.shows_dark(canvas.at(point)))
         };
-        cells.is_sure =
-            worst < 3 && cells.has_fine_detail() && middles.iter().zip(&cells.is_dark).all(is_clear);
+        cells.is_sure = worst < 3
+            && cells.has_fine_detail()
+            && !cells.misses_marks(canvas)
+            && middles.iter().zip(&cells.is_dark).all(is_clear);
         Some(cells)
     }
 }
@@ -119,20 +130,23 @@ impl Cells {
         let Lattice { size, pitch, .. } = self.lattice;
         let squares = || Size::new(size.rows - 1, size.cols - 1).places();
         let tests = |(row, col): (usize, usize)| {
-            let corners =
-                [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(down, across)| self.get(row + down, col + across));
-            let kind = corners.iter().fold(0, |kind, &corner| 2 * kind + usize::from(corner));
-            let point = move |spot: usize| {
-                self.lattice.point(row as f64 + BETWEEN[spot / 4], col as f64 + BETWEEN[spot % 4])
-            };
-            (0..16).map(move |spot| (16 * kind + spot, point(spot)))
+            (0..16).map(move |spot: usize| {
+                let (down, across) = (spot / 4, spot % 4);
+                // Mirror images count as one kind, so that a small board still has several of each.
+                let corner =
+                    |far: usize| self.get(row + (far / 2 + down / 2) % 2, col + (far + across / 2) % 2);
+                let corners = (0..4).fold(0, |corners, far| 2 * corners + usize::from(corner(far)));
+                let kind = 4 * corners + 2 * down.min(3 - down) + across.min(3 - across);
+                (kind, self.lattice.point(row as f64 + BETWEEN[down], col as f64 + BETWEEN[across]))
+            })
         };
-        let mut votes = [0i64; 256];
+        let mut votes = [0i64; 64];
         for (kind, point) in squares().flat_map(tests) {
             votes[kind] += if self.shows_dark(canvas.at(point)) { 1 } else { -1 };
         }
         // Edges are snapped to whole pixels.
-        let reach = (0.06 * pitch[0].min(pitch[1])).max(1.0);
+        let step = pitch[0].min(pitch[1]);
+        let reach = (step / 6.0).clamp(1.0, 1.5).max(0.06 * step);
         let is_odd = |&(kind, point): &(usize, [f64; 2])| {
             around(point, reach).all(|point| self.shows_dark(canvas.at(point)) != (votes[kind] > 0))
         };
@@ -142,6 +156,21 @@ impl Cells {
             (left, worst) = (left.checked_sub(odd)?, worst.max(odd));
         }
         Some(worst)
+    }
+
+    /// Whether there is ink among four cells of bare paper. Small markers slip between the points of a false lattice.
+    fn misses_marks(&self, canvas: &Canvas) -> bool {
+        let (Lattice { size, pitch, .. }, paper) = (self.lattice, self.shows_dark(canvas.paper()));
+        let is_bare =
+            |&(row, col): &(usize, usize)| (0..4).all(|far| self.get(row + far / 2, col + far % 2) == paper);
+        let steps = (pitch[0].max(pitch[1]) as usize).min(32);
+        let share = |step: usize| step as f64 / steps as f64;
+        Size::new(size.rows - 1, size.cols - 1).places().filter(is_bare).any(|(row, col)| {
+            let points = Size::new(steps, steps).places().map(|(down, across)| (share(down), share(across)));
+            let mut points =
+                points.map(|(down, across)| self.lattice.point(row as f64 + down, col as f64 + across));
+            points.any(|point| self.shows_dark(canvas.at(point)) != paper)
+        })
     }
 
     /// Whether each colour is somewhere one cell wide. It is not if markers cover their neighbours, or if

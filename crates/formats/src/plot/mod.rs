@@ -15,8 +15,8 @@ use lattice::{Cells, Lattice};
 use sim::error::{Error, Result};
 use sim::grid::{Grid, Size};
 
-/// What counts as ink. The first is above JPEG's noise, and the last finds a map's palest colour.
-const FAINTEST: [u8; 3] = [56, 20, 3];
+/// What counts as ink. The first two are above JPEG's noise, and the others find a map's palest colour.
+const FAINTEST: [u8; 4] = [56, 110, 20, 3];
 /// A figure of the usual size at 1,400 dpi.
 const MOST_PIXELS: u64 = 1 << 26;
 /// Without axes, rows and columns in the paper's colour cannot be seen. With more, the board's place is in doubt.
@@ -98,16 +98,12 @@ impl Figure<'_> {
         if 2 * length < shorter_side(self.canvas) && panels.iter().any(Cells::are_alike) {
             return Ok(Vec::new());
         }
-        Ok(vec![self.plot(&panels, (0, 0))?])
+        Ok(vec![self.plot(&panels)?])
     }
 
     fn without_margins(&self) -> Result<Vec<Plot>> {
         let cells = self.best([Lattice::over(&self.canvas.whole, self.size, 1.0, 0.0)]);
-        cells
-            .filter(|cells| !cells.are_alike())
-            .into_iter()
-            .map(|cells| self.plot(&[cells], (0, 0)))
-            .collect()
+        cells.filter(|cells| !cells.are_alike()).into_iter().map(|cells| self.plot(&[cells])).collect()
     }
 
     /// Tiles or markers of any width, on bare paper, under any title and beside any colour bar.
@@ -121,59 +117,56 @@ impl Figure<'_> {
                 bar.end - 1..whole.end
             };
         }
+        let mut plots = Vec::new();
         for top in self.ink.tops(&room).into_iter().take(MOST_TITLE_LINES + 1) {
             room.0[0].start = top;
             let Some(area) = self.ink.trimmed(&room, 0.0) else { break };
-            let mut plots = Vec::new();
             for (rows, cols) in Size::new(MOST_UNSEEN + 1, MOST_UNSEEN + 1).places() {
                 if self.size.rows <= 2 * rows || self.size.cols <= 2 * cols {
                     continue;
                 }
                 let seen = Size::new(self.size.rows - rows, self.size.cols - cols);
-                let marks = [10].into_iter().chain(1..20).map(|tenths| f64::from(tenths) / 10.0);
-                let cells = self.best(marks.map(|mark| Lattice::over(&area, seen, mark, 0.0)));
-                let Some(cells) = cells.filter(|cells| !cells.are_alike()) else { continue };
+                let marks = [20].into_iter().chain(1..38).map(|twentieths| f64::from(twentieths) / 20.0);
+                let guesses = marks.map(|mark| Lattice::over(&area, seen, mark, 0.0));
+                // Only a board that is seen whole can be told from a stretched one.
+                let guesses = guesses.filter(|lattice| seen == self.size || lattice.is_square());
+                let Some(cells) = self.best(guesses).filter(|cells| !cells.are_alike()) else { continue };
+                let is_whole = seen == self.size && cells.lattice.is_square();
                 for corner in Size::new(rows + 1, cols + 1).places() {
-                    plots.push(self.plot(std::slice::from_ref(&cells), corner)?);
+                    if let Some(placed) = cells.lattice.within(self.size, corner).read(self.canvas) {
+                        let plot = self.plot(&[placed])?;
+                        plots.push(Plot { is_sure: plot.is_sure && is_whole, ..plot });
+                    }
                 }
-                if cells.is_sure {
+                if cells.is_sure && cells.lattice.is_square() {
                     return Ok(plots);
                 }
             }
-            if !plots.is_empty() {
-                return Ok(plots);
-            }
         }
-        Ok(Vec::new())
+        Ok(plots)
     }
 
-    /// The first sure reading, or else the first.
+    /// The first sure reading, or else the first with two colours.
     fn best(&self, guesses: impl IntoIterator<Item = Lattice>) -> Option<Cells> {
-        let mut first = None;
+        let mut first: Option<Cells> = None;
         for cells in guesses.into_iter().filter_map(|lattice| lattice.read(self.canvas)) {
             if cells.is_sure {
                 return Some(cells);
             }
-            first = first.or(Some(cells));
+            // A guess that misses every small marker sees one colour.
+            first = first.filter(|first| !first.are_alike()).or(Some(cells));
         }
         first
     }
 
-    /// The cells that were seen start at `corner`, and the rest have the paper's colour.
-    fn plot(&self, panels: &[Cells], corner: (usize, usize)) -> Result<Plot> {
-        let board = |cells: &Cells| {
-            let (seen, paper) = (cells.lattice.size, cells.shows_dark(self.canvas.paper()));
-            Grid::from_fn(self.size, |row, col| {
-                let (row, col) = (row.wrapping_sub(corner.0), col.wrapping_sub(corner.1));
-                if row < seen.rows && col < seen.cols { cells.get(row, col) } else { paper }
-            })
-        };
+    fn plot(&self, panels: &[Cells]) -> Result<Plot> {
+        let board = |cells: &Cells| Grid::from_fn(self.size, |row, col| cells.get(row, col));
         Ok(Plot {
             panels: panels.iter().map(board).collect::<Result<_>>()?,
             dark_is_alive: panels
                 .first()
                 .and_then(|cells| key::dark_is_alive(self.canvas, cells, self.bar.as_ref())),
-            is_sure: panels.iter().all(|cells| cells.is_sure && cells.lattice.size == self.size),
+            is_sure: panels.iter().all(|cells| cells.is_sure),
         })
     }
 }

@@ -106,8 +106,8 @@ impl Marker<'_> {
             Ok((Judgement { steps: Some(steps), ..judgement }, cells))
         };
         let mut broken = None;
-        for index in 1..=last {
-            if from(index - 1, 1)?.way_to(&boards[index])?.is_none() {
+        for (index, board) in boards.iter().enumerate().skip(1) {
+            if from(index - 1, 1)?.way_to(board)?.is_none() {
                 broken = Some(index);
                 break;
             }

@@ -156,7 +156,8 @@ fn a_drawing_is_judged_by_place_unless_it_is_cropped() {
         (".....\n.##..\n.##..\n.....", "it is 4 x 5"),
         ("##\n##", "matches (4 live cells)\n  it gives no place"),
         ("900000 900000", "it is 900001 x 900001"),
-        ("1001\n1111\n1111\n1001", "none of the usual slips"),
+        ("1001\n1111\n1111\n1001", "its rim shows another start"),
+        ("0000\n0100\n0010\n0000", "none of the usual slips"),
         ("1111\n1001\n1001\n1111", "swapping 0 and 1"),
     ] {
         here.write("file", file);

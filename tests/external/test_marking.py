@@ -105,7 +105,7 @@ def figure_of(board):
 
 def workbook(file, boards, corner=0):
     book = openpyxl.Workbook()
-    book.active["A1"] = "Notes"
+    book.active.append(["Seed", 7])
     for board in boards:
         sheet = book.create_sheet()
         for (row, col), value in np.ndenumerate(board):
@@ -138,6 +138,7 @@ BINARIES = {
     "packed": lambda file, run: np.savez_compressed(file, boards=np.array(run, bool)),
     "stack": lambda file, run: np.save(file, run),
     "xlsx": workbook,
+    "typed": lambda file, run: workbook(file, [x.astype(str) for x in run]),
     "indented": lambda file, run: workbook(file, [x == 1 for x in run], corner=2),
 }
 FORMS = [*TEXTS, *BINARIES]
@@ -239,7 +240,9 @@ def test_damage_within_an_archive_never_panics(form):
                 content = bytearray(sound.read(name))
                 if name == chosen:
                     place = rng.randrange(len(content))
-                    content[place : place + rng.choice([1, 1, 9])] = rng.choice([b"", b"0", b"9" * 12, b"ZZZZZZZZ", b"<"])
+                    content[place : place + rng.choice([1, 1, 9])] = rng.choice(
+                        [b"", b"0", b"9" * 12, b"ZZZZZZZZ", b"<"]
+                    )
                 damaged.writestr(name, bytes(content))
     assert len(marks(" ".join(map(str, range(400))))) == 400
 
@@ -264,7 +267,23 @@ def any_style(rng):
     style |= {"title": rng.random() < 0.6, "saving": rng.choice([{}, {}, {"bbox_inches": "tight"}])}
     if rng.random() < 0.35:
         return style | {"draw": "spy", "markersize": rng.choice([3, 5, 10, 10]), "marker": rng.choice("sso")}
-    maps = "viridis viridis_r gray binary Greens Blues hot jet coolwarm plasma YlGn summer RdYlGn Pastel1 tab10".split()
+    maps = [
+        "viridis",
+        "viridis_r",
+        "gray",
+        "binary",
+        "Greens",
+        "Blues",
+        "hot",
+        "jet",
+        "coolwarm",
+        "plasma",
+        "YlGn",
+        "summer",
+        "RdYlGn",
+        "Pastel1",
+        "tab10",
+    ]
     style |= {"draw": rng.choice(["spy", "imshow", "matshow"]), "bar": rng.choice([None, None, "right", "bottom"])}
     # spy takes only the first two of a map's 256 colours, which look alike.
     return style | ({"cmap": rng.choice(maps)} if rng.random() < 0.8 and style["draw"] != "spy" else {})

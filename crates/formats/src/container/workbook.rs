@@ -10,6 +10,8 @@ use crate::Parsed;
 
 /// Of all sheets together, from A1 to each one's furthest value, and with the length of their text.
 const MOST_CELLS: u64 = 1 << 26;
+/// A sheet of notes may give a seed and a size.
+const FEWEST_NUMBERS: usize = 6;
 
 fn damaged<E>(_: E) -> &'static str {
     "this workbook is damaged; save it again, or as CSV"
@@ -25,22 +27,22 @@ pub fn read(bytes: &[u8]) -> Parsed<Held> {
     for sheet in book.sheets_metadata().to_vec().into_iter().filter(|own| own.typ == SheetType::WorkSheet) {
         // Cell by cell, since calamine's whole sheet takes room for every blank.
         let mut reader = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-        let (mut cells, mut has_numbers) = (BTreeMap::new(), false);
+        let (mut cells, mut numbers) = (BTreeMap::new(), 0);
         while let Some(cell) = reader.next_cell_with_formula().map_err(damaged)? {
             if cell.formula.is_some() && cell.value == DataRef::Empty {
                 return Err(
                     "its formulas were never worked out; open it in a spreadsheet and save it again".into()
                 );
             }
-            has_numbers |= matches!(cell.value, DataRef::Int(_) | DataRef::Float(_) | DataRef::Bool(_));
             if let Some(text) = text_of(&cell.value) {
                 spend(text.len() as u64)?;
+                numbers += usize::from(text.parse::<f64>().is_ok() || text == "TRUE" || text == "FALSE");
                 cells.insert(cell.pos, text);
             }
         }
         let Some(last) = cells.keys().copied().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { continue };
         spend((u64::from(last.0) + 1).saturating_mul(u64::from(last.1) + 1))?;
-        let sheets = if has_numbers { &mut of_numbers } else { &mut of_words };
+        let sheets = if numbers >= FEWEST_NUMBERS { &mut of_numbers } else { &mut of_words };
         sheets.push((sheet.name, with_tabs(cells, last)));
     }
     // Beside a sheet of numbers, one of words is notes.

@@ -7,7 +7,11 @@ use image::DynamicImage;
 pub type Rgb = [u8; 3];
 
 pub fn distance(a: Rgb, b: Rgb) -> f64 {
-    (0..3).map(|band| f64::from(a[band].abs_diff(b[band])).powi(2)).sum::<f64>().sqrt()
+    f64::from(squared_distance(a, b)).sqrt()
+}
+
+pub fn squared_distance(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|band| u32::from(a[band].abs_diff(b[band])).pow(2)).sum()
 }
 
 pub struct Canvas {

@@ -1,6 +1,6 @@
 //! Reads the cells at a guessed lattice, and tests the guess: it must explain the pixels between them too.
 
-use super::canvas::{Area, Canvas, Rgb, distance};
+use super::canvas::{Area, Canvas, Rgb, distance, squared_distance};
 use sim::grid::Size;
 
 /// How far a cell's colour may stray from its kind's, as a share of the contrast between the two kinds.
@@ -56,6 +56,13 @@ impl Lattice {
         let [down, across] = self.pitch;
         if down.min(across) < 1.5 || down.max(across) > 8.0 * down.min(across) {
             return None;
+        }
+        // Most guesses are false, and a part of a large board shows that sooner.
+        const PART: usize = 24;
+        let Size { rows, cols } = self.size;
+        if rows.min(cols) >= 2 * PART {
+            let first = self.point((rows / 8) as f64, (cols / 8) as f64);
+            Self { size: Size::new(PART, PART), first, ..self }.read(canvas)?;
         }
         // Grid lines run through the middles of cells.
         self.read_at(canvas, 0.0).or_else(|| self.read_at(canvas, 0.25).filter(|cells| !cells.are_alike()))
@@ -120,8 +127,8 @@ impl Cells {
     }
 
     pub fn shows_dark(&self, pixel: Rgb) -> bool {
-        let [light, dark] = self.colours.map(|colour| distance(pixel, colour));
-        if self.are_alike() { light > 2.0 * NOISE } else { dark < light }
+        let [light, dark] = self.colours.map(|colour| squared_distance(pixel, colour));
+        if self.are_alike() { f64::from(light) > (2.0 * NOISE).powi(2) } else { dark < light }
     }
 
     /// However cells are drawn, the ground between four of them looks the same wherever those four are the same.
@@ -146,7 +153,7 @@ impl Cells {
         }
         // Edges are snapped to whole pixels.
         let step = pitch[0].min(pitch[1]);
-        let reach = (step / 6.0).clamp(1.0, 1.5).max(0.06 * step);
+        let reach = (step / 6.0).clamp(1.0, 2.0).max(0.08 * step);
         let is_odd = |&(kind, point): &(usize, [f64; 2])| {
             around(point, reach).all(|point| self.shows_dark(canvas.at(point)) != (votes[kind] > 0))
         };

@@ -216,11 +216,11 @@ class Check(_Summarised):
     def __init__(self, fields: dict[str, Any]) -> None:
         self.file: str = fields["file"]
         self.verdict: str = fields.get("verdict", "unreadable")
-        self.matches = self.verdict == "right"
-        self.unknown = self.verdict == "unknown"
+        self.matches: bool = self.verdict == "right"
+        self.unknown: bool = self.verdict == "unknown"
         self.differences: int | None = fields.get("differences")
         self.slips: list[str] = fields.get("slips", [])
-        self.unreadable = self.verdict == "unreadable"
+        self.unreadable: bool = self.verdict == "unreadable"
         self._summary = fields["summary"].rstrip()
         self._png: bytes | None = fields.get("picture")
 

@@ -18,7 +18,10 @@ pub struct Rim {
 impl Rim {
     /// Both boards have one frame, of which `updated` is not rim.
     pub fn of(found: &Grid, right: &Grid, updated: Rect) -> Result<Self> {
-        let on_rim = |grid: &Grid| Result::Ok(grid.population() - grid.reframed(updated)?.population());
+        let on_rim = |grid: &Grid| {
+            let inner = if updated.size.cells() == 0 { 0 } else { grid.reframed(updated)?.population() };
+            Result::Ok(grid.population() - inner)
+        };
         let (in_found, in_right) = (on_rim(found)?, on_rim(right)?);
         let in_both = on_rim(&found.combined(right, |found, right| found & right)?)?;
         let cells = right.size().cells() - updated.size.cells();

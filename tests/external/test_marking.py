@@ -75,6 +75,11 @@ def test_the_rim_tells_another_start_from_a_mistake(seed):
         assert verdict_on(program(other)[-1], flags) == "unknown"
 
 
+def test_a_board_that_is_all_rim_is_judged():
+    board = start(7, (2, 30))
+    assert [verdict_on(one, "--seed 7 --size 2x30") for one in (board, flipped(board, 1))] == ["right", "wrong"]
+
+
 def test_unknown_is_in_the_table_and_the_tally():
     np.save("a.npy", RIGHT)
     np.save("b.npy", program(start(8))[-1])

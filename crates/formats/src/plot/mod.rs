@@ -35,6 +35,10 @@ pub struct Plot {
 
 /// The sure reading, or else all that are possible.
 pub fn read(input: &Input, size: Size, options: &ReadOptions) -> Result<Vec<Plot>> {
+    // Too few cells would fit any picture.
+    if !size.holds(Size::new(3, 3)) {
+        return Ok(Vec::new());
+    }
     let named = |cause| Error::input(input.name(), cause);
     let raster =
         with_contents(input, options.format, |contents| contents.values(Wanted::Colours).map_err(named))?;

@@ -170,10 +170,13 @@ def files(value: Any) -> Given:
 
 def run(value: Any) -> Given | None:
     """A stack or a list of boards as one input, if it is that."""
-    if isinstance(value, list | tuple) and is_several(value) and all(np.ndim(item) == 2 for item in value):
-        if len({np.shape(item) for item in value}) > 1:
+    is_list = isinstance(value, list | tuple) and is_several(value)
+    if is_list and all(isinstance(item, np.ndarray) and item.ndim == 2 for item in value):
+        for item in value:
+            _arrays.check_size("files", item)
+        if len({item.shape for item in value}) > 1:
             raise ValueError("the boards of a run must all have one shape")
-        value = np.array(value)
+        value = np.stack(value)
     return [("files", one_input("files", value, "array"))] if is_stack(value) else None
 
 

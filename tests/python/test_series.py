@@ -32,13 +32,6 @@ def discs(*radii):
     ],
     ids=lambda times: type(times).__name__,
 )
-def test_a_fit_takes_the_rule_that_forecasts():
-    fit = biomat.fit(spreading(), forecast=2, rule="surroundings")
-    assert (fit.results["forecast"]["rule"], fit.estimates, fit.rule) == ("surroundings", None, None)
-    assert fit.forecast.mean() == pytest.approx(fit.results["forecast"]["curve"][-1]["mean"])
-    assert 'rule="surroundings"' in str(fit).replace("'", '"')
-
-
 def test_dates_of_any_type_give_the_speed_of_a_growing_disc(times):
     stack = discs(30, 40, 60)
     changes = biomat.measure(stack, times=times, scale="2mm").changes
@@ -48,6 +41,13 @@ def test_dates_of_any_type_give_the_speed_of_a_growing_disc(times):
     cells = stack.sum((1, 2))
     assert_allclose(changes["gained"], 4 * np.diff(cells))
     assert_allclose(changes["doubling_time"], 10 * math.log(2) / np.diff(np.log(cells)))
+
+
+def test_a_fit_takes_the_rule_that_forecasts():
+    fit = biomat.fit(spreading(), forecast=2, rule="surroundings")
+    assert (fit.results["forecast"]["rule"], fit.estimates, fit.rule) == ("surroundings", None, None)
+    assert fit.forecast.mean() == pytest.approx(fit.results["forecast"]["curve"][-1]["mean"])
+    assert 'rule="surroundings"' in str(fit).replace("'", '"')
 
 
 def test_a_stack_is_a_series_and_a_list_is_not():

@@ -58,9 +58,7 @@ fn each_usual_slip_is_named() {
         "no births",
         "no starvation",
         "opposite edges",
-        "round(rand())",
         "matrix of zeros",
-        "other random start",
         "transposed",
         "one iteration more",
         "one iteration fewer",
@@ -84,6 +82,13 @@ fn both_readings_of_the_loop_pass() {
     );
     let printed = with_work_of("range(n-1)").run("check work.txt --seed 42").succeeds();
     assert!(printed.contains("matches (125 live cells)") && printed.contains("--edges skip-last"));
+}
+
+#[test]
+fn other_known_draws_of_the_start_pass() {
+    for (draw, remark) in [("other random start", "rand() < 0.5"), ("round(rand())", "round(rand())")] {
+        assert!(with_work_of(draw).run("check work.txt --seed 42").succeeds().contains(remark));
+    }
 }
 
 #[test]
@@ -115,7 +120,8 @@ fn a_right_rim_points_to_the_rule_and_a_wrong_one_to_the_seed() {
     let here = Sandbox::new();
     here.write("inner.txt", HEADLINE_BOARD.replacen("\n#####", "\n###.#", 1));
     assert!(here.run("check inner.txt --seed 42").stdout.contains("it began from the right board"));
-    assert!(here.run("check inner.txt --seed 43").stdout.contains("check the seed"));
+    let ran = here.run("check inner.txt --seed 43");
+    assert!(ran.status == Some(3) && ran.stdout.contains("unknown: its rim shows another start"));
     // An empty rim would be shared by many starts.
     here.write("dot.txt", "0,0,0\n0,1,0\n0,0,0\n");
     assert!(here.run("check dot.txt --size 3 --density 0 --seed 1").stdout.contains("check the seed"));
@@ -150,7 +156,8 @@ fn a_drawing_is_judged_by_place_unless_it_is_cropped() {
         (".....\n.##..\n.##..\n.....", "it is 4 x 5"),
         ("##\n##", "matches (4 live cells)\n  it gives no place"),
         ("900000 900000", "it is 900001 x 900001"),
-        ("1001\n1111\n1111\n1001", "none of the usual slips"),
+        ("1001\n1111\n1111\n1001", "its rim shows another start"),
+        ("0000\n0100\n0010\n0000", "none of the usual slips"),
         ("1111\n1001\n1001\n1111", "swapping 0 and 1"),
     ] {
         here.write("file", file);

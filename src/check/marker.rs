@@ -130,7 +130,7 @@ fn rank(judgement: &Judgement) -> (u8, u64) {
         verdict if verdict.has_cause() => 1,
         Verdict::Unknown(Doubt::SoundRunFromAnotherStart) => 2,
         Verdict::Differs { .. } if judgement.has_right_rim => 3,
-        Verdict::Unknown(Doubt::AnotherStart(_)) => 4,
+        Verdict::Unknown(Doubt::AnotherStart(_) | Doubt::Unrelated(_)) => 4,
         Verdict::Differs { .. } => 5,
         Verdict::Unknown(_) => 6,
     };

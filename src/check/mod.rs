@@ -55,6 +55,8 @@ pub enum Verdict {
 pub enum Doubt {
     /// Its rim is not that of any known start.
     AnotherStart(Difference),
+    /// There is no rim to go by, and it is no more like the right board than luck would make it.
+    Unrelated(Difference),
     SoundRunFromAnotherStart,
     /// It is one board, and no flag says how it began.
     NoStart,
@@ -238,9 +240,23 @@ impl<'a> Checker<'a> {
             Some(difference) if has_another_start && causes.is_empty() => {
                 Verdict::Unknown(Doubt::AnotherStart(difference))
             }
+            Some(difference @ Difference::Cells { .. })
+                if !has_rim && causes.is_empty() && self.is_unrelated(file)? =>
+            {
+                Verdict::Unknown(Doubt::Unrelated(difference))
+            }
             Some(difference) => Verdict::Differs { difference, causes },
         };
         Ok((verdict, right, has_right_rim))
+    }
+
+    /// Whether it may have come from another random start.
+    fn is_unrelated(&self, file: &Pattern) -> Result<bool> {
+        let (found, right) = self.side_by_side(file, &self.expected)?;
+        let is_near = 20 * found.combined(&right, |found, right| found ^ right)?.population()
+            <= right.population().max(20);
+        let is_telling = Rim::of(&found, &right, Size::new(0, 0).at(0, 0))?.is_telling;
+        Ok(self.experiment.given_start().is_none() && !is_near && !is_telling)
     }
 
     fn every_slip(&self) -> Result<Vec<(Cause, Grid)>> {

@@ -104,6 +104,11 @@ fn doubted(doubt: &Doubt) -> Vec<Message> {
             stated(difference).into(),
             message!("check the seed, or {}", ask),
         ],
+        Doubt::Unrelated(difference) => vec![
+            "unknown: it is unlike the right board, as another seed or generator would also make it".into(),
+            stated(difference).into(),
+            message!("check the seed, or {}", ask),
+        ],
         Doubt::SoundRunFromAnotherStart => vec![
             "unknown: it began from another start, though its boards follow from one another".into(),
             message!("ask for a run from the set start, or check it without {} or {}", seed, init),

@@ -187,3 +187,13 @@ fn the_difference_is_drawn_but_over_no_other_file() {
     here.run("check work.txt --seed 42 --diff mine.png").fails(1, "--force");
     assert_eq!(here.read("mine.png"), "mine");
 }
+
+#[test]
+fn without_a_rim_another_start_is_unknown_and_a_near_miss_is_wrong() {
+    let here = Sandbox::new();
+    for (flags, name) in [("--seed 2", "other"), ("--seed 1 --edges dead", "near")] {
+        here.run(&format!("--rule classic {flags} --emit none --save {name}.csv")).succeeds();
+    }
+    let table = here.run("check other.csv near.csv --rule classic --seed 1 --csv").stdout;
+    assert!(table.contains("other.csv,unknown") && table.contains("near.csv,wrong"), "{table}");
+}

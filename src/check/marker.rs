@@ -46,12 +46,16 @@ impl Marker<'_> {
     }
 
     fn mark_one(&self, Candidate { boards, picture }: &Candidate, with_cells: bool) -> Result<Marked> {
-        let (judgement, cells) = match (&self.seeded, &boards[..]) {
-            (Some(checker), [board]) => checker.judge(board, with_cells)?,
-            (Some(checker), [_, .., last]) => self.seeded_run(checker, boards, last, with_cells)?,
-            (None, [_, _, ..]) => self.run(boards, with_cells)?,
-            _ => return Ok((Judgement::unknown(Doubt::NoStart), None)),
-        };
+        let mut in_order = Vec::from_iter(boards);
+        let (mut judgement, mut cells) = self.judge(&in_order, with_cells)?;
+        // A result may be saved before its start.
+        if boards.len() == 2 && !judgement.verdict.is_right() {
+            in_order.reverse();
+            let turned = self.judge(&in_order, with_cells)?;
+            if turned.0.verdict.is_right() && self.run(&in_order, false)?.0.verdict.is_right() {
+                (judgement, cells) = turned;
+            }
+        }
         // No misreading reproduces a slip by luck, unless it finds nothing and the slip leaves nothing.
         let is_blank = |board: &Pattern| [0, board.cells.size().cells()].contains(&board.cells.population());
         let is_explained =
@@ -62,11 +66,23 @@ impl Marker<'_> {
         Ok((Judgement { picture: *picture, ..judgement }, cells))
     }
 
+    fn judge(&self, boards: &[&Pattern], with_cells: bool) -> Result<Marked> {
+        let no_start = || (Judgement::unknown(Doubt::NoStart), None);
+        Ok(match (&self.seeded, boards) {
+            (Some(checker), [board]) => checker.judge(board, with_cells)?,
+            (Some(checker), [_, .., last]) => self.seeded_run(checker, boards, last, with_cells)?,
+            // A history that was kept without copying holds the last board many times.
+            (None, [first, _, _, ..]) if boards.iter().all(|board| board.cells == first.cells) => no_start(),
+            (None, [_, _, ..]) => self.run(boards, with_cells)?,
+            _ => no_start(),
+        })
+    }
+
     /// The last board decides. Where it shows no cause, the earlier ones may.
     fn seeded_run(
         &self,
         checker: &Checker,
-        boards: &[Pattern],
+        boards: &[&Pattern],
         last: &Pattern,
         with_cells: bool,
     ) -> Result<Marked> {
@@ -88,7 +104,7 @@ impl Marker<'_> {
     }
 
     /// Judges two or more boards by the first of them.
-    fn run(&self, boards: &[Pattern], with_cells: bool) -> Result<Marked> {
+    fn run(&self, boards: &[&Pattern], with_cells: bool) -> Result<Marked> {
         let (last, size) = (boards.len() - 1, self.size.unwrap_or(boards[0].cells.size()));
         if let Some(found) = boards.iter().map(|board| board.cells.size()).find(|&found| found != size) {
             let verdict =
@@ -102,7 +118,7 @@ impl Marker<'_> {
                 .map(Checker::sure_of_the_start)
         };
         let judged = |checker: Checker, index: usize, steps| {
-            let (judgement, cells) = checker.judge(&boards[index], with_cells)?;
+            let (judgement, cells) = checker.judge(boards[index], with_cells)?;
             Ok((Judgement { steps: Some(steps), ..judgement }, cells))
         };
         let mut broken = None;
@@ -113,10 +129,10 @@ impl Marker<'_> {
             }
         }
         let Some(broken) = broken else {
-            return judged(from(last - 1, 1)?, last, Steps::Each { boards: boards.len() });
+            return judged(from(last - 1, 1)?, last, Steps::Each { boards: boards.len(), iters: self.iters });
         };
         let ends = from(0, self.iters)?;
-        if last == 1 || ends.way_to(&boards[last])?.is_some() {
+        if last == 1 || ends.way_to(boards[last])?.is_some() {
             return judged(ends, last, Steps::Ends { boards: boards.len(), iters: self.iters });
         }
         judged(from(broken - 1, 1)?, broken, Steps::One { board: broken + 1, boards: boards.len() })

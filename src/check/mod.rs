@@ -60,6 +60,8 @@ pub enum Doubt {
     SoundRunFromAnotherStart,
     /// It is one board, and no flag says how it began.
     NoStart,
+    /// It is large enough to be several boards side by side.
+    Joined,
     Picture,
 }
 
@@ -108,7 +110,7 @@ pub enum Steps {
     /// The last, with the result of the start that the flags give.
     Last { boards: usize },
     /// Each with the one before.
-    Each { boards: usize },
+    Each { boards: usize, iters: u64 },
     /// The last with the first.
     Ends { boards: usize, iters: u64 },
     /// The first that does not follow from the one before.
@@ -227,9 +229,10 @@ impl<'a> Checker<'a> {
             let found = file.cells.reframed(right.frame())?;
             for (way, experiment, board) in self.ways()? {
                 let rim = Rim::of(&found, board, experiment.domain(board).cells)?;
-                if rim.is_telling {
+                // `rand()` with another density gives a rim that is like that of a known draw, but not equal.
+                if rim.is_telling && (rim.is_equal || way.draw.is_none()) {
                     (has_right_rim, has_another_start) = (rim.is_equal, false);
-                    right = if rim.is_equal || way.draw.is_some() { board } else { right };
+                    right = if rim.is_equal { board } else { right };
                     break;
                 }
                 has_another_start |= *way == Way::default() && !rim.is_equal && !self.is_sure_of_the_start;
@@ -237,6 +240,9 @@ impl<'a> Checker<'a> {
         }
         let verdict = match self.difference(file, right)? {
             None => Verdict::Matches(Way::default()),
+            Some(Difference::Shape { found, right }) if is_joined(found, right) => {
+                Verdict::Unknown(Doubt::Joined)
+            }
             Some(difference) if has_another_start && causes.is_empty() => {
                 Verdict::Unknown(Doubt::AnotherStart(difference))
             }
@@ -325,6 +331,13 @@ impl<'a> Checker<'a> {
             _ => None,
         })
     }
+}
+
+/// With room for a title or a row of labels.
+fn is_joined(found: Size, right: Size) -> bool {
+    let is_one = |found: usize, right: usize| (right..=right + 2).contains(&found);
+    is_one(found.rows, right.rows) && found.cols >= 2 * right.cols
+        || is_one(found.cols, right.cols) && found.rows >= 2 * right.rows
 }
 
 fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {

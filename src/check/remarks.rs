@@ -113,6 +113,10 @@ fn doubted(doubt: &Doubt) -> Vec<Message> {
             "unknown: it began from another start, though its boards follow from one another".into(),
             message!("ask for a run from the set start, or check it without {} or {}", seed, init),
         ],
+        Doubt::Joined => vec![
+            "unknown: it seems to hold several boards that are joined together".into(),
+            message!("ask for the last board alone, or for one board after another, or see {}", flag("size")),
+        ],
         Doubt::NoStart => vec![
             "unknown: it holds one board, and nothing says how that began".into(),
             message!("ask for the start and the last board in one file, or give {} or {}", seed, init),
@@ -131,7 +135,13 @@ fn doubted(doubt: &Doubt) -> Vec<Message> {
 fn compared(steps: Steps, is_right: bool) -> String {
     match steps {
         Steps::Last { boards } => format!("it holds {boards} boards, of which the last was checked"),
-        Steps::Each { boards } => format!("each of its {boards} boards follows from the one before"),
+        Steps::Each { boards, iters } if boards as u64 == iters + 1 => {
+            format!("each of its {boards} boards follows from the one before")
+        }
+        Steps::Each { boards, iters } => format!(
+            "each of its {boards} boards follows from the one before, but they show {}, and not {iters}",
+            count(boards as u64 - 1, "iteration")
+        ),
         Steps::Ends { boards, iters } => format!(
             "the last of its {boards} boards {} from the first in {}",
             if is_right { "follows" } else { "does not follow" },

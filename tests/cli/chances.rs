@@ -115,7 +115,7 @@ fn the_memo_says_whether_the_mat_persists() {
     ];
     assert_says("--rule spread --size 40 --seed 42", &asked, &["Starvation", "method matter"]);
     assert_says("--death 0.5 --seed 42", &["This simulated mat dies out"], &["disc", "Half"]);
-    assert_says("--death 0.5 --arrival 0.5 --seed 42", &["can always seed it again"], &[]);
+    assert_says("--death 0.5 --arrival 0.5 --seed 42", &["can always restart it"], &[]);
     assert_says("--growth 0.05 --death 0.3 --edges skip --seed 2", &["mat dies out.", "cannot die"], &[]);
     assert_says("--growth 0 --death 0.002 --size 50 --seed 1", &["dies out, since"], &["mat persists."]);
     assert_says("--growth 0.01 --death 0.01 --size 50 --seed 1", &["mat dies out."], &["mat persists."]);

@@ -197,3 +197,32 @@ fn without_a_rim_another_start_is_unknown_and_a_near_miss_is_wrong() {
     let table = here.run("check other.csv near.csv --rule classic --seed 1 --csv").stdout;
     assert!(table.contains("other.csv,unknown") && table.contains("near.csv,wrong"), "{table}");
 }
+
+#[test]
+fn odd_ways_of_handing_in_a_right_program_are_not_wrong() {
+    let here = Sandbox::new();
+    for (flags, name) in
+        [("--iters 0", "start"), ("--iters 1", "next"), ("", "end"), ("--density 0.4", "sparse")]
+    {
+        here.run(&format!("--seed 7 {flags} --emit none --save {name}.csv")).succeeds();
+    }
+    let [start, next, end] = ["start.csv", "next.csv", "end.csv"].map(|name| here.read(name));
+    here.write("turned.txt", format!("Final\n{end}\nStart\n{start}"));
+    here.write("copies.txt", [&end[..]; 4].join("\n"));
+    here.write("short.txt", format!("{start}\n{next}"));
+    here.write(
+        "joined.csv",
+        String::from_iter(start.lines().zip(end.lines()).map(|(left, right)| format!("{left},{right}\n"))),
+    );
+    for (flags, verdict) in [
+        ("turned.txt --seed 7", "turned.txt,right"),
+        ("turned.txt", "turned.txt,right"),
+        ("sparse.csv --seed 7", "sparse.csv,unknown"),
+        ("joined.csv --seed 7", "joined.csv,unknown"),
+        ("copies.txt short.txt", "copies.txt,unknown"),
+        ("short.txt", "they show 1 iteration, and not 3"),
+    ] {
+        let table = here.run(&format!("check {flags} --csv")).stdout;
+        assert!(table.contains(verdict), "{flags}: {table}");
+    }
+}

@@ -182,5 +182,10 @@ fn the_memo_speaks_of_the_site_in_its_units() {
         &["may come from the ground"],
         &["need not be caused by heat"],
     );
+    assert_says(
+        "--rule spread --seed 1 --damage 30 --damage-at 2",
+        &["Without the damage, this", "with the damage, the mat died out"],
+        &["cleared disc"],
+    );
     assert_says("--init block --damage 9", &["had not healed"], &["still life"]);
 }

@@ -69,15 +69,15 @@ def test_the_memo_of_a_spreading_mat_says_what_numpy_finds():
     found = json.loads(biomat("--growth 0.5 --death 0.15 --size 12x14 --seed 3 --json").stdout)["evidence"]
     found, memo = found["persistence"], Path("MEMO.md").read_text()
 
-    def board_at(iteration, table=table, seed=3):
-        return next(islice(oracle.boards(table, "synchronous", "torus", shape, seed), iteration, None))
+    def board_at(iteration, table=table, seed=3, start=None):
+        return next(islice(oracle.boards(table, "synchronous", "torus", shape, seed, start=start), iteration, None))
 
     ends = [board_at(1000, seed=seed).mean() for seed in range(3, 13)]
     assert min(ends) > 0 and f"covered {np.mean(ends):.1%} of the ground, on average over 10 trials" in memo
 
     def cover_under(factor):
         harsher = np.array([table[0], np.maximum(0, 1 - factor * (1 - table[1]))])
-        return np.mean([board_at(1000, harsher, seed).mean() for seed in range(3, 8)])
+        return np.mean([board_at(1000, harsher, seed, board_at(1000, seed=seed)).mean() for seed in range(3, 8)])
 
     halved = found["halved"]
     milder = max(own["factor"] for own in found["harsher"] if own["factor"] < halved)

@@ -71,13 +71,26 @@ pub fn study(experiment: &Experiment, progress: &dyn Progress) -> Result<Option<
     {
         return Ok(Some(Persistence { trials, harsher: Vec::new(), halved: None, footprint: None }));
     }
+    // More deaths befall the grown mat, which may bear more than it could have grown under.
+    let grown = |index| {
+        experiment
+            .with_seed(experiment.seed.wrapping_add(index))
+            .run_to(trials.iterations, progress)?
+            .into_board()
+    };
+    let grown = (0..SEEDS_EACH).into_par_iter().map(grown).collect::<Result<Vec<_>>>()?;
     let under = |factor: f64| {
         // Three digits, so that the factor that is recorded is the one that was run.
         let factor = format!("{factor:.2e}").parse().unwrap_or(factor);
-        let harsher = experiment.with_model(experiment.model.with_chances(chances.deadlier(factor))?);
-        let cover = |index| {
+        let model = experiment.model.with_chances(chances.deadlier(factor))?;
+        let cover = |index: u32| {
+            let harsher = Experiment::with_given_start(
+                model,
+                grown[index as usize].try_clone()?,
+                experiment.seed.wrapping_add(index),
+            );
             cover_at(
-                &mut harsher.with_seed(harsher.seed.wrapping_add(index)).run()?,
+                &mut harsher.on(experiment.site.as_deref().cloned())?.run()?,
                 trials.iterations,
                 progress,
             )

@@ -189,6 +189,13 @@ fn warnings(
             sources[pair + 1].origin.name
         ));
     }
+    if let Some(place) = data.covers.windows(3).position(|own| own[1] == 0.0 && own[0] > 0.0 && own[2] > 0.0)
+    {
+        warnings.push(message!(
+            "{} has no live cell, though the files on each side of it do; if the plot was not bare then, leave it out",
+            sources[place + 1].origin.name
+        ));
+    }
     warnings.extend(site_plan.site(data.size)?.as_ref().and_then(site::barrenness));
     let damage = what_if.and_then(|site| site.damage.as_ref());
     if damage.is_some_and(|damage| damage.cells.overlap(data.last().cells()) == 0) {

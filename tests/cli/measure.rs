@@ -53,7 +53,7 @@ fn the_memo_opens_with_the_finding() {
         ),
         (
             "half.csv full.csv bare.csv --series",
-            "The living growth rose and fell with no steady trend, from a low of 0% in *bare.csv* to a high of 100% in *full.csv*. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*.",
+            "The living growth had no steady trend: it covered least, 0%, in *bare.csv*, and most, 100%, in *full.csv*. It covered 50% of the plot in *half.csv*, and 0% in *bare.csv*.",
         ),
         ("half.csv half.csv --align", "The plot ended just as it began."),
         ("bare.csv bare.csv --align", "We found nothing alive"),
@@ -139,7 +139,7 @@ fn an_unreadable_file_is_named_and_the_rest_are_measured() {
     sandbox.write("small.csv", "1,0,1\n0,1,0\n0,0,0\n");
     sandbox.run("measure corner.csv gone.csv half.csv --quiet").fails(1, "error: cannot read gone.csv");
     assert_eq!(sandbox.column("measure/measures.csv", "file"), ["corner.csv", "half.csv"]);
-    assert!(sandbox.read("measure/MEMO.md").contains("We could not read *gone.csv*"));
+    assert!(sandbox.read("measure/MEMO.md").contains("We could not use *gone.csv*"));
     sandbox.run("measure corner.csv small.csv half.csv --series").fails(1, "small.csv: it has 3 x 3 cells");
     assert_eq!(sandbox.column("measure/measures.csv", "gained"), ["", "5"]);
     sandbox

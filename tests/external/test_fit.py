@@ -136,6 +136,7 @@ def test_noise_is_not_credited_to_neighbours_and_a_copy_is_noticed():
     found = fit(noise)
     assert found["adequate"] and found["verdicts"]["skill"] == "only-by-chances" and found["warnings"] == []
     assert "no sign in the three maps that neighbours matter" in Path("fit/MEMO.md").read_text()
+    assert "b1.npy has no live cell" in fit([noise[0], 0 * noise[0], noise[1]])["warnings"][0]
     assert "b2.npy is the same as the file before" in fit([*noise[:2], noise[1]])["warnings"][0]
 
 

@@ -265,7 +265,7 @@ def test_a_photograph_of_one_kind_of_ground_gives_no_numbers_unless_it_borrows_a
 
     ran = biomat("measure bare.jpg mat.jpg --alive dark", check=False)
     assert ran.returncode == 1 and "error: bare.jpg" in ran.stderr and list(table().file) == ["mat.jpg"]
-    assert "We could not read *bare.jpg*" in Path("measure/MEMO.md").read_text()
+    assert "We could not use *bare.jpg*" in Path("measure/MEMO.md").read_text()
 
     assert "warning" not in biomat("measure bare.jpg mat.jpg --alive dark --series").stderr
     assert table().cover.tolist() == pytest.approx([0, 0.4], abs=0.002) and record()["verdicts"]["caution"] is None

@@ -141,7 +141,7 @@ def test_a_sweep_on_a_site_has_numpys_rows():
     means = runs.groupby(["rule", *last], sort=False, dropna=False).recovered_after.mean()
     np.testing.assert_allclose(summary["mean"][summary.measure == "recovered_after"], means)
     memo = Path("sweep/MEMO.md").read_text()
-    assert f"healed in {72 - bare - unhealed} runs, and in {unhealed} it had not" in memo
+    assert f"had healed in {72 - bare - unhealed} of {72 - bare} runs" in memo
     assert f"In {bare} runs the damage killed nothing" in memo and "--damage-centre" in ran.stderr
 
     Path("mask.npy").unlink(), Path("start.npy").unlink()

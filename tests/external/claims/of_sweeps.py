@@ -84,7 +84,7 @@ class Sweep:
 
 
 def depends(s, how, names):
-    leaders = set(settings(names.replace("and the", "and")))
+    leaders = set(settings(names))
     if not how:
         return s.is_clear and s.are_varied(names)
     return s.is_clear and leaders == s.leaders and (how == "about equally ") == (len(leaders) == len(s.varied))
@@ -180,7 +180,7 @@ TABLES = {"": HEADING | LIMITS | prose(
     "At synchrony 1 the yellowstone rule rewrites the board as it goes, and below 1 it does not, so that step changes"
     " two things.": lambda s: s.runs[s.runs.rule == "yellowstone"]["update used"].nunique() == 2,
     "We recommend pinning down the ... first, and then checking the result against real mats.":
-        lambda s, names: set(settings(names.replace("and the", "and"))) == s.leaders,
+        lambda s, names: set(settings(names)) == s.leaders,
     "{Rule|Update order|Edges|Synchrony|Board size|Starting density}; ...{, following from the other settings|}":
         listed,
     "Every condition used the seed #, so conditions share their luck.":

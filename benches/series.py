@@ -52,7 +52,7 @@ def worst_error(out: Path) -> float:
         factor -= moved["scale"] * np.exp(1j * math.radians(moved["turn"]))
         shift -= complex(moved["right"], moved["down"])
         errors += [abs(factor * complex(x * COLS, y * ROWS) / 2 + shift) for x in (-1, 1) for y in (-1, 1)]
-    return max(errors)
+    return float(max(errors))
 
 
 def main() -> None:

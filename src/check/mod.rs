@@ -230,9 +230,9 @@ impl<'a> Checker<'a> {
             for (way, experiment, board) in self.ways()? {
                 let rim = Rim::of(&found, board, experiment.domain(board).cells)?;
                 // `rand()` with another density gives a rim that is like that of a known draw, but not equal.
-                if rim.is_telling && (rim.is_equal || way.draw.is_none()) {
+                if rim.is_telling && !(rim.is_nested && way.draw.is_some()) {
                     (has_right_rim, has_another_start) = (rim.is_equal, false);
-                    right = if rim.is_equal { board } else { right };
+                    right = if rim.is_equal || way.draw.is_some() { board } else { right };
                     break;
                 }
                 has_another_start |= *way == Way::default() && !rim.is_equal && !self.is_sure_of_the_start;

@@ -13,6 +13,8 @@ pub struct Rim {
     pub is_equal: bool,
     /// Whether they agree too well to have come from two starts.
     pub is_telling: bool,
+    /// Whether one has all the live cells of the other and several more, as another density gives.
+    pub is_nested: bool,
 }
 
 impl Rim {
@@ -28,6 +30,7 @@ impl Rim {
         let by_luck = Hypergeometric::new(cells, in_right, in_found).ok().zip(in_both.checked_sub(1));
         Ok(Self {
             is_equal: in_found == in_both && in_right == in_both,
+            is_nested: in_both == in_found.min(in_right) && in_found.abs_diff(in_right) > 1,
             is_telling: by_luck.is_some_and(|(overlap, fewer)| overlap.sf(fewer) < LUCK),
         })
     }

@@ -189,12 +189,21 @@ fn warnings(
             sources[pair + 1].origin.name
         ));
     }
-    if let Some(place) = data.covers.windows(3).position(|own| own[1] == 0.0 && own[0] > 0.0 && own[2] > 0.0)
-    {
-        warnings.push(message!(
-            "{} has no live cell, though the files on each side of it do; if the plot was not bare then, leave it out",
-            sources[place + 1].origin.name
-        ));
+    for (covers, source) in data.covers.windows(3).zip(&sources[1..]) {
+        if covers[1] > 0.0 || covers[0] == 0.0 || covers[2] == 0.0 {
+            continue;
+        }
+        let sight =
+            format!("{} has no live cell, though the files on each side of it do", source.origin.name);
+        // A board says what it holds, but a photograph may have been misread.
+        if source.origin.image.is_some() {
+            return Err(Error::settings(message!(
+                "{sight}. Mark it too with {}, or leave it out. If the plot was bare then, fit the boards that \
+                 `biomat measure` saves",
+                flag("teach")
+            )));
+        }
+        warnings.push(message!("{sight}; if the plot was not bare then, leave it out"));
     }
     warnings.extend(site_plan.site(data.size)?.as_ref().and_then(site::barrenness));
     let damage = what_if.and_then(|site| site.damage.as_ref());

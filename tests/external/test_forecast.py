@@ -184,6 +184,14 @@ def test_the_maps_are_drawn_over_the_last_photograph():
     assert np.array_equal(first, second) and np.any(plain != shaded, 2).sum() == pytest.approx(2 * 120 * 600, 0.02)
 
 
+def test_a_photograph_that_reads_as_bare_between_live_ones_is_asked_about():
+    for time, shade in enumerate([30, 120, 30]):
+        pixels = np.where(colony(time), shade, 200) + np.random.RandomState(time).randint(0, 9, (200, 200))
+        Image.fromarray(pixels.astype("uint8")).save(f"{time}.png")
+    ran = biomat("fit 0.png 1.png 2.png --alive dark --threshold 0.3 --no-align --forecast 1", check=False)
+    assert ran.returncode == 2 and "1.png has no live cell" in ran.stderr and not Path("fit/MEMO.md").exists()
+
+
 def test_too_much_work_leaves_spread_out_or_is_refused_with_a_way_that_is_not():
     boards = mats(oracle.spread(), 128, range(20, 24), 1)
     found = fit(boards, "--times 0,1000,2000,3000 --forecast 1000")
